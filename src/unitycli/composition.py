@@ -1,6 +1,5 @@
 """Puts front ends, dispatcher and back ends together. `hosting` adds what only the bridge's own process needs."""
 
-import gc
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -42,16 +41,3 @@ def _in_process(root: Path, reason: str) -> Transport:
         editors.close()
 
     return DirectTransport(Routes(dispatcher, identity), in_process=True, on_close=close)
-
-
-def collect_garbage_rarely() -> None:
-    """A scene is millions of objects without cycles, which the default thresholds would scan again and again."""
-    gc.set_threshold(50_000, 10, 10)
-
-
-def run_locally(words: list[str], seed: str, given_input: bytes | None) -> int:
-    collect_garbage_rarely()
-    from unitycli.cli.main import run
-    from unitycli.cli.terminal import LocalTerminal
-
-    return run(words, LocalTerminal(seed, given_input), connect)

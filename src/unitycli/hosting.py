@@ -18,7 +18,6 @@ from unitycli.bridge.routes import Routes, found, refusal
 from unitycli.bridge.server import send
 from unitycli.cli import relayed
 from unitycli.cli.terminal import RunLocally
-from unitycli.composition import collect_garbage_rarely
 from unitycli.configuration import record_location
 from unitycli.custom.loading import PythonTools
 from unitycli.editor.chooser import ProjectEditors
@@ -28,6 +27,7 @@ from unitycli.editor.live.link import Link
 from unitycli.errors import ToolError
 from unitycli.protocol import relay
 from unitycli.protocol.client import Client
+from unitycli.standalone import collect_garbage_rarely
 from unitycli.toolkit.binding import as_number
 
 

@@ -5,10 +5,11 @@ from collections import deque
 from contextlib import suppress
 from typing import Any
 
+from unitycli.patterns import lazy_regex
 from unitycli.protocol import wire
 
-_TOKEN = re.compile(r'\s*([][{},]|"(?:[^"\\]|\\.)*"|[^][{},"\s](?:[^][{},"]|(?<=\w)\[\d+\])*)', re.DOTALL)
-_STARTS_OBJECT = re.compile(r"\s*[\[\s]*\{\s*[\w$]+\s*:")
+_TOKEN = lazy_regex(r'\s*([][{},]|"(?:[^"\\]|\\.)*"|[^][{},"\s](?:[^][{},"]|(?<=\w)\[\d+\])*)', re.DOTALL)
+_STARTS_OBJECT = lazy_regex(r"\s*[\[\s]*\{\s*[\w$]+\s*:")
 
 
 def structured(text: str, *, json_too: bool = False) -> Any:

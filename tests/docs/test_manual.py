@@ -14,8 +14,8 @@ import pytest
 from support.projects import REPOSITORY
 from support.terminal import FakeTerminal
 from unitycli.agents.setup import SKILL
-from unitycli.cli.main import root
 from unitycli.cli.session import Session
+from unitycli.cli.tree import root
 from unitycli.composition import connect
 from unitycli.protocol.relay import split_options
 

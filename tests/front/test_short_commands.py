@@ -149,14 +149,15 @@ def test_completion(run, monkeypatch, typed, offered):
 
 def test_a_cold_call_loads_only_what_it_uses(project):
     script = (
-        "import sys, json; from unitycli.composition import run_locally;"
+        "import sys, json; from unitycli.standalone import run_locally;"
         "run_locally(['--no-bridge', 'gameobject', 'find', 'Player'], 'seed', None);"
         "print(json.dumps(list(sys.modules)))"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=project, capture_output=True, check=True)
     loaded = set(json.loads(done.stdout.splitlines()[-1]))
     assert "unitycli.tools.gameobject_find" in loaded
-    assert not loaded & {"mcp", "regex", "importlib.metadata", "unitycli.tools.gameobject", "unitycli.tools.scene"}
+    assert not loaded & {"click", "hashlib", "importlib.metadata", "mcp", "regex", "typing_extensions"}
+    assert not loaded & {"unitycli.tools.gameobject", "unitycli.tools.scene"}
 
 
 def test_doctor(run, project, tmp_path_factory):

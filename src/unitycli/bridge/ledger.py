@@ -4,6 +4,7 @@ A back end keeps the outcome of a one-transaction write in the commit itself. A 
 that commits more than once, is entered here before its first effect, and gets its response when it ends.
 """
 
+from _blake2 import blake2b  # what `hashlib` gives, without loading OpenSSL
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,8 +19,6 @@ _FOLDER = "calls-v1"
 
 
 def digest(data: bytes) -> str:
-    from hashlib import blake2b
-
     return blake2b(data, digest_size=16).hexdigest()
 
 

@@ -4,23 +4,24 @@ import click
 from click.shell_completion import ShellComplete, get_completion_class
 
 from unitycli.cli.base import command
-from unitycli.cli.session import Session
+from unitycli.cli.session import Session, misuse
+from unitycli.cli.tree import root
 from unitycli.protocol.relay import split_options
 
 VARIABLE = "_UNITYCLI_COMPLETE"
 
 
-def _completer(shell: str, root: click.Command, session: Session) -> ShellComplete:
+def _completer(shell: str, session: Session) -> ShellComplete:
     kind = get_completion_class(shell)
     if kind is None:
-        raise click.UsageError(f"There is no completion for the shell '{shell}'.")
+        raise misuse(f"There is no completion for the shell '{shell}'.")
     return kind(root, {"obj": session}, "unitycli", VARIABLE)
 
 
 @command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish", "powershell"]))
-@click.pass_context
-def completion(ctx: click.Context, shell: str) -> None:
+@click.pass_obj
+def completion(session: Session, shell: str) -> None:
     """Print the script that makes a shell complete commands and flags.
 
     \b
@@ -28,15 +29,15 @@ def completion(ctx: click.Context, shell: str) -> None:
     fish:        unitycli completion fish | source
     PowerShell:  unitycli completion powershell | Out-String | Invoke-Expression
     """
-    session: Session = ctx.obj
     session.require_local()
-    session.terminal.write(_completer(shell, ctx.find_root().command, session).source() + "\n")
+    session.terminal.write(_completer(shell, session).source() + "\n")
 
 
-def complete(instruction: str, root: click.Command, session: Session) -> None:
+def complete(instruction: str, session: Session) -> None:
     """Answers the shell's script."""
+    session.only_describing = True
     shell, _, verb = instruction.partition("_")
-    completer = _completer(shell, root, session)
+    completer = _completer(shell, session)
     if verb == "source":
         return session.terminal.write(completer.source() + "\n")
     words, incomplete = completer.get_completion_args()

@@ -5,6 +5,8 @@ from typing import Any
 
 import msgspec
 
+from unitycli.patterns import lazy_regex
+
 FORMATS = ("json", "pretty-json", "human")
 
 _LEADING_KEYS = (
@@ -14,9 +16,9 @@ _LEADING_KEYS = (
 _RANKS = {key: rank for rank, key in enumerate(_LEADING_KEYS)}
 # JSON escapes the first 32 characters by itself. These are the other controls, and those that reorder text.
 _OTHER_CONTROLS = "\x7f-\x9f\u2028-\u202e\u2066-\u2069"
-_UNESCAPED_CONTROL = re.compile(f"[{_OTHER_CONTROLS}]")
-_CONTROL_WITHIN_LINES = re.compile(f"[\x00-\x08\x0b-\x1f{_OTHER_CONTROLS}]")
-_MISREAD = re.compile(
+_UNESCAPED_CONTROL = lazy_regex(f"[{_OTHER_CONTROLS}]")
+_CONTROL_WITHIN_LINES = lazy_regex(f"[\x00-\x08\x0b-\x1f{_OTHER_CONTROLS}]")
+_MISREAD = lazy_regex(
     rf"^[-{{\[\"\s]|\s\Z|: |[#\x00-\x1f{_OTHER_CONTROLS}]"
     r"|^(?:|\||true|false|null|\+?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)\Z",
     re.IGNORECASE,

@@ -8,7 +8,6 @@ from unitycli.cli.base import command
 from unitycli.cli.session import Session
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
-from unitycli.protocol.frames import MAX_FRAME_BYTES
 
 _ENVELOPE_KEYS = ("requestid", "tool", "timeoutms")
 _HINTS = {
@@ -52,7 +51,7 @@ def invoke(
     if [text is not None, stdin, file is not None].count(True) != 1:
         raise click.UsageError("Give the arguments in exactly one of --json, --stdin and --in.")
     try:
-        payload = messages.json_object(read_text(session, file) if text is None else text, "The input")
+        payload = messages.json_object(session.read_text(file) if text is None else text, "The input")
         envelope = {name.lower(): value for name, value in payload.items()}
         timeout = timeout or messages.milliseconds(envelope.get("timeoutms"), "timeoutMs")
     except ToolError as error:
@@ -64,29 +63,6 @@ def invoke(
             tool, _arguments(payload, envelope), request_id=request_id, timeout_ms=timeout, wait=wait, full=full
         )
     )
-
-
-def read_text(session: Session, file: str | None) -> str:
-    """From standard input if there is no `file`."""
-    if file is None:
-        data = session.terminal.read_input()
-    else:
-        path = session.path(file)
-        # /dev/stdin and the like mean something only in the user's own process.
-        if path.parts[1:2] in (("dev",), ("proc",)) or not path.is_file():
-            session.require_local()
-        try:
-            with path.open("rb") as stream:
-                data = stream.read(MAX_FRAME_BYTES + 1)
-        except OSError as error:
-            session.require_local()
-            raise click.UsageError(f"{path} cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_FRAME_BYTES:
-        raise click.UsageError(f"The input is larger than {MAX_FRAME_BYTES >> 20} MB. Split it into several calls.")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise click.UsageError("The input is not UTF-8. In PowerShell, save it with `-Encoding utf8`.") from None
 
 
 def _arguments(payload: dict[str, Any], envelope: dict[str, Any]) -> dict[str, Any]:

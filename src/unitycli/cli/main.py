@@ -1,111 +1,13 @@
-"""The root of the command line: global options, the table of commands, and how errors end it."""
+"""Runs a command line: its global options, its command, and how errors end it."""
 
 import os
-from importlib import import_module
-
-import click
 
 from unitycli.cli import short
-from unitycli.cli.base import Group, command, show_help, usage
 from unitycli.cli.formats import FORMATS
-from unitycli.cli.session import INTERRUPTED, Connect, Session
+from unitycli.cli.session import INTERRUPTED, Connect, Session, misuse
 from unitycli.cli.terminal import Terminal
-from unitycli.errors import ToolError, suggestion
+from unitycli.errors import ToolError
 from unitycli.protocol.relay import split_options
-from unitycli.version import VERSION
-
-# Name -> `module:attribute`, within this package. A module is imported when one of its commands is used.
-COMMANDS = {
-    "bridge": "bridge:bridge",
-    "completion": "completion:completion",
-    "diff": "diff:diff",
-    "doctor": "health:doctor",
-    "help": "main:help_command",
-    "install": "package:install",
-    "invoke": "invoke:invoke",
-    "job": "jobs:job",
-    "job-status": "jobs:job_status",
-    "log": "bridge:log",
-    "mcp": "agents:mcp",
-    "ping": "bridge:ping",
-    "skill": "agents:skill",
-    "tools": "tools:tools",
-    "trust": "health:trust",
-    "uninstall": "package:uninstall",
-}
-
-_GLOBAL_OPTIONS = [
-    ("--project PATH", "The Unity project, or anything in it. Default: the working directory."),
-    ("--format FORMAT", "human (the default), json or pretty-json."),
-    ("--no-bridge", "Work on the project's files from this process, without the bridge."),
-]
-
-
-class Root(Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({*COMMANDS, *short.names(ctx.obj)})
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name.lower() not in COMMANDS:
-            return short.find(ctx.obj, cmd_name)
-        module, attribute = COMMANDS[cmd_name.lower()].split(":")
-        found: click.Command = getattr(import_module(f"unitycli.cli.{module}"), attribute)
-        return found
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        name = args[0].lower()
-        found = self.get_command(ctx, args[0])
-        ctx.obj.errors_to_stderr = found is not None and name not in COMMANDS
-        if found is None and not ctx.resilient_parsing:
-            hint = suggestion(name, self.list_commands(ctx))
-            message = f"There is no command '{args[0]}'.{hint} `unitycli help` lists the commands."
-            raise ToolError("invalid_command", message, {"usage": usage(ctx)})
-        return name, found, args[1:]
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in (("Work on the project", short.names(ctx.obj)), ("Other commands", sorted(COMMANDS))):
-            commands = ((name, self.get_command(ctx, name)) for name in names)
-            with formatter.section(title):
-                formatter.write_dl([(name, found.get_short_help_str(120)) for name, found in commands if found])
-
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Options that may stand anywhere"):
-            formatter.write_dl(_GLOBAL_OPTIONS)
-        formatter.write_paragraph()
-        formatter.write_text("Exit codes: 0 success, 1 error, 2 no bridge or project, 3 the work itself failed.")
-
-
-@click.group("unitycli", cls=Root, invoke_without_command=True)
-@click.option("--version", is_flag=True, help="Show the version and exit.")
-@click.pass_context
-def root(ctx: click.Context, version: bool) -> None:
-    """Inspect and change a Unity project, with the Editor open or closed.
-
-    \b
-    unitycli info
-    unitycli scene tree
-    unitycli component set Player Rigidbody mass=2 --dry-run
-    """
-    session: Session = ctx.obj
-    if version and session.format == "human":
-        session.terminal.write(f"unitycli {VERSION}\n")
-    elif version:
-        session.emit({"ok": True, "data": {"version": VERSION}})
-    elif ctx.invoked_subcommand is None:
-        show_help(ctx)
-    else:
-        return
-    ctx.exit()
-
-
-@command("help")
-@click.argument("words", nargs=-1, metavar="[COMMAND]...")
-@click.pass_obj
-def help_command(session: Session, words: tuple[str, ...]) -> None:
-    """Show the help of a command."""
-    _dispatch([*words, "--help"], session)
 
 
 def run(words: list[str], terminal: Terminal, connect: Connect) -> int:
@@ -115,17 +17,9 @@ def run(words: list[str], terminal: Terminal, connect: Connect) -> int:
         if terminal.is_local and (instruction := os.environ.get("_UNITYCLI_COMPLETE")):
             from unitycli.cli.completion import complete
 
-            session.only_describing = True
-            complete(instruction, root, session)
+            complete(instruction, session)
         else:
             _dispatch(_take_global_options(words, session), session)
-    except click.exceptions.Exit as exit:
-        return exit.exit_code or session.exit_code
-    except click.ClickException as error:
-        context = getattr(error, "ctx", None)
-        details = {"usage": usage(context)} if context else None
-        hint = f" See `{context.command_path} --help`." if context else ""
-        session.fail(ToolError("invalid_arguments", error.format_message() + hint, details))
     except ToolError as error:
         session.fail(error)
     except KeyboardInterrupt:
@@ -140,11 +34,14 @@ def run(words: list[str], terminal: Terminal, connect: Connect) -> int:
 
 
 def _dispatch(words: list[str], session: Session) -> None:
-    session.only_describing = not words or not {"-h", "--help"}.isdisjoint(words)
-    width = min(session.terminal.columns or 100, 120) - 1
-    settings = {"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower, "terminal_width": width}
-    with root.make_context("unitycli", words, None, obj=session, **settings) as ctx:
-        root.invoke(ctx)
+    """An action needs nothing of click, whose import would be a fifth of a call without a bridge."""
+    if found := short.resolve(session, words):
+        action, length = found
+        action.run(session, " ".join(["unitycli", words[0].lower(), *words[1:length]]), words[length:])
+    else:
+        from unitycli.cli.tree import dispatch
+
+        dispatch(words, session)
 
 
 def _take_global_options(words: list[str], session: Session) -> list[str]:
@@ -152,12 +49,12 @@ def _take_global_options(words: list[str], session: Session) -> list[str]:
     format = (options.get("--format", "human") or "").strip().lower()
     format = "pretty-json" if format == "pretty" else format
     if format not in FORMATS:
-        raise ToolError("invalid_arguments", f"--format must be one of {', '.join(FORMATS)}.")
+        raise misuse(f"--format must be one of {', '.join(FORMATS)}.")
     session.format, session.project, session.no_bridge = format, options.get("--project"), "--no-bridge" in options
     if "--project" in options and not session.project:
-        raise ToolError("invalid_arguments", "--project needs a path.")
+        raise misuse("--project needs a path.")
     try:
         "".join(rest).encode()
     except UnicodeEncodeError:
-        raise ToolError("invalid_arguments", "The command line is not valid UTF-8.") from None
+        raise misuse("The command line is not valid UTF-8.") from None
     return rest

@@ -11,6 +11,7 @@ from unitycli.cli.terminal import STDERR, STDOUT, RunLocally, Terminal
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
 from unitycli.protocol.client import Client
+from unitycli.protocol.frames import MAX_FRAME_BYTES
 from unitycli.protocol.location import find_project
 from unitycli.protocol.messages import Response
 from unitycli.protocol.transport import unavailable
@@ -20,6 +21,14 @@ from unitycli.protocol.uniqueness import is_claimed
 Connect: TypeAlias = Callable[[Path, bool, Callable[[], str]], Client]
 
 FAILURE, NO_BRIDGE, WORK_FAILED, INTERRUPTED = 1, 2, 3, 130
+
+
+def misuse(message: str) -> ToolError:
+    return ToolError("invalid_arguments", message)
+
+
+def with_usage(message: str, command: str, usage: list[str]) -> ToolError:
+    return ToolError("invalid_arguments", f"{message} See `{command} --help`.", {"usage": usage})
 
 
 class Session:
@@ -59,6 +68,28 @@ class Session:
     def path(self, given: str) -> Path:
         """A path from the command line."""
         return self.terminal.directory / given
+
+    def read_text(self, file: str | None) -> str:
+        """From standard input if there is no `file`."""
+        if file is None:
+            data = self.terminal.read_input()
+        else:
+            path = self.path(file)
+            # /dev/stdin and the like mean something only in the user's own process.
+            if path.parts[1:2] in (("dev",), ("proc",)) or not path.is_file():
+                self.require_local()
+            try:
+                with path.open("rb") as stream:
+                    data = stream.read(MAX_FRAME_BYTES + 1)
+            except OSError as error:
+                self.require_local()
+                raise misuse(f"{path} cannot be read: {error.strerror}.") from None
+        if len(data) > MAX_FRAME_BYTES:
+            raise misuse(f"The input is larger than {MAX_FRAME_BYTES >> 20} MB. Split it into several calls.")
+        try:
+            return data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise misuse("The input is not UTF-8. In PowerShell, save it with `-Encoding utf8`.") from None
 
     def require_local(self) -> None:
         """The first line of a command that needs the user's own process: its streams, environment or permissions."""

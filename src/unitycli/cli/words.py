@@ -10,19 +10,19 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, TypeAlias
 
-from click import UsageError
-
+from unitycli.cli.session import misuse
 from unitycli.errors import suggestion
 from unitycli.literals import structured
+from unitycli.patterns import lazy_regex
 from unitycli.protocol import wire
 
 Parameter: TypeAlias = dict[str, Any]  # as in a tool's catalog entry
 
-_PAIR = re.compile(r"([\w$<][\w$<>.\[\] -]*)=(.*)", re.DOTALL)
-_NUMBER = re.compile(r"[-+]?\.?\d[\d.eE+-]*")
-_FLAG = re.compile(r"--?[^\W\d]")
+_PAIR = lazy_regex(r"([\w$<][\w$<>.\[\] -]*)=(.*)", re.DOTALL)
+_NUMBER = lazy_regex(r"[-+]?\.?\d[\d.eE+-]*")
+_FLAG = lazy_regex(r"--?[^\W\d]")
 # Paths, test names and patterns may hold commas of their own.
-_LIST_OF_WORDS = re.compile(r"-?[\w.\[\]]+(, ?-?[\w.\[\]]+)+")
+_LIST_OF_WORDS = lazy_regex(r"-?[\w.\[\]]+(, ?-?[\w.\[\]]+)+")
 _BOOLEANS = ("true", "false")
 
 
@@ -109,12 +109,12 @@ class Words:
         if parameter := self._by_name.get(folded(flag)):
             return parameter
         hint = suggestion(flag, (f"--{spelled(each['name'])}" for each in self._parameters))
-        raise UsageError(f"There is no option {flag}.{hint}")
+        raise misuse(f"There is no option {flag}.{hint}")
 
     def _next(self, flag: str, rest: deque[str]) -> str:
         # Were another flag taken for the value, a forgotten value would swallow `--dry-run`.
         if not rest or (rest[0].startswith("--") and folded(rest[0].partition("=")[0]) in self._by_name):
-            raise UsageError(f"{flag} needs a value.")
+            raise misuse(f"{flag} needs a value.")
         return rest.popleft()
 
     def _add(self, parameter: Parameter, text: str) -> None:
@@ -148,7 +148,7 @@ class Words:
         steps = [key] if parameter["pairs"] else key.split(".")
         for depth, step in enumerate(steps, 1):
             if not isinstance(target, dict):
-                raise UsageError(f"'{key}' cannot be added to a value that is given whole.")
+                raise misuse(f"'{key}' cannot be added to a value that is given whole.")
             fields = schema.get("properties", {})
             step = next((name for name in fields if folded(name) == folded(step)), step)
             schema = fields.get(step, {})
@@ -162,7 +162,7 @@ class Words:
     def _from_file(self, assignment: str) -> None:
         key, equals, file = assignment.partition("=")
         if not equals:
-            raise UsageError("--arg-file takes NAME=FILE, or NAME=- for standard input.")
+            raise misuse("--arg-file takes NAME=FILE, or NAME=- for standard input.")
         name, _, inner = key.partition(".")
         parameter, text = self._named(f"--{name}"), self._read_file(file)
         if inner:
@@ -188,7 +188,7 @@ class Words:
                 self._add(free[0] if is_list(free[0]) else free.pop(0), word)
             else:
                 hint = " Properties are given as name=value." if collector else " Quote a value that has spaces."
-                raise UsageError(f"The word '{word[:80]}' is one too many.{hint}")
+                raise misuse(f"The word '{word[:80]}' is one too many.{hint}")
 
 
 def _is_plain(text: str) -> bool:
@@ -199,7 +199,7 @@ def _json(text: str, origin: str) -> Any:
     try:
         return wire.decode(text)
     except ValueError as error:
-        raise UsageError(f"{origin} is not valid JSON: {error}.") from None
+        raise misuse(f"{origin} is not valid JSON: {error}.") from None
 
 
 def _typed(text: str) -> Any:

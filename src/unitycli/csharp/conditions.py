@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Container
 
-_TOKEN = re.compile(r"\w+|&&|\|\||==|!=|\S")
+from unitycli.patterns import lazy_regex
+
+_TOKEN = lazy_regex(r"\w+|&&|\|\||==|!=|\S")
 _PRECEDENCE = {"(": 0, "||": 1, "&&": 2, "==": 3, "!=": 3, "!": 4}
 _BINARY: dict[str, Callable[[bool, bool], bool]] = {
     "||": bool.__or__,

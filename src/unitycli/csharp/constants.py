@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from unitycli.csharp.model import Constant
 from unitycli.csharp.syntax import compact, members_of, parse, parts, text_of
+from unitycli.patterns import lazy_regex
 
 Lookup = Callable[[str], Constant]
 
@@ -40,7 +41,7 @@ _BINARY: dict[str, Callable[[Any, Any], Any]] = {
     "<<": lambda a, b: a << (b & 63),
     ">>": lambda a, b: a >> (b & 63),
 }
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{1,4})|(.))")
+_ESCAPE = lazy_regex(r"\\(?:u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|x([0-9a-fA-F]{1,4})|(.))")
 _ESCAPED = dict(zip("0abefnrtv", "\0\a\b\x1b\f\n\r\t\v", strict=True))
 
 

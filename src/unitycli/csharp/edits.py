@@ -5,10 +5,11 @@ import re
 from unitycli.csharp.members import Member, TypePart
 from unitycli.csharp.source import newline_of, with_newlines
 from unitycli.csharp.syntax import Syntax, descendants, parse
+from unitycli.patterns import lazy_regex
 
-_INDENT = re.compile(r"[ \t]*")
-_REST_OF_LINE = re.compile(r"[ \t]*(?://[^\r\n]*)?(?=\r?\n)")
-_COMMENT_LINE = re.compile(r"[ \t]*(//.*|/\*.*|\*.*)\s*")
+_INDENT = lazy_regex(r"[ \t]*")
+_REST_OF_LINE = lazy_regex(r"[ \t]*(?://[^\r\n]*)?(?=\r?\n)")
+_COMMENT_LINE = lazy_regex(r"[ \t]*(//.*|/\*.*|\*.*)\s*")
 
 
 def replace_method(syntax: Syntax, method: Member, replacement: str) -> str:

@@ -19,8 +19,9 @@ from unitycli.csharp.syntax import (
     types_in,
 )
 from unitycli.errors import ToolError, not_found, suggestion
+from unitycli.patterns import lazy_regex
 
-_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
+_TYPE_ARGUMENTS = lazy_regex(r"<[^<>]*>")
 
 
 class Member(NamedTuple):

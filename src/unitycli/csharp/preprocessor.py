@@ -11,23 +11,24 @@ from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 from unitycli.csharp.conditions import evaluate, holds, symbols
+from unitycli.patterns import lazy_regex
 
-_HAS_DIRECTIVE = re.compile(rb"^[ \t]*#", re.MULTILINE)
+_HAS_DIRECTIVE = lazy_regex(rb"^[ \t]*#", re.MULTILINE)
 _DIRECTIVE = rb"^[ \t]*(?P<directive>#[ \t]*(?P<word>\w*)(?P<rest>[^\r\n]*))"
 _PLAIN = (
     rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|'(?:[^'\\\n]|\\.)*+'|\$*+(?P<raw>"{3,}+).*?(?:(?P=raw)|\Z)"""
     rb"""|(?P<interpolated>\$@?"|@\$")|@"(?:[^"]|"")*+"?|"(?:[^"\\\n]|\\.)*+"?"""
 )
-_IN_CODE = re.compile(_DIRECTIVE + b"|" + _PLAIN, re.MULTILINE | re.DOTALL)
-_IN_DEAD_CODE = re.compile(_DIRECTIVE, re.MULTILINE)
-_IN_HOLE = re.compile(rb"(?P<brace>[{}])|" + _PLAIN, re.DOTALL)
-_INTERPOLATED_TEXT = re.compile(rb'(?:[^"{\\\n]|\\.|\{\{)*+')
-_VERBATIM_TEXT = re.compile(rb'(?:[^"{]|""|\{\{)*+')
+_IN_CODE = lazy_regex(_DIRECTIVE + b"|" + _PLAIN, re.MULTILINE | re.DOTALL)
+_IN_DEAD_CODE = lazy_regex(_DIRECTIVE, re.MULTILINE)
+_IN_HOLE = lazy_regex(rb"(?P<brace>[{}])|" + _PLAIN, re.DOTALL)
+_INTERPOLATED_TEXT = lazy_regex(rb'(?:[^"{\\\n]|\\.|\{\{)*+')
+_VERBATIM_TEXT = lazy_regex(rb'(?:[^"{]|""|\{\{)*+')
 _BLANKS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
 _OTHER_DIRECTIVES = {"pragma", "nullable", "warning", "error", "line", "define", "undef"}
 
 # Symbols are flipped from the Editor's few at a time, which keeps rival platforms apart.
-_EDITOR_SYMBOLS = re.compile(r"UNITY_EDITOR|UNITY_\d[\d_]*_OR_NEWER")
+_EDITOR_SYMBOLS = lazy_regex(r"UNITY_EDITOR|UNITY_\d[\d_]*_OR_NEWER")
 _MOST_ATTEMPTS = 512
 _MOST_SEPARATE_VARIANTS = 24
 

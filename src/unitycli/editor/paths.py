@@ -7,9 +7,11 @@ double quotes, with its own quotes doubled: `"A/B"`.
 import re
 from typing import NamedTuple
 
-_NEEDS_QUOTES = re.compile(r'[/\\]|^"|^$|\[\d+\]\Z')
-_STEP = re.compile(r'"((?:[^"]|"")*)"(?:\[(\d{1,9})\])?(?=[/\\]|\Z)|([^/\\]+)')
-_NUMBERED = re.compile(r"(.+)\[(\d{1,9})\]", re.DOTALL)
+from unitycli.patterns import lazy_regex
+
+_NEEDS_QUOTES = lazy_regex(r'[/\\]|^"|^$|\[\d+\]\Z')
+_STEP = lazy_regex(r'"((?:[^"]|"")*)"(?:\[(\d{1,9})\])?(?=[/\\]|\Z)|([^/\\]+)')
+_NUMBERED = lazy_regex(r"(.+)\[(\d{1,9})\]", re.DOTALL)
 
 
 class Step(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from unitycli.editor.port import Editor, Node, SceneInfo, Scope
 from unitycli.errors import ambiguous, invalid, missing, not_allowed, not_found, suggestion
+from unitycli.patterns import lazy_regex
 from unitycli.toolkit import Args, Capability, Context, Effect, ObjectRef, Result, Tool, arg
 from unitycli.tools.common.paging import Cursor, PageSize, fitting, page_facts
 from unitycli.tools.common.shapes import instance_facts
@@ -18,7 +19,7 @@ tool = Tool(
     Capability.ReadOnly | Capability.WriteAssets | Capability.SceneMutation,
 )
 
-_NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
+_NOT_IN_FILE_NAMES = lazy_regex(r'[<>:"/\\|?*\x00-\x1f]')
 _NODE_FIELDS = (
     "name", "instanceId", "childCount", "depth", "parentInstanceId", "siblingIndex", "activeSelf", "activeInHierarchy",
     "path", "components", "prefab",

@@ -4,12 +4,12 @@ Indentation alone gives the structure: a value's further lines are indented deep
 lines and a closing quote, which Unity leaves at column 0. So one regular expression cuts the text into entries.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from sys import intern
 from typing import Any
 
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml.faults import MAX_NESTING, Malformed, too_deep
 from unitycli.unityyaml.inline import REFERENCE, read_inline, read_key
 from unitycli.unityyaml.values import Path, Reference, Repeated, Step, walk
@@ -19,7 +19,7 @@ KEY = (
     r"""|'(?:[^'\n]++|'')*+'|"(?:[^"\\\n]++|\\.)*+\""""
 )
 _DEEPER = r"\1(?(2)(?(4)  )) "
-_ENTRY = re.compile(
+_ENTRY = lazy_regex(
     # The indent, a dash, a key and its colon; then one of four kinds of value.
     rf"\n( *+)(-(?: |(?=\n)))?+(?:({KEY})(:)(?: ++|(?=\n)))?+(?:"
     rf"{REFERENCE}(?=\n)"
@@ -27,7 +27,7 @@ _ENTRY = re.compile(
     r"| *+(?:#[^\n]*+)?(?=\n)"
     rf"""|([^\n]++(?:(?:\n *+(?=\n))*+\n(?:{_DEEPER}|['"](?= *+\n))[^\n]*+)*+))"""
 )
-_STARTS_BLOCK = re.compile(rf" *+(?:-(?:[ \n]|$)|(?:{KEY}):(?:[ \n]|$))")
+_STARTS_BLOCK = lazy_regex(rf" *+(?:-(?:[ \n]|$)|(?:{KEY}):(?:[ \n]|$))")
 _new = tuple.__new__
 
 

@@ -7,6 +7,7 @@ from sys import intern
 from typing import Any, NamedTuple
 
 from unitycli.errors import ToolError, not_found
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml.block import read_block, scan_block
 from unitycli.unityyaml.emit import as_read, emit_entries
 from unitycli.unityyaml.faults import Malformed, UnreadableAsset
@@ -20,14 +21,14 @@ from unitycli.unityyaml.values import ABSENT, FlowMap, Path, Reference, Repeated
 # The class id of the one document of a `.meta` file, which has neither marker nor type name.
 META = -1
 
-_TYPE_LINE = re.compile(rb"[^\n]*+\n(\w[^:\n]*+):(?= *+\r?\n| \{\})")
-_USUAL_LAYOUT = re.compile(rb"[^\n]*+\n\w++:\r?\n  \w")
+_TYPE_LINE = lazy_regex(rb"[^\n]*+\n(\w[^:\n]*+):(?= *+\r?\n| \{\})")
+_USUAL_LAYOUT = lazy_regex(rb"[^\n]*+\n\w++:\r?\n  \w")
 _ENDS_HERE = r"\r?\n(?:  \w|\Z)"
-_SIMPLE_VALUE = re.compile(rf" (?:{REFERENCE}|(\w(?:[\w ().-]*[\w)])?|\[\]|)){_ENDS_HERE}".encode())
-_LOCAL_REFERENCES = re.compile(rf"((?:\r?\n  - (?:component: )?\{{fileID: -?[0-9]{{1,20}}\}})++){_ENDS_HERE}".encode())
-_NUMBERS = re.compile(rf" \{{([a-z]: [\w.+-]++(?:, [a-z]: [\w.+-]++)*+)\}}{_ENDS_HERE}".encode())
-_FIELD_REST = re.compile(entry_rest(2, True).pattern.encode())
-_INTEGERS = re.compile(rb"-?[0-9]+")
+_SIMPLE_VALUE = lazy_regex(rf" (?:{REFERENCE}|(\w(?:[\w ().-]*[\w)])?|\[\]|)){_ENDS_HERE}".encode())
+_LOCAL_REFERENCES = lazy_regex(rf"((?:\r?\n  - (?:component: )?\{{fileID: -?[0-9]{{1,20}}\}})++){_ENDS_HERE}".encode())
+_NUMBERS = lazy_regex(rf" \{{([a-z]: [\w.+-]++(?:, [a-z]: [\w.+-]++)*+)\}}{_ENDS_HERE}".encode())
+_FIELD_REST = lazy_regex(entry_rest(2, True).pattern.encode())
+_INTEGERS = lazy_regex(rb"-?[0-9]+")
 _new = tuple.__new__
 
 

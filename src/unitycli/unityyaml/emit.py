@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, TypeGuard
 
 from unitycli.errors import ToolError
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml.faults import MAX_NESTING
 from unitycli.unityyaml.inline import ESCAPES
 from unitycli.unityyaml.numbers import format_float
@@ -20,12 +21,12 @@ _FLOW_SHAPES = {
 }  # fmt: skip
 _ONLY_TEXT = {str}
 _ESCAPE_OF = {character: "\\" + letter for letter, character in ESCAPES.items()}
-_WORD = re.compile(r"-?\w[\w.+-]*+|", re.ASCII)
-_NEEDS_DOUBLE = re.compile(r"[^ -~\n]| \n|\n ")
-_NEEDS_SINGLE = re.compile(r"""\A(?:[ #,\[\]{}&*!|>'"%@`:?]|-(?: |\Z)|---|\.\.\.)|:(?: |\Z)| #| \Z|\n""")
-_FLOW_INDICATOR = re.compile(r"[,:?\[\]{}]")
-_TO_ESCAPE = re.compile(r'[^ -~]|["\\]')
-_BREAKABLE = re.compile(r"((?<=[^ \n]) (?=[^ \n])|\n+)")
+_WORD = lazy_regex(r"-?\w[\w.+-]*+|", re.ASCII)
+_NEEDS_DOUBLE = lazy_regex(r"[^ -~\n]| \n|\n ")
+_NEEDS_SINGLE = lazy_regex(r"""\A(?:[ #,\[\]{}&*!|>'"%@`:?]|-(?: |\Z)|---|\.\.\.)|:(?: |\Z)| #| \Z|\n""")
+_FLOW_INDICATOR = lazy_regex(r"[,:?\[\]{}]")
+_TO_ESCAPE = lazy_regex(r'[^ -~]|["\\]')
+_BREAKABLE = lazy_regex(r"((?<=[^ \n]) (?=[^ \n])|\n+)")
 
 
 def scalar_text(value: str | bool | int | float) -> str:

@@ -1,13 +1,13 @@
 """Tells Unity's text files from everything else that is found under their names."""
 
-import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml.faults import MAX_FILE_BYTES, UnreadableAsset
 
 HEADER = b"%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
 
-_CONFLICT = re.compile(rb"(?:<{7}|>{7})(?: |\r?\n)")
+_CONFLICT = lazy_regex(rb"(?:<{7}|>{7})(?: |\r?\n)")
 
 
 def is_unity_yaml(start: bytes) -> bool:

@@ -1,6 +1,5 @@
 """A Unity text file as a sequence of documents. Parsing finds their markers and nothing else."""
 
-import re
 from bisect import bisect_left
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
@@ -8,6 +7,7 @@ from io import BytesIO
 from typing import Any, Literal, Self, TypeAlias
 
 from unitycli.errors import ToolError, not_found
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml.document import META, Document
 from unitycli.unityyaml.emit import emit_entries
 from unitycli.unityyaml.envelope import HEADER, check_text, is_unity_yaml, line_at
@@ -17,7 +17,7 @@ from unitycli.unityyaml.store import START, Store
 from unitycli.unityyaml.truncation import why_truncated
 from unitycli.unityyaml.values import Reference
 
-_MARKER = re.compile(rb"\n---(?: !u!([0-9]{1,10}) &(-?[0-9]{1,20})( stripped)?(?= *+\r?\n))?")
+_MARKER = lazy_regex(rb"\n---(?: !u!([0-9]{1,10}) &(-?[0-9]{1,20})( stripped)?(?= *+\r?\n))?")
 
 # Where a new document goes: "sorted" by fileID as in scenes, at the "start" or "end", or right after the given one.
 Place: TypeAlias = Document | Literal["sorted", "start", "end"]

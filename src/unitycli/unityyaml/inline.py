@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml.faults import MAX_NESTING, Malformed, too_deep
 from unitycli.unityyaml.values import FlowMap, Reference
 
@@ -16,16 +17,16 @@ ESCAPES = {
 }  # fmt: skip
 _UNESCAPES = ESCAPES | {" ": " ", "/": "/", "\t": "\t", "'": "'"}
 
-_QUOTED = re.compile(f"{SINGLE_QUOTED}|{DOUBLE_QUOTED}")
+_QUOTED = lazy_regex(f"{SINGLE_QUOTED}|{DOUBLE_QUOTED}")
 _BREAKS = r"(?:(?<![ \t])[ \t]++)?\n[ \t\n]*+"
-_FOLD = re.compile(_BREAKS)
-_ESCAPE_OR_FOLD = re.compile(r"\\(x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|\n[ \t\n]*+|.)|" + _BREAKS)
-_FLAT_MAP = re.compile(r"\{\w++: [\w.+-]++(?:, \w++: [\w.+-]++)*+\}")
-_FLOW_PLAIN = re.compile(r"(?:[^,:\[\]{}]++|:(?![\s,\]}]))*+")
-_SPACE = re.compile(r"[ \t\n]*+")
-_COMMENT = re.compile(r"[ \t\n]#")
-_ONLY_COMMENTS = re.compile(r"(?:\s++(?:#[^\n]*+)?)*+")
-_INTEGER = re.compile(r"-?[0-9]{1,20}")
+_FOLD = lazy_regex(_BREAKS)
+_ESCAPE_OR_FOLD = lazy_regex(r"\\(x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|\n[ \t\n]*+|.)|" + _BREAKS)
+_FLAT_MAP = lazy_regex(r"\{\w++: [\w.+-]++(?:, \w++: [\w.+-]++)*+\}")
+_FLOW_PLAIN = lazy_regex(r"(?:[^,:\[\]{}]++|:(?![\s,\]}]))*+")
+_SPACE = lazy_regex(r"[ \t\n]*+")
+_COMMENT = lazy_regex(r"[ \t\n]#")
+_ONLY_COMMENTS = lazy_regex(r"(?:\s++(?:#[^\n]*+)?)*+")
+_INTEGER = lazy_regex(r"-?[0-9]{1,20}")
 
 
 def read_inline(text: str) -> Any:

@@ -1,14 +1,14 @@
 """Unity's property paths, such as `items.Array.data[2].speed`."""
 
-import re
 from collections.abc import Sequence
 
 from unitycli.errors import ToolError
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml.faults import MAX_NESTING
 from unitycli.unityyaml.values import Path, Step
 
 ARRAY_SIZE = ("Array", "size")
-_SEGMENT = re.compile(r"([^\[\]]+)((?:\[-?[0-9]{1,19}\])*)")
+_SEGMENT = lazy_regex(r"([^\[\]]+)((?:\[-?[0-9]{1,19}\])*)")
 
 
 def parse_property_path(text: str) -> Path:

@@ -6,14 +6,15 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml.block import KEY, read_block
 from unitycli.unityyaml.inline import read_key
 from unitycli.unityyaml.values import Path, Step
 
 # A long list is skipped this many items at a time.
 _STRIDE = 256
-_GAP = re.compile(r"(?:[ \r\n]++|#[^\n]*+)*+")
-_HEAD = re.compile(rf"-(?=[ \r\n])|({KEY}):(?=[ \r\n])")
+_GAP = lazy_regex(r"(?:[ \r\n]++|#[^\n]*+)*+")
+_HEAD = lazy_regex(rf"-(?=[ \r\n])|({KEY}):(?=[ \r\n])")
 
 
 class Span(NamedTuple):

@@ -1,15 +1,15 @@
 """Turns a change of value into the smallest change of text."""
 
-import re
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml.emit import emit_entries, emit_value, quote
 from unitycli.unityyaml.spans import Span, entries
 from unitycli.unityyaml.values import FlowMap, Reference, Repeated
 
-_FLAT_MAP = re.compile(r" \{(?:\w++: [\w.+-]*+(?:,\s++)?)++\}")
-_MEMBER = re.compile(r"(\w++): ([\w.+-]*+)")
+_FLAT_MAP = lazy_regex(r" \{(?:\w++: [\w.+-]*+(?:,\s++)?)++\}")
+_MEMBER = lazy_regex(r"(\w++): ([\w.+-]*+)")
 
 
 class Splice(NamedTuple):

@@ -3,14 +3,14 @@
 Documents point here and nothing here points back, so a dropped file is freed at once, without the cycle collector.
 """
 
-import re
 from itertools import accumulate, compress, count, islice
 
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml.emit import WIDTH
 
 # Stands for a slot before the first.
 START = -1
-_REFERENCE_END = re.compile(rb" type: [0-9]\}")
+_REFERENCE_END = lazy_regex(rb" type: [0-9]\}")
 
 
 class Store:

@@ -7,13 +7,14 @@ from unitycli.editor.files import disk
 from unitycli.editor.files.layout import is_hidden, violation
 from unitycli.editor.files.workspace import Workspace
 from unitycli.errors import invalid, missing
+from unitycli.patterns import lazy_regex
 
 MAX_PATH_LENGTH = 2000
 _TOPS = {"assets": "Assets", "packages": "Packages"}
-_ROOTED = re.compile(r"/|[A-Za-z]:")
-_UNSPEAKABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
-_ILLEGAL = re.compile(r'[<>:"|?*]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
+_ROOTED = lazy_regex(r"/|[A-Za-z]:")
+_UNSPEAKABLE = lazy_regex(r"[\x00-\x1f\x7f\ud800-\udfff]")
+_ILLEGAL = lazy_regex(r'[<>:"|?*]')
+_DEVICE = lazy_regex(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 _MAX_NAME_BYTES = 255 - len(".meta")
 
 

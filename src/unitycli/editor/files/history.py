@@ -6,7 +6,6 @@ direction, waits in `history/<number>/<digest>`. Steps are written and renamed b
 """
 
 import os
-import re
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -21,13 +20,14 @@ from unitycli.editor.files.overlay import ABSENT, FOLDER, Change, Content, Held,
 from unitycli.editor.files.workspace import Workspace
 from unitycli.editor.port import Call, HistoryEntry
 from unitycli.errors import ToolError, not_allowed, not_found
+from unitycli.patterns import lazy_regex
 
 VERSION = 1
 KEPT_STEPS = 100
 KEPT_BYTES = 2**30
 HISTORY = f"{STATE}/history"
 PAST_IT = "To reach older calls, drop this one from the history with `unitycli history forget`."
-_NAME = re.compile(r"([0-9]{1,18})-([0-9]{1,18})\.(done|undone)")
+_NAME = lazy_regex(r"([0-9]{1,18})-([0-9]{1,18})\.(done|undone)")
 # What Finder and Explorer leave in any folder that they have shown.
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 

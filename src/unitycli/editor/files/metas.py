@@ -3,7 +3,9 @@
 import os
 import re
 
-_GUID = re.compile(rb"^(?:\xef\xbb\xbf)?guid: *[\"']?([0-9a-fA-F]{32})\b", re.MULTILINE)
+from unitycli.patterns import lazy_regex
+
+_GUID = lazy_regex(rb"^(?:\xef\xbb\xbf)?guid: *[\"']?([0-9a-fA-F]{32})\b", re.MULTILINE)
 _END = ("userData: ", "assetBundleName: ", "assetBundleVariant: ")
 _SCRIPT = ("serializedVersion: 2", "defaultReferences: []", "executionOrder: 0", "icon: {instanceID: 0}")
 _IMPORTERS = {

@@ -8,6 +8,7 @@ from unitycli.editor.asset_types import SHADER_FILE_ID, SHADER_GRAPH_ID
 from unitycli.editor.builtin_assets import BUILTIN_EXTRA
 from unitycli.editor.files.layout import json_object
 from unitycli.errors import ToolError, invalid, not_found, suggestion
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml import NULL, Reference
 
 if TYPE_CHECKING:
@@ -16,10 +17,10 @@ if TYPE_CHECKING:
 NO_TEXTURE = {"m_Texture": NULL, "m_Scale": {"x": 1, "y": 1}, "m_Offset": {"x": 0, "y": 0}}
 _WHITE, _BLACK = (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)
 
-_COMMENT_OR_STRING = re.compile(r'("[^"\n]*")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
-_NAME = re.compile(r'\bShader\s+"([^"\n]*)"')
+_COMMENT_OR_STRING = lazy_regex(r'("[^"\n]*")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_NAME = lazy_regex(r'\bShader\s+"([^"\n]*)"')
 _NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_PROPERTY = re.compile(r'\b(\w+)\s*\(\s*"[^"\n]*"\s*,\s*(\w+)[^=\n]{0,200}=\s*(\([^)\n]*\)|[^\s]*)')
+_PROPERTY = lazy_regex(r'\b(\w+)\s*\(\s*"[^"\n]*"\s*,\s*(\w+)[^=\n]{0,200}=\s*(\([^)\n]*\)|[^\s]*)')
 
 
 class Shader(NamedTuple):

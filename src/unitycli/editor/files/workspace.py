@@ -1,6 +1,5 @@
 """A call's files by asset path: bytes, parsed documents and edits, which wait in memory until the commit."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,11 +9,12 @@ from unitycli.editor.files.cache import Entry, FileCache, Parsed, sweep
 from unitycli.editor.files.layout import STATE, Layout, violation
 from unitycli.editor.files.overlay import FOLDER, Content, Held, Overlay, Write, changed_meanwhile
 from unitycli.errors import invalid, not_allowed, not_found
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml import UnityFile, is_unity_yaml
 
 T = TypeVar("T")
 
-_ONE_LINE_MAPS = re.compile(rb"m_SerializeInlineMappingsOnOneLine: *1")
+_ONE_LINE_MAPS = lazy_regex(rb"m_SerializeInlineMappingsOnOneLine: *1")
 
 
 def _folds_maps(editor_settings: bytes) -> bool:

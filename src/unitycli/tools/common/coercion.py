@@ -1,6 +1,5 @@
 """Checks a caller's JSON against a property's type, and makes the value that a back end writes."""
 
-import re
 from typing import Any
 
 import msgspec
@@ -9,6 +8,7 @@ from unitycli.editor import geometry
 from unitycli.editor.port import Kind, Managed, ObjectId, Ref, Value, ValueType
 from unitycli.errors import ToolError, invalid, suggestion
 from unitycli.literals import listed
+from unitycli.patterns import lazy_regex
 from unitycli.toolkit.binding import as_boolean, as_items, as_number, as_text, unwrapped
 from unitycli.tools.common.layers import layer_index
 from unitycli.tools.common.listeners import event_value, is_event
@@ -26,7 +26,7 @@ _INTEGER_RANGES = {
     "long": (-(2**63), 2**63),
     "ulong": (0, 2**64),
 }
-_HEX_COLOUR = re.compile(r"#([0-9a-fA-F]{6}(?:[0-9a-fA-F]{2})?)")
+_HEX_COLOUR = lazy_regex(r"#([0-9a-fA-F]{6}(?:[0-9a-fA-F]{2})?)")
 _WHOLE_STRUCTS = ("Vector2", "Vector3", "Vector4", "Vector2Int", "Vector3Int", "Quaternion", "Color", "Color32")
 _NUMERIC = (Kind.FLOAT, Kind.INT, Kind.NUMBER)
 _UNKNOWN = ValueType(Kind.UNKNOWN)

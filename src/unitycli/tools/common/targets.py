@@ -10,14 +10,15 @@ from unitycli.editor import paths
 from unitycli.editor.asset_types import GAME_OBJECT
 from unitycli.editor.port import Editor, Node, ObjectId, Query, Scope, Stage
 from unitycli.errors import ToolError, ambiguous, invalid, missing, not_found, suggestion
+from unitycli.patterns import lazy_regex
 from unitycli.toolkit import Context, ObjectRef, Scoped, arg
 
 SearchMethod: TypeAlias = Literal["by_name", "by_id", "by_instanceid", "by_guid", "by_path"]
 
-GUID = re.compile(r"[0-9a-fA-F]{32}")
-ASSET_PATH = re.compile(r"(\.[/\\])?(assets|packages)[/\\]", re.IGNORECASE)
-_INTEGER = re.compile(r"-?[0-9]{1,30}")
-_GLOBAL_ID = re.compile(r"GlobalObjectId_V1-\d-([0-9a-fA-F]{32})-(\d{1,20})-(\d{1,20})")
+GUID = lazy_regex(r"[0-9a-fA-F]{32}")
+ASSET_PATH = lazy_regex(r"(\.[/\\])?(assets|packages)[/\\]", re.IGNORECASE)
+_INTEGER = lazy_regex(r"-?[0-9]{1,30}")
+_GLOBAL_ID = lazy_regex(r"GlobalObjectId_V1-\d-([0-9a-fA-F]{32})-(\d{1,20})-(\d{1,20})")
 _KEY_METHODS = {"instanceID": "by_id", "instanceId": "by_id", "guid": "by_guid", "path": "by_path", "name": "by_name"}
 _LISTED_CANDIDATES = 20
 _NAMES_TO_SUGGEST_FROM = 2_000

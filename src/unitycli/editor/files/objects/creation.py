@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from importlib import resources
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from unitycli.editor import geometry
@@ -14,7 +13,7 @@ from unitycli.editor.files.objects.formats import CLASS_NAME
 from unitycli.editor.files.objects.library import MAX_PREFAB_DEPTH, check_size
 from unitycli.editor.files.objects.model import Model
 from unitycli.editor.files.objects.writer import Writer
-from unitycli.editor.files.schema import Sibling
+from unitycli.editor.files.schema.creation import Sibling
 from unitycli.editor.port import Primitive
 from unitycli.errors import not_allowed, not_found
 from unitycli.unityyaml import Reference, UnityFile
@@ -95,7 +94,7 @@ def shape(objects: "Objects", writer: Writer, target: GameObject, primitive: Pri
 def fill_scene(objects: "Objects", writer: Writer) -> None:
     """What Unity's default scene has."""
     model = writer.model
-    settings = resources.files(__package__).joinpath("scene-settings.txt").read_bytes()
+    settings = Path(__file__).with_name("scene-settings.txt").read_bytes()
     for document in UnityFile.parse(settings):
         model.file.add_copy(document, {})
     if objects.editor.schema.version >= _SCENE_ROOTS_SINCE:

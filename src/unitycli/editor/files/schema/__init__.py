@@ -5,17 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from unitycli.editor import catalog
 from unitycli.editor.catalog import SCRIPT_CLASS_ID, UnityClass
-from unitycli.editor.files.schema.codec import Links
-from unitycli.editor.files.schema.creation import NewObject, Sibling, fit_to_object, new_object
 from unitycli.editor.files.schema.registry import Registry
 from unitycli.editor.files.schema.shape import ClassLayout, catalog_layout
-from unitycli.editor.files.schema.view import ObjectView
 from unitycli.unityyaml import NULL, Reference, UnreadableAsset
 
 if TYPE_CHECKING:
     from unitycli.editor.files.editor import FilesEditor
-
-__all__ = ["Links", "NewObject", "ObjectView", "Schema", "Sibling"]
+    from unitycli.editor.files.schema.codec import Links
+    from unitycli.editor.files.schema.creation import NewObject, Sibling
+    from unitycli.editor.files.schema.view import ObjectView
 
 _SOURCE_SUFFIXES = (".cs", ".cs.meta", ".asmdef", ".asmref", ".json")
 
@@ -61,18 +59,24 @@ class Schema:
         return ClassLayout(UnityClass(type_name or "The object", self.engine_name(class_id, type_name), class_id))
 
     def view(
-        self, class_id: int, type_name: str, data: dict[str, Any], links: Links, partial: bool = False
-    ) -> ObjectView:
+        self, class_id: int, type_name: str, data: dict[str, Any], links: "Links", partial: bool = False
+    ) -> "ObjectView":
+        from unitycli.editor.files.schema.view import ObjectView
+
         return ObjectView(self, self.layout(class_id, type_name, data), data, links, partial)
 
-    def new_component(self, name: str, siblings: Iterable[Sibling] = ()) -> NewObject:
+    def new_component(self, name: str, siblings: "Iterable[Sibling]" = ()) -> "NewObject":
         """Also makes a GameObject or a Transform. The caller fills in `m_GameObject` and the other links."""
+        from unitycli.editor.files.schema.creation import fit_to_object, new_object
+
         layout = self.types.one(name, "UnityEngine.Object", "component_type", "component")
         created = new_object(self, layout, "Adding")
         fit_to_object(self, layout.described, created.fields, siblings)
         return created
 
-    def new_scriptable_object(self, type_name: str, name: str) -> NewObject:
+    def new_scriptable_object(self, type_name: str, name: str) -> "NewObject":
+        from unitycli.editor.files.schema.creation import new_object
+
         layout = self.types.one(type_name, "UnityEngine.ScriptableObject", "type", "ScriptableObject")
         created = new_object(self, layout, "Creating")
         created.fields["m_Name"] = name

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from unitycli.editor.catalog import Field, Type, Version, value_type
 from unitycli.editor.catalog.model import PRIMITIVES, SERIALIZED_VERSION, UNKNOWN, array_of
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml import FlowMap, Reference, Repeated
 
 NUMBER = Type("number", "number")
@@ -18,7 +19,7 @@ _BINARY = Type("opaque", "binary")
 _REPEATED = Type("opaque", "repeated")
 
 # Unity spells no number with a spare zero or more than 20 digits: that is a version, a GUID or an array packed as hex.
-_NUMERAL = re.compile(r"-?(?:(?:0|[1-9]\d{0,19})(?:\.\d*[1-9])?(?:e[+-]\d+)?|Infinity)|NaN", re.ASCII)
+_NUMERAL = lazy_regex(r"-?(?:(?:0|[1-9]\d{0,19})(?:\.\d*[1-9])?(?:e[+-]\d+)?|Infinity)|NaN", re.ASCII)
 _LONGEST_HEX_SHOWN = 1024
 _BY_KEYS = {
     ("x", "y"): "Vector2",

@@ -9,6 +9,7 @@ from unitycli.csharp import Constant, constant
 from unitycli.editor.catalog import Type
 from unitycli.editor.catalog.members import COLOR32, LAYER_MASK
 from unitycli.editor.catalog.model import INTEGERS, NO_DEFAULT, SERIALIZED_VERSION
+from unitycli.patterns import lazy_regex
 
 Lookup = Callable[[str], Constant]
 
@@ -48,12 +49,12 @@ _COLOURS = {
     "gray": (0.5, 0.5, 0.5, 1),
     "grey": (0.5, 0.5, 0.5, 1),
 }
-_NOTHING = re.compile(r"(?:null|default(?:\([^()]*\))?)!?")
-_STATIC = re.compile(r"(?:UnityEngine\.)?(Vector[234](?:Int)?|Quaternion|Color)\.(\w+)(?:\s*\*\s*([\w.]+))?")
-_CREATION = re.compile(r"(?:new\b\s*([\w.<>, ]*?)\s*(?:\((.*?)\)|\[([^\]]*)\])?)?\s*(?:\{(.*)\})?", re.DOTALL)
-_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//[^\n]*|/\*.*?\*/|.""", re.DOTALL)
+_NOTHING = lazy_regex(r"(?:null|default(?:\([^()]*\))?)!?")
+_STATIC = lazy_regex(r"(?:UnityEngine\.)?(Vector[234](?:Int)?|Quaternion|Color)\.(\w+)(?:\s*\*\s*([\w.]+))?")
+_CREATION = lazy_regex(r"(?:new\b\s*([\w.<>, ]*?)\s*(?:\((.*?)\)|\[([^\]]*)\])?)?\s*(?:\{(.*)\})?", re.DOTALL)
+_TOKEN = lazy_regex(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//[^\n]*|/\*.*?\*/|.""", re.DOTALL)
 # The structs whose constructors take their fields in order.
-_POSITIONAL = re.compile(r"UnityEngine\.(Vector[234](Int)?|Quaternion|Color|Rect|RectInt|RectOffset)")
+_POSITIONAL = lazy_regex(r"UnityEngine\.(Vector[234](Int)?|Quaternion|Color|Rect|RectInt|RectOffset)")
 _MAX_ELEMENTS = 10_000
 
 

@@ -11,9 +11,10 @@ from unitycli.editor import catalog
 from unitycli.editor.catalog import Entry, Type, Version
 from unitycli.editor.files.database import AssetDatabase
 from unitycli.editor.files.workspace import Workspace
+from unitycli.patterns import lazy_regex
 
-_DECLARATION = re.compile(rb"\b(?:class|struct|enum|interface|record|delegate\s+\S+)\s+@?([\w\x80-\xff]+)")
-_RELEASE = re.compile(r"UNITY_(\d+)_(\d+)_OR_NEWER")
+_DECLARATION = lazy_regex(rb"\b(?:class|struct|enum|interface|record|delegate\s+\S+)\s+@?([\w\x80-\xff]+)")
+_RELEASE = lazy_regex(r"UNITY_(\d+)_(\d+)_OR_NEWER")
 _KNOWN_SYMBOLS = {"UNITY_EDITOR": True}
 _MAX_BASES = 64
 _SYSTEM_TYPES = {

@@ -1,0 +1,134 @@
+"""Short commands as click's, which gives them help and completion."""
+
+from typing import Any
+
+import click
+
+from unitycli.cli.base import Command, Group, show_help
+from unitycli.cli.short import DRY_RUN, Action, Family, flag, metavar, placeholder
+from unitycli.cli.words import Parameter, folded, is_list, item_of, spelled
+from unitycli.errors import ToolError, suggestion
+
+_EPILOG = "Also: --arg-file NAME=FILE, --full, --request-id ID, --timeout-ms MS, --format json, --project PATH."
+
+
+def command_of(found: Action | Family | None) -> click.Command | None:
+    if isinstance(found, Family):
+        return _FamilyGroup(found)
+    return _ActionCommand(found) if found else None
+
+
+class _FamilyGroup(Group):
+    def __init__(self, family: Family) -> None:
+        super().__init__(family.name, invoke_without_command=True, no_args_is_help=False)
+        self._family = family
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return self._family.children()
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return command_of(self._family.child(cmd_name))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not ctx.resilient_parsing and (own := self._family.own(args)):
+            ctx.command = _ActionCommand(own)
+            return ctx.command.parse_args(ctx, args)
+        if not args and not ctx.resilient_parsing:
+            show_help(ctx)
+            ctx.exit()
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        return super().invoke(ctx) if ctx.command is self else ctx.command.invoke(ctx)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        found = self.get_command(ctx, args[0])
+        if found is None and not ctx.resilient_parsing:
+            known = self.list_commands(ctx)
+            hint = suggestion(args[0], [*known, *(spelled(action["name"]) for action in self._family.tool["actions"])])
+            message = f"`{ctx.command_path}` has no command '{args[0]}'.{hint} It has {', '.join(known)}."
+            raise ToolError("invalid_command", message)
+        return args[0], found, args[1:]
+
+    def get_short_help_str(self, limit: int = 45) -> str:
+        self.help = self._family.summary()
+        return super().get_short_help_str(limit)
+
+    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.help = self._family.tool.get("description")
+        super().format_help_text(ctx, formatter)
+
+
+class _ActionCommand(Command):
+    """click's parameters serve only help and completion; the action does its own parsing."""
+
+    def __init__(self, action: Action) -> None:
+        super().__init__(action.name, help=action.entry["help"] or action.tool["description"])
+        self._action = action
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if ctx.resilient_parsing:
+            return []
+        if {"-h", "--help"} & set(args[: args.index("--")] if "--" in args else args):
+            show_help(ctx)
+            ctx.exit()
+        ctx.params = {"words": args}
+        return []
+
+    def invoke(self, ctx: click.Context) -> None:
+        self._action.run(ctx.obj, ctx.command_path, ctx.params["words"])
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        shown = [*self._action.parameters, *([DRY_RUN] if self._action.entry["previewable"] else [])]
+        return [*map(_option, shown), *super().get_params(ctx)]
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return self._action.usage_pieces()
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [each for each in self._action.parameters if each not in self._action.positional]
+        options += [DRY_RUN] if self._action.entry["previewable"] else []
+        for title, rows in (
+            ("Arguments", [(placeholder(each), _explained(each)) for each in self._action.positional]),
+            ("Options", [(f"{flag(each)} {metavar(each)}".rstrip(), _explained(each)) for each in options]),
+        ):
+            if rows:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write_paragraph()
+        formatter.write_text(_EPILOG)
+        if not self._action.tool["enabled"]:
+            formatter.write_text(f"This tool is off. Enable it with `unitycli tools enable {self._action.tool['id']}`.")
+        if self._action.entry["example"]:
+            formatter.write(f"\nExample:\n  unitycli {self._action.entry['example']}\n")
+
+
+def _choices(parameter: Parameter) -> list[str]:
+    return list(item_of(parameter["schema"]).get("enum", ()))
+
+
+def _explained(parameter: Parameter) -> str:
+    sentences = [parameter["description"]]
+    if choices := _choices(parameter):
+        sentences.append(f"One of: {', '.join(choices)}.")
+    if fields := item_of(parameter["schema"]).get("properties"):
+        keys = (f"{name} ({'|'.join(field['enum'])})" if "enum" in field else name for name, field in fields.items())
+        sentences.append(f"Keys: {', '.join(keys)}." + (" Repeat the flag for more." if is_list(parameter) else ""))
+    if aliases := [f"--{spelled(name)}" for name in parameter["aliases"] if folded(name) != folded(parameter["name"])]:
+        sentences.append(f"Also {', '.join(aliases)}.")
+    if (default := parameter.get("defaultValue")) and parameter["type"] != "boolean":
+        sentences.append(f"Default: {default}.")
+    return " ".join(filter(None, sentences))
+
+
+def _option(parameter: Parameter) -> click.Option:
+    return click.Option(
+        [f"--{spelled(parameter['name'])}", "value"],
+        is_flag=parameter["type"] == "boolean" or None,
+        type=click.Choice(choices) if (choices := _choices(parameter)) else None,
+        help=parameter["description"],
+    )
