@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from support.faults import STRIDE
 from support.fuzz import SCALE
 from support.projects import snapshot
+from support.unity_text import game_object, put
 from unitycli.editor.files import delta, history, outcomes
 from unitycli.errors import ToolError
+from unitycli.unityyaml import Rope
 
 STATE = "Library/UnityCliBridge"
 WOOD = "Assets/Materials/Wood.mat"
@@ -186,10 +188,11 @@ LINES = st.lists(st.sampled_from([b"a\n", b"b\r\n", b"\n", b"--- !u!1 &1\n", b"x
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
-@given(LINES, LINES, LINES, LINES)
-def test_splices_lead_from_either_version_to_the_other(shared, first, second, third):
-    old, new = b"".join([*first, *shared, *second]), b"".join([*second, *shared, *third])
-    edits = delta.splices(old, new)
+@given(LINES, LINES, LINES, LINES, st.booleans())
+def test_splices_lead_from_either_version_to_the_other(shared, first, second, third, in_pieces):
+    parts = [*first, *shared, *second], [*second, *shared, *third]
+    old, new = map(b"".join, parts)
+    edits = delta.splices(*map(Rope, parts if in_pieces else ([old], [new])))
     assert delta.patched(old, edits, backwards=False) == new
     assert delta.patched(new, edits, backwards=True) == old
 
@@ -220,3 +223,36 @@ def test_the_diff_of_a_huge_change_is_cut(unity):
     diff = unity.call("script.create", path="Assets/Big.cs", contents="// filler\n" * 50_000, dry_run=True)["diff"]
     assert len(diff) < 201_000
     assert diff.endswith("a diff is cut at 200 KB\n")
+
+
+@pytest.mark.parametrize("ending", [b"\n", b""])
+def test_edits_all_over_a_large_scene_are_undone_and_redone_one_by_one(unity, project, ending):
+    path = "Assets/Large.unity"
+    put(project, path, *(game_object(10 * number, f"Object {number}") for number in range(1, 600)))
+    scene, chance = project / path, random.Random(2)
+    scene.write_bytes(scene.read_bytes().removesuffix(b"\n") + ending)
+    versions = [scene.read_bytes()]
+    doomed = [{"action": "delete", "target": f"Object {number}"} for number in range(250, 400)]
+    added = [{"action": "create", "name": "New"}] * 300
+    for calls in [
+        doomed,
+        added,
+        *([{"action": "modify", "target": f"Object {n}", "name": "N"}] for n in (1, 200, 599)),
+    ]:
+        commands = [{"tool": "gameobject", "args": args | {"scene": path}} for args in chance.sample(calls, len(calls))]
+        unity.call("batch", commands=commands, atomic=True)
+        versions.append(scene.read_bytes())
+    assert (versions[-1].count(b"m_Name: New"), versions[-1].count(b"m_Name: Object")) == (300, 599 - 150 - 3)
+    for action, expected in (("undo", versions[-2::-1]), ("redo", versions[1:])):
+        for version in expected:
+            unity.call("history", action=action)
+            assert scene.read_bytes() == version
+
+
+def test_a_large_file_that_is_rewritten_in_place_right_after_our_write_is_read_again(unity, project):
+    prefab, target = project / "Assets/Quick.prefab", {"prefab_path": "Assets/Quick.prefab"}
+    put(project, "Assets/Quick.prefab", game_object(10, "Q" * 300_000), game_object(20, "Child"))
+    for number in range(10, 40):
+        unity.call("gameobject", action="modify", target="Child", name=f"Chil{number % 10}", **target)
+        prefab.write_bytes(prefab.read_bytes().replace(b"Chil%d" % (number % 10), b"Child"))
+        assert "Child" in str(unity.call("scene", action="get_hierarchy", **target))

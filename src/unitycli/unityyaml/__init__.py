@@ -14,6 +14,7 @@ from unitycli.unityyaml.paths import (
     paths_overlap,
     short_property_path,
 )
+from unitycli.unityyaml.rope import Rope
 from unitycli.unityyaml.values import NULL, FlowMap, Path, Quoted, Reference, Repeated, Step, Writable, value_at, walk
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Quoted",
     "Reference",
     "Repeated",
+    "Rope",
     "Step",
     "UnityFile",
     "UnreadableAsset",

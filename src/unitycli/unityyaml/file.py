@@ -1,9 +1,7 @@
 """A Unity text file as a sequence of documents. Parsing finds their markers and nothing else."""
 
-from bisect import bisect_left
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
-from io import BytesIO
 from typing import Any, Literal, Self, TypeAlias
 
 from unitycli.errors import ToolError, not_found
@@ -12,8 +10,9 @@ from unitycli.unityyaml.document import META, Document
 from unitycli.unityyaml.emit import emit_entries
 from unitycli.unityyaml.envelope import HEADER, check_text, is_unity_yaml, line_at
 from unitycli.unityyaml.faults import UnreadableAsset
+from unitycli.unityyaml.rope import Rope
 from unitycli.unityyaml.splice import folded
-from unitycli.unityyaml.store import START, Store
+from unitycli.unityyaml.store import Store
 from unitycli.unityyaml.truncation import why_truncated
 from unitycli.unityyaml.values import Reference
 
@@ -58,7 +57,7 @@ class UnityFile:
             documents.append(Document(store, slot, int(class_id), int(file_id), stripped is not None))
         if not documents:
             raise UnreadableAsset(name, "truncated", "it has a header and no objects", data.count(b"\n"))
-        store.fill(data[: starts[0]], [data[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)])
+        store.fill(data, starts)
         file = cls(store, documents, added)
         if len(file._by_id) < len(documents):
             twin = next(file._by_id[each.file_id] for each in documents if file._by_id[each.file_id] is not each)
@@ -73,9 +72,8 @@ class UnityFile:
         check_text(data, name)
         newline = _newline_of(data)
         added = b"" if data.endswith(b"\n") else newline.encode()
-        bom = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
         store = Store(name, newline, False)
-        store.fill(bom, [data[len(bom) :] + added])
+        store.fill(data + added, [len(BOM_UTF8) if data.startswith(BOM_UTF8) else 0])
         return cls(store, [Document(store, 0, META, 0, False)], added)
 
     @classmethod
@@ -127,13 +125,12 @@ class UnityFile:
     def get(self, file_id: int) -> Document | None:
         return self._by_id.get(file_id)
 
+    def to_rope(self) -> Rope:
+        *pieces, last = self._store.pieces()
+        return Rope([*pieces, bytes(last).removesuffix(self._added_newline) if self._added_newline else last])
+
     def to_bytes(self) -> bytes:
-        store = self._store
-        # `join` would go over the chunks four times, and those of a large scene do not fit the processor's cache.
-        stream = BytesIO()
-        stream.write(store.preamble)
-        stream.writelines(map(store.chunks.__getitem__, store.order()))
-        return stream.getvalue().removesuffix(self._added_newline)
+        return bytes(self.to_rope())
 
     def add(
         self,
@@ -158,7 +155,7 @@ class UnityFile:
     def remove(self, document: Document | int) -> None:
         found = self[document if isinstance(document, int) else document.file_id]
         del self._by_id[found.file_id]
-        self._store.put(found.slot, b"")
+        self._store.remove(found.slot)
         self._listed = None
 
     def _place(self, class_id: int, file_id: int, stripped: bool, body: bytes, place: Place) -> Document:
@@ -167,21 +164,15 @@ class UnityFile:
         chunk = b"--- !u!%d &%d%s\n%s" % (class_id, file_id, b" stripped" if stripped else b"", body)
         chunk = chunk.replace(b"\r\n", b"\n").replace(b"\n", self.newline.encode())
         if place == "sorted":
-            slot = self._store.add_sorted(chunk, file_id, self._successor(file_id))
-        elif place == "start":
-            slot = self._store.add(chunk, START)
+            slot = self._store.add_sorted(chunk, file_id, lambda slot: self._slots[slot].file_id)
+        elif isinstance(place, Document):
+            slot = self._store.add_after(chunk, self[place.file_id].slot)
         else:
-            slot = self._store.add(chunk, None if isinstance(place, str) else self[place.file_id].slot)
+            slot = self._store.add_first(chunk) if place == "start" else self._store.add_last(chunk)
         document = self._by_id[file_id] = Document(self._store, slot, class_id, file_id, stripped)
         self._slots.append(document)
         self._listed = None
         return document
-
-    def _successor(self, file_id: int) -> int | None:
-        """The slot of the first document with a greater fileID, among those that the store has put in order."""
-        order = self._store.settled
-        at = bisect_left(order, file_id, key=lambda slot: self._slots[slot].file_id)
-        return order[at] if at < len(order) else None
 
 
 def _newline_of(data: bytes) -> str:

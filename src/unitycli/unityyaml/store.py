@@ -3,14 +3,25 @@
 Documents point here and nothing here points back, so a dropped file is freed at once, without the cycle collector.
 """
 
-from itertools import accumulate, compress, count, islice
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from itertools import accumulate, chain, islice, pairwise
 
 from unitycli.patterns import lazy_regex
 from unitycli.unityyaml.emit import WIDTH
 
-# Stands for a slot before the first.
-START = -1
+_BLOCK_SLOTS = 256
 _REFERENCE_END = lazy_regex(rb" type: [0-9]\}")
+
+
+class _Block:
+    """A run of documents. An edit, an addition or a removal is work for one block only."""
+
+    __slots__ = ("data", "slots")
+
+    def __init__(self, slots: list[int], data: bytes | memoryview | None = None) -> None:
+        self.slots = slots
+        self.data = data  # its chunks, joined; None after an edit
 
 
 class Store:
@@ -19,80 +30,84 @@ class Store:
     def __init__(self, name: str, newline: str, fold_default: bool) -> None:
         self.name = name
         self.newline = newline
-        self.preamble = b""
         self.chunks: list[bytes | bytearray] = []
         self.revision = 0
-        # Slots in file order. New ones wait beside it until the order is needed, so adding many is linear.
-        self.settled: list[int] = []
-        self._before: dict[int | None, list[tuple[int, int]]] = {}
-        self._after: dict[int, list[int]] = {}
-        self._last: list[int] = []
-        self._is_settled = True
-        self._has_gaps = False
+        self._preamble = b""
+        self._blocks: list[_Block] = []
+        self._homes: list[_Block] = []  # by slot
         self._fold_default = fold_default
         self._folds: bool | None = None
         self._lines: dict[int, int] = {}
         self._lines_revision = -1
 
-    def fill(self, preamble: bytes, chunks: list[bytes | bytearray]) -> None:
-        self.preamble, self.chunks, self.settled = preamble, chunks, list(range(len(chunks)))
+    def fill(self, data: bytes, starts: list[int]) -> None:
+        """`starts` has the offset of each document in `data`."""
+        bounds, view = [*starts, len(data)], memoryview(data)
+        self._preamble = data[: bounds[0]]
+        self.chunks = [data[start:end] for start, end in pairwise(bounds)]
+        for first, end in pairwise([*range(0, len(starts), _BLOCK_SLOTS), len(starts)]):
+            self._blocks.append(_Block(list(range(first, end)), view[bounds[first] : bounds[end]]))
+            self._homes += self._blocks[-1:] * (end - first)
 
     def put(self, slot: int, chunk: bytes | bytearray) -> None:
         self.chunks[slot] = chunk
+        self._homes[slot].data = None
         self.revision += 1
-        if not chunk:
-            self._is_settled, self._has_gaps = False, True
 
-    def add(self, chunk: bytes, after: int | None) -> int:
-        slot = self._new_slot(chunk)
-        (self._last if after is None else self._after.setdefault(after, [])).append(slot)
-        return slot
+    def remove(self, slot: int) -> None:
+        self.put(slot, b"")
+        block = self._homes[slot]
+        block.slots.remove(slot)
+        if not block.slots:
+            self._blocks.remove(block)
 
-    def add_sorted(self, chunk: bytes, rank: int, before: int | None) -> int:
-        """`rank` orders the chunks that go before the same slot."""
-        slot = self._new_slot(chunk)
-        self._before.setdefault(before, []).append((rank, slot))
-        return slot
+    def add_first(self, chunk: bytes) -> int:
+        return self._insert(chunk, self._blocks[0], 0) if self._blocks else self.add_last(chunk)
 
-    def _new_slot(self, chunk: bytes) -> int:
+    def add_last(self, chunk: bytes) -> int:
+        self._blocks = self._blocks or [_Block([])]
+        return self._insert(chunk, self._blocks[-1], len(self._blocks[-1].slots))
+
+    def add_after(self, chunk: bytes, slot: int) -> int:
+        block = self._homes[slot]
+        return self._insert(chunk, block, block.slots.index(slot) + 1)
+
+    def add_sorted(self, chunk: bytes, rank: int, rank_of: Callable[[int], int]) -> int:
+        """Before the first slot of a greater rank."""
+        at = bisect_left(self._blocks, rank, key=lambda block: rank_of(block.slots[-1]))
+        if at == len(self._blocks):
+            return self.add_last(chunk)
+        return self._insert(chunk, self._blocks[at], bisect_left(self._blocks[at].slots, rank, key=rank_of))
+
+    def _insert(self, chunk: bytes, block: _Block, at: int) -> int:
+        slot = len(self.chunks)
         self.chunks.append(chunk)
-        self.revision += 1
-        self._is_settled = False
-        return len(self.chunks) - 1
+        self._homes.append(block)
+        block.slots.insert(at, slot)
+        self.put(slot, chunk)
+        if len(block.slots) == 2 * _BLOCK_SLOTS:
+            half = _Block(block.slots[_BLOCK_SLOTS:])
+            del block.slots[_BLOCK_SLOTS:]
+            self._blocks.insert(self._blocks.index(block) + 1, half)
+            for moved in half.slots:
+                self._homes[moved] = half
+        return slot
 
-    def order(self) -> list[int]:
-        if not self._is_settled:
-            settled, anchors = self.settled, {*self._after, *self._before}
-            order, start = self._unfolded(self._after.pop(START, [])), 0
-            for at in compress(count(), map(anchors.__contains__, settled)):
-                order += settled[start:at]
-                order += self._unfolded([settled[at]])
-                start = at + 1
-            order += settled[start:]
-            order += self._unfolded([*self._last[::-1], *self._take_before(None)])
-            self.settled = list(filter(self.chunks.__getitem__, order)) if self._has_gaps else order
-            self._last, self._is_settled, self._has_gaps = [], True, False
-        return self.settled
+    def order(self) -> Iterator[int]:
+        return chain.from_iterable(block.slots for block in self._blocks)
 
-    def _unfolded(self, waiting: list[int]) -> list[int]:
-        """The slots of a stack, each among the new ones that wait before and after it."""
-        order = []
-        while waiting:
-            slot = waiting.pop()
-            if slot in self._after or slot in self._before:
-                waiting += [*self._after.pop(slot, ()), slot, *self._take_before(slot)]
-            else:
-                order.append(slot)
-        return order
-
-    def _take_before(self, slot: int | None) -> list[int]:
-        return [new for _, new in sorted(self._before.pop(slot, ()), reverse=True)]
+    def pieces(self) -> Iterator[bytes | memoryview]:
+        yield self._preamble
+        for block in self._blocks:
+            if block.data is None:
+                block.data = b"".join(map(self.chunks.__getitem__, block.slots))
+            yield block.data
 
     def line(self, slot: int) -> int:
         if self._lines_revision != self.revision:
-            order = self.order()
+            order = list(self.order())
             heights = (self.chunks[slot].count(b"\n") for slot in order)
-            self._lines = dict(zip(order, accumulate(heights, initial=self.preamble.count(b"\n") + 1), strict=False))
+            self._lines = dict(zip(order, accumulate(heights, initial=self._preamble.count(b"\n") + 1), strict=False))
             self._lines_revision = self.revision
         return self._lines.get(slot, 0)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from unitycli.editor.files import disk
-from unitycli.unityyaml import UnityFile
+from unitycli.unityyaml import Rope, UnityFile
 
 # The memory of files that stay although the last call did not use them, beside the largest one.
 IDLE_BYTES = 12 * 2**20
@@ -49,9 +49,9 @@ def sweep() -> None:
 class Entry:
     """One version of a file. `stamp` is None until the version is on disk."""
 
-    def __init__(self, data: bytes, stamp: disk.Stamp | None, settled: bool) -> None:
-        self.data: bytes | None = data
-        self.size = len(data)
+    def __init__(self, data: Rope, stamp: disk.Stamp | None, settled: bool) -> None:
+        self.data: Rope | None = data
+        self.size = data.size
         self.stamp = stamp
         self.settled = settled
         self.parsed: Parsed | None = None
@@ -62,15 +62,15 @@ class Entry:
     def digest(self) -> str:
         if not self._digest:
             assert self.data is not None
-            self._digest = disk.digest(self.data)
+            self._digest = disk.digest(*self.data.pieces)
         return self._digest
 
     def drop_data(self) -> None:
         self._digest, self.data = self.digest, None
 
-    def rewritten(self, data: bytes, digest: str, stamp: disk.Stamp, settled: bool) -> None:
+    def rewritten(self, data: Rope, digest: str, stamp: disk.Stamp, settled: bool) -> None:
         """The documents, as edited, are now what the disk holds."""
-        self.data, self.size, self._digest, self.stamp, self.settled = data, len(data), digest, stamp, settled
+        self.data, self.size, self._digest, self.stamp, self.settled = data, data.size, digest, stamp, settled
         self.values = {}
 
     def is_current(self, path: str, stamp: disk.Stamp) -> bool:
@@ -78,9 +78,7 @@ class Entry:
         if stamp == self.stamp and self.settled:
             return True
         settled = stamp.is_settled()
-        if stamp.size != self.size:
-            return False
-        if not (disk.file_digest(path) == self.digest if self.data is None else disk.holds(path, self.data)):
+        if stamp.size != self.size or disk.file_digest(path) != self.digest:
             return False
         self.stamp, self.settled = stamp, settled
         return True

@@ -1,6 +1,9 @@
 """Where two versions of a file differ, found at the speed of comparing memory."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from unitycli.unityyaml import Rope
 
 # A stretch this short is not worth dividing further.
 _SMALL = 2048
@@ -99,12 +102,27 @@ def _cut(old: bytes, new: bytes, region: Region, share: float) -> tuple[int, int
     return None if match < 0 else (at + 1, match + 1)
 
 
-def splices(old: bytes, new: bytes) -> list[Splice]:
+def splices(old: Rope, new: Rope) -> list[Splice]:
     result, position = [], 0
-    for old_start, old_end, new_start, new_end in regions(old, new):
-        result.append(Splice(old_start - position, old[old_start:old_end], new[new_start:new_end]))
-        position = old_end
+    for start, before, after in _unshared(old, new):
+        for old_start, old_end, new_start, new_end in regions(before, after):
+            result.append(Splice(start + old_start - position, before[old_start:old_end], after[new_start:new_end]))
+            position = start + old_end
     return result
+
+
+def _unshared(old: Rope, new: Rope) -> Iterator[tuple[int, bytes, bytes]]:
+    """What lies between the pieces that both have: its offset in `old`, and its bytes in each."""
+    places = {id(piece): at for at, piece in enumerate(old.pieces)}
+    offset = old_from = new_from = 0
+    for new_at, piece in enumerate(new.pieces):
+        if (old_at := places.get(id(piece), -1)) >= old_from:
+            if (old_at, new_at) != (old_from, new_from):
+                before = b"".join(old.pieces[old_from:old_at])
+                yield offset, before, b"".join(new.pieces[new_from:new_at])
+                offset += len(before)
+            offset, old_from, new_from = offset + len(piece), old_at + 1, new_at + 1
+    yield offset, b"".join(old.pieces[old_from:]), b"".join(new.pieces[new_from:])
 
 
 def patched(data: bytes, edits: list[Splice], *, backwards: bool) -> bytes:

@@ -127,22 +127,11 @@ def head(path: str, size: int) -> bytes:
         return b""
 
 
-def holds(path: str, data: bytes) -> bool:
-    """Whether the file has exactly these bytes, without a second copy of them in memory."""
-    position = 0
-    try:
-        with open(path, "rb", buffering=0) as file:
-            while chunk := file.read(_CHUNK):
-                if not data.startswith(chunk, position):
-                    return False
-                position += len(chunk)
-    except FileNotFoundError:
-        return False
-    return position == len(data)
-
-
-def digest(data: bytes) -> str:
-    return xxhash.xxh3_128_hexdigest(data)
+def digest(*pieces: bytes | memoryview) -> str:
+    state = xxhash.xxh3_128()
+    for piece in pieces:
+        state.update(piece)
+    return state.hexdigest()
 
 
 def file_digest(path: str) -> str | None:
@@ -156,13 +145,29 @@ def file_digest(path: str) -> str | None:
     return state.hexdigest()
 
 
-def create(path: str, data: bytes, *, durable: bool) -> None:
+def create(path: str, *pieces: bytes | memoryview, durable: bool) -> None:
     """Write a file that must not exist yet, so that a link planted in its place is never followed."""
     with open(path, "xb") as file:
-        file.write(data)
+        file.writelines(pieces)
         if durable:
             file.flush()
             os.fsync(file.fileno())
+
+
+def settle(path: str) -> tuple[Stamp, bool] | None:
+    """The stamp of a file that only we have written, and whether any later write is sure to change it.
+
+    To spare the next call reading a large one, its time goes back by under a millisecond, to where the clock has been.
+    The amount is random, so that two processes which write in one tick of that clock leave different times.
+    """
+    written = stamp(path)
+    if written and written.size > _CHUNK and not written.is_settled() and written.modified % 10**9:
+        earlier = written.modified - 100 * (1 + int.from_bytes(os.urandom(2)) % 9999)
+        with suppress(OSError):
+            os.utime(path, ns=(earlier, earlier))
+        now = stamp(path)
+        return (now, now.modified < written.modified) if now else None
+    return (written, written.is_settled()) if written else None
 
 
 def inherit(path: str, model: str) -> None:

@@ -16,11 +16,12 @@ from unitycli.editor.files import disk
 from unitycli.editor.files.delta import Splice, patched, splices
 from unitycli.editor.files.formats import Versioned, decode
 from unitycli.editor.files.layout import STATE, is_state
-from unitycli.editor.files.overlay import ABSENT, FOLDER, Change, Content, Held, is_file, is_spelt_so
+from unitycli.editor.files.overlay import ABSENT, FOLDER, Change, Held, Pending, is_file, is_spelt_so
 from unitycli.editor.files.workspace import Workspace
 from unitycli.editor.port import Call, HistoryEntry
 from unitycli.errors import ToolError, not_allowed, not_found
 from unitycli.patterns import lazy_regex
+from unitycli.unityyaml import Rope
 
 VERSION = 1
 KEPT_STEPS = 100
@@ -124,7 +125,7 @@ class FilesHistory:
         call: Call,
         changes: list[Change],
         old: Callable[[Change], Held],
-        new: Callable[[Change], Content],
+        new: Callable[[Change], Pending],
         note: Any,
     ) -> None:
         """Add the call's step to its own pending writes."""
@@ -136,8 +137,8 @@ class FilesHistory:
         surviving = {change.after for change in changes}
         for change in changes:
             if is_file(change.before) and is_file(change.after):
-                before, after = self._overlay.bytes_of(old(change)), self._overlay.bytes_of(new(change))
-                edits[change.path] = splices(before or b"", after or b"")
+                before, after = self._overlay.rope_of(old(change)), self._overlay.rope_of(new(change))
+                edits[change.path] = splices(before or Rope([]), after or Rope([]))
             elif is_file(change.before) and change.before not in surviving:
                 self._overlay.put(slot.store(change.before), old(change))
                 stamp = self._overlay.stamp(old(change).place)
@@ -215,12 +216,13 @@ class FilesHistory:
         return self._entry(flipped, step)
 
     def _content(
-        self, slot: _Slot, step: Step, change: Change, leaving: dict[str, Content], backwards: bool
-    ) -> Content:
+        self, slot: _Slot, step: Step, change: Change, leaving: dict[str, Pending], backwards: bool
+    ) -> Pending:
         if not is_file(change.after):
             return FOLDER if change.after else None
         if is_file(change.before):
-            return patched(self._overlay.read(change.path) or b"", step.edits.get(change.path, []), backwards=backwards)
+            data = self._overlay.read(change.path) or b""
+            return Rope([patched(data, step.edits.get(change.path, []), backwards=backwards)])
         return leaving[change.after] if change.after in leaving else self._overlay.content(slot.store(change.after))
 
     def _check_untouched(self, changes: list[Change], refusal: str, backwards: bool) -> list[str]:

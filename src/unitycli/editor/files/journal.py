@@ -27,6 +27,7 @@ from unitycli.editor.files.overlay import (
     state_on_disk,
 )
 from unitycli.errors import ToolError
+from unitycli.unityyaml import Rope
 
 VERSION = 1
 JOURNAL = f"{STATE}/journal"
@@ -97,9 +98,9 @@ class Journal:
         durable = sum(not is_state(path) for path in self.items) > 1
         self._save(commit, durable)
         staged = {
-            write.place: (stamp, stamp.is_settled())
+            write.place: settled
             for write, move in zip(writes, moves, strict=True)
-            if isinstance(write.content, bytes) and not is_state(write.place) and (stamp := disk.stamp(move.source))
+            if isinstance(write.content, Rope) and not is_state(write.place) and (settled := disk.settle(move.source))
         }
         last_check()
         self._execute(project, checked=True)
@@ -131,8 +132,8 @@ class Journal:
             vacated.discard(content.place)
 
         def stage() -> None:
-            if isinstance(content, bytes):
-                disk.create(staged, content, durable=not is_state(change.path))
+            if isinstance(content, Rope):
+                disk.create(staged, *content.pieces, durable=not is_state(change.path))
                 if is_file(change.before) and not is_state(change.path):
                     disk.inherit(staged, target)
             elif isinstance(content, Held):

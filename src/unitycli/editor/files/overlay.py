@@ -11,6 +11,7 @@ from unitycli.editor.files.cache import Entry
 from unitycli.editor.files.layout import Layout
 from unitycli.editor.port import EditorBusy
 from unitycli.errors import not_allowed
+from unitycli.unityyaml import Rope
 
 # The state of a place is one of these two, or the digest of the file that is there.
 ABSENT = ""
@@ -23,7 +24,8 @@ class Held(NamedTuple):
     place: str
 
 
-Content: TypeAlias = bytes | Held | Literal["folder"] | None
+Pending: TypeAlias = Rope | Held | Literal["folder"] | None
+Content: TypeAlias = bytes | Pending
 
 
 class Change(Struct):
@@ -37,7 +39,7 @@ class Write(NamedTuple):
 
     place: str
     change: Change
-    content: Content
+    content: Pending
     stamp: disk.Stamp | None
 
 
@@ -66,7 +68,7 @@ def state_on_disk(layout: Layout, place: str) -> str:
 class Overlay:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.pending: dict[str, Content] = {}
+        self.pending: dict[str, Pending] = {}
         self.revision = 0
         # The versions of files that the call has read, and may have based its writes on.
         self.entries: dict[str, Entry] = {}
@@ -100,7 +102,7 @@ class Overlay:
                 names[name] = content is FOLDER
         return names
 
-    def content(self, place: str) -> Content:
+    def content(self, place: str) -> Pending:
         if place in self.pending:
             return self.pending[place]
         stamp = self.stamp(place)
@@ -109,9 +111,13 @@ class Overlay:
     def read(self, place: str) -> bytes | None:
         return self.bytes_of(self.content(place))
 
-    def bytes_of(self, content: Content) -> bytes | None:
+    def bytes_of(self, content: Pending) -> bytes | None:
+        rope = self.rope_of(content)
+        return None if rope is None else bytes(rope)
+
+    def rope_of(self, content: Pending) -> Rope | None:
         if not isinstance(content, Held):
-            return content if isinstance(content, bytes) else None
+            return content if isinstance(content, Rope) else None
         entry = self.entries.get(content.place)
         if entry and entry.data is not None:
             return entry.data
@@ -121,11 +127,11 @@ class Overlay:
         if is_recent and data is not None:
             self._recent.add(content.place)
             self._digests.setdefault(content.place, disk.digest(data))
-        return data
+        return None if data is None else Rope([data])
 
-    def state_of(self, content: Content) -> str:
-        if isinstance(content, bytes):
-            return disk.digest(content)
+    def state_of(self, content: Pending) -> str:
+        if isinstance(content, Rope):
+            return disk.digest(*content.pieces)
         if not isinstance(content, Held):
             return content or ABSENT
         if entry := self.entries.get(content.place):
@@ -139,7 +145,7 @@ class Overlay:
 
     def put(self, place: str, content: Content) -> None:
         self.stamp(place)
-        self.pending[place] = content
+        self.pending[place] = Rope([content]) if isinstance(content, bytes) else content
         folder, _, name = place.rpartition("/")
         self._children.setdefault(folder, set()).add(name)
         self.revision += 1

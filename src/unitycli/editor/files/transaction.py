@@ -9,7 +9,7 @@ from unitycli.editor.files.history import FilesHistory
 from unitycli.editor.files.journal import JOURNAL, Journal
 from unitycli.editor.files.layout import is_state
 from unitycli.editor.files.lock import ProjectLock
-from unitycli.editor.files.overlay import Change, Content, Held, Write, changed_meanwhile
+from unitycli.editor.files.overlay import Change, Held, Pending, Write, changed_meanwhile
 from unitycli.editor.files.workspace import Workspace
 from unitycli.editor.port import Call
 from unitycli.errors import ToolError, not_allowed
@@ -190,5 +190,5 @@ class _NewContents:
     def __init__(self, writes: list[Write]) -> None:
         self._contents = {write.change.path: write.content for write in writes}
 
-    def of(self, change: Change) -> Content:
+    def of(self, change: Change) -> Pending:
         return self._contents.get(change.path, Held(change.path))

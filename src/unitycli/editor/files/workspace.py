@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from unitycli.editor.files import disk
 from unitycli.editor.files.cache import Entry, FileCache, Parsed, sweep
 from unitycli.editor.files.layout import STATE, Layout, violation
-from unitycli.editor.files.overlay import FOLDER, Content, Held, Overlay, Write, changed_meanwhile
+from unitycli.editor.files.overlay import FOLDER, Content, Held, Overlay, Pending, Write, changed_meanwhile
 from unitycli.errors import invalid, not_allowed, not_found
 from unitycli.patterns import lazy_regex
-from unitycli.unityyaml import UnityFile, is_unity_yaml
+from unitycli.unityyaml import Rope, UnityFile, is_unity_yaml
 
 T = TypeVar("T")
 
@@ -62,13 +62,13 @@ class Workspace:
         content = self.content(path) if place in self.overlay.pending else Held(place)
         if isinstance(content, Held):
             return disk.head(self.layout.absolute(content.place), size)
-        return content[:size] if isinstance(content, bytes) else b""
+        return b"".join([piece[:size] for piece in content.pieces])[:size] if isinstance(content, Rope) else b""
 
     def is_yaml(self, path: str) -> bool:
         """Whether it starts like an asset that Unity has saved as text."""
         return is_unity_yaml(self.head(path, 16))
 
-    def content(self, path: str) -> Content:
+    def content(self, path: str) -> Pending:
         """What `write` takes to put the same thing at another path."""
         place = self.layout.place(path)
         if place in self._edited:
@@ -81,7 +81,8 @@ class Workspace:
         if entry is None:
             raise not_found(f"There is no file '{path}'.", path=path)
         if entry.parsed is None:
-            data = entry.data = self._data(place, entry)
+            data = self._data(place, entry)
+            entry.data = Rope([data])
             if path.endswith(".meta"):
                 entry.parsed = Parsed(UnityFile.parse_meta(data, path), len(data))
             else:
@@ -97,6 +98,8 @@ class Workspace:
         parsed = self.parsed(path)
         if (place := self.layout.place(path)) not in self._edited:
             self.writable(path)
+            # In the pieces that the edited version will share, so that only the others are compared for undo.
+            self._loaded(place).data = parsed.file.to_rope()
             self._edited.add(place)
             self._dumped[place] = parsed.file.revision
         self._edits += 1
@@ -125,13 +128,16 @@ class Workspace:
                 self._cache.keep(place, entry)  # It may weigh more now.
             self._releases += 1
 
+    def _loaded(self, place: str) -> Entry:
+        return self._own.get(place) or self.overlay.entries[place]
+
     def _entry(self, place: str) -> Entry | None:
         if entry := self._own.get(place):
             return entry
         if place in self.overlay.pending and place not in self._edited:
-            if (data := self.overlay.read(place)) is None:
+            if (rope := self.overlay.rope_of(self.overlay.content(place))) is None:
                 return None
-            return self._own.setdefault(place, Entry(data, None, False))
+            return self._own.setdefault(place, Entry(rope, None, False))
         if entry := self.overlay.entries.get(place):
             return entry
         stamp, path = self.overlay.stamp(place), self.layout.absolute(place)
@@ -143,13 +149,13 @@ class Workspace:
             settled = stamp is not None and stamp.is_settled()
             if stamp is None or (data := disk.read(path)) is None:
                 return None
-            entry = Entry(data, stamp, settled)
+            entry = Entry(Rope([data]), stamp, settled)
         self.overlay.entries[place] = entry
         return entry
 
     def _data(self, place: str, entry: Entry) -> bytes:
         if entry.data is not None:
-            return entry.data
+            return bytes(entry.data)
         data = self.overlay.read(place) or b""
         if disk.digest(data) != entry.digest:
             raise changed_meanwhile(place)
@@ -190,10 +196,10 @@ class Workspace:
     def dump(self, places: list[str] | None = None) -> None:
         """Turn edited documents into pending bytes."""
         for place in list(self._edited) if places is None else places:
-            entry = self._own.get(place) or self.overlay.entries[place]
+            entry = self._loaded(place)
             assert entry.parsed
             if self._dumped[place] != entry.parsed.file.revision:
-                self.overlay.put(place, entry.parsed.file.to_bytes())
+                self.overlay.put(place, entry.parsed.file.to_rope())
                 self._dumped[place] = entry.parsed.file.revision
 
     def _discard_edits(self, place: str) -> None:
@@ -209,7 +215,7 @@ class Workspace:
             self._cache.evict(write.place)
             before = used.pop(write.place, None)
             entry = self._own.get(write.place) or (before if write.place in self._edited else None)
-            if entry and entry.parsed and isinstance(write.content, bytes) and write.place in stamps:
+            if entry and entry.parsed and isinstance(write.content, Rope) and write.place in stamps:
                 entry.rewritten(write.content, write.change.after, *stamps[write.place])
                 used[write.place] = entry
         self._cache.end_call(used)

@@ -1,0 +1,16 @@
+"""Bytes in pieces, so that an edit to a large file costs no copy of the rest."""
+
+from collections.abc import Iterable
+
+
+class Rope:
+    """Each piece but the last ends a line. Two versions of a file hold the very same object where they agree."""
+
+    __slots__ = ("pieces", "size")
+
+    def __init__(self, pieces: Iterable[bytes | memoryview]) -> None:
+        self.pieces = tuple(pieces)
+        self.size = sum(map(len, self.pieces))
+
+    def __bytes__(self) -> bytes:
+        return b"".join(self.pieces)
