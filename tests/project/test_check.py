@@ -1,4 +1,6 @@
+import os
 import shutil
+import time
 
 import pytest
 
@@ -183,6 +185,38 @@ def test_named_files_are_checked_with_what_depends_on_them(unity, whole):
         found(unity, paths=["Assets/Typo.prefab"])
     with refused("path_violation"):
         found(unity, paths=["../other"])
+
+
+@pytest.mark.parametrize("process", ["the same", "a new one", "a new one, without change times"])
+def test_a_named_file_is_found_to_share_its_guid_with_a_meta_file_that_was_overwritten(
+    unity, whole, monkeypatch, process
+):
+    monkeypatch.setattr("unitycli.editor.files.index._WORTH_SAVING", 1)
+    if "without" in process:
+        monkeypatch.setattr("unitycli.editor.files.index._HAS_CHANGE_TIMES", False)
+
+    def check():
+        with Caller(whole) as new:
+            return found(unity if process == "the same" else new, paths=[SCENE])
+
+    for path in (whole / "Assets").rglob("*"):
+        os.utime(path, (1e9 + 0.5, 1e9 + 0.5))
+    time.sleep(0.05)
+    assert check() == check() == []
+    edit(whole, HEAVY + ".meta", guid_of(whole, HEAVY), guid_of(whole, SCENE))
+    os.utime(whole / f"{HEAVY}.meta", (1e9 - 0.5, 1e9 - 0.5))
+    assert ("error", "duplicate_guid", SCENE + ".meta", None) in check()
+
+
+def test_a_named_asset_that_is_gone_is_checked_with_its_users(unity, whole):
+    put(whole, "Assets/Grain.png", b"\0", "c1" * 16)
+    edit(whole, METAL, r"m_Shader: \{.*\}", f"m_Shader: {{fileID: 2800000, guid: {'c1' * 16}, type: 3}}")
+    assert found(unity, paths=["Assets/Grain.png"]) == []
+    (whole / "Assets/Grain.png").unlink()
+    assert [row[1:3] for row in found(unity, paths=["Assets/Grain.png"])] == [
+        ("broken_reference", METAL),
+        ("orphaned_meta", "Assets/Grain.png.meta"),
+    ]
 
 
 @needs_git

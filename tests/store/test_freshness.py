@@ -53,9 +53,11 @@ def no_watcher(self):
     raise OSError
 
 
-@pytest.mark.parametrize("process", ["watching", "polling", "new each time"])
+@pytest.mark.parametrize("process", ["watching", "polling", "polling without change times", "new each time"])
 def test_the_index_follows_any_sequence_of_outside_changes(project, files, monkeypatch, process):
-    if process == "polling":
+    if "without" in process:
+        monkeypatch.setattr("unitycli.editor.files.index._HAS_CHANGE_TIMES", False)
+    if "polling" in process:
         monkeypatch.setattr(watcher.Watcher, "__init__", no_watcher)
     monkeypatch.setattr("unitycli.editor.files.index._WORTH_SAVING", 1)
     chance, top, guids = random.Random(7), project / "Assets/Area", []

@@ -1,13 +1,16 @@
 """Reads a project's Git history. Nothing that the repository's own configuration names is run."""
 
 import os
-import shutil
-import subprocess
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from unitycli.errors import ToolError, invalid, not_found
 
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
+
 _TIMEOUT_SECONDS = 120
+_NO_REPOSITORY = "The project is not in a Git repository, so nothing shows what changed. Name the files."
 
 
 class Repository:
@@ -19,6 +22,9 @@ class Repository:
 
     def revision(self, name: str, parameter: str) -> str:
         """The id of the tree that a commit, branch or tag names."""
+        root = self._root.resolve()
+        if not any(os.path.lexists(os.path.join(folder, ".git")) for folder in (root, *root.parents)):
+            raise not_found(_NO_REPOSITORY)
         self._run("rev-parse", "--git-dir")
         found = (
             None
@@ -65,13 +71,13 @@ class Repository:
         if done.returncode:
             cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
             if cause.startswith("not a git repository"):
-                raise not_found(
-                    "The project is not in a Git repository, so nothing shows what changed. Name the files."
-                )
+                raise not_found(_NO_REPOSITORY)
             raise not_found(f"Git cannot read the project's history: {cause}. Check that `git status` works there.")
         return done.stdout
 
-    def _start(self, words: tuple[str, ...], given: bytes) -> subprocess.CompletedProcess[bytes]:
+    def _start(self, words: tuple[str, ...], given: bytes) -> "CompletedProcess[bytes]":
+        import subprocess
+
         # A bridge that a Git hook started has that hook's variables, long after they held.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         environment |= {
@@ -102,6 +108,8 @@ def _names(output: bytes) -> list[str]:
 
 def _program() -> str:
     """Windows would look in the working directory first, which may be the project."""
+    import shutil
+
     for folder in filter(os.path.isabs, os.get_exec_path()):
         if found := shutil.which(os.path.join(folder, "git.exe" if os.name == "nt" else "git")):
             return found

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import cached_property, lru_cache
 
 import msgspec
 
@@ -11,41 +12,59 @@ from unitycli.analysis.survey import SETTINGS, Report, own_roots
 from unitycli.editor.files import disk
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.files.index import is_indexed
-from unitycli.editor.files.layout import STATE, Layout
+from unitycli.editor.files.layout import Layout
+from unitycli.editor.files.packed import IndexFile
 from unitycli.errors import ToolError
 
-VERSION = 1
+VERSION = 2
+# In small files.
 _WORTH_SAVING = 50
 _SMALL_BYTES = 2**16
-_DIGEST_LENGTH = 32
 # Large, and never hold a GUID: not even opened.
 _MEDIA = (
     ".png", ".jpg", ".jpeg", ".tga", ".psd", ".tif", ".tiff", ".exr", ".hdr", ".fbx", ".obj", ".blend", ".glb", ".wav",
     ".mp3", ".ogg", ".mp4", ".ttf", ".otf", ".dll", ".so", ".a",
 )  # fmt: skip
 
-_Folder = dict[str, Contents]
+_decode = msgspec.msgpack.Decoder(dict[str, Contents]).decode
 
 
-class _Saved(msgspec.Struct):
-    version: int
-    folders: dict[str, _Folder]
+class _Folder(msgspec.Struct, array_like=True, gc=False):
+    """Its files stay packed, beside what tells whether a search has to look at them."""
+
+    packed: bytes
+    guids: str
+    unsearched: list[str]
+
+    @classmethod
+    def of(cls, files: dict[str, Contents]) -> "_Folder":
+        guids = " ".join({guid for contents in files.values() if contents.guids for guid in contents.guids.split()})
+        return cls(msgspec.msgpack.encode(files), guids, [name for name in files if files[name].unsearched])
+
+    def files(self) -> dict[str, Contents]:
+        return _decode(self.packed)
+
+
+_EMPTY = _Folder.of({})
 
 
 class _Store:
-    """What outlives a call: the files as last seen on disk, by folder and name."""
+    """What outlives a call: the files as last seen on disk, by folder."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self.folders = self._load()
+        self._file = IndexFile(layout, "references", VERSION)
+        self.folders = self._file.load(dict[str, _Folder]) or {}
         # For each folder that a watcher vouches for, the mark that it had when its files were last compared.
         self._marks: dict[str, int] = {}
         self._unsaved = 0 if self.folders else _WORTH_SAVING
 
-    def refresh(self, marks: dict[str, int | None], report: Report) -> None:
-        for gone in self.folders.keys() - marks.keys():
-            self._unsaved += len(self.folders.pop(gone))
+    def keep_only(self, folders: Collection[str]) -> None:
+        for gone in self.folders.keys() - folders:
+            self._unsaved += len(self.folders.pop(gone).files())
             self._marks.pop(gone, None)
+
+    def refresh(self, marks: dict[str, int | None], report: Report) -> None:
         for done, (folder, mark) in enumerate(marks.items()):
             if mark is not None and self._marks.get(folder) == mark:
                 continue
@@ -55,12 +74,13 @@ class _Store:
                 self._marks[folder] = mark
             if self._unsaved != unsaved:
                 report({"step": "Indexing references", "done": done, "total": len(marks)})
-        if self._unsaved >= _WORTH_SAVING or not os.path.exists(self._path()):
-            self._save()
+        if self._unsaved >= _WORTH_SAVING or not self._file.exists():
+            self._unsaved = 0
+            self._file.save(self.folders)
 
     def _compare(self, folder: str) -> bool:
         """Reads the files that have changed. False if a watcher of the folder could miss the next change."""
-        known, now = self.folders.get(folder, {}), {}
+        known, now = self.folders.get(folder, _EMPTY).files(), {}
         is_plain = True
         absolute = self._layout.absolute(self._layout.place(folder))
         with suppress(FileNotFoundError, NotADirectoryError, PermissionError), os.scandir(absolute) as entries:
@@ -81,31 +101,11 @@ class _Store:
                 if contents is None or contents.stamp != stamp:
                     contents = _read(entry.path, status, stamp)
                     is_plain &= contents.unsearched != "unreadable"
-                    self._unsaved += 1
+                    self._unsaved += 1 + (status.st_size // _SMALL_BYTES if contents.guids else 0)
                 now[name] = contents
-        self.folders[folder] = now
+        if now != known or folder not in self.folders:
+            self.folders[folder] = _Folder.of(now)
         return is_plain
-
-    def _path(self) -> str:
-        return self._layout.absolute(f"{STATE}/index/references")
-
-    def _load(self) -> dict[str, _Folder]:
-        """An index from another copy of the project does no harm: none of its stamps match."""
-        with suppress(OSError, ToolError, msgspec.DecodeError):
-            data = disk.read(self._path()) or b""
-            digest, body = data[:_DIGEST_LENGTH], data[_DIGEST_LENGTH:]
-            if disk.digest(body).encode() == digest:
-                saved = msgspec.msgpack.decode(body, type=_Saved)
-                return saved.folders if saved.version == VERSION else {}
-        return {}
-
-    def _save(self) -> None:
-        """It is only a cache, so a project that cannot be written to goes without."""
-        self._unsaved = 0
-        with suppress(OSError, ToolError):
-            path = os.path.join(self._layout.state_folder("index"), "references")
-            body = msgspec.msgpack.encode(_Saved(VERSION, self.folders))
-            disk.put(path, disk.digest(body).encode() + body)
 
 
 def _read(path: str, status: os.stat_result, stamp: int) -> Contents:
@@ -126,63 +126,83 @@ def _read(path: str, status: os.stat_result, stamp: int) -> Contents:
 
 
 class ReferenceIndex:
-    """The project's own files and `.meta` files as one call sees them, its pending writes included."""
+    """The project's own files and `.meta` files as one call sees them, its pending writes included.
+
+    A folder is compared with the disk when it is first needed.
+    """
 
     def __init__(self, files: FilesEditor, report: Report = lambda progress: None) -> None:
         workspace = files.workspace
-        store = workspace.memo.get(_Store) or workspace.memo.setdefault(_Store, _Store(workspace.layout))
-        roots = tuple(f"{root}/" for root in (*own_roots(files), SETTINGS))
-        marks = {folder: mark for folder, mark in files.database.folders().items() if f"{folder}/".startswith(roots)}
-        store.refresh({**marks, SETTINGS: None}, report)
-        self.folders: dict[str, _Folder] = dict(store.folders)
+        self._database, self._report = files.database, report
+        self._store: _Store = workspace.memo.get(_Store) or workspace.memo.setdefault(_Store, _Store(workspace.layout))
+        self._roots = tuple(f"{root}/" for root in (*own_roots(files), SETTINGS))
+        self._current: dict[str, _Folder] = {}
+        self._written: dict[str, dict[str, Contents | None]] = {}
+        self._unpacked = lru_cache(16)(_decode)
         for place in workspace.overlay.pending:
             path = workspace.layout.asset_path(place)
-            if path.startswith(roots) and all(map(is_indexed, path.split("/"))):
+            if path.startswith(self._roots) and all(map(is_indexed, path.split("/"))):
                 folder, _, name = path.rpartition("/")
-                if self.folders.get(folder) is store.folders.get(folder):
-                    self.folders[folder] = dict(store.folders.get(folder, {}))
-                if (data := workspace.read(path)) is None:
-                    self.folders[folder].pop(name, None)
-                else:
-                    self.folders[folder][name] = contents_of(path, data)
+                data = workspace.read(path)
+                self._written.setdefault(folder, {})[name] = None if data is None else contents_of(path, data)
+
+    def _has_folder(self, path: str) -> bool:
+        is_on_disk = path in self._database.folders() and f"{path}/".startswith(self._roots)
+        return is_on_disk or path in self._written or path == SETTINGS
+
+    def _folders(self, prefixes: tuple[str, ...]) -> list[str]:
+        own = (path for path in self._database.folders() if f"{path}/".startswith(self._roots))
+        return [path for path in dict.fromkeys([*own, *self._written, SETTINGS]) if f"{path}/".startswith(prefixes)]
+
+    def _compare(self, folders: list[str]) -> None:
+        if marks := {path: self._database.generation(path) for path in folders if path not in self._current}:
+            self._store.refresh(marks, self._report)
+            self._current |= {path: self._store.folders[path] for path in marks}
+            for path in marks.keys() & self._written.keys():
+                files = self._current[path].files() | self._written[path]
+                self._current[path] = _Folder.of({name: contents for name, contents in files.items() if contents})
+
+    @cached_property
+    def _all(self) -> dict[str, _Folder]:
+        folders = self._folders(self._roots)
+        self._store.keep_only(folders)
+        self._compare(folders)
+        return self._current
 
     def __iter__(self) -> Iterator[tuple[str, Contents]]:
-        for folder, names in self.folders.items():
-            for name, contents in names.items():
+        return self._files_in(list(self._all))
+
+    def _files_in(self, folders: list[str]) -> Iterator[tuple[str, Contents]]:
+        for folder in folders:
+            for name, contents in self._current[folder].files().items():
                 yield f"{folder}/{name}", contents
 
     def within(self, tops: Collection[str]) -> Iterator[tuple[str, Contents]]:
         """These files and folders with their `.meta` files, and all that is in the folders."""
-        prefixes = tuple(f"{top}/" for top in tops if top in self.folders or "/" not in top)
-        for folder, names in self.folders.items():
-            if f"{folder}/".startswith(prefixes):
-                yield from ((f"{folder}/{name}", contents) for name, contents in names.items())
-        for path in (path for top in tops for path in (top, f"{top}.meta")):
+        prefixes = tuple(f"{top}/" for top in tops if self._has_folder(top) or "/" not in top)
+        folders = self._folders(prefixes) if prefixes else []
+        self._compare([*folders, *filter(self._has_folder, {top.rpartition("/")[0] for top in tops})])
+        yield from self._files_in(folders)
+        for path in (path for top in sorted(tops) for path in (top, f"{top}.meta")):
             if contents := self.get(path):
                 yield path, contents
 
-    def owners(self, guids: Collection[str]) -> Iterator[tuple[str, str]]:
-        """Each `.meta` file that gives its asset one of these GUIDs: the asset's path, and the GUID."""
-        for folder, names in self.folders.items():
-            for name, contents in names.items():
-                if contents.own_guid in guids:
-                    yield f"{folder}/{name[:-5]}", contents.own_guid
-
     def get(self, path: str) -> Contents | None:
         folder, _, name = path.rpartition("/")
-        return self.folders.get(folder, {}).get(name)
+        if folder not in self._current and self._has_folder(folder):
+            self._compare([folder])
+        return self._unpacked(self._current.get(folder, _EMPTY).packed).get(name)
 
     def users(self, guids: Collection[str]) -> list[str]:
         """The files that hold any of them. An asset's import settings count under the name of its `.meta` file."""
         wanted = frozenset(guids)
         only = next(iter(wanted)) if len(wanted) == 1 else ""
-        return sorted(
-            f"{folder}/{name}"
-            for folder, names in self.folders.items()
-            for name, contents in names.items()
-            if contents.guids and (only in contents.guids if only else not wanted.isdisjoint(contents.guids.split()))
-        )
+
+        def is_wanted(held: str) -> bool:
+            return only in held if only else not wanted.isdisjoint(held.split())
+
+        folders = [path for path, folder in self._all.items() if is_wanted(folder.guids)] if wanted else []
+        return sorted(path for path, contents in self._files_in(folders) if is_wanted(contents.guids))
 
     def unsearched(self) -> list[str]:
-        found = self.folders.items()
-        return sorted(f"{folder}/{name}" for folder, names in found for name in names if names[name].unsearched)
+        return sorted(f"{path}/{name}" for path, folder in self._all.items() for name in folder.unsearched)

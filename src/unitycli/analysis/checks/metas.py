@@ -1,7 +1,7 @@
 """Every asset has one `.meta` file, every `.meta` file one asset, and no two the same GUID."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain
 
 from unitycli.analysis.checks.findings import Finding
 from unitycli.analysis.guids import Contents, lines_with
@@ -14,12 +14,14 @@ _PLUG_INS = (".bundle/", ".framework/", ".xcframework/", ".plugin/", ".androidli
 
 
 def check_metas(
-    files: FilesEditor, index: ReferenceIndex, chosen: Iterable[tuple[str, Contents]], is_chosen: Callable[[str], bool]
+    files: FilesEditor, index: ReferenceIndex, tops: Collection[str], chosen: Iterable[tuple[str, Contents]]
 ) -> Iterator[Finding]:
-    """`chosen` is the part of the index to check. `is_chosen` also knows its folders."""
-    assets = {path for root in own_roots(files) for path in files.database.walk(root)}
+    """`tops` are the assets and folders to check, and `chosen` is their part of the index."""
+    roots, database = tuple(f"{root}/" for root in own_roots(files)), files.database
+    inner = (path for top in tops if files.workspace.is_folder(top) for path in database.walk(top))
+    assets = {path: None for path in chain(filter(database.is_imported, tops), inner) if path.startswith(roots)}
     for path in assets:
-        if index.get(path + ".meta") or _is_inner(path) or not is_chosen(path):
+        if index.get(path + ".meta") or _is_inner(path):
             continue
         if files.workspace.is_folder(path):
             message = "The folder has no .meta file. Open the project in Unity and commit the one that it makes."
@@ -27,25 +29,28 @@ def check_metas(
         else:
             message = "It has no .meta file, so every machine gives it another GUID. Restore or commit that file."
             yield Finding("error", "missing_meta", path, 1, message)
-    guids: set[str] = set()
     for meta, contents in chosen:
         if not meta.endswith(".meta") or _is_inner(meta):
             continue
         path = meta[:-5]
-        guids.add(contents.own_guid)
         if path not in assets:
             message = "Its asset is gone. Restore the asset, or delete this file."
             yield Finding("warning", "orphaned_meta", path + ".meta", 1, message)
         elif not (contents.own_guid or contents.conflict or contents.unsearched):
             message = "It has no `guid:` line with 32 hex digits. Restore it from version control."
             yield Finding("error", "invalid_meta", path + ".meta", 1, message)
-    guids.discard("")
-    counts = Counter(guid for _, guid in index.owners(guids))
-    owners: dict[str, list[str]] = {}
-    for path, guid in index.owners({guid for guid, count in counts.items() if count > 1}):
-        if path in assets and not _is_inner(path):
-            owners.setdefault(guid, []).append(path)
-    for guid, paths in owners.items():
+
+
+def check_guids(
+    files: FilesEditor, chosen: Iterable[tuple[str, Contents]], is_chosen: Callable[[str], bool]
+) -> Iterator[Finding]:
+    mounts, database = own_roots(files), files.database
+    roots = tuple(f"{root}/" for root in mounts)
+    metas = ((meta[:-5], contents.own_guid) for meta, contents in chosen if contents.own_guid)
+    for guid, sharing in database.shared_guids(metas, mounts):
+        paths = [
+            path for path in sharing if path.startswith(roots) and not _is_inner(path) and database.is_imported(path)
+        ]
         for path in filter(is_chosen, paths) if len(paths) > 1 else ():
             twin = min(other for other in paths if other != path)
             message = f"'{twin}' has the same GUID, {guid}. Delete the copy's .meta file, and Unity makes a new one."

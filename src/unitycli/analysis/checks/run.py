@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from unitycli.analysis.checks.contents import FileCheck, SyntaxCheck
 from unitycli.analysis.checks.findings import SEVERITIES, Finding
-from unitycli.analysis.checks.metas import check_metas
+from unitycli.analysis.checks.metas import check_guids, check_metas
 from unitycli.analysis.checks.targets import Targets, former_guids
 from unitycli.analysis.git import Repository
 from unitycli.analysis.guids import Contents
 from unitycli.analysis.reference_index import ReferenceIndex
-from unitycli.analysis.survey import Report, has_hierarchy, visit
+from unitycli.analysis.survey import Report, has_hierarchy, own_roots, visit
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.files.layout import is_asset_path
 from unitycli.errors import ToolError
@@ -56,7 +56,9 @@ class Check:
         # The whole index is gone through several times, since a copy with full paths would be as large again.
         chosen = self._index if part is None else part.items()
         self.file_count = sum(not path.endswith(".meta") for path, _ in chosen)
-        findings = list(check_metas(self._files, self._index, chosen, self._is_chosen))
+        tops = own_roots(self._files) if self._chosen is None else self._chosen
+        findings = list(check_metas(self._files, self._index, tops, chosen))
+        findings += check_guids(self._files, chosen, self._is_chosen)
         paths = [path for path, contents in chosen if _may_have_faults(path, contents)]
         paths += (path for path in self._affected(part) if path not in part) if part is not None else ()
         for path in visit(self._files, sorted(paths), "Checking", self._report):
@@ -75,7 +77,8 @@ class Check:
 
     def _affected(self, chosen: dict[str, Contents]) -> list[str]:
         """The users of the chosen assets and, since a script can come through a prefab, what is built on those."""
-        self._guids.update(contents.own_guid for contents in chosen.values())
+        owned = ((meta[:-5], contents.own_guid) for meta, contents in chosen.items() if contents.own_guid)
+        self._guids.update(guid for path, guid in owned if self.targets.can_fail_its_users(path, guid))
         self._guids.discard("")
         reached, users = set(self._guids), self._index.users(self._guids)
         while fresh := {self._files.database.guid_of(path) for path in users if has_hierarchy(path)} - reached - {""}:

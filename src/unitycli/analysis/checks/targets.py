@@ -19,6 +19,7 @@ from unitycli.unityyaml import Reference
 
 # Text assets whose objects are exactly their documents. Importers add objects to the others.
 _NATIVE = frozenset(("mat", "asset", "anim", "controller", "overridecontroller", "playable", "mixer", "physicmaterial"))
+_LOOKED_INTO = _NATIVE | {"prefab", "cs", "dll"}
 
 
 class Absence(NamedTuple):
@@ -46,6 +47,12 @@ class Targets:
         if reference not in self._answers:
             self._answers[reference] = self._absence(reference)
         return self._answers[reference]
+
+    def can_fail_its_users(self, path: str, guid: str) -> bool:
+        """Of a scene, a texture or a model they need only that it exists, so no search for them is called for."""
+        if extension_of(path) in _LOOKED_INTO:
+            return True
+        return not self._files.workspace.exists(path) or self._files.database.path_of(guid) != path
 
     def _absence(self, reference: Reference) -> Absence | None:
         guid = reference.guid

@@ -1,11 +1,12 @@
 """GUIDs and paths within one call: the index, checked against the disk and the call's own writes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Literal
 
 from unitycli.editor.builtin_assets import is_built_in
+from unitycli.editor.files.folders import KINDS
 from unitycli.editor.files.guard import guard
-from unitycli.editor.files.index import KINDS, FileIndex, is_indexed
+from unitycli.editor.files.index import FileIndex, is_indexed
 from unitycli.editor.files.metas import guid_in, new_guid, new_meta
 from unitycli.editor.files.overlay import FOLDER, Content
 from unitycli.editor.files.workspace import Workspace
@@ -18,7 +19,9 @@ class AssetDatabase:
     def __init__(self, workspace: Workspace, index: FileIndex) -> None:
         self._workspace = workspace
         self._index = index
-        self._is_fresh = self._is_sure = False
+        self._is_fresh = False
+        # The mounts whose `.meta` files this call has compared with the disk.
+        self._doubted: set[str] = set()
         self._answers: dict[tuple[str, str | None], str | None] = {}
         self._own: dict[str, str] = {}
         self._revision = 0
@@ -35,7 +38,8 @@ class AssetDatabase:
             self._answers = {}
 
     def disk_changed(self) -> None:
-        self._is_fresh = self._is_sure = False
+        self._is_fresh = False
+        self._doubted = set()
         self._answers = {}
 
     def guid_of(self, path: str) -> str:
@@ -53,11 +57,15 @@ class AssetDatabase:
         if (guid, expect) not in self._answers:
             self._answers[guid, expect] = self._find(guid.lower(), expect)
         if sure and self._answers[guid, expect] is None and not is_built_in(guid):
-            if not self._is_sure:
-                self._index.doubt()
-                self._is_sure = True
+            self._refresh()
+            self._doubt(self._index.records.mounts)
             self._answers[guid, expect] = self._find(guid.lower(), expect)
         return self._answers[guid, expect]
+
+    def _doubt(self, mounts: Collection[str]) -> None:
+        if fresh := set(mounts) - self._doubted:
+            self._index.doubt(fresh)
+            self._doubted |= fresh
 
     def _find(self, guid: str, expect: str | None) -> str | None:
         if not guid or is_built_in(guid):
@@ -68,55 +76,86 @@ class AssetDatabase:
             return path
         self._refresh()
         for kind in _SEARCH_ORDER[expect]:
-            self._index.read_metas(kind)
+            self._index.read_metas(kind, self._index.records.mounts)
             if path := self._known(guid):
                 return path
         return None
 
     def _known(self, guid: str) -> str | None:
-        paths = self._index.paths_of(guid)
+        paths = self._index.records.paths.get(guid)
         # Of several, one whose asset exists comes before a `.meta` file that was left behind.
-        for path in sorted(paths, key=lambda path: not self._workspace.exists(path)) if paths[1:] else paths:
+        for path in sorted(paths, key=lambda path: (not self._workspace.exists(path), path)) if paths[1:] else paths:
             if self.guid_of(path) == guid:
                 return path
-            self._index.reread(path)
+            folder, _, name = path.rpartition("/")
+            self._index.records.forget_guids(folder, [name])
         return None
+
+    def shared_guids(self, metas: Iterable[tuple[str, str]], mounts: Collection[str]) -> Iterator[tuple[str, set[str]]]:
+        """Of these pairs of path and GUID, each GUID that another path has too, as a copy does, with all its paths.
+
+        Only within `mounts` is none missed.
+        """
+        self._refresh()
+        self._doubt(mounts)
+        for kind in KINDS:
+            self._index.read_metas(kind, mounts)
+        written: dict[str, list[str]] = {}
+        for place in self._workspace.overlay.pending:
+            if place.endswith(".meta"):
+                path = self._workspace.layout.asset_path(place)[:-5]
+                written.setdefault(self.guid_of(path), []).append(path)
+        seen: set[str] = set()
+        for path, guid in metas:
+            if (
+                guid not in seen
+                and len(paths := {path, *self._index.records.paths.get(guid), *written.get(guid, ())}) > 1
+            ):
+                seen.add(guid)
+                yield guid, {other for other in paths if other == path or self.guid_of(other) == guid}
 
     def scripts_named(self, class_name: str) -> list[str]:
         self._refresh()
         name = f"{class_name}.cs"
-        found = self._index.by_name(".cs").get(name, [])
+        found = sorted(self._index.records.paths.get(name), key=lambda path: path.rpartition("/")[0])
         return self._as_written(found, lambda path: path.rpartition("/")[2] == name)
 
     def files(self, *suffixes: str) -> list[str]:
         """All files with one of these endings, in any letter case, and those that only a `.meta` file shows."""
         self._refresh()
         suffixes = tuple(suffix.lower() for suffix in suffixes)
-        found = [path for suffix in suffixes for paths in self._index.by_name(suffix).values() for path in paths]
+        found = [path for suffix in suffixes for path in self._index.records.files(suffix)]
         return self._as_written(found, lambda path: path.lower().endswith(suffixes))
 
-    def folders(self) -> dict[str, int | None]:
-        """Every folder, with a number that changes when any file in it does; None where that is not known."""
+    def folders(self) -> Collection[str]:
+        """Every folder on disk."""
         self._refresh()
-        found = self._index.generations()
-        for place in self._workspace.overlay.pending:
-            if (folder := self._workspace.layout.asset_path(place).rpartition("/")[0]).startswith(
-                ("Assets", "Packages/")
-            ):
-                found[folder] = None
-        return found
+        return self._index.records.folders.keys()
+
+    def generation(self, folder: str) -> int | None:
+        """A number that changes when any file in a folder on disk does; None where that is not known."""
+        self._refresh()
+        return self._index.generation(folder)
+
+    def is_imported(self, path: str) -> bool:
+        """Whether `walk` would give it."""
+        self._refresh()
+        folder, _, name = path.rpartition("/")
+        return path in self._as_written(
+            [path] if name in self._index.records.names(folder).entries else [], path.__eq__
+        )
 
     def walk(self, folder: str) -> list[str]:
         """The files and folders under `folder` that Unity imports."""
         self._refresh()
         tops = [f"Packages/{name}" for name in self._workspace.layout.packages()] if folder == "Packages" else []
-        found = [*tops, *(path for top in tops or [folder] for path in self._index.walk(top))]
+        found = [*tops, *(path for top in tops or [folder] for path in self._index.records.walk(top))]
         return self._as_written(found, lambda path: path.startswith(folder + "/"))
 
     def _as_written(self, on_disk: list[str], matches: Callable[[str], bool]) -> list[str]:
         workspace = self._workspace
         if not workspace.overlay.pending:
-            return list(on_disk)
+            return on_disk
         paths = dict.fromkeys(on_disk)
         for place, content in workspace.overlay.pending.items():
             path = workspace.layout.asset_path(place)
