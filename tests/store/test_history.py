@@ -255,4 +255,4 @@ def test_a_large_file_that_is_rewritten_in_place_right_after_our_write_is_read_a
     for number in range(10, 40):
         unity.call("gameobject", action="modify", target="Child", name=f"Chil{number % 10}", **target)
         prefab.write_bytes(prefab.read_bytes().replace(b"Chil%d" % (number % 10), b"Child"))
-        assert "Child" in str(unity.call("scene", action="get_hierarchy", **target))
+        assert "Child" in str(unity.call("scene", action="get_hierarchy", page_size=2, **target))
