@@ -145,3 +145,32 @@ def test_what_unity_does_not_allow_in_prefabs(level, wheel, car):
 def test_a_root_that_is_not_named_after_its_file_draws_a_warning(level, wheel):
     response = level.unity.invoke("prefab", action="modify_contents", prefab_path=wheel, name="Tyre")
     assert "it will be 'Wheel', not 'Tyre'" in response["warnings"][0]
+
+
+@pytest.mark.parametrize("kind", ["object", "component"])
+def test_every_way_to_remove_from_a_prefab_names_the_files_that_need_it(level, wheel, car, kind):
+    user = f"{level.folder}/Garage.prefab"
+    level.prefab("create", prefab_path=user, rect_transform=False, components_to_add=["Health", "HingeJoint"])
+    level.create("Parked", prefab_path=car, in_prefab=user)
+    level.set("Garage", "Health", "spawnPoint", "Bolt", prefab_path=user)
+    level.component("add", "Hub", "Rigidbody", prefab_path=wheel)
+    level.set("Garage", "HingeJoint", "connectedBody", "Hub", prefab_path=user)
+    if kind == "object":
+        level.gameobject("delete", "Hub")
+        ways = [
+            ("gameobject", {"action": "delete", "target": "Hub"}),
+            ("prefab", {"action": "modify_contents", "delete_child": "Hub"}),
+        ]
+    else:
+        level.component("remove", "Hub", "Rigidbody")
+        ways = [
+            ("component", {"action": "remove", "target": "Hub", "component_type": "Rigidbody"}),
+            ("gameobject", {"action": "modify", "target": "Hub", "components_to_remove": ["Rigidbody"]}),
+            ("prefab", {"action": "modify_contents", "child_path": "Hub", "components_to_remove": ["Rigidbody"]}),
+        ]
+    level.unity.call("scene", action="save")
+    calls = [(tool, args | {"prefab_path": wheel, "dry_run": True}) for tool, args in ways]
+    for more in ({"dry_run": True}, {"apply_to": wheel, "dry_run": True}, {"apply_to": wheel}):
+        calls.append(("prefab", {"action": "apply_overrides", "target": "Front", **more}))
+    for tool, args in calls:
+        assert f"added to, in {user}. Those" in str(level.unity.invoke(tool, **args).get("warnings")), args

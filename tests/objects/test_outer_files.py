@@ -1,5 +1,7 @@
 """What an edit of a prefab means for the files that are built on it."""
 
+import re
+
 import pytest
 
 from support.level import refused
@@ -98,3 +100,35 @@ def test_a_copy_does_not_keep_the_originals_guid_as_its_identity(project, unity)
     put(project, path, head, f"  m_Name: Table\n  identity: {guid_of(path)}\n")
     guid = unity.call("asset", action="copy", path=path, destination="Assets/Twin.asset")["asset"]["guid"]
     assert f"m_Name: Twin\n  identity: {guid}\n" in (project / "Assets/Twin.asset").read_text("utf-8")
+
+
+def test_applying_a_removal_names_the_references_that_it_clears_in_the_prefab(level):
+    level.component("add", "Crate", "Health", prefab_path=CRATE, properties={"spawnPoint": "Lid"})
+    level.gameobject("delete", "Props/Crate A/Lid")
+    (warning,) = level.unity.invoke("prefab", action="apply_overrides", target="Crate A")["warnings"]
+    assert f"In '{CRATE}'" in warning and "Crate:Health.spawnPoint" in warning
+
+
+def test_a_field_called_target_is_a_reference_and_no_override(project, level):
+    lid = re.search(r"&(\d+)\nGameObject:(?:\n  .*)*?\n  m_Name: Lid", (project / CRATE).read_text("utf-8"))[1]
+    guid = level.unity.call("asset", action="get_info", path=CRATE)["asset"]["guid"]
+    head = "--- !u!114 &11400000\nMonoBehaviour:\n  m_Script: {fileID: 0}\n"
+    put(project, "Assets/Aim.asset", head, f"  target: {{fileID: {lid}, guid: {guid}, type: 3}}\n")
+    response = level.unity.invoke("gameobject", action="delete", target="Lid", prefab_path=CRATE)
+    assert "added to, in Assets/Aim.asset." in response["warnings"][0]
+
+
+@pytest.mark.parametrize("is_negative", [False, True])
+def test_applying_an_addition_that_cannot_keep_its_file_id_names_the_files_that_override_it(
+    project, level, is_negative
+):
+    level.component("add", "HeavyCrate", "Health", prefab_path=HEAVY)
+    if is_negative:
+        text = (project / HEAVY).read_text("utf-8")
+        file_id = re.search(r"!u!114 &(\d+)\n", text)[1]
+        (project / HEAVY).write_text(text.replace(file_id, f"-{file_id}"), "utf-8", newline="")
+    level.create("Heavy", prefab_path=HEAVY)
+    level.set("Heavy", "Health", "maxHealth", 5)
+    response = level.unity.invoke("prefab", action="apply_overrides", prefab_path=HEAVY)
+    assert (level.get("Heavy", "Health", "maxHealth") != 5) == is_negative
+    assert (f"in {MAIN} no longer hold" in str(response.get("warnings"))) == is_negative

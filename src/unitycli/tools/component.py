@@ -13,6 +13,7 @@ from unitycli.tools.common.editing import Inspector
 from unitycli.tools.common.members import Fields
 from unitycli.tools.common.object_edits import cleared_facts
 from unitycli.tools.common.paging import Cursor, PageSize, fitting, page_facts
+from unitycli.tools.common.removals import warn_of_outer_uses
 from unitycli.tools.common.shapes import component_summary, object_ref
 from unitycli.tools.common.targets import Area, Targeted
 
@@ -68,6 +69,7 @@ def remove(ctx: Context, args: Remove) -> Result:
     area, node = Area.with_target(ctx, args)
     doomed = components.matching(area.editor, node, args.component_type, args.index)
     ordered = components.plan_removals(area.editor, node, doomed)
+    warn_of_outer_uses(ctx, area.scope.prefab, [part.id for part in ordered])
     ctx.intend(*({"op": "remove_component", "target": node.path, "type": part.type} for part in ordered))
     cleared = components.remove_all(area, node, ordered)
     return {

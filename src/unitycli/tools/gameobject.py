@@ -218,6 +218,7 @@ def modify(ctx: Context, args: Modify) -> Result:
     changes = edit.changes(parent=new_parent, sibling_index=args.sibling_index, **pose)
     if not changes:
         raise missing("new_name", "Nothing to change: give a name, pose, parent, tag, layer, state or components.")
+    warn_of_outer_uses(ctx, area.scope.prefab, [part.id for part in edit.removed])
     ctx.intend(*changes)
 
     removed = [component_summary(node, part) for part in edit.removed]
@@ -253,7 +254,7 @@ def delete(ctx: Context, args: Targeted) -> Result:
     area, node = Area.with_target(ctx, args)
     _below_root(area, node, "delete")
     summary = object_summary(area, node)
-    warn_of_outer_uses(area, [node.id])
+    warn_of_outer_uses(ctx, area.scope.prefab, [node.id])
     ctx.intend({"op": "delete", "target": node.path})
     return {"deleted": True, **cleared_facts(area.stage.destroy(node.id)), "gameObject": summary}
 

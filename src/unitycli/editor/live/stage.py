@@ -182,6 +182,10 @@ class LiveStage:
     def overrides(self, root: ObjectId) -> list[Override]:
         return instance_overrides.listed(self._live, self._ids.raw(root))
 
+    def removed_in(self, removals: Sequence[Override], prefab_path: str) -> list[ObjectId]:
+        levels = (level for each in removals for level in self._ask("prefab.levels", id=int(each.key)))
+        return [object_id(level["guid"], level["fileId"]) for level in levels if level["path"] == prefab_path]
+
     def apply(self, root: ObjectId, overrides: Sequence[Override], prefab_path: str) -> None:
         # Unity also takes the override out of each prefab on the way to the chosen one.
         chains = (self.levels(target) for target in {root, *(each.owner for each in overrides)})

@@ -178,6 +178,9 @@ class Stage(Protocol):
     def overrides(self, root: ObjectId) -> list[Override]:
         """What this stage's file changes in the outermost instance at `root`."""
 
+    def removed_in(self, removals: Sequence[Override], prefab_path: str) -> list[ObjectId]:
+        """The ids that the removed objects have in a stage of one of the prefabs that they come through."""
+
     def apply(self, root: ObjectId, overrides: Sequence[Override], prefab_path: str) -> None:
         """Move overrides into one of the prefabs that their targets come through."""
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from unitycli.editor.port import Component, Editor, Node
 from unitycli.errors import ToolError, ambiguous, invalid, not_allowed, not_found, suggestion
-from unitycli.tools.common.removals import warn_of_outer_uses
 from unitycli.tools.common.shapes import short_name
 from unitycli.tools.common.targets import Area
 from unitycli.tools.common.transform_properties import RECT_TRANSFORM
@@ -149,5 +148,4 @@ def _requirements(editor: Editor, type_name: str) -> tuple[str, ...]:
 
 def remove_all(area: Area, node: Node, ordered: Sequence[Component]) -> list[str]:
     """Gives the references that became null."""
-    warn_of_outer_uses(area, [part.id for part in ordered])
     return [cleared for part in ordered for cleared in area.stage.remove_component(node.id, part.id)]

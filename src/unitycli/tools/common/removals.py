@@ -1,22 +1,49 @@
-"""Tells what else breaks when objects are taken out of a prefab."""
+"""Tells what breaks in other files when objects leave a prefab."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from unitycli.editor.port import ObjectId
-from unitycli.tools.common.targets import Area
+from unitycli.toolkit import Context
 
 _NAMED = 5
 
 
-def warn_of_outer_uses(area: Area, doomed: Collection[ObjectId]) -> None:
-    if not (area.scope.prefab and doomed):
+def some_of(paths: list[str]) -> str:
+    return ", ".join(paths[:_NAMED]) + (f" and {len(paths) - _NAMED} more" if paths[_NAMED:] else "")
+
+
+def warn_of_outer_uses(ctx: Context, prefab: str | None, doomed: Collection[ObjectId]) -> None:
+    """Before `ctx.intend`, where a preview may stop."""
+    if not (prefab and doomed):
         return
-    from unitycli.analysis.outer_uses import files_that_need
+    from unitycli.analysis.outer_uses import file_ids_under, files_that_need
     from unitycli.analysis.survey import files_of
 
-    if users := files_that_need(files_of(area.editor), area.scope.prefab, doomed, area.ctx.report):
-        others = f" and {len(users) - _NAMED} more" if users[_NAMED:] else ""
-        area.ctx.warnings.append(
-            f"What is removed is referred to, or added to, in {', '.join(users[:_NAMED])}{others}. "
+    files = files_of(ctx.editor)
+    if users := files_that_need(files, prefab, file_ids_under(files, prefab, doomed), ctx.report):
+        ctx.warnings.append(
+            f"What is removed is referred to, or added to, in {some_of(users)}. "
             "Those links break; `unitycli check` lists them."
+        )
+
+
+@contextmanager
+def watching_file_ids(ctx: Context, prefab: str | None, ids: Collection[ObjectId]) -> Iterator[None]:
+    """Around a write after which these objects are still in the prefab, but perhaps under other fileIDs."""
+    if not (prefab and ids):
+        yield
+        return
+    from unitycli.analysis.outer_uses import file_ids_under, files_that_need
+    from unitycli.analysis.survey import files_of
+
+    before = file_ids_under(files_of(ctx.editor), prefab, ids)
+    yield
+    files = files_of(ctx.editor)
+    model = files.objects.model(prefab)
+    lost = {file_id for file_id in before if model.get(file_id) is None}
+    if lost and (users := files_that_need(files, prefab, lost, ctx.report, overrides=True)):
+        ctx.warnings.append(
+            f"Some objects of '{prefab}' get new fileIDs, so the overrides of them and the references to them in "
+            f"{some_of(users)} no longer hold. Set those again, or undo this."
         )

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from unitycli.editor.port import Node, Override
+from unitycli.editor.port import Node, ObjectId, Override
 from unitycli.editor.port.objects import PLACE_FIELDS
 from unitycli.errors import ToolError, invalid, missing, not_allowed, not_found
 from unitycli.toolkit import Context, Effect, ObjectRef, Result, Scoped, arg
 from unitycli.tools.common.components import TRANSFORM, broken_rules
 from unitycli.tools.common.paging import Cursor, PageSize, fitting, page_facts
 from unitycli.tools.common.presenting import present
-from unitycli.tools.common.removals import warn_of_outer_uses
+from unitycli.tools.common.removals import warn_of_outer_uses, watching_file_ids
 from unitycli.tools.common.shapes import object_ref, short_name
 from unitycli.tools.common.targets import Area, SearchMethod
 from unitycli.tools.common.transform_properties import RECT_TRANSFORM
@@ -134,9 +134,7 @@ def _require_whole_sets(area: Area, root: Node, chosen: list[Override], op: str)
             )
 
 
-def _announce(
-    ctx: Context, area: Area, node: Node, root: Node, args: Selection, op: str, level: str | None = None
-) -> tuple[list[Override], Result]:
+def _chosen(area: Area, node: Node, root: Node, args: Selection, op: str, level: str | None = None) -> list[Override]:
     found = _selected(area, node, root, args, defaults=False)
     if level and not args.property:
         found = [override for override in found if not _places_root(area, override, level)]
@@ -144,9 +142,17 @@ def _announce(
         raise not_found(f"'{node.path}' has no such overrides to {op}. `prefab get_overrides` lists them.")
     if args.kind or args.component_type:
         _require_whole_sets(area, root, found, op)
-    rows = _rows(area, found)
-    ctx.intend(*({"op": op, "target": row["path"], **row} for row in rows))
-    return found, {"instance": object_ref(root), "count": len(rows), "overrides": fitting(rows, None)}
+    return found
+
+
+def _announce(area: Area, root: Node, chosen: list[Override], op: str) -> Result:
+    rows = _rows(area, chosen)
+    area.ctx.intend(*({"op": op, "target": row["path"], **row} for row in rows))
+    return {"instance": object_ref(root), "count": len(rows), "overrides": fitting(rows, None)}
+
+
+def _added(overrides: list[Override]) -> list[ObjectId]:
+    return [each.target for each in overrides if each.kind in ("added_object", "added_component")]
 
 
 class Apply(Selection, kw_only=True):
@@ -169,8 +175,12 @@ def apply_overrides(ctx: Context, args: Apply) -> Result:
         raise invalid("apply_to", f"'{node.path}' comes through {', '.join(levels)}, not '{level}'.", levels=levels)
     if not level.lower().endswith(".prefab"):
         raise not_allowed(f"'{level}' is a model, which cannot take overrides. Make a variant of it instead.")
-    found, result = _announce(ctx, area, node, root, args, "apply", level)
-    area.stage.apply(root.id, found, level)
+    found = _chosen(area, node, root, args, "apply", level)
+    removals = [each for each in found if each.kind in ("removed_object", "removed_component")]
+    warn_of_outer_uses(ctx, level, area.stage.removed_in(removals, level))
+    result = _announce(area, root, found, "apply")
+    with watching_file_ids(ctx, area.scope.prefab, _added(found)):
+        area.stage.apply(root.id, found, level)
     return {"applied_to": level, **result}
 
 
@@ -178,8 +188,9 @@ def apply_overrides(ctx: Context, args: Apply) -> Result:
 def revert_overrides(ctx: Context, args: Selection) -> Result:
     """Drop overrides. The root keeps its name and place unless `property` names them."""
     area, node, root = _instance(ctx, args)
-    found, result = _announce(ctx, area, node, root, args, "revert")
-    warn_of_outer_uses(area, [each.target for each in found if each.kind in ("added_object", "added_component")])
+    found = _chosen(area, node, root, args, "revert")
+    warn_of_outer_uses(ctx, area.scope.prefab, _added(found))
+    result = _announce(area, root, found, "revert")
     area.stage.revert(root.id, found)
     return result
 
@@ -195,7 +206,6 @@ def unpack(ctx: Context, args: Unpack) -> Result:
     if node.id != root.id:
         raise invalid("target", f"Only a whole instance can be unpacked. '{node.path}' is part of '{root.path}'.")
     ctx.intend({"op": "unpack", "target": root.path, "completely": args.completely})
-    return {
-        "completely": args.completely,
-        "gameObject": object_ref(area.node(area.stage.unpack(root.id, args.completely))),
-    }
+    with watching_file_ids(ctx, area.scope.prefab, [root.id]):
+        unpacked = area.node(area.stage.unpack(root.id, args.completely))
+    return {"completely": args.completely, "gameObject": object_ref(unpacked)}

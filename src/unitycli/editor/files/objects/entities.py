@@ -1,6 +1,6 @@
 """The objects of a scene or prefab, whether the file holds them or a prefab instance brings them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from unitycli.unityyaml import Document, Reference
@@ -138,3 +138,8 @@ def descend(tops: list[GameObject]) -> list[GameObject]:
 
 def subtree(top: GameObject) -> list[Entity]:
     return [part for each in descend([top]) for part in each.parts()]
+
+
+def with_subtrees(entities: Iterable[Entity]) -> list[Entity]:
+    """A component stands for itself, and a GameObject for all that goes with it."""
+    return [part for each in entities for part in (subtree(each) if isinstance(each, GameObject) else [each])]

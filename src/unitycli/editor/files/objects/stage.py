@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from unitycli.editor.files.objects import driven, nodes, poses, references, releasing, structure
-from unitycli.editor.files.objects.entities import Entity, GameObject, subtree
+from unitycli.editor.files.objects.entities import Entity, GameObject, subtree, with_subtrees
 from unitycli.editor.files.objects.fields import ATTRIBUTES
 from unitycli.editor.files.objects.model import Model
 from unitycli.editor.files.prefabs.link import Link
@@ -239,9 +239,21 @@ class FilesStage:
 
         return list_overrides(self._objects, self._link(root))
 
+    def removed_in(self, removals: Sequence[Override], prefab_path: str) -> list[ObjectId]:
+        from unitycli.editor.files.prefabs.applying import removed_in
+
+        prefab = self._objects.model(prefab_path)
+        return [prefab.id_of(removed_in(prefab, *self._entity(each.target), int(each.key))) for each in removals]
+
     def apply(self, root: ObjectId, overrides: Sequence[Override], prefab_path: str) -> None:
         from unitycli.editor.files.prefabs.applying import apply
 
+        prefab = self._objects.model(prefab_path)
+        removed = self.removed_in([each for each in overrides if each.kind.startswith("removed")], prefab_path)
+        if cleared := self._uses(prefab, with_subtrees(filter(None, map(prefab.by_id, removed)))):
+            self._objects.editor.warn(
+                f"In '{prefab_path}' these pointed at what was removed, and are now null: {', '.join(cleared)}."
+            )
         apply(self._objects, self._link(root).model, overrides, prefab_path)
 
     def revert(self, root: ObjectId, overrides: Sequence[Override]) -> None:
@@ -249,8 +261,7 @@ class FilesStage:
 
         link = self._link(root)
         added = (self._entity(each.target)[1] for each in overrides if each.kind.startswith("added"))
-        doomed = [part for each in added for part in (subtree(each) if isinstance(each, GameObject) else [each])]
-        if cleared := self._uses(link.model, doomed, but=link):
+        if cleared := self._uses(link.model, with_subtrees(added), but=link):
             self._objects.editor.warn(f"These pointed at what was added, and are now null: {', '.join(cleared)}.")
         with self._objects.editing(link.model) as writer:
             revert(writer, link, overrides)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from unitycli.editor.files.objects import references, structure
 from unitycli.editor.files.objects.creation import require_nestable
-from unitycli.editor.files.objects.entities import Entity, GameObject, subtree
+from unitycli.editor.files.objects.entities import Entity, GameObject, subtree, with_subtrees
 from unitycli.editor.files.objects.fields import ROOT_ORDER
 from unitycli.editor.files.objects.model import Model
 from unitycli.editor.files.objects.writer import Writer
@@ -31,6 +31,35 @@ def apply(objects: "Objects", model: Model, overrides: Sequence[Override], prefa
     _Application(objects, model, objects.model(prefab_path)).run(overrides)
 
 
+def removed_in(prefab: Model, model: Model, owner: Entity, source_id: int) -> Entity:
+    """What an instance in `model` has removed from `owner`, as the prefab has it."""
+    way, _ = _way_to(prefab, model, owner)
+    source = way[0].source
+    levels = list(found.levels()) if source and (found := source.get(source_id)) else []
+    if tuple(level.link for level in levels[: len(way) - 1]) != way[1:] or len(levels) < len(way):
+        raise not_allowed(
+            f"What was removed from '{model.label(owner)}' is not in '{prefab.path}'. Apply it to an outer prefab."
+        )
+    return levels[len(way) - 1]
+
+
+def _way_to(prefab: Model, model: Model, member: Entity) -> tuple[Way, Entity]:
+    """Also gives the object as the prefab has it."""
+    way: Way = ()
+    for level in member.levels():
+        if level.link is None:
+            break
+        way += (level.link,)
+        if level.link.source is prefab:
+            if level.source is None:
+                raise editor_required(f"Applying an override of an object inside a model to '{prefab.path}'")
+            return way, level.source
+    raise not_allowed(
+        f"'{model.label(member)}' does not come through '{prefab.path}', so its override cannot go "
+        "there. Name a narrower target, or apply to an outer prefab."
+    )
+
+
 class _Application:
     def __init__(self, objects: "Objects", model: Model, prefab: Model) -> None:
         self.objects, self.model, self.prefab = objects, model, prefab
@@ -51,12 +80,12 @@ class _Application:
             elif override.kind in ("added_component", "added_object"):
                 tops.append(target)
                 way = self._way(_holder(target))[0]
-                self.added |= dict.fromkeys(subtree(target) if isinstance(target, GameObject) else [target], way)
+                self.added |= dict.fromkeys(with_subtrees([target]), way)
             else:
                 removed.append((target, int(override.key)))
         uses = references.uses(model, self.added, from_within=True)
         self.pointed_at = {use.target for use in uses}
-        doomed = [self._removed_in_prefab(owner, source_id) for owner, source_id in removed]
+        doomed = [removed_in(self.prefab, model, owner, source_id) for owner, source_id in removed]
 
         with self.objects.editing(self.prefab) as writer:
             for top in tops:
@@ -79,20 +108,7 @@ class _Application:
         self._point_at_copies([use for use in uses if use.holder not in self.added])
 
     def _way(self, member: Entity) -> tuple[Way, Entity]:
-        """Also gives the object as the prefab has it."""
-        way: Way = ()
-        for level in member.levels():
-            if level.link is None:
-                break
-            way += (level.link,)
-            if level.link.source is self.prefab:
-                if level.source is None:
-                    raise editor_required(f"Applying an override of an object inside a model to '{self.prefab.path}'")
-                return way, level.source
-        raise not_allowed(
-            f"'{self.model.label(member)}' does not come through '{self.prefab.path}', so its override cannot go "
-            "there. Name a narrower target, or apply to an outer prefab."
-        )
+        return _way_to(self.prefab, self.model, member)
 
     def _inward(self, entity: Entity, way: Way) -> Reference:
         """How the prefab refers to an object of the instance."""
@@ -172,17 +188,6 @@ class _Application:
 
     def _point(self, writer: Writer, holder: Entity, path: Path, target: Reference) -> None:
         self._merge(writer, holder, [modification(NULL, format_property_path(path), target)])
-
-    def _removed_in_prefab(self, owner: Entity, source_id: int) -> Entity:
-        way, _ = self._way(owner)
-        source = way[0].source
-        levels = list(found.levels()) if source and (found := source.get(source_id)) else []
-        if tuple(level.link for level in levels[: len(way) - 1]) != way[1:] or len(levels) < len(way):
-            raise not_allowed(
-                f"What was removed from '{self.model.label(owner)}' is not in '{self.prefab.path}'. "
-                "Apply it to an outer prefab."
-            )
-        return levels[len(way) - 1]
 
     def _clear_levels(self) -> None:
         """An override that stayed in between would hide the value that was just applied."""
