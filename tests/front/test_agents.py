@@ -6,7 +6,7 @@ import tomllib
 import pytest
 import yaml
 
-from unitycli.agents import jsonc
+from unitycli import jsonc
 
 RUN = {"command": "unitycli", "args": ["mcp"]}
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from unitycli.agents import jsonc
+from unitycli import jsonc
 from unitycli.configuration import own_command
 from unitycli.errors import ToolError, not_allowed
 from unitycli.protocol.storage import replace_file
