@@ -254,3 +254,15 @@ def test_a_model_is_instantiated_copied_and_saved_as_a_variant(project, robot, l
     made = level.prefab("create_from_gameobject", target="Robot", prefab_path="Assets/Knight.prefab")
     assert (made["prefab"]["asset_type"], made["prefab"]["node_count"]) == ("Variant", 2)
     assert overrides(project / "Assets/Knight.prefab")["m_CastShadows"] == "0"
+
+
+@pytest.mark.parametrize("kind", ["Game Rules Logic.Limit", "Rules Logic.Box`1[[System.Int32, mscorlib]]"])
+def test_an_override_keeps_a_managed_class_with_spaces_in_its_name(project, level, kind):
+    level.component("add", "Crate", "Spawner", in_prefab=CRATE)
+    level.set("Crate A", "Spawner", "rule", {"$type": "LimitRule", "limit": 4})
+    scene = project / MAIN
+    scene.write_bytes(scene.read_bytes().replace(b"Assembly-CSharp LimitRule", kind.encode()))
+    level.prefab("apply_overrides", target="Crate A", property="rule")
+    assembly, _, name = kind.partition(" Logic.")
+    saved = " ".join((project / CRATE).read_text("utf-8").replace("'", "").split())
+    assert f"type: {{class: {name}, ns: Logic, asm: {assembly}}} data: limit: 4" in saved

@@ -17,7 +17,7 @@ from unitycli.editor.files.prefabs import modifying, opaque
 from unitycli.editor.files.prefabs.expansion import bind
 from unitycli.editor.files.prefabs.merging import Leaf, Packing, changed_leaves, steps_of, with_references
 from unitycli.errors import editor_required, not_allowed
-from unitycli.unityyaml import ARRAY_SIZE, NULL, Document, Modification, Path, Reference, value_at, walk
+from unitycli.unityyaml import ARRAY_SIZE, NULL, Document, Modification, Path, Reference, managed, walk
 
 
 class Writer:
@@ -66,7 +66,7 @@ class Writer:
         if not changed:
             return
         if entity.link:
-            if value_at(new, ("references", "version")) == "1" and "references" in changed:
+            if managed.TABLE in changed and managed.is_old(new):
                 raise editor_required("Overriding a [SerializeReference] field that was saved before Unity 2021.2")
             leaves = changed_leaves(old, new, packing)
             self._override(entity, {path: leaf for path, leaf in leaves.items() if not is_filler(steps_of(path), leaf)})

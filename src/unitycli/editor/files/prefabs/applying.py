@@ -13,12 +13,13 @@ from unitycli.editor.files.objects.writer import Writer
 from unitycli.editor.files.prefabs import additions, duplicating
 from unitycli.editor.files.prefabs.copying import lifted, through
 from unitycli.editor.files.prefabs.link import Link
-from unitycli.editor.files.prefabs.merging import MANAGED, apply_overrides, fillers, steps_of, with_references
+from unitycli.editor.files.prefabs.merging import apply_overrides, fillers, steps_of, with_references
 from unitycli.editor.files.prefabs.modifying import modification
 from unitycli.editor.files.prefabs.overrides import drop, target_of
 from unitycli.editor.port import Override
 from unitycli.errors import editor_required, not_allowed
 from unitycli.unityyaml import ARRAY_SIZE, NULL, Modification, Path, Reference, format_property_path, value_at
+from unitycli.unityyaml.managed import OVERRIDE_ROOT
 
 if TYPE_CHECKING:
     from unitycli.editor.files.objects.access import Objects
@@ -170,7 +171,11 @@ class _Application:
         wholes = {_whole(steps_of(path), mine, theirs) for path in paths} - {()}
         while True:
             chosen = [each for path, each in overrides.items() if _is_within(steps_of(path), wholes)]
-            held = {steps_of(f"{MANAGED}[{each.value}]") for each in chosen if f"{MANAGED}[{each.value}]" in overrides}
+            held = {
+                steps_of(f"{OVERRIDE_ROOT}[{each.value}]")
+                for each in chosen
+                if f"{OVERRIDE_ROOT}[{each.value}]" in overrides
+            }
             if held <= wholes:
                 break
             wholes |= held
@@ -230,7 +235,7 @@ def _is_within(path: Path, wholes: set[Path]) -> bool:
 
 def _whole(path: Path, mine: dict[str, Any], theirs: dict[str, Any]) -> Path:
     """An element of an array whose length differs cannot go alone, nor can a field of a managed object."""
-    if path[:1] == (MANAGED,):
+    if path[:1] == (OVERRIDE_ROOT,):
         return path[:2]
     for at, step in enumerate(path):
         is_array = isinstance(step, int) or path[at:] == ARRAY_SIZE

@@ -12,25 +12,24 @@ from unitycli.errors import ToolError
 from unitycli.unityyaml import (
     ARRAY_SIZE,
     NULL,
-    FlowMap,
     Modification,
     Path,
     Reference,
     format_property_path,
+    managed,
     pack_hex,
     parse_property_path,
     unpack_hex,
     value_at,
 )
+from unitycli.unityyaml.managed import NULL_RID, OVERRIDE_ROOT, TABLE
 
 # For the path of an array that is stored as one hex string: an element's width in bytes, and whether it has a sign.
 Packing: TypeAlias = Callable[[Path], tuple[int, bool] | None]
 Leaf: TypeAlias = str | Reference
 
-MANAGED = "managedReferences"
-_REGISTRY = "references"
 _MAX_ARRAY = 1_000_000
-_TYPE_NAME = re.compile(r"([\w.-]+) (?:([\w.]+)\.)?([^\s.]\S*)")
+_TYPE_NAME = re.compile(r"[\w. -]+ [\w./]+(`.*)?")
 
 
 def with_references(value: Any, change: Callable[[Reference], Reference], unknown: str | None = None) -> Any:
@@ -70,7 +69,7 @@ def apply_overrides(
     """
     merger = _Merger(data, packing, is_partial)
     # Managed objects come before the fields that point at them, and an array's size before its elements.
-    for each in sorted(overrides, key=lambda each: (MANAGED not in each.property_path, len(each.property_path))):
+    for each in sorted(overrides, key=lambda each: (OVERRIDE_ROOT not in each.property_path, len(each.property_path))):
         path = steps_of(each.property_path)
         if path and (names is None or path[0] in names):
             with suppress(LookupError, ValueError, OverflowError):
@@ -86,7 +85,7 @@ class _Merger:
     def apply(self, path: Path, override: Modification) -> None:
         holder: Any = self.data
         steps = list(path[:-2] if path[-2:] == ARRAY_SIZE else path)
-        if steps[0] == MANAGED:
+        if steps[0] == OVERRIDE_ROOT:
             if len(steps) == 2:
                 self._declare(str(steps[1]), override.value)
                 return
@@ -122,7 +121,7 @@ class _Merger:
     def _enter(self, holder: Any, step: str | int, old: Any, following: str | int) -> Any:
         if isinstance(old, str) and _TYPE_NAME.fullmatch(old):
             old = holder[step] = self._declare(self._free_rid(), old)
-        if _is_managed_field(old):
+        if managed.is_field(old):
             return self._managed_data(old["rid"])
         if old is None or old == "":
             if isinstance(following, int) and not self.is_partial:
@@ -134,10 +133,10 @@ class _Merger:
         value = override.value
         if isinstance(old, Reference) or (old is None and not override.object_reference.is_null):
             return override.object_reference
-        if _is_managed_field(old) or (old is None and self._entry(value) is not None):
+        if managed.is_field(old) or (old is None and self._entry(value) is not None):
             if _TYPE_NAME.fullmatch(value):
                 return self._declare(self._free_rid(), value)
-            return {"rid": value or "-2"}
+            return {"rid": value or NULL_RID}
         if isinstance(old, dict | list):
             raise LookupError(override.property_path)
         return value if override.object_reference.is_null else override.object_reference
@@ -153,23 +152,18 @@ class _Merger:
         holder[step] = pack_hex(numbers, width)
 
     def _entry(self, rid: str) -> dict[str, Any] | None:
-        return _managed_entries(self.data).get(rid)
+        return managed.entries_of(self.data).get(rid)
 
     def _free_rid(self) -> str:
-        return str(max([0, *map(as_int, _managed_entries(self.data))]) + 1)
+        return str(max([0, *map(as_int, managed.entries_of(self.data))]) + 1)
 
     def _declare(self, rid: str, type_name: str) -> dict[str, str]:
-        match = _TYPE_NAME.fullmatch(type_name)
-        assembly, namespace, name = match.groups("") if match else ("", "", "")
-        kind = FlowMap({"class": name, "ns": namespace, "asm": assembly})
-        entry = self._entry(rid)
-        if entry is None:
-            if not isinstance(self.data.get(_REGISTRY), dict):
-                self.data[_REGISTRY] = {"version": "2"}
-            registry = self.data[_REGISTRY]
-            registry["RefIds"] = [*as_list(registry.get("RefIds")), {"rid": rid, "type": kind, "data": ""}]
-        elif entry.get("type") != kind:
-            entry.update(type=kind, data="")
+        if managed.is_old(self.data):
+            raise LookupError(rid)
+        entries = managed.entries_of(self.data)
+        if rid not in entries or managed.type_of(entries[rid]) != type_name:
+            entries[rid] = managed.new_entry(rid, type_name)
+            self.data[TABLE] = managed.table_with(self.data, list(entries.values()))
         return {"rid": rid}
 
     def _managed_data(self, rid: str) -> dict[str, Any]:
@@ -180,15 +174,6 @@ class _Merger:
             entry["data"] = {}
         data: dict[str, Any] = entry["data"]
         return data
-
-
-def _is_managed_field(value: Any) -> bool:
-    return isinstance(value, dict) and len(value) == 1 and "rid" in value
-
-
-def _managed_entries(data: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    entries = as_list(value_at(data, (_REGISTRY, "RefIds")))
-    return {str(entry.get("rid")): entry for entry in entries if isinstance(entry, dict)}
 
 
 def fillers(old: dict[str, Any], given: list[Path], is_partial: bool) -> Callable[[Path, Leaf], bool]:
@@ -210,18 +195,16 @@ def fillers(old: dict[str, Any], given: list[Path], is_partial: bool) -> Callabl
 
 def changed_leaves(old: dict[str, Any], new: dict[str, Any], packing: Packing | None) -> dict[str, Leaf]:
     """The overrides, by property path, that turn the fields `old` into `new`."""
-    has_registry = value_at(new, (_REGISTRY, "version")) is not None
-    fields = {name: value for name, value in new.items() if not (has_registry and name == _REGISTRY)}
+    fields = {name: value for name, value in new.items() if not (name == TABLE and managed.is_table(value))}
     leaves = list(_differences(old, fields, (), packing))
-    before = _managed_entries(old)
-    for rid, entry in _managed_entries(new).items():
-        kind, previous = entry.get("type"), before.get(rid, {})
-        if isinstance(kind, dict) and kind.get("class"):
-            if previous.get("type") != kind:
-                name = ".".join(filter(None, (kind.get("ns"), kind["class"])))
-                leaves.append(((MANAGED, int(rid)), f"{kind.get('asm')} {name}"))
+    before = managed.entries_of(old)
+    for rid, entry in () if managed.is_old(new) else managed.entries_of(new).items():
+        if kind := managed.type_of(entry):
+            path, previous = (OVERRIDE_ROOT, int(rid)), before.get(rid, {})
+            if managed.type_of(previous) != kind:
+                leaves.append((path, kind))
                 previous = {}
-            leaves += _differences(previous.get("data"), entry.get("data") or {}, (MANAGED, int(rid)), packing)
+            leaves += _differences(previous.get("data"), entry.get("data") or {}, path, packing)
     return {format_property_path(path): leaf for path, leaf in leaves}
 
 
@@ -233,7 +216,7 @@ def _differences(old: Any, new: Any, path: Path, packing: Packing | None) -> Ite
         new = [str(number) for number in unpack_hex(new, width, signed=signed)]
         if isinstance(old, str):
             old = [str(number) for number in unpack_hex(old, width, signed=signed)]
-    if _is_managed_field(new):
+    if managed.is_field(new):
         yield path, new["rid"]
     elif isinstance(new, dict):
         for key, member in new.items():

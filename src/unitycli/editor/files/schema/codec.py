@@ -13,6 +13,7 @@ from unitycli.editor.files.schema.managed import ManagedObjects
 from unitycli.editor.port import Managed, Ref, Value
 from unitycli.errors import invalid
 from unitycli.unityyaml import NULL, FlowMap, Reference
+from unitycli.unityyaml.managed import NULL_RID
 
 MAX_ARRAY_LENGTH = 1_000_000
 # Managed objects can form chains and cycles. Past this depth, and on a second visit, only the class is given.
@@ -219,7 +220,7 @@ class Codec:
     def _encode_managed(self, value: Managed | None, old: Any) -> Any:
         key = self.managed.key(old)
         if value is None:
-            return {"rid": raws.NULL_RID}
+            return {"rid": NULL_RID}
         if key is not None and self.managed.type_of(key) == value.type:
             self.managed.update(key, self._encode_struct(self.held(key), value.fields, self.managed.data_of(key)))
             return old

@@ -1,23 +1,11 @@
-"""The objects of [SerializeReference] fields, which a script keeps in a table under `references`."""
+"""Reads and changes the objects of one script's [SerializeReference] fields."""
 
 import os
 from typing import Any
 
-from unitycli.editor.files.schema.raw import NULL_RID
 from unitycli.errors import editor_required
-from unitycli.unityyaml import FlowMap, walk
-
-TABLE = "references"
-
-
-def is_table(raw: Any) -> bool:
-    return isinstance(raw, dict) and "version" in raw and ("RefIds" in raw or raw["version"] == "1")
-
-
-def _type_entry(type_text: str) -> FlowMap:
-    assembly, _, full_name = type_text.rpartition(" ")
-    namespace, _, name = full_name.rpartition(".")
-    return FlowMap({"class": name, "ns": namespace, "asm": assembly})
+from unitycli.unityyaml import managed, walk
+from unitycli.unityyaml.managed import NULL_RID, TABLE
 
 
 def _rids(raw: Any) -> list[str]:
@@ -27,14 +15,8 @@ def _rids(raw: Any) -> list[str]:
 class ManagedObjects:
     def __init__(self, data: dict[str, Any]) -> None:
         self._before = data
-        self._table: dict[str, Any] = data[TABLE] if is_table(data.get(TABLE)) else {"version": "2", "RefIds": []}
-        # Before Unity 2021 the table was keyed by position, in hex, and a field held an `id`.
-        self._is_old = self._table["version"] == "1"
-        if self._is_old:
-            entries = {key: entry for key, entry in self._table.items() if isinstance(entry, dict)}
-            self._entries = {key.lstrip("0") or "0": entry for key, entry in entries.items()}
-        else:
-            self._entries = {entry["rid"]: entry for entry in self._table["RefIds"] or () if "rid" in entry}
+        self._is_old = managed.is_old(data)
+        self._entries = managed.entries_of(data)
         self._original = dict(self._entries)
 
     def key(self, raw: Any) -> str | None:
@@ -46,10 +28,7 @@ class ManagedObjects:
         return key if key in self._entries and self.type_of(key) else None
 
     def type_of(self, key: str) -> str:
-        """`Assembly Namespace.Class`; empty for the entry that stands for null."""
-        named = self._entries[key].get("type") or {}
-        name = ".".join(filter(None, (named.get("ns"), named.get("class"))))
-        return name and f"{named.get('asm', '')} {name}"
+        return managed.type_of(self._entries[key])
 
     def data_of(self, key: str) -> dict[str, Any]:
         return self._entries[key].get("data") or {}
@@ -64,7 +43,7 @@ class ManagedObjects:
     def add(self, type_text: str, data: dict[str, Any]) -> dict[str, str]:
         """Gives what a field holds to point at the new object."""
         rid = str(int.from_bytes(os.urandom(8)) >> 2 | 1 << 56)
-        self._entries[rid] = {"rid": rid, "type": _type_entry(type_text), "data": data or ""}
+        self._entries[rid] = managed.new_entry(rid, type_text, data)
         return {"rid": rid}
 
     def _reachable(self, data: dict[str, Any], entries: dict[str, Any]) -> set[str]:
@@ -84,9 +63,9 @@ class ManagedObjects:
         now, before = self._reachable(data, self._entries), self._reachable(self._before, self._original)
         entries = {rid: entry for rid, entry in self._entries.items() if rid in now or rid not in before}
         if NULL_RID in now:
-            entries.setdefault(NULL_RID, {"rid": NULL_RID, "type": _type_entry("")})
+            entries.setdefault(NULL_RID, managed.new_entry(NULL_RID, ""))
         if entries == self._original:
             return data
         if self._is_old:
-            raise editor_required("Changing [SerializeReference] data that was saved before Unity 2021")
-        return {**data, TABLE: {**self._table, "RefIds": [entries[rid] for rid in sorted(entries, key=int)]}}
+            raise editor_required("Changing [SerializeReference] data that was saved before Unity 2021.2")
+        return {**data, TABLE: managed.table_with(self._before, [entries[rid] for rid in sorted(entries, key=int)])}

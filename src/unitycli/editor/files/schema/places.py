@@ -11,6 +11,7 @@ from unitycli.editor.files.schema.raw import items_of
 from unitycli.editor.port import Managed
 from unitycli.errors import ambiguous
 from unitycli.unityyaml import Path, Step, format_property_path
+from unitycli.unityyaml.managed import OVERRIDE_ROOT
 
 _SIZE = ("array", "size")
 
@@ -62,7 +63,7 @@ def inside(codec: Codec, place: Place) -> Place:
         raise null_has_no_members(_label(place))
     type_text = codec.managed.type_of(key)
     held = place.below((), codec.held(key), codec.managed.data_of(key), lambda value: Managed(type_text, value))
-    return held._replace(path=("managedReferences", int(key))) if "rid" in place.raw else held
+    return held._replace(path=(OVERRIDE_ROOT, int(key))) if "rid" in place.raw else held
 
 
 def _label(place: Place) -> str:

@@ -7,8 +7,7 @@ from unitycli.editor.catalog import Field, Type
 from unitycli.editor.catalog.members import LAYER_MASK
 from unitycli.editor.catalog.model import INTEGERS, NO_DEFAULT, SERIALIZED_VERSION
 from unitycli.unityyaml import NULL, FlowMap, Reference, format_double, format_float, pack_hex, unpack_hex
-
-NULL_RID = "-2"
+from unitycli.unityyaml.managed import NULL_RID
 
 
 def packing(kind: Type) -> tuple[int, bool] | None:

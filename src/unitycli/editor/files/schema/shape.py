@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from unitycli.editor.catalog import BOOKKEEPING, SCRIPT_CLASS_ID, Field, UnityClass, Version
 from unitycli.editor.files.schema.inference import inferred_field, refined
-from unitycli.editor.files.schema.managed import TABLE, is_table
 from unitycli.editor.files.schema.raw import member_of
 from unitycli.unityyaml import NULL
+from unitycli.unityyaml.managed import TABLE, is_table
 
 
 class Declared(NamedTuple):

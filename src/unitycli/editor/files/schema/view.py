@@ -19,11 +19,10 @@ from unitycli.editor.files.schema.shape import ClassLayout, Shape
 from unitycli.editor.port import Property, Value, ValueType
 from unitycli.errors import ToolError, invalid, not_found
 from unitycli.unityyaml import Path, format_property_path, parse_property_path
+from unitycli.unityyaml.managed import OVERRIDE_ROOT
 
 if TYPE_CHECKING:
     from unitycli.editor.files.schema import Schema
-
-_MANAGED_ROOT = "managedReferences"
 
 
 class ObjectView:
@@ -103,7 +102,7 @@ class ObjectView:
     def _store(self, place: Place, value: Any) -> None:
         if place.type.kind == "opaque":
             raise invalid("property", f"'{place.field.name}' holds raw data, which cannot be set as a value.")
-        if place.field.name == _MANAGED_ROOT:
+        if place.field.name == OVERRIDE_ROOT:
             self._codec.encode(place.field.type, place.enclose(value), place.field.default)
         else:
             encoded = self._codec.encode_member(place.field, place.enclose(value), self.data)
@@ -150,7 +149,7 @@ class ObjectView:
             return None
 
     def _place(self, path: Path) -> Place:
-        if path[0] == _MANAGED_ROOT and len(path) > 1:
+        if path[0] == OVERRIDE_ROOT and len(path) > 1:
             return self._managed_place(path)
         field = self._shape.field(str(path[0]), self.data)
         if field is None:
@@ -162,7 +161,7 @@ class ObjectView:
         holder = {"rid": str(path[1])}
         if self._codec.managed.key(holder) is None:
             raise not_found(f"{self.described.name} has no managed object with the id {path[1]}.")
-        field = Field(_MANAGED_ROOT, Type("managed", ""), holder)
+        field = Field(OVERRIDE_ROOT, Type("managed", ""), holder)
         place = inside(self._codec, Place(field, path[:2], field.type, holder, lambda value: value))
         return descend(self._codec, place, path[2:])
 
@@ -170,7 +169,7 @@ class ObjectView:
         """The name to show, and what it means."""
         # A key can itself look like a path, as `m_MeshMetrics[0]` does.
         head, *rest = (given,) if given in self.data else parse_property_path(given.strip())
-        if head == _MANAGED_ROOT:
+        if head == OVERRIDE_ROOT:
             return given, self._place((head, *rest))
         meaning = self._meaning(str(head))
         if meaning in self._computed:
