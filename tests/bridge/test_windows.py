@@ -2,14 +2,16 @@ import ctypes
 import os
 import subprocess
 import sys
+import time
 from threading import Timer
 
 import pytest
 
-from support.calls import COMMAND
+from support.calls import COMMAND, eventually
 from unitycli.protocol.channel import Channel
 from unitycli.protocol.endpoint import read_endpoint
 from unitycli.protocol.location import ENDPOINT_FILE
+from unitycli.protocol.spawn import Spawned
 from unitycli.protocol.storage import replace_file
 
 pytestmark = pytest.mark.skipif(os.name != "nt", reason="about Windows")
@@ -64,6 +66,17 @@ def test_a_file_is_replaced_once_its_reader_lets_go(tmp_path):
     Timer(0.05, path.open("rb").close).start()
     replace_file(path, b"new", private=True)
     assert path.read_bytes() == b"new"
+
+
+def test_a_new_bridge_outwaits_a_reader_of_the_old_endpoint_file(project):
+    (project / ENDPOINT_FILE).parent.mkdir(parents=True)
+    (project / ENDPOINT_FILE).write_bytes(b"{}")
+    with (project / ENDPOINT_FILE).open("rb"):
+        bridge = Spawned(project)
+        eventually(lambda: list((project / ENDPOINT_FILE).parent.glob("*.tmp")))
+        time.sleep(2.2)
+    eventually(lambda: bridge.ended or read_endpoint(project))
+    assert not bridge.ended, bridge.failure
 
 
 @pytest.mark.parametrize("options", [(), ("--no-bridge",)])

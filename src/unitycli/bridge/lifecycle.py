@@ -25,6 +25,8 @@ from unitycli.version import VERSION
 DEFAULT_IDLE_SECONDS = 30 * 60
 _WATCH_SECONDS = 0.5
 _FAREWELL_SECONDS = 2
+# Every client that waits for this bridge keeps reading the old endpoint file.
+_PUBLISH_SECONDS = 10
 
 
 class Bridge:
@@ -92,7 +94,7 @@ class Bridge:
 
     def _publish(self, endpoint: Endpoint) -> None:
         state_folder(self._root)
-        replace_file(self._root / ENDPOINT_FILE, msgspec.json.encode(endpoint), private=True)
+        replace_file(self._root / ENDPOINT_FILE, msgspec.json.encode(endpoint), private=True, patience=_PUBLISH_SECONDS)
 
     async def _watch(self, endpoint: Endpoint) -> None:
         was_missing = False

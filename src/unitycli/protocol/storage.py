@@ -5,10 +5,14 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from unitycli.protocol.location import STATE_FOLDER
 
+_Result = TypeVar("_Result")
 _SHARING_PATIENCE_SECONDS = 2.0
+# ERROR_DIR_NOT_EMPTY (while a deleted file in it is open), ERROR_DELETE_PENDING and ERROR_USER_MAPPED_FILE.
+_PASSING_ERRORS = (145, 303, 1224)
 
 
 def state_folder(root: Path) -> Path:
@@ -35,13 +39,15 @@ def rotating_folder(root: Path, name: str, pattern: str, kept: int) -> Path:
     return folder
 
 
-def replace_file(path: Path, data: bytes, *, private: bool = False) -> None:
+def replace_file(
+    path: Path, data: bytes, *, private: bool = False, patience: float = _SHARING_PATIENCE_SECONDS
+) -> None:
     """A reader sees the old content or the new. A link at `path` is replaced, not followed."""
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
         with open(draft, "xb", opener=_create_private if private else None) as file:
             file.write(data)
-        patiently(lambda: os.replace(draft, path))
+        patiently(lambda: os.replace(draft, path), patience)
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
@@ -55,13 +61,14 @@ def _create_private(name: str | Path, flags: int) -> int:
     return os.open(name, flags, 0o600)
 
 
-def patiently(operation: Callable[[], None]) -> None:
-    """Windows refuses to replace or remove a file that is open elsewhere; clients, scanners and IDEs let go soon."""
-    deadline = time.monotonic() + _SHARING_PATIENCE_SECONDS
+def patiently(operation: Callable[[], _Result], seconds: float = _SHARING_PATIENCE_SECONDS) -> _Result:
+    """Windows refuses to use a file that is open elsewhere, even once deleted. Scanners and IDEs let go soon."""
+    deadline = time.monotonic() + seconds
     while True:
         try:
             return operation()
-        except PermissionError:
-            if sys.platform != "win32" or time.monotonic() > deadline:
+        except OSError as error:
+            may_pass = isinstance(error, PermissionError) or getattr(error, "winerror", 0) in _PASSING_ERRORS
+            if sys.platform != "win32" or not may_pass or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)

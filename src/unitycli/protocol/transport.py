@@ -20,6 +20,8 @@ from unitycli.version import VERSION
 START_SECONDS = 30
 MAX_SENDS = 8
 _POLL_SECONDS = 0.01
+# On Windows a new bridge cannot replace the endpoint file while any of the waiting clients has it open.
+_LONGEST_POLL_SECONDS = 0.2 if sys.platform == "win32" else _POLL_SECONDS
 # While a bridge dies, Windows can deny access to its pipe and files just as a sandbox does, but only for a moment.
 _OPEN_ATTEMPTS = 3 if sys.platform == "win32" else 1
 _NOT_HEARD = (401, 408)
@@ -139,7 +141,7 @@ class BridgeTransport:
         return self._substitute
 
     def _connect_or_start(self, deadline: float) -> Connection:
-        spawned = None
+        spawned, pause = None, _POLL_SECONDS
         while time.monotonic() < deadline:
             if connection := self._connect():
                 return connection
@@ -149,7 +151,8 @@ class BridgeTransport:
                 from unitycli.protocol.spawn import Spawned
 
                 spawned = Spawned(self._root)
-            time.sleep(_POLL_SECONDS)
+            time.sleep(pause)
+            pause = min(pause * 1.25, _LONGEST_POLL_SECONDS)
         raise OSError(f"none could be reached within {START_SECONDS} s")
 
     def _connect(self) -> Connection | None:

@@ -11,9 +11,12 @@ _PATIENCE_SECONDS = 1.0
 
 if sys.platform == "win32":
     import msvcrt
+    from contextlib import suppress
+    from functools import partial
 
     from unitycli.editor.files import disk
     from unitycli.errors import ToolError
+    from unitycli.protocol.storage import patiently
 
     def _open(layout: Layout, writes: bool) -> int | None:
         """Windows cannot lock a folder, but will not let an open file be deleted either."""
@@ -21,7 +24,8 @@ if sys.platform == "win32":
             path = os.path.join(layout.state_folder("locks"), "files")
             if disk.is_link(path):
                 disk.remove(path)
-            return os.open(path, os.O_RDWR | os.O_CREAT)
+            opening = partial(os.open, path, os.O_RDWR | os.O_CREAT)
+            return patiently(opening) if writes else opening()
         except (OSError, ToolError):
             if writes:
                 raise
@@ -30,12 +34,20 @@ if sys.platform == "win32":
     def _take(descriptor: int) -> bool:
         try:
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        except OSError:  # C runtimes differ in the error that they give for a lock that is held
+        except OSError:  # for a lock that is held, Wine sets no error number at all
             return False
         return True
 
+    def _close(descriptor: int) -> None:
+        """Windows takes its time over a lock whose file is merely closed."""
+        with suppress(OSError):
+            msvcrt.locking(descriptor, msvcrt.LK_UNLCK, 1)
+        os.close(descriptor)
+
 else:
     import fcntl
+
+    _close = os.close
 
     def _open(layout: Layout, writes: bool) -> int | None:
         """The root folder itself: a lock file would stop excluding anyone once `Library` is deleted."""
@@ -66,5 +78,5 @@ class ProjectLock:
 
     def release(self) -> None:
         if self._descriptor is not None:
-            os.close(self._descriptor)
+            _close(self._descriptor)
             self._descriptor = None
