@@ -1,7 +1,9 @@
 """The bridge's process: `python -m unitycli.daemon <project>`. It exits with 0 at once if the project has one."""
 
+import os
 import sys
 
+from unitycli.protocol.location import STOPPED_FILE, UNLESS_STOPPED
 from unitycli.protocol.uniqueness import claim
 
 
@@ -9,6 +11,8 @@ def main(root: str) -> None:
     try:
         # Before the heavy imports, so that those who lose a race cost little.
         if claim(root):
+            if os.environ.pop(UNLESS_STOPPED, "") and os.path.exists(os.path.join(root, STOPPED_FILE)):
+                sys.exit("it was stopped")
             from unitycli.hosting import host
 
             host(root)

@@ -17,8 +17,8 @@ from unitycli import composition
 from unitycli.configuration import config_folder
 from unitycli.errors import ToolError
 from unitycli.protocol import client, control, log_rows, spawn, transport
-from unitycli.protocol.endpoint import STOPPED_FILE, read_endpoint
-from unitycli.protocol.location import ENDPOINT_FILE, STATE_FOLDER
+from unitycli.protocol.endpoint import read_endpoint
+from unitycli.protocol.location import ENDPOINT_FILE, STATE_FOLDER, STOPPED_FILE
 from unitycli.protocol.uniqueness import is_claimed
 from unitycli.version import VERSION
 

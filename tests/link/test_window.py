@@ -2,7 +2,11 @@ import sys
 
 import pytest
 
-from support.calls import COMMAND, eventually
+from support.calls import COMMAND, cli, eventually
+from unitycli.protocol import control
+from unitycli.protocol.location import STOPPED_FILE
+from unitycli.protocol.spawn import Spawned
+from unitycli.protocol.uniqueness import is_claimed
 
 
 def shows(host, text, absent="Working"):
@@ -32,6 +36,24 @@ def test_the_window_stops_and_starts_the_bridge(live):
     shows(live.host, "[Start]")
     live.host.command("window", "Start")
     shows(live.host, "[Restart]")
+
+
+def test_what_the_editor_runs_unasked_starts_no_bridge_after_a_stop(project):
+    unasked = {"UNITYCLI_UNLESS_STOPPED": "1"}
+    assert cli("bridge", "start", project=project, env=unasked).code == 0
+    cli("bridge", "stop", project=project)
+    listed = cli("tools", "list", "--all", "--format", "json", project=project, env=unasked)
+    assert listed.json and not listed.stderr
+    assert "it was stopped" in cli("bridge", "start", project=project, env=unasked).stdout
+    assert not is_claimed(str(project))
+
+
+def test_a_bridge_that_is_stopped_while_it_starts_stays_stopped(project):
+    while not is_claimed(str(project)):
+        bridge = Spawned(project)
+        eventually(lambda: bridge.ended or is_claimed(str(project)))  # noqa: B023
+    assert control.stop(project)
+    assert (project / STOPPED_FILE).exists()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="its stand-in for uv is a shell script")

@@ -16,8 +16,8 @@ from unitycli.bridge.routes import Reply, Routes, found, refusal
 from unitycli.bridge.server import Server
 from unitycli.errors import not_allowed
 from unitycli.protocol import messages
-from unitycli.protocol.endpoint import STOPPED_FILE, Endpoint, read_endpoint
-from unitycli.protocol.location import ENDPOINT_FILE
+from unitycli.protocol.endpoint import Endpoint, read_endpoint
+from unitycli.protocol.location import ENDPOINT_FILE, STOPPED_FILE
 from unitycli.protocol.storage import replace_file, state_folder
 from unitycli.protocol.uniqueness import claimed_folder
 from unitycli.version import VERSION
@@ -55,8 +55,10 @@ class Bridge:
         self._respect_other_owner()
         async with listen(self._root, self.server.serve) as pipe_name:
             endpoint = self._describe(pipe_name)
-            self._publish(endpoint)
+            # First, because `bridge stop` leaves its mark again once it can connect.
+            state_folder(self._root)
             (self._root / STOPPED_FILE).unlink(missing_ok=True)
+            self._publish(endpoint)
             self._dispatcher.log.add("system", "started", f"Bridge {VERSION} started", pid=os.getpid())
             on_ready()
             await self._watch(endpoint)

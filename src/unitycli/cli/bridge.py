@@ -1,5 +1,6 @@
 """`unitycli bridge`, `ping` and `log`."""
 
+import os
 from contextlib import closing
 
 import click
@@ -10,7 +11,7 @@ from unitycli.cli.session import Session
 from unitycli.configuration import record_location
 from unitycli.protocol import control, log_rows
 from unitycli.protocol.client import Client
-from unitycli.protocol.endpoint import STOPPED_FILE
+from unitycli.protocol.location import STOPPED_FILE, UNLESS_STOPPED
 from unitycli.protocol.transport import BridgeTransport
 
 
@@ -35,7 +36,8 @@ def start(session: Session) -> None:
     record_location()
     with closing(Client(BridgeTransport(session.root))) as client:
         status = client.request("GET", "/status")
-    (session.root / STOPPED_FILE).unlink(missing_ok=True)
+    if UNLESS_STOPPED not in os.environ:
+        (session.root / STOPPED_FILE).unlink(missing_ok=True)
     session.emit(status)
 
 

@@ -21,7 +21,7 @@ from unitycli.mcp import listing
 from unitycli.protocol import messages, wire
 from unitycli.protocol.allowlist import ALLOWLIST_FILE
 from unitycli.protocol.client import Client
-from unitycli.protocol.endpoint import STOPPED_FILE
+from unitycli.protocol.location import STOPPED_FILE
 from unitycli.protocol.messages import Response
 from unitycli.protocol.uniqueness import is_claimed
 from unitycli.version import VERSION

@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
-from unitycli.protocol.endpoint import STOPPED_FILE, read_endpoint
-from unitycli.protocol.location import ENDPOINT_FILE
+from unitycli.protocol.endpoint import read_endpoint
+from unitycli.protocol.location import ENDPOINT_FILE, STOPPED_FILE
 from unitycli.protocol.storage import replace_file, state_folder
 from unitycli.protocol.transport import Connection, unavailable
 from unitycli.protocol.uniqueness import is_claimed
@@ -30,9 +30,7 @@ def status(root: Path) -> Any:
 
 def stop(root: Path) -> bool:
     """Whether one was running. When this returns its process has ended, and the Editor starts no other."""
-    with suppress(OSError):
-        state_folder(root)
-        replace_file(root / STOPPED_FILE, b"")
+    _mark_stopped(root)
     deadline = time.monotonic() + STOP_SECONDS
     was_running = asked = False
     while is_claimed(str(root)):
@@ -42,10 +40,17 @@ def stop(root: Path) -> bool:
             deadline = time.monotonic() + STOP_SECONDS
         if not asked or read_endpoint(root):
             with suppress(OSError), closing(Connection(root)) as connection:
+                _mark_stopped(root)  # a bridge that was still starting has taken the mark away
                 connection.exchange("POST", "/shutdown", b"", 2)
                 asked = True
         time.sleep(0.01)
     return was_running
+
+
+def _mark_stopped(root: Path) -> None:
+    with suppress(OSError):
+        state_folder(root)
+        replace_file(root / STOPPED_FILE, b"")
 
 
 def _kill(root: Path) -> None:

@@ -6,10 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from unitycli.protocol.location import ENDPOINT_FILE, STATE_FOLDER
+from unitycli.protocol.location import ENDPOINT_FILE
 
-# While this file exists, the Editor does not start a bridge.
-STOPPED_FILE = os.path.join(STATE_FOLDER, "stopped")
 _MAX_BYTES = 64 * 1024
 
 

@@ -4,6 +4,10 @@ import os
 
 STATE_FOLDER = os.path.join("Library", "UnityCliBridge")
 ENDPOINT_FILE = os.path.join(STATE_FOLDER, "endpoint.json")
+# While this file exists, the Editor does not start a bridge.
+STOPPED_FILE = os.path.join(STATE_FOLDER, "stopped")
+# Set for what the Editor runs unasked, which may be on its way already when the bridge is stopped.
+UNLESS_STOPPED = "UNITYCLI_UNLESS_STOPPED"
 
 
 def is_project(folder: str) -> bool:

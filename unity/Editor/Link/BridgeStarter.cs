@@ -29,7 +29,7 @@ namespace UnityCli.Editor
                 return;
             dueUtc = DateTime.UtcNow + delay;
             delay = delay + delay < LongestDelay ? delay + delay : LongestDelay;
-            attempt = cli.Run("bridge", "start");
+            attempt = cli.RunUnasked("bridge", "start");
         }
 
         /// <summary>A bridge has answered, so the next crash is met without the delay that failures built up.</summary>

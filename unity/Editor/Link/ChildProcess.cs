@@ -18,7 +18,7 @@ namespace UnityCli.Editor
         readonly bool started;
         int openStreams = 2;
 
-        public ChildProcess(IReadOnlyList<string> command)
+        public ChildProcess(IReadOnlyList<string> command, string flagVariable = null)
         {
             process.StartInfo = new ProcessStartInfo(command[0], string.Join(" ", command.Skip(1).Select(Quote)))
             {
@@ -32,6 +32,8 @@ namespace UnityCli.Editor
                 StandardOutputEncoding = Encoding.UTF8,
                 StandardErrorEncoding = Encoding.UTF8,
             };
+            if (flagVariable != null)
+                process.StartInfo.EnvironmentVariables[flagVariable] = "1";
             process.OutputDataReceived += Collect;
             process.ErrorDataReceived += Collect;
             try

@@ -32,8 +32,12 @@ namespace UnityCli.Editor
         }
 
         /// <summary>Runs a command on this project.</summary>
-        public ChildProcess Run(params string[] arguments) =>
-            new ChildProcess(command.Concat(arguments).Append("--project").Append(ProjectFiles.Root).ToArray());
+        public ChildProcess Run(params string[] arguments) => new ChildProcess(Words(arguments));
+
+        /// <summary>For a command that nobody has clicked on: it starts no bridge once the user has stopped it.</summary>
+        public ChildProcess RunUnasked(params string[] arguments) => new ChildProcess(Words(arguments), "UNITYCLI_UNLESS_STOPPED");
+
+        string[] Words(string[] arguments) => command.Concat(arguments).Append("--project").Append(ProjectFiles.Root).ToArray();
 
         static string ConfigFolder()
         {

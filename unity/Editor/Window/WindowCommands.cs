@@ -75,7 +75,7 @@ namespace UnityCli.Editor
 
         IEnumerable<ChildProcess> Listing(Cli cli)
         {
-            var listing = cli.Run("tools", "list", "--all", "--format", "json");
+            var listing = cli.RunUnasked("tools", "list", "--all", "--format", "json");
             yield return listing;
             Tools = ((List<object>)Json.Parse(listing.Output)).Select(tool => new Args(tool)).ToList();
         }
