@@ -117,6 +117,12 @@ class FilesAssets:
     def write_bytes(self, path: str, data: bytes) -> None:
         self._database.create(path, data)
 
+    def are_imported(self) -> bool:
+        return False
+
+    def compiler_messages(self) -> dict[str, str]:
+        return {}
+
     def create_folder(self, path: str) -> None:
         self._database.create(path, FOLDER)
 

@@ -70,6 +70,15 @@ class LiveAssets:
         self._live.settle()
         return self._files.read_bytes(path)
 
+    def are_imported(self) -> bool:
+        return True
+
+    def compiler_messages(self) -> dict[str, str]:
+        """The console still has the errors of an assembly that the last compile had no reason to build again."""
+        unity = self._live.engage()
+        texts = dict.fromkeys(unity.call("console.compile_errors") or (), "error")
+        return texts | {message["message"]: message["type"].lower() for message in unity.call("compile.messages")}
+
     def _about_to_change(self, *paths: str) -> None:
         live = self._live
         live.settle()

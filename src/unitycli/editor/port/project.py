@@ -79,6 +79,12 @@ class Assets(Protocol):
     def write_bytes(self, path: str, data: bytes) -> None:
         """Create or replace a file, with any missing folders and .meta files. It is imported after the commit."""
 
+    def are_imported(self) -> bool:
+        """Whether Unity imports what a call writes, rather than when it is next opened."""
+
+    def compiler_messages(self) -> dict[str, str]:
+        """What the compiler last said, each text with its severity. On files, nothing."""
+
     def create_folder(self, path: str) -> None:
         """With any missing parents."""
 

@@ -65,7 +65,7 @@ def apply_edits(ctx: Context, args: ApplyEdits) -> Result:
     write_edited(ctx, path, source, text, changes, args.allow_errors)
     return head(ctx, "apply_edits", path) | {
         "editCount": len(args.edits),
-        "imported": ctx.editor.source == "editor",
+        "imported": ctx.editor.assets.are_imported(),
         "applied": [
             {
                 "op": edit.op,

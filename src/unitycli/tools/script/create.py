@@ -38,7 +38,7 @@ def create(ctx: Context, args: Create) -> Result:
         ctx.warnings.append(f"{path} existed and was replaced. `unitycli undo` brings it back.")
     return head(ctx, "create", path) | {
         "exists": True,
-        "imported": ctx.editor.source == "editor",
+        "imported": ctx.editor.assets.are_imported(),
         "script_type": args.script_type.strip(),
         "namespace": args.namespace.strip(),
         "overwritten": existing is not None,

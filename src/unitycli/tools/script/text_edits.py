@@ -51,7 +51,7 @@ def text_edits(ctx: Context, args: TextEdits) -> Result:
     write_edited(ctx, path, source, text, changes, args.allow_errors)
     return head(ctx, "text_edits", path) | {
         "editCount": len(ranges),
-        "imported": ctx.editor.source == "editor",
+        "imported": ctx.editor.assets.are_imported(),
         "sha256_before": actual,
         "sha256_after": sha256(text),
     }

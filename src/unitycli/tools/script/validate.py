@@ -30,14 +30,13 @@ def validate(ctx: Context, args: Validate) -> Result:
     syntax = Syntax(source.text)
     diagnostics = [{"severity": "error", "source": "syntax", **problem._asdict()} for problem in syntax.problems()]
     diagnostics += _name_mismatch(syntax, PurePosixPath(path).stem)
-    if ctx.editor.source == "editor":
-        diagnostics += _from_compiler(ctx, path)
+    diagnostics += _from_compiler(ctx, path)
     status = ctx.editors.status()
     compiling = bool(status.get("isCompiling"))
     valid = all(diagnostic["severity"] != "error" for diagnostic in diagnostics)
     result = head(ctx, "validate", path) | {
         "exists": True,
-        "imported": ctx.editor.source == "editor",
+        "imported": ctx.editor.assets.are_imported(),
         "isMonoScript": True,
         "isCompiling": compiling,
         "isUpdating": bool(status.get("isUpdating")),
@@ -50,10 +49,7 @@ def validate(ctx: Context, args: Validate) -> Result:
 
 
 def _from_compiler(ctx: Context, path: str) -> list[Result]:
-    """The console still has the errors of an assembly that the last compile had no reason to build again."""
-    unity = ctx.editor.unity
-    texts = dict.fromkeys(unity.call("console.compile_errors") or (), "error")
-    texts |= {message["message"]: message["type"].lower() for message in unity.call("compile.messages")}
+    texts = ctx.editor.assets.compiler_messages()
     found = ({"severity": kind, "source": "compiler", **compiler_message(text)} for text, kind in texts.items())
     return [diagnostic for diagnostic in found if diagnostic.pop("file", "").casefold() == path.casefold()]
 
