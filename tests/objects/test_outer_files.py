@@ -5,10 +5,11 @@ import re
 import pytest
 
 from support.level import refused
-from support.unity_text import guid_of, put
+from support.unity_text import game_object, guid_of, put
 
 MAIN, CRATE, HEAVY = "Assets/Scenes/Main.unity", "Assets/Prefabs/Crate.prefab", "Assets/Prefabs/HeavyCrate.prefab"
 SHELF = "Assets/Prefabs/Shelf.prefab"
+BOX = "--- !u!65 &202\nBoxCollider:\n  m_GameObject: {fileID: 200}\n"
 
 
 def test_applying_a_variants_additions_keeps_the_overrides_and_references_of_its_users(level):
@@ -132,3 +133,15 @@ def test_applying_an_addition_that_cannot_keep_its_file_id_names_the_files_that_
     response = level.unity.invoke("prefab", action="apply_overrides", prefab_path=HEAVY)
     assert (level.get("Heavy", "Health", "maxHealth") != 5) == is_negative
     assert (f"in {MAIN} no longer hold" in str(response.get("warnings"))) == is_negative
+
+
+@pytest.mark.parametrize(("link", "flags"), [("m_PrefabInternal", "2"), ("m_PrefabAsset", "3")])
+def test_unpacking_keeps_hide_flags_but_for_the_one_that_old_prefabs_had_as_assets(project, level, link, flags):
+    head = f"\\1  m_ObjectHideFlags: 3\n  {link}: {{fileID: 0}}\n"
+    text = game_object(100, "Old", children=[201]) + game_object(200, "Deep", 101) + BOX
+    text = text.replace("{fileID: 201}\n  m_Layer", "{fileID: 201}\n  - component: {fileID: 202}\n  m_Layer")
+    put(project, "Assets/Old.prefab", re.sub(r"(?m)^(\w+:\n)", head, text))
+    level.create("Old", prefab_path="Assets/Old.prefab")
+    level.prefab("unpack", target="Old")
+    saved = (project / MAIN).read_text("utf-8")
+    assert saved.count(f"m_ObjectHideFlags: {flags}\n") == 5 and "m_PrefabInternal" not in saved

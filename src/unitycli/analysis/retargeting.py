@@ -14,9 +14,12 @@ from unitycli.editor.asset_types import extension_of
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.files.prefabs.link import nested_id
 from unitycli.errors import not_allowed
-from unitycli.unityyaml import Reference
+from unitycli.unityyaml import Document, Occurrence, Reference
 
 _LISTED = 20
+_OCCLUSION_DATA = 363
+_BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
+_ADDRESSABLE = r"\n  - m_GUID: %s\s+m_Address:"
 
 
 class Retargeting:
@@ -40,8 +43,10 @@ class Retargeting:
                 self.skipped[path] = "The replacement is built on it, and would come to refer to itself."
             elif not is_writable(files, path):
                 self.skipped[path] = "It is in a package that is not embedded."
-            elif asset != old:
-                self.counts[path] = self._examine(path)
+            elif listing := self._listing_twice(path):
+                self.skipped[path] = f"The replacement is in '{listing}' already, and can be listed only once."
+            elif asset != old and (count := self._examine(path)) is not None:
+                self.counts[path] = count
         self._refuse_unmatched(old)
         self._follow_nested_ids()
 
@@ -56,13 +61,34 @@ class Retargeting:
                     waiting.append(source.model)
         return nested
 
-    def _examine(self, path: str) -> int:
-        """Finds a counterpart for each use in a file, and counts the uses."""
+    def _listing_twice(self, path: str) -> str | None:
+        """The file that has the replacement in the kind of list in which `path` has the old asset."""
+
+        def lists(file: str, entry: str, guid: str) -> bool:
+            return bool(re.search((entry % guid).encode(), self._files.workspace.read(file) or b"", re.IGNORECASE))
+
+        if path.lower().endswith(".asmdef") or path == _BUILD_SETTINGS:
+            entry = r'("GUID:|\n    guid: )%s'
+            return path if lists(path, entry, self._guid) and lists(path, entry, self._new_guid) else None
+        if extension_of(path) == "asset" and lists(path, _ADDRESSABLE, self._guid):
+            others = self._index.users([self._new_guid])
+            return next((other for other in others if lists(other, _ADDRESSABLE, self._new_guid)), None)
+        return None
+
+    def _uses(self, document: Document) -> list[Occurrence]:
+        """Occlusion data and the scenes that use it hold the GUID that it was baked for, which must stay."""
+        if document.class_id == _OCCLUSION_DATA:
+            return []
+        return [found for found in occurrences(document, self._guid) if found.path != ("m_SceneGUID",)]
+
+    def _examine(self, path: str) -> int | None:
+        """Finds a counterpart for each use in a file, and counts the uses. None if there is nothing to change."""
         if not is_structured(self._files, path):
             return len(list(lines_with(self._files.workspace.read(path) or b"", self._guid)))
-        count, places = 0, Places(self._files, path)
+        count, is_used, places = 0, False, Places(self._files, path)
         for document in self._files.workspace.parsed(path).file:
-            for at, value, line in occurrences(document, self._guid):
+            for at, value, line in self._uses(document):
+                is_used = True
                 is_bookkeeping = is_instance_bookkeeping(document, at)
                 count += not is_bookkeeping
                 if not isinstance(value, Reference):
@@ -73,7 +99,7 @@ class Retargeting:
                 elif not (is_bookkeeping and self._counterparts.is_stale(value.file_id)):
                     place = places.describe(document, at) if len(self._unmatched) < _LISTED else {}
                     self._unmatched.append({"file": path, "line": line, **place, "fileID": str(value.file_id)})
-        return count
+        return count if is_used else None
 
     def _refuse_unmatched(self, old: str | None) -> None:
         if self._unmatched:
@@ -126,8 +152,10 @@ class Retargeting:
                 raw = document.raw.lower()
                 if any(guid.encode() in raw for guid in self._renamed):
                     document.remap(self._retargeted)
-                    for at, text, _ in list(occurrences(document, self._guid)):
+                    for at, text, _ in self._uses(document):
                         document.set(at, re.sub(pattern, self._new_guid, text))
+                        if path == _BUILD_SETTINGS and at[0] == "m_Scenes":
+                            document.set((*at[:-1], "path"), self._new)
 
     def _retargeted(self, reference: Reference) -> Reference:
         file_id = self._renamed.get(reference.guid, {}).get(reference.file_id, reference.file_id)

@@ -199,7 +199,8 @@ class FilesAssets:
             return
         old, new = (guid_in(workspace.read(path + ".meta") or b"").encode() for path in (source, copy))
         if old and old in (data := workspace.read(source) or b""):
-            workspace.write(copy, data.replace(old, new))
+            # A scene finds its part of the occlusion data by the GUID that it had when that was baked.
+            workspace.write(copy, re.sub(b"(?<!m_SceneGUID: )" + old, new, data))
 
     def move(self, source: str, destination: str) -> None:
         workspace = self._workspace

@@ -69,11 +69,13 @@ def _unsearched(ctx: Context, paths: list[str]) -> Result:
 
 def referrers(editor: Editor, paths: Sequence[str]) -> list[str]:
     """The assets outside `paths` that refer to any of them."""
+    from unitycli.analysis.binary_uses import binary_users
     from unitycli.analysis.reference_index import ReferenceIndex
     from unitycli.analysis.survey import files_of
 
     files = files_of(editor)
-    users = ReferenceIndex(files).users({files.database.guid_of(path) for path in paths} - {""})
+    index, guids = ReferenceIndex(files), {files.database.guid_of(path) for path in paths} - {""}
+    users = index.users(guids) + binary_users(files, index.unsearched(), guids)
     return sorted({user.removesuffix(".meta") for user in users}.difference(paths))
 
 

@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from unitycli.editor.files.objects.entities import MONO_BEHAVIOUR, RECT_TRANSFORM, TRANSFORM, TRANSFORMS
-from unitycli.editor.files.objects.fields import ROOT_ORDER
+from unitycli.editor.files.objects.fields import ROOT_ORDER, as_int
 from unitycli.editor.files.objects.model import Model
 from unitycli.unityyaml import NULL, Reference
 
@@ -36,6 +36,8 @@ _OBJECT_DEFAULTS = {
     "m_StaticEditorFlags": "0",
     "m_IsActive": "1",
 }
+_HIDE_IN_HIERARCHY = 1
+_OLD_LINKS = ("m_PrefabParentObject", "m_PrefabInternal")
 
 
 class Format(NamedTuple):
@@ -77,6 +79,15 @@ def head(values: dict[str, Any]) -> dict[str, Any]:
         "m_PrefabInstance": NULL,
         "m_PrefabAsset": NULL,
     }
+
+
+def out_of_old_prefab(values: dict[str, Any]) -> dict[str, Any]:
+    """Before 2018.3 a prefab hid its parts from the Project window, by a flag that its instances did not get."""
+    if "m_PrefabInternal" not in values:
+        return values
+    flags = as_int(values.get("m_ObjectHideFlags")) & ~_HIDE_IN_HIERARCHY
+    new = head({"m_ObjectHideFlags": str(flags)})
+    return new | {name: value for name, value in values.items() if name not in (*new, *_OLD_LINKS)}
 
 
 def game_object_fields(values: dict[str, Any], components: list[Reference]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from unitycli.editor.files.objects.entities import (
     GameObject,
 )
 from unitycli.editor.files.objects.fields import ROOT_ORDER, as_list, source_of
-from unitycli.editor.files.objects.formats import Family, game_object_fields, transform_fields
+from unitycli.editor.files.objects.formats import Family, game_object_fields, out_of_old_prefab, transform_fields
 from unitycli.editor.files.objects.model import Model
 from unitycli.editor.files.objects.writer import Writer
 from unitycli.editor.files.prefabs import modifying
@@ -213,6 +213,8 @@ class Copier:
         owner, file_id = entity.owner, self._ids[entity]
         assert owner
         values = self._model.data(entity, None, self._packing(entity) if entity.link else None)
+        if entity.link:
+            values = out_of_old_prefab(values)
         if entity is owner:
             fields = game_object_fields(values, [self.reference(part) for part in owner.components if part.origin])
             return _Pending(GAME_OBJECT, file_id, entity.type_name, fields)

@@ -1,0 +1,24 @@
+"""Which binary assets, such as baked lighting and terrains, refer to others. Their header lists those by GUID."""
+
+from collections.abc import Collection, Iterable
+
+from unitycli.editor.files.editor import FilesEditor
+
+_LONG_SIZES_SINCE = 22
+_LONGEST_HEADER = 48
+_MOST_BYTES = 2**26
+
+
+def binary_users(files: FilesEditor, paths: Iterable[str], guids: Collection[str]) -> list[str]:
+    # Each byte has its two digits the other way round.
+    wanted = [bytes.fromhex(guid[::-1])[::-1] for guid in guids]
+    return [path for path in paths if (metadata := _metadata(files, path)) and any(map(metadata.__contains__, wanted))]
+
+
+def _metadata(files: FilesEditor, path: str) -> bytes:
+    """What a serialized file has before its objects. Empty if it is something else."""
+    header = files.workspace.head(path, _LONGEST_HEADER)
+    start_of_objects = int.from_bytes(
+        header[32:40] if int.from_bytes(header[8:12]) >= _LONG_SIZES_SINCE else header[12:16]
+    )
+    return files.workspace.head(path, start_of_objects) if start_of_objects <= _MOST_BYTES else b""
