@@ -7,6 +7,7 @@ import sys
 import time
 import unicodedata
 from contextlib import suppress
+from io import FileIO
 from typing import NamedTuple
 
 import xxhash
@@ -16,6 +17,8 @@ from unitycli.protocol.storage import patiently
 
 MAX_FILE_BYTES = 2**30
 _PEEK = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+# Short, because a survey may meet many files that stay locked.
+_PEEK_PATIENCE_SECONDS = 0.25
 _CHUNK = 2**18
 
 
@@ -101,6 +104,10 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return False
 
 
+def _reading(path: str) -> FileIO:
+    return patiently(lambda: FileIO(path))
+
+
 def read(path: str) -> bytes | None:
     """None for anything but a regular file: opening a named pipe would block."""
     found = stamp(path)
@@ -109,7 +116,7 @@ def read(path: str) -> bytes | None:
     if found.size > MAX_FILE_BYTES:
         raise not_allowed(f"'{os.path.basename(path)}' is larger than 1 GB, which is the most that can be read.")
     try:
-        with open(path, "rb", buffering=0) as file:
+        with _reading(path) as file:
             return file.readall()
     except FileNotFoundError:
         return None
@@ -118,7 +125,7 @@ def read(path: str) -> bytes | None:
 def head(path: str, size: int) -> bytes:
     """The start of a file; empty if it cannot be read."""
     try:
-        descriptor = os.open(path, _PEEK)
+        descriptor = patiently(lambda: os.open(path, _PEEK), _PEEK_PATIENCE_SECONDS)
         try:
             return os.read(descriptor, size)
         finally:
@@ -139,7 +146,7 @@ def file_digest(path: str) -> str | None:
     if found is None or not found.is_file:
         return None
     state = xxhash.xxh3_128()
-    with open(path, "rb", buffering=0) as file:
+    with _reading(path) as file:
         while chunk := file.read(_CHUNK):
             state.update(chunk)
     return state.hexdigest()
@@ -182,7 +189,7 @@ def inherit(path: str, model: str) -> None:
 def copy(source: str, destination: str) -> None:
     import shutil
 
-    with open(source, "rb") as original, open(destination, "xb") as file:
+    with _reading(source) as original, open(destination, "xb") as file:
         shutil.copyfileobj(original, file)
         file.flush()
         os.fsync(file.fileno())
@@ -221,7 +228,7 @@ def put(path: str, data: bytes) -> None:
     """Replace a file of our own state in one step, outside any journal. The caller holds the project's lock."""
     draft = path + ".new"
     remove(draft)
-    create(draft, data, durable=False)
+    patiently(lambda: create(draft, data, durable=False))
     replace(draft, path)
 
 
@@ -237,7 +244,11 @@ def remove_tree(path: str) -> None:
         return
     for name in os.listdir(path):
         remove_tree(os.path.join(path, name))
-    os.rmdir(path)
+    remove_folder(path)
+
+
+def remove_folder(path: str) -> None:
+    patiently(lambda: os.rmdir(path))
 
 
 def sync_folder(path: str) -> None:

@@ -213,7 +213,7 @@ class Journal:
             disk.remove(target)
             return
         try:
-            os.rmdir(target)
+            disk.remove_folder(target)
         except OSError as error:
             if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
                 raise

@@ -48,7 +48,8 @@ class Transaction:
             path = path.replace("\\", "/")
             if isinstance(error, FileNotFoundError) and disk.stamp(self._layout.root):
                 raise changed_meanwhile(path) from error
-            raise disk.failure(error, JOURNAL if not path or path.startswith(JOURNAL) else path) from error
+            named = JOURNAL if path.startswith(JOURNAL) else path or str(self._workspace.root)
+            raise disk.failure(error, named) from error
 
     def _places(self, *, state: bool) -> list[str]:
         return [place for place in self._overlay.pending if is_state(place) == state]
