@@ -191,10 +191,10 @@ LINES = st.lists(st.sampled_from([b"a\n", b"b\r\n", b"\n", b"--- !u!1 &1\n", b"x
 @given(LINES, LINES, LINES, LINES, st.booleans())
 def test_splices_lead_from_either_version_to_the_other(shared, first, second, third, in_pieces):
     parts = [*first, *shared, *second], [*second, *shared, *third]
-    old, new = map(b"".join, parts)
-    edits = delta.splices(*map(Rope, parts if in_pieces else ([old], [new])))
-    assert delta.patched(old, edits, backwards=False) == new
-    assert delta.patched(new, edits, backwards=True) == old
+    old, new = (Rope(pieces if in_pieces else [b"".join(pieces)]) for pieces in parts)
+    edits = delta.splices(old, new)
+    assert bytes(delta.patched(old, edits, backwards=False)) == bytes(new)
+    assert bytes(delta.patched(new, edits, backwards=True)) == bytes(old)
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git is the judge")

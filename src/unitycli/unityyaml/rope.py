@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 class Rope:
-    """Each piece but the last ends a line. Two versions of a file hold the very same object where they agree."""
+    """Two versions of a file hold the very same object where they agree."""
 
     __slots__ = ("pieces", "size")
 

@@ -1,5 +1,6 @@
 """Where two versions of a file differ, found at the speed of comparing memory."""
 
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -125,10 +126,22 @@ def _unshared(old: Rope, new: Rope) -> Iterator[tuple[int, bytes, bytes]]:
     yield offset, b"".join(old.pieces[old_from:]), b"".join(new.pieces[new_from:])
 
 
-def patched(data: bytes, edits: list[Splice], *, backwards: bool) -> bytes:
+def patched(data: Rope, edits: list[Splice], *, backwards: bool) -> Rope:
+    """Copies nothing."""
+    waiting = deque(memoryview(piece) for piece in data.pieces)
+
+    def take(size: int) -> list[memoryview]:
+        taken = []
+        while size > 0 and waiting:
+            piece = waiting.popleft()
+            if len(piece) > size:
+                waiting.appendleft(piece[size:])
+            taken.append(piece[:size])
+            size -= len(piece)
+        return taken
+
     parts: list[bytes | memoryview] = []
-    view, position = memoryview(data), 0
     for kept, old, new in edits:
-        parts += [view[position : position + kept], old if backwards else new]
-        position += kept + len(new if backwards else old)
-    return b"".join([*parts, view[position:]])
+        parts += [*take(kept), old if backwards else new]
+        take(len(new if backwards else old))
+    return Rope([*parts, *waiting])

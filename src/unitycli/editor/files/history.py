@@ -8,6 +8,7 @@ direction, waits in `history/<number>/<digest>`. Steps are written and renamed b
 import os
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -59,6 +60,12 @@ class _Slot(NamedTuple):
         return f"{HISTORY}/{self.number:08}/{digest}"
 
 
+@lru_cache(4 * KEPT_STEPS)
+def _slot_named(name: str) -> _Slot | None:
+    found = _NAME.fullmatch(name)
+    return _Slot(int(found[1]), int(found[2]), found[3] == "undone") if found else None
+
+
 def _mixed() -> ToolError:
     return not_allowed("Undo and redo cannot share a transaction with other writes. Make them a call of their own.")
 
@@ -97,8 +104,7 @@ class FilesHistory:
         return self._load(slot) if slot else None
 
     def _slots(self) -> list[_Slot]:
-        names = map(_NAME.fullmatch, self._overlay.listing(HISTORY))
-        return sorted(_Slot(int(name[1]), int(name[2]), name[3] == "undone") for name in names if name)
+        return sorted(filter(None, map(_slot_named, self._overlay.listing(HISTORY))))
 
     @staticmethod
     def _reachable(slots: list[_Slot]) -> list[_Slot]:
@@ -151,9 +157,9 @@ class FilesHistory:
     def record_at_once(self, call: Call, note: Any) -> None:
         """Add a step that changed no file. That is one rename, so it needs no journal and no commit."""
         folder = self._workspace.layout.state_folder("history")
-        newest = next(filter(None, map(_NAME.fullmatch, sorted(os.listdir(folder), reverse=True))), None)
+        newest = next(filter(None, map(_slot_named, sorted(os.listdir(folder), reverse=True))), None)
         data = msgspec.msgpack.encode(Step(VERSION, call.request_id, call.label, time.time(), note=note))
-        slot = _Slot(int(newest[1]) + 1 if newest else 1, len(data), False)
+        slot = _Slot(newest.number + 1 if newest else 1, len(data), False)
         disk.put(os.path.join(folder, slot.name), data)
         # Trimming costs more than the step itself.
         if slot.number % 10 == 0:
@@ -168,16 +174,17 @@ class FilesHistory:
         """After the commit of a new step. The newest stays whatever its size."""
         if self._kept is None:
             return
-        kept: set[str] = set()
+        kept: set[_Slot] = set()
         total = 0
         for slot in self._kept[: -KEPT_STEPS - 1 : -1]:
             total += slot.size
             if kept and total > KEPT_BYTES:
                 break
-            kept.update((slot.name, f"{slot.number:08}"))
-        folder = self._workspace.layout.state_folder("history")
-        for name in sorted(set(os.listdir(folder)) - kept):
-            disk.remove_tree(os.path.join(folder, name))
+            kept.add(slot)
+        folder, numbers = self._workspace.layout.state_folder("history"), {slot.number for slot in kept}
+        for name in sorted(os.listdir(folder)):
+            if _slot_named(name) not in kept and not (name.isdecimal() and int(name) in numbers):
+                disk.remove_tree(os.path.join(folder, name))
 
     def _replay(self, *, backwards: bool) -> HistoryEntry:
         if self._workspace.writes != (self._writes_after_replay or 0):
@@ -221,8 +228,8 @@ class FilesHistory:
         if not is_file(change.after):
             return FOLDER if change.after else None
         if is_file(change.before):
-            data = self._overlay.read(change.path) or b""
-            return Rope([patched(data, step.edits.get(change.path, []), backwards=backwards)])
+            data = self._overlay.rope_of(self._overlay.content(change.path)) or Rope([])
+            return patched(data, step.edits.get(change.path, []), backwards=backwards)
         return leaving[change.after] if change.after in leaving else self._overlay.content(slot.store(change.after))
 
     def _check_untouched(self, changes: list[Change], refusal: str, backwards: bool) -> list[str]:
