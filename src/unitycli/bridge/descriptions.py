@@ -1,6 +1,5 @@
 """Describes tools, from the argument types of their actions."""
 
-from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -29,7 +28,6 @@ def descriptor(tool: Tool) -> dict[str, Any]:
     }
 
 
-@lru_cache(256)
 def catalog_entry(tool: Tool) -> dict[str, Any]:
     """The descriptor, and each action with all that a front end needs to offer it."""
     return descriptor(tool) | {"actions": [_action(tool, action) for action in tool.actions.values()]}

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from unitycli.bridge import descriptions
@@ -10,6 +11,7 @@ from unitycli.bridge.jobs import Job
 from unitycli.errors import ToolError, not_found
 from unitycli.protocol import messages, wire
 from unitycli.protocol.messages import Invocation
+from unitycli.toolkit import Tool
 
 
 class Reply(NamedTuple):
@@ -35,6 +37,12 @@ def refusal(status: int, error: ToolError, request_id: str = "") -> Reply:
 
 def found(value: Any) -> Reply:
     return Reply(200, wire.encode(value))
+
+
+@lru_cache(256)
+def _described(tool: Tool, enabled: bool) -> Reply:
+    """Every short command asks for this."""
+    return found(descriptions.catalog_entry(tool) | {"enabled": enabled})
 
 
 class Routes:
@@ -96,7 +104,7 @@ class Routes:
 
     def _catalog_entry(self, name: str, body: bytes | str) -> Reply:
         tool = self._registry.find(name) or self._registry.allowed(name)
-        return found(descriptions.catalog_entry(tool) | {"enabled": name in self._registry.allowlist.enabled()})
+        return _described(tool, name in self._registry.allowlist.enabled())
 
     def _invoke(self, name: str, body: bytes | str) -> Reply | Wait:
         call = messages.parse_invocation(body)

@@ -148,7 +148,8 @@ def get_hierarchy(ctx: Context, args: Hierarchy) -> Result:
     root = None if args.root is None else area.resolve(args.root, "root").id
     page_size = args.page_size or 50
     chosen = args.fields
-    page = area.stage.hierarchy(root, args.depth, args.cursor, page_size, paths=not chosen or "path" in chosen)
+    wanted = {"paths": not chosen or "path" in chosen, "components": not chosen or "components" in chosen}
+    page = area.stage.hierarchy(root, args.depth, args.cursor, page_size, **wanted)
     rows = map(_node, page.nodes)
     nodes = fitting(
         ({key: row[key] for key in chosen if key in row} for row in rows) if chosen else rows, args.page_size

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from unitycli.cli.views import generic
@@ -28,12 +29,16 @@ def preview(data: Data, style: Style) -> list[str]:
     return [*shown, "", *diff(data.pop("diff"), style)] if "diff" in data else shown
 
 
-def _label(node: Data, name: str, style: Style, hidden_children: int) -> str:
+@lru_cache(1024)
+def _kinds(*components: str) -> str:
     # A script that is not on disk is named by its GUID, which `component get` shows.
-    full = (each.partition("(")[0] for each in node.get("components", ()) if each != "UnityEngine.Transform")
+    full = (each.partition("(")[0] for each in components if each != "UnityEngine.Transform")
     counts = Counter(inline(each.rpartition(".")[2]) for each in full)
-    types = [kind if count == 1 else f"{kind} x{count}" for kind, count in counts.items()]
-    notes = [f"[{', '.join(types)}]"] if types else []
+    return ", ".join(kind if count == 1 else f"{kind} x{count}" for kind, count in counts.items())
+
+
+def _label(node: Data, name: str, style: Style, hidden_children: int) -> str:
+    notes = [f"[{kinds}]"] if (kinds := _kinds(*node.get("components", ()))) else []
     if prefab := node.get("prefab"):
         notes.append(f"<{'missing ' if prefab['kind'] == 'missing' else ''}{inline(prefab['source'])}>")
     notes += [] if node.get("activeSelf", True) else ["(inactive)"]

@@ -59,7 +59,14 @@ class LiveStage:
                 return Page(nodes, reply["total"])
 
     def hierarchy(
-        self, root: ObjectId | None, depth: int | None, offset: int, limit: int | None, *, paths: bool = True
+        self,
+        root: ObjectId | None,
+        depth: int | None,
+        offset: int,
+        limit: int | None,
+        *,
+        paths: bool = True,
+        components: bool = True,
     ) -> Page:
         return self._page(offset, limit, root=self._raw(root), depth=depth and min(depth, 2**31 - 1))
 

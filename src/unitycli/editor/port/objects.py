@@ -97,11 +97,19 @@ class Stage(Protocol):
     """Reads give objects in Hierarchy order. A write that cannot be done raises; it is never skipped."""
 
     def hierarchy(
-        self, root: ObjectId | None, depth: int | None, offset: int, limit: int | None, *, paths: bool = True
+        self,
+        root: ObjectId | None,
+        depth: int | None,
+        offset: int,
+        limit: int | None,
+        *,
+        paths: bool = True,
+        components: bool = True,
     ) -> Page:
         """Depth first: `root` and what is under it, or everything; at most `depth` levels below the first.
 
         Without `paths` a node's path may be empty: those of a long chain take memory in the square of its length.
+        Without `components` those may be.
         """
 
     def find(self, query: Query, offset: int = 0, limit: int | None = None) -> Page: ...

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from unitycli.editor.files.objects.entities import Entity, GameObject, descend
 from unitycli.editor.files.objects.ids import from_seed
 from unitycli.editor.files.objects.model import Model
-from unitycli.editor.port import Component, Instance, Node, Query
+from unitycli.editor.port import Component, Instance, Node, ObjectId, Query
 
 _FEW = 64
 
@@ -68,11 +68,16 @@ def _active(candidates: list[GameObject]) -> list[GameObject]:
 
 
 def describe(
-    model: Model, targets: Iterable[GameObject], type_name: Callable[[Entity], str], *, paths: bool = True
+    model: Model,
+    targets: Iterable[GameObject],
+    type_name: Callable[[Entity], str],
+    *,
+    paths: bool = True,
+    components: bool = True,
 ) -> list[Node]:
     seed, nodes = model.seed, []
     # For the parents met so far: the id, what their children's paths start with, their depth, and whether they show.
-    known: dict[GameObject | None, tuple[int | None, str, int, bool]] = {None: (None, "", 0, True)}
+    known: dict[GameObject | None, tuple[ObjectId | None, str, int, bool]] = {None: (None, "", 0, True)}
     for target in targets:
         parent = target.parent
         if parent and parent not in known:
@@ -80,10 +85,13 @@ def describe(
             while (above := chain[-1].parent) and above not in known:
                 chain.append(above)
             _, prefix, depth, is_shown = known[above]
-            prefix += "".join([model.step(each) + "/" for each in reversed(chain)])
+            prefix += "".join([model.step(each) + "/" for each in reversed(chain)]) if paths else ""
             is_shown = is_shown and all(each.active for each in chain)
             known[parent] = (model.id_of(parent), prefix, depth + len(chain), is_shown)
         parent_id, prefix, depth, is_shown = known[parent]
+        parts = (
+            [Component(from_seed(seed, each.key), type_name(each)) for each in target.components] if components else ()
+        )
         node = Node(
             id=from_seed(seed, target.key),
             name=target.name,
@@ -97,11 +105,11 @@ def describe(
             tag=target.tag,
             layer=target.layer,
             scene=model.path,
-            components=tuple([Component(from_seed(seed, part.key), type_name(part)) for part in target.components]),
+            components=tuple(parts),
             instance=_instance(target) if target.link else None,
         )
         if target.children:
-            known[target] = (from_seed(seed, target.key), node.path + "/", depth + 1, node.active_in_hierarchy)
+            known[target] = (node.id, node.path + "/", depth + 1, node.active_in_hierarchy)
         nodes.append(node)
     return nodes
 

@@ -51,22 +51,30 @@ class FilesStage:
         return model, _top_of(model)
 
     def _page(
-        self, found: list[tuple[Model, list[GameObject]]], offset: int, limit: int | None, paths: bool = True
+        self, found: list[tuple[Model, list[GameObject]]], offset: int, limit: int | None, **wanted: bool
     ) -> Page:
         listed: list[Node] = []
         total = 0
         for model, targets in found:
             start = max(offset - total, 0)
             end = None if limit is None else start + limit - len(listed)
-            listed += nodes.describe(model, targets[start:end], self._objects.type_name, paths=paths)
+            listed += nodes.describe(model, targets[start:end], self._objects.type_name, **wanted)
             total += len(targets)
         return Page(listed, total)
 
     def hierarchy(
-        self, root: ObjectId | None, depth: int | None, offset: int, limit: int | None, *, paths: bool = True
+        self,
+        root: ObjectId | None,
+        depth: int | None,
+        offset: int,
+        limit: int | None,
+        *,
+        paths: bool = True,
+        components: bool = True,
     ) -> Page:
         starts = [(model, None) for model in self._models()] if root is None else [self._object(root)]
-        return self._page([(model, nodes.listing(model, top, depth)) for model, top in starts], offset, limit, paths)
+        found = [(model, nodes.listing(model, top, depth)) for model, top in starts]
+        return self._page(found, offset, limit, paths=paths, components=components)
 
     def find(self, query: Query, offset: int = 0, limit: int | None = None) -> Page:
         starts = [(model, None) for model in self._models()] if query.parent is None else [self._object(query.parent)]
