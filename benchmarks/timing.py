@@ -1,6 +1,7 @@
 """Times processes and functions."""
 
 import json
+import math
 import statistics
 import subprocess
 import sys
@@ -48,12 +49,18 @@ def expecting(text, sample):
     return sample
 
 
-def interleaved(rounds, contenders, *, warm_up=1):
-    """The median time and the highest peak of each. They take turns, so that a change in load affects them alike."""
-    samples = {name: [] for name in contenders}
-    for _ in range(warm_up + rounds):
+def interleaved(rounds, contenders, *, warm_up=1, patience=math.inf):
+    """The median time and the highest peak of each. They take turns, so that a change in load affects them alike.
+
+    If the first round takes more than `patience` seconds, it is the only one.
+    """
+    samples, began = {name: [] for name in contenders}, time.monotonic()
+    for number in range(warm_up + rounds):
         for name, contender in contenders.items():
             samples[name].append(contender()._replace(answer=None))
+        if number == 0 and time.monotonic() - began > patience:
+            warm_up = 0
+            break
     return {name: _summary(taken[warm_up:]) for name, taken in samples.items()}
 
 

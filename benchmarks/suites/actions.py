@@ -64,7 +64,7 @@ def _measure(project, wanted, bridged, alone):
     def each_front(mode, fronts, case, rounds):
         helper = bridged["API"]
         contenders = {(mode, name): partial(cases.run_case, case, front, helper) for name, front in fronts.items()}
-        return interleaved(rounds, contenders, warm_up=mode != "cold")
+        return interleaved(rounds, contenders, warm_up=mode != "cold", patience=5)
 
     warm = {name: _Warmed(front, bridged["API"]) for name, front in bridged.items()}
     cold = {name: _Cold(front, project.root) for name, front in bridged.items()}

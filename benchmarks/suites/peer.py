@@ -117,7 +117,7 @@ def _compare(project, api, operation, unityflow, report):
         "warm": partial(checked, Cli(project.root).run, operation.ours, operation.shows[0]),
         "off": partial(checked, Cli(project.root, no_bridge=True).run, operation.ours, operation.shows[0]),
     }
-    peer, warm, off = interleaved(3, contenders).values()
+    peer, warm, off = interleaved(5, contenders, patience=5).values()
     ratios = peer.seconds / warm.seconds, peer.seconds / off.seconds
     times = (ms(each.seconds) for each in (peer, warm, off))
     row(operation.name, *times, *(f"{ratio:.1f}" for ratio in ratios), mb(peer.peak), mb(off.peak))
