@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
 
-from unitycli.analysis.usage import is_structured
+from unitycli.analysis.survey import is_structured
 from unitycli.editor import catalog
 from unitycli.editor.asset_types import (
     GAME_OBJECT,

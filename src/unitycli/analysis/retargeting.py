@@ -8,8 +8,8 @@ from unitycli.analysis.counterparts import Counterparts
 from unitycli.analysis.guids import lines_with, pattern_of
 from unitycli.analysis.places import Places, is_instance_bookkeeping
 from unitycli.analysis.reference_index import ReferenceIndex
-from unitycli.analysis.survey import is_writable
-from unitycli.analysis.usage import is_structured, occurrences
+from unitycli.analysis.survey import is_structured, is_writable
+from unitycli.analysis.usage import occurrences
 from unitycli.editor.asset_types import extension_of
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.files.prefabs.link import nested_id

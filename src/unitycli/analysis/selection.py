@@ -31,6 +31,14 @@ class Match(NamedTuple):
     entity: Entity  # a component if the selector names any, else the GameObject
 
 
+def last_changed(match: Match) -> tuple[str, int]:
+    """The file and key of the object in the outermost file that defines it or overrides any of its values."""
+    path, entity = match.model.path, match.entity
+    while entity.link and entity.source and not entity.link.overrides_of(entity):
+        path, entity = entity.link.source_path, entity.source
+    return path, entity.key
+
+
 def matches_pattern(text: str, pattern: str) -> bool:
     """Brackets stand for themselves: names such as `[Managers]` and paths such as `Slot[1]` have them."""
     return fnmatchcase(text.casefold(), pattern.casefold().replace("[", "[[]"))

@@ -33,6 +33,10 @@ def is_writable(files: FilesEditor, path: str) -> bool:
     return package is None or package.source == "Embedded"
 
 
+def is_structured(files: FilesEditor, path: str) -> bool:
+    return path.endswith(".meta") or files.workspace.is_yaml(path)
+
+
 def has_hierarchy(path: str) -> bool:
     return path.lower().endswith(HIERARCHY_SUFFIXES)
 
@@ -54,8 +58,10 @@ def visit(files: FilesEditor, paths: Sequence[str], step: str, report: Report) -
         # A file from the cache adds nothing to what is alive, but using it would keep it there.
         if (used := workspace.overlay.entries.get(workspace.layout.place(path))) and used.parsed:
             held += used.parsed.weight
-        if max(Parsed.alive - baseline, held) > _HELD_BYTES:
+        if max(Parsed.alive - baseline, held) > _HELD_BYTES and len(paths) > 1:
             for place, entry in list(workspace.overlay.entries.items()):
                 if entry.parsed or place.endswith(".meta"):
                     workspace.release(workspace.layout.asset_path(place))
+            if not files.transaction.call.effect.writes:
+                workspace.overlay.forget_stamps()
             baseline, held = Parsed.alive, 0

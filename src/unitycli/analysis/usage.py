@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from unitycli.analysis.guids import SNIFFED_BYTES, contents_of, is_text, lines_with
 from unitycli.analysis.places import SOURCE_FIELDS, Places, Script, is_instance_bookkeeping
 from unitycli.analysis.remembering import Recent, version_of
+from unitycli.analysis.survey import is_structured
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.files.objects.entities import PREFAB_INSTANCE
 from unitycli.editor.files.objects.fields import source_of
@@ -32,10 +33,6 @@ class _Uses(NamedTuple):
             and all((files.database.path_of(guid, "prefab") or "") == path for guid, path in self.sources.items())
             and all(files.schema.script_name(*script) == name for script, name in self.class_names.items())
         )
-
-
-def is_structured(files: FilesEditor, path: str) -> bool:
-    return path.endswith(".meta") or files.workspace.is_yaml(path)
 
 
 def occurrences(document: Document, guid: str) -> Iterator[Occurrence]:

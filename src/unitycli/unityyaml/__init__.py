@@ -5,7 +5,7 @@ from unitycli.unityyaml.emit import as_read, scalar_text
 from unitycli.unityyaml.envelope import check_size, conflict_line, is_unity_yaml
 from unitycli.unityyaml.faults import MAX_FILE_BYTES, MAX_NESTING, UnreadableAsset
 from unitycli.unityyaml.file import Place, UnityFile
-from unitycli.unityyaml.instances import Modification, read_instance
+from unitycli.unityyaml.instances import Modification, check_syntax, override_targets, read_instance
 from unitycli.unityyaml.numbers import as_signed, format_double, format_float, pack_hex, to_float32, unpack_hex
 from unitycli.unityyaml.paths import (
     ARRAY_SIZE,
@@ -39,11 +39,13 @@ __all__ = [
     "as_read",
     "as_signed",
     "check_size",
+    "check_syntax",
     "conflict_line",
     "format_double",
     "format_float",
     "format_property_path",
     "is_unity_yaml",
+    "override_targets",
     "pack_hex",
     "parse_property_path",
     "paths_overlap",

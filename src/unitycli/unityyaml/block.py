@@ -4,6 +4,7 @@ Indentation alone gives the structure: a value's further lines are indented deep
 lines and a closing quote, which Unity leaves at column 0. So one regular expression cuts the text into entries.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from sys import intern
@@ -28,6 +29,8 @@ _ENTRY = lazy_regex(
     rf"""|([^\n]++(?:(?:\n *+(?=\n))*+\n(?:{_DEEPER}|['"](?= *+\n))[^\n]*+)*+))"""
 )
 _STARTS_BLOCK = lazy_regex(rf" *+(?:-(?:[ \n]|$)|(?:{KEY}):(?:[ \n]|$))")
+# A search leaps over the items of a list if what it looks for is at least this far ahead.
+_LEAP = 400
 _new = tuple.__new__
 
 
@@ -113,10 +116,10 @@ def scan_block(text: str, needle: str, path: Path = ()) -> Iterator[tuple[Path, 
     # One level for each open collection: its column, the step into it, and whether it is a sequence.
     levels: list[tuple[int, Step, bool]] = []
     line = counted = 0
-    last = text.rfind(needle)
-    for entry in _ENTRY.finditer(text):
+    wanted, entries = -1, _ENTRY.finditer(text)
+    while entry := next(entries, None):
         start = entry.start()
-        if start > last:
+        if start > wanted and (wanted := text.find(needle, start)) < 0:
             return
         indent, dash, key, colon, file_id, guid, kind, digits, rest = entry.groups()
         column = len(indent)
@@ -125,6 +128,10 @@ def scan_block(text: str, needle: str, path: Path = ()) -> Iterator[tuple[Path, 
                 levels.pop()
             following = levels and levels[-1][0] == column and levels[-1][2]
             levels.append((column, int(levels.pop()[1]) + 1 if following else 0, True))
+            if wanted - start > _LEAP and (last := _last_item(text, start, wanted, indent)) > start:
+                levels[-1] = (column, int(levels[-1][1]) + text.count(f"\n{indent}- ", start + 1, last), True)
+                entries = _ENTRY.finditer(text, last)
+                continue
             column += 2
         if colon:
             while levels and levels[-1][0] >= column:
@@ -145,3 +152,9 @@ def scan_block(text: str, needle: str, path: Path = ()) -> Iterator[tuple[Path, 
         else:
             for inner, value in walk(digits or read_inline(rest.lstrip(" ")), here):
                 yield inner, value, line
+
+
+def _last_item(text: str, start: int, stop: int, indent: str) -> int:
+    """Where the last item before `stop` begins, of the list that has an item at `start`. Any odd line ends the list."""
+    other = re.compile(f"\n(?!{indent}[ -] )").search(text, start + 1, stop)
+    return text.rfind(f"\n{indent}- ", start, other.start() if other else stop)

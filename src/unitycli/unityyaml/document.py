@@ -106,7 +106,8 @@ class Document:
         raw = self._store.chunks[self.slot]
         at = raw.find(start)
         if at < 0:
-            may_be_spelt_otherwise = b"\n  '" in raw or b'\n  "' in raw or start[:-1] + b" " in raw
+            is_quoted_or_spaced = name.encode() in raw and (b"\n  '" in raw or start[:-1] + b" " in raw)
+            may_be_spelt_otherwise = is_quoted_or_spaced or (b'"' in raw and b'\n  "' in raw)
             return default if _USUAL_LAYOUT.match(raw) and not may_be_spelt_otherwise else self.data.get(name, default)
         at += len(start)
         if simple := _SIMPLE_VALUE.match(raw, at):

@@ -1,10 +1,10 @@
 """Reads a PrefabInstance document. Its overrides are most of a typical scene, so they have a fast path."""
 
-import re
 from collections.abc import Container
 from sys import intern
 from typing import Any, NamedTuple
 
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml.block import read_block
 from unitycli.unityyaml.document import Document
 from unitycli.unityyaml.faults import Malformed
@@ -13,12 +13,14 @@ from unitycli.unityyaml.values import NULL, Reference
 
 _LIST_START = "\n    m_Modifications:"
 _ITEM_START = "\n    - target: "
-_LIST_END = re.compile(r"\n    m_")
-_ITEM = re.compile(
+_LIST_END = lazy_regex(r"\n    m_")
+_ITEM = lazy_regex(
     rf"{_ITEM_START}{REFERENCE}\n      propertyPath: ([^\n]++)"
     r"\n      value: ?+([^\n]*+(?:\n++(?:       |')[^\n]*+)*+)"
     rf"\n      objectReference: {REFERENCE}(?=\n    [-m])"
 )
+_TARGET = lazy_regex(f"{_ITEM_START}{REFERENCE}".encode())
+_PREFAB_INSTANCE = 1001
 _new = tuple.__new__
 
 
@@ -46,6 +48,24 @@ def read_instance(document: Document, only: Container[str] | None = None) -> dic
         found = [_from_fields(item) for item in items if isinstance(item, dict)] if isinstance(items, list) else []
         block["m_Modifications"] = [each for each in found if only is None or each.property_path in only]
     return fields
+
+
+def override_targets(document: Document) -> set[Reference]:
+    """Those of a PrefabInstance that is known to parse, in a fraction of the time that reading it takes."""
+    raw = document.raw
+    spelt = _TARGET.findall(raw)
+    if len(spelt) != raw.count(b"propertyPath"):
+        block = read_instance(document).get("m_Modification")
+        return {each.target for each in block["m_Modifications"]} if isinstance(block, dict) else set()
+    return {Reference(int(file_id), guid.decode(), int(kind or 0)) for file_id, guid, kind in set(spelt)}
+
+
+def check_syntax(document: Document) -> None:
+    """Raises `UnreadableAsset` unless it parses."""
+    if document.class_id == _PREFAB_INSTANCE:
+        read_instance(document, only=())
+    else:
+        document.read()
 
 
 def _from_fields(item: dict[str, Any]) -> Modification:

@@ -9,6 +9,7 @@ from collections.abc import Container, Sequence
 
 from unitycli.unityyaml.document import Document
 from unitycli.unityyaml.faults import UnreadableAsset
+from unitycli.unityyaml.instances import check_syntax
 
 _GAME_OBJECT, _SCENE_ROOTS = 1, 1660057539
 _SCENE_SETTINGS = (29, 104, 157, 196)
@@ -35,10 +36,10 @@ _LARGEST_PARSED = 1 << 16
 def why_truncated(documents: Sequence[Document], ids: Container[int], ends_in_newline: bool) -> str | None:
     last = documents[-1]
     try:
-        if not ends_in_newline or len(last.raw) < _LARGEST_PARSED:
-            fields = last.read()
-            if not fields and not ends_in_newline:
-                return "its last object has no fields"
+        if not ends_in_newline and not last.read():
+            return "its last object has no fields"
+        if len(last.raw) < _LARGEST_PARSED:
+            check_syntax(last)
         needed = "m_PrefabInstance" if last.stripped else _NEEDED_FIELD.get(last.type_name)
         if needed and last.field(needed) in (None, "") and last.field("m_PrefabInternal") is None:
             return f"its last object ends before its {needed}"
@@ -50,26 +51,27 @@ def why_truncated(documents: Sequence[Document], ids: Container[int], ends_in_ne
         return None
     if documents[0].class_id == _SCENE_SETTINGS[0] and last.class_id in _SCENE_SETTINGS[:-1]:
         return "it ends before the last of a scene's settings"
-    absent = _absent_links(documents, ids)
     is_scene = documents[0].class_id in _SCENE_SETTINGS
+    lacks_components = not is_scene and _lacks_last_components(documents, ids)
+    # A loose end alone is more likely a bad merge, which leaves the rest of the file usable.
+    ends_abruptly = lacks_components or not ends_in_newline or _stops_short(last, documents)
+    absent = _absent_links(documents, ids) if is_scene or ends_abruptly else ()
     # Scenes are sorted by fileID: an absent id below the last one was lost in another way.
     if not absent or (is_scene and min(absent) < last.file_id):
         return None
-    if not is_scene and _lacks_last_components(documents, ids):
+    if lacks_components:
         return "its last GameObject lacks components that would follow it"
-    # A loose end alone is more likely a bad merge, which leaves the rest of the file usable.
-    if not ends_in_newline or (is_scene and len(absent) > 1) or _stops_short(last, documents):
+    if ends_abruptly or len(absent) > 1:
         return "objects that the others are built from would come after its end"
     return None
 
 
 def _stops_short(last: Document, documents: Sequence[Document]) -> bool:
     """Whether an object of the same class and script goes on where the last one ends."""
-    keys = _TOP_KEY.findall(last.raw)
     kind = (last.class_id, last.stripped, _SCRIPT.findall(last.raw))
     for other in documents[-_SAMPLE * 16 : -1]:
         if other.class_id == last.class_id and (other.class_id, other.stripped, _SCRIPT.findall(other.raw)) == kind:
-            others = _TOP_KEY.findall(other.raw)
+            keys, others = _TOP_KEY.findall(last.raw), _TOP_KEY.findall(other.raw)
             return len(others) > len(keys) and others[: len(keys)] == keys
     return False
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
+from operator import attrgetter
 
 from unitycli.analysis.checks.findings import Finding, Severity
-from unitycli.analysis.checks.listeners import check_listeners
+from unitycli.analysis.checks.listeners import check_listeners, may_have_listeners
 from unitycli.analysis.checks.targets import Absence, Targets
 from unitycli.analysis.places import MODIFICATIONS, SOURCE_FIELDS, Places, is_instance_bookkeeping
 from unitycli.analysis.survey import has_hierarchy
@@ -14,7 +15,7 @@ from unitycli.editor.files.objects.entities import MONO_BEHAVIOUR, PREFAB_INSTAN
 from unitycli.editor.files.objects.fields import as_text, reference_field, source_of
 from unitycli.editor.files.objects.model import Model
 from unitycli.editor.files.prefabs.link import PREFAB_FILE_ID, Link
-from unitycli.unityyaml import NULL, Document, Occurrence, Path, Reference, UnityFile, read_instance
+from unitycli.unityyaml import NULL, Document, Occurrence, Path, Reference, UnityFile, check_syntax, override_targets
 
 # Overrides name their target thousands of times, and are checked through the hierarchy instead.
 _REFERENCE = re.compile(
@@ -41,10 +42,7 @@ class SyntaxCheck:
         """Documents that differ only in their digits parse alike. Curves, meshes and glyphs are not edited by hand."""
         raw = document.raw
         if len(raw) < _LARGEST_PARSED_BYTES and (shape := hash(raw.translate(None, b"0123456789."))) not in self._sound:
-            if document.class_id == PREFAB_INSTANCE:
-                read_instance(document, only=())
-            else:
-                document.read()
+            check_syntax(document)
             self._sound.add(shape)
 
 
@@ -54,6 +52,10 @@ class _Survey:
     def __init__(self, file: UnityFile, syntax: SyntaxCheck) -> None:
         self.revision = file.revision
         self.occurrences = cache(lambda document, guid: list(document.references(guid)))
+        self.override_targets = cache(override_targets)
+        # The only documents that can lack a script or have listeners.
+        self.scriptless = {each for each in file if _has_no_script(each)}
+        self.with_listeners = [each for each in file if may_have_listeners(each)]
         spelt: dict[tuple[bytes, bytes, bytes], list[Document]] = {}
         for document in file:
             syntax.check(document)
@@ -88,18 +90,20 @@ class FileCheck:
             if absence := self._absence(reference):
                 for document in holders:
                     absent.setdefault(document, {})[reference] = absence
-        for document in self._file:
+        for document in sorted({*absent, *self._survey.scriptless}, key=attrgetter("line")):
             if document in absent:
                 yield from self._references(document, absent[document])
-            if document.class_id == MONO_BEHAVIOUR and not document.stripped:
-                yield from self._unset_script(document)
+            if document in self._survey.scriptless:
+                message = "It has no script. Remove it, or assign one in Unity."
+                severity: Severity = "error" if self._model else "warning"
+                yield Finding(severity, "missing_script", self._path, 0, message, document.file_id, ("m_Script",))
         if model := self._model:
             for document, text in model.faults:
                 message = f"{text} Restore the file from version control, or save it again in Unity."
                 yield Finding("error", "inconsistent_hierarchy", self._path, document.line, message, document.file_id)
             for link in model.links.values():
                 yield from self._stale_overrides(link)
-            yield from check_listeners(self._files, model)
+            yield from check_listeners(self._files, model, self._survey.with_listeners)
 
     def _absence(self, reference: Reference) -> Absence | None:
         if reference.guid:
@@ -148,15 +152,10 @@ class FileCheck:
         severity = severity if absence.is_sure else "unknown"
         return Finding(severity, rule, self._path, found.line, message, document.file_id, found.path, found.value.guid)
 
-    def _unset_script(self, document: Document) -> Iterator[Finding]:
-        # A class that has no file of its own name is found by this identifier instead.
-        if document.field("m_Script") == NULL and not document.field("m_EditorClassIdentifier"):
-            message = "It has no script. Remove it, or assign one in Unity."
-            severity: Severity = "error" if self._model else "warning"
-            yield Finding(severity, "missing_script", self._path, 0, message, document.file_id, ("m_Script",))
-
     def _stale_overrides(self, link: Link) -> Iterator[Finding]:
-        if link.source is None:
+        if link.source is None or not any(
+            _is_stale(link, each) for each in self._survey.override_targets(link.document)
+        ):
             return
         listed = link.read().get("m_Modifications") or []
         stale = [index for index, each in enumerate(listed) if _is_stale(link, each.target)]
@@ -166,6 +165,12 @@ class FileCheck:
             )
             path = (*MODIFICATIONS, stale[0], "target")
             yield Finding("note", "stale_override", self._path, 0, message, link.document.file_id, path, link.guid)
+
+
+def _has_no_script(document: Document) -> bool:
+    is_script = document.class_id == MONO_BEHAVIOUR and not document.stripped
+    # A class that has no file of its own name is found by this identifier instead.
+    return is_script and document.field("m_Script") == NULL and not document.field("m_EditorClassIdentifier")
 
 
 def _is_stale(link: Link, target: Reference) -> bool:

@@ -19,8 +19,12 @@ _PARAMETERS = {"1": [], "3": ["int"], "4": ["float"], "5": ["string"], "6": ["bo
 _OBJECT_MODE, _OFF = "2", "0"
 
 
-def check_listeners(files: FilesEditor, model: Model) -> Iterator[Finding]:
-    for document, at, call in _calls(model):
+def may_have_listeners(document: Document) -> bool:
+    return b"m_MethodName" in document.raw or _CALLS.encode() in document.raw
+
+
+def check_listeners(files: FilesEditor, model: Model, documents: list[Document]) -> Iterator[Finding]:
+    for document, at, call in _calls(model, documents):
         if not isinstance(call, dict) or not (method := as_text(call.get("m_MethodName"))):
             continue
         target = _target(files, model, call.get("m_Target"))
@@ -49,9 +53,9 @@ def _fits(mode: str, parameters: list[str]) -> bool:
     return parameters == wanted or (len(parameters) == len(wanted) and parameters not in _PARAMETERS.values())
 
 
-def _calls(model: Model) -> Iterator[tuple[Document, Path, Any]]:
+def _calls(model: Model, documents: list[Document]) -> Iterator[tuple[Document, Path, Any]]:
     """The listeners that this file defines or overrides, each with the place that says so."""
-    for document in model.file:
+    for document in documents:
         link = model.links.get(document.file_id)
         if link is None:
             found = [each.path for each in document.find("m_MethodName") if each.path[-3:-2] == ("m_Calls",)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from unitycli.analysis.git import Repository
 from unitycli.analysis.overview import absent_packages
-from unitycli.analysis.usage import is_structured
+from unitycli.analysis.survey import is_structured
 from unitycli.editor import catalog
 from unitycli.editor.asset_types import extension_of
 from unitycli.editor.builtin_assets import is_built_in

@@ -190,6 +190,10 @@ class Overlay:
             if not same:
                 raise changed_meanwhile(place)
 
+    def forget_stamps(self) -> None:
+        """Of the files that are not held. Only for a call that writes nothing, and so has nothing to `verify`."""
+        self._stamps = {place: stamp for place, stamp in self._stamps.items() if place in self.entries}
+
     def forget(self, written: list[str]) -> None:
         """After `written` has gone to disk, or someone else has been let at it."""
         for place in written:

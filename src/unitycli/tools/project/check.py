@@ -49,7 +49,7 @@ def check(ctx: Context, args: CheckArgs) -> Result:
     is_folded = len(listed) > _LISTED_IN_FULL and not args.every
     groups = _by_cause(listed) if is_folded else [[each] for each in listed]
     page = groups[args.cursor :][: args.page_size or (_PAGE_OF_CAUSES if is_folded else None)]
-    firsts = zip(present(files, (group[0] for group in page)), page, strict=True)
+    firsts = zip(present(files, (group[0] for group in page), ctx.report), page, strict=True)
     rows = fitting((row | {"alike": len(group) - 1} if group[1:] else row for row, group in firsts), args.page_size)
     absent = run.targets.absent_packages
     if absent and any(each.severity == "unknown" and each.rule != "not_checked" for each in findings):

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from unitycli.analysis.places import place_of
-from unitycli.analysis.selection import Match, Selection, Selector
+from unitycli.analysis.remembering import Recent
+from unitycli.analysis.selection import Match, Selection, Selector, last_changed
 from unitycli.analysis.survey import files_of
 from unitycli.editor.port import Component, Kind, Property, Scope
 from unitycli.errors import ToolError
@@ -16,6 +17,7 @@ from unitycli.tools.common.targets import Area
 from unitycli.tools.project.conditions import Condition
 
 _LISTED = 20
+_KEPT_VERDICTS = 30_000
 
 
 class Selecting(Args, kw_only=True):
@@ -42,6 +44,11 @@ def _is_known(match: Match, prop: Property) -> bool:
     return prop.value is not None or can_be_null
 
 
+def _is_plain(value: object) -> bool:
+    """Whether it is the same in every instance, as a reference is not."""
+    return isinstance(value, str | int | float) or (isinstance(value, dict) and all(map(_is_plain, value.values())))
+
+
 class Search:
     """Goes through the project's files, and gives the objects that fit a selector."""
 
@@ -55,6 +62,7 @@ class Search:
         selector = Selector(as_list(args.files), args.path, args.name, components, args.tag, layer, args.own_only)
         self._selection = Selection(files, selector, ctx.report)
         self._area: Area | None = None
+        self._verdicts: Recent[bool] = Recent(_KEPT_VERDICTS)
         # For each property: None once an object has had it, else the error of one that lacks it.
         self._unknown: dict[str, ToolError | None] = {}
 
@@ -69,13 +77,19 @@ class Search:
         return self._selection.has_owner_of(match) and (not self._conditions or self._passes(match))
 
     def _passes(self, match: Match) -> bool:
-        inspector = self.inspector(match)
-        return all(
-            (prop := self.read(inspector, condition.name)) is not None
-            and _is_known(match, prop)
-            and condition.holds(inspector, prop)
-            for condition in self._conditions
-        )
+        """Most objects are instances that override nothing, so a verdict on plain stored values serves many."""
+        origin = last_changed(match)
+        if (verdict := self._verdicts.get(origin)) is not None:
+            return verdict
+        inspector, is_plain, verdict = self.inspector(match), True, True
+        for condition in self._conditions:
+            prop = self.read(inspector, condition.name)
+            is_plain &= prop is not None and bool(prop.path) and _is_plain(prop.value)
+            if not (verdict := prop is not None and _is_known(match, prop) and condition.holds(inspector, prop)):
+                break
+        if is_plain:
+            self._verdicts.put(origin, verdict, 1)
+        return verdict
 
     def read(self, inspector: Inspector, name: str) -> Property | None:
         """None if this object lacks it, as one of several classes or a part of a model may."""

@@ -20,12 +20,12 @@ from unitycli.editor.files.objects.fields import (
     as_int,
     as_list,
     as_reference,
-    as_text,
     file_ids,
     reference_field,
     source_of,
 )
 from unitycli.editor.files.objects.model import Model
+from unitycli.editor.files.objects.outlines import read_family, read_object
 from unitycli.editor.files.prefabs.expansion import expand, type_of
 from unitycli.editor.files.prefabs.link import Link
 from unitycli.unityyaml import Document
@@ -55,16 +55,18 @@ class _Builder:
     def __init__(self, model: Model, documents: Iterable[Document]) -> None:
         self.model = model
         self.objects: list[GameObject] = []
+        self.components: list[list[int]] = []  # of each of them
         self.others: list[Entity] = []
         self.instances: list[Document] = []
         self.stripped: dict[int, dict[int, Document]] = {}
         self.blocks: dict[Link, dict[str, Any]] = {}
         self.children: dict[GameObject, list[int]] = {}
+        self.fathers: dict[GameObject, int] = {}
         self._read(documents)
 
     def run(self) -> list[GameObject]:
-        for each in self.objects:
-            self._take_components(each)
+        for each, components in zip(self.objects, self.components, strict=True):
+            self._take_components(each, components)
         self._expand_instances()
         self._place_added_components()
         return self._place_children()
@@ -86,9 +88,7 @@ class _Builder:
                 self.stripped.setdefault(instance, {})[source] = document
             elif class_id == GAME_OBJECT:
                 made = entities[key] = GameObject(key, document)
-                field = document.field
-                made.name, made.tag = as_text(field("m_Name")), sys.intern(as_text(field("m_TagString", "Untagged")))
-                made.active, made.layer = field("m_IsActive") != "0", as_int(field("m_Layer"))
+                self.components.append(read_object(made, document))
                 self.objects.append(made)
             elif class_id == PREFAB_INSTANCE:
                 self.instances.append(document)
@@ -100,17 +100,17 @@ class _Builder:
                 entities[key] = Entity(key, class_id, type_names[class_id], document)
                 self.others.append(entities[key])
 
-    def _take_components(self, owner: GameObject) -> None:
-        assert owner.document
-        for file_id in file_ids(owner.document.field("m_Component")):
+    def _take_components(self, owner: GameObject, listed: list[int]) -> None:
+        for file_id in listed:
             component = self.model.entities.get(file_id)
             if component is None or component.owner:
                 self.fault(owner, f"lists the component {file_id}, which is absent or belongs to another object")
             else:
                 _give(owner, component)
         if (transform := owner.transform) and transform.document:
-            if listed := transform.document.field("m_Children"):
-                self.children[owner] = file_ids(listed)
+            self.fathers[owner], children = read_family(transform.document)
+            if children:
+                self.children[owner] = children
         else:
             self.fault(owner, "has no Transform")
 
@@ -164,7 +164,7 @@ class _Builder:
         movable = [*self.objects, *(link.root for link in self.blocks)]
         fresh = set(self.objects)
         for child in movable:
-            wanted = self._father_id(child)
+            wanted = self.fathers[child] if child in self.fathers else self._father_id(child)
             father = model.get(wanted) if wanted else None
             parent = father.owner if father and father.class_id in TRANSFORMS else None
             if father and parent and (parent in fresh or parent.link in self.blocks):
@@ -224,10 +224,11 @@ class _Builder:
 
     def in_root_order(self, roots: list[GameObject]) -> list[GameObject]:
         document = self.model.scene_roots
+        if document is None and len(roots) < 2:
+            return roots
         if document is None:
             # A damaged prefab's true root is the one with the most under it.
-            by_size = not self.model.is_scene and len(roots) > 1
-            return sorted(roots, key=(lambda root: -len(descend([root]))) if by_size else self._root_order)
+            return sorted(roots, key=self._root_order if self.model.is_scene else lambda root: -len(descend([root])))
         listed = file_ids(document.field("m_Roots"))
         unlisted = {root.link.document.file_id if root.link else _transform_id(root): root for root in roots}
         ordered = [unlisted.pop(file_id) for file_id in listed if file_id in unlisted]

@@ -19,6 +19,7 @@ from unitycli.unityyaml import UnityFile, UnreadableAsset
 
 MAX_OBJECTS = 3_000_000
 MAX_PREFAB_DEPTH = 64
+_MANY_OBJECTS = 200_000
 
 
 class Library:
@@ -178,5 +179,9 @@ def _no_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        if gc.get_count()[0] > _MANY_OBJECTS:
+            # Moves them to the oldest generation at once; on their own they would be walked twice on the way.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()

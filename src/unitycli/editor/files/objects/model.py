@@ -42,6 +42,8 @@ class Model:
         self.faults: list[tuple[Document, str]] = []
         # What writers work out once and then keep up to date.
         self.notes: dict[str, Any] = {}
+        # The id that was given out last, and its key. It is mostly the next to be sought, which spares a long search.
+        self._latest: tuple[int | None, int] = (None, 0)
         self._order: list[GameObject] | None = None
         self._named: dict[str, dict[GameObject, None]] | None = None
         self._twins: dict[GameObject | None, dict[str, list[GameObject]]] = {}
@@ -54,9 +56,13 @@ class Model:
         return self.get(reference.file_id) if isinstance(reference, Reference) and not reference.guid else None
 
     def id_of(self, entity: Entity) -> int:
-        return ids.from_seed(self.seed, entity.key)
+        object_id = ids.from_seed(self.seed, entity.key)
+        self._latest = (object_id, entity.key)
+        return object_id
 
     def by_id(self, object_id: int | str) -> Entity | None:
+        if object_id == self._latest[0] and self._latest[1] in self.entities:
+            return self.entities[self._latest[1]]
         key = ids.key_of(self.seed, object_id, self.entities)
         return None if key is None else self.entities[key]
 

@@ -1,5 +1,6 @@
 """One PrefabInstance document: which prefab it brings into its file, and what it changes there."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from unitycli.editor.files.objects.entities import Entity, GameObject
@@ -27,14 +28,18 @@ class Source(NamedTuple):
     root_ids: tuple[int, int] | None = None
 
 
-def nested_id(instance_id: int, source_id: int) -> int:
-    """The fileID by which a prefab knows an object of one of its instances."""
-    return (instance_id ^ source_id) & _MASK
+def _key_rule(instance_id: int, in_scene: bool) -> Callable[[int], int]:
+    # The ids of a scene's instances are small and close, so with the rule for prefabs their keys would collide.
+    return (instance_id * _SPREAD).__add__ if in_scene else instance_id.__xor__
 
 
 def member_key(instance_id: int, source_id: int, *, in_scene: bool) -> int:
-    # The ids of a scene's instances are small and close, so with the rule for prefabs their keys would collide.
-    return (instance_id * _SPREAD + source_id) & _MASK if in_scene else nested_id(instance_id, source_id)
+    return _key_rule(instance_id, in_scene)(source_id) & _MASK
+
+
+def nested_id(instance_id: int, source_id: int) -> int:
+    """The fileID by which a prefab knows an object of one of its instances."""
+    return member_key(instance_id, source_id, in_scene=False)
 
 
 class Link:
@@ -53,6 +58,7 @@ class Link:
         # Keys that do not follow the rule, by source fileID.
         self.irregular: dict[int, int] = {}
         self._overrides: dict[int, dict[str, Modification]] | None = None
+        self._combine = _key_rule(document.file_id, model.is_scene)
 
     @property
     def label(self) -> str:
@@ -61,10 +67,10 @@ class Link:
     def key_of(self, source_id: int) -> int:
         if source_id in self.irregular:
             return self.irregular[source_id]
-        return member_key(self.document.file_id, source_id, in_scene=self.model.is_scene)
+        return self._combine(source_id) & _MASK
 
     def claim_key(self, source_id: int) -> int:
-        key = self.key_of(source_id)
+        key = self.key_of(source_id) if self.irregular else self._combine(source_id) & _MASK
         while key in self.model.entities or not key:
             key = self.irregular[source_id] = (key * _SPREAD + 1) & _MASK
         return key
