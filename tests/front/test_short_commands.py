@@ -1,4 +1,3 @@
-import json
 import re
 import subprocess
 import sys
@@ -147,14 +146,27 @@ def test_completion(run, monkeypatch, typed, offered):
     assert run().stdout.split() == [f"plain,{word}" for word in offered]
 
 
-def test_a_cold_call_loads_only_what_it_uses(project):
+def cold_call(project, *words):
+    """Its output, and the modules that it loaded."""
     script = (
-        "import sys, json; from unitycli.standalone import run_locally;"
-        "run_locally(['--no-bridge', 'gameobject', 'find', 'Player'], 'seed', None);"
-        "print(json.dumps(list(sys.modules)))"
+        "import sys; from unitycli.standalone import run_locally;"
+        "run_locally(['--no-bridge', *sys.argv[1:]], 'seed', None); print(*sys.modules, file=sys.stderr)"
     )
-    done = subprocess.run([sys.executable, "-c", script], cwd=project, capture_output=True, check=True)
-    loaded = set(json.loads(done.stdout.splitlines()[-1]))
+    done = subprocess.run([sys.executable, "-c", script, *words], cwd=project, capture_output=True, check=True)
+    return done.stdout.decode(), set(done.stderr.decode().split())
+
+
+def test_a_script_is_parsed_for_its_name_only_when_it_has_changed(project):
+    words, script = ("scene", "tree", "--format", "json"), project / "Assets/Scripts/Health.cs"
+    (first, parsing), (second, knowing) = cold_call(project, *words), cold_call(project, *words)
+    assert first == second and '"Health"' in first
+    assert "tree_sitter" in parsing - knowing
+    script.write_bytes(script.read_bytes().replace(b"public class", b"namespace Game;\npublic class", 1))
+    assert '"Game.Health"' in cold_call(project, *words)[0]
+
+
+def test_a_cold_call_loads_only_what_it_uses(project):
+    _, loaded = cold_call(project, "gameobject", "find", "Player")
     assert "unitycli.tools.gameobject_find" in loaded
     assert not loaded & {"click", "hashlib", "importlib.metadata", "mcp", "regex", "typing_extensions"}
     assert not loaded & {"unitycli.tools.gameobject", "unitycli.tools.scene"}

@@ -32,6 +32,7 @@ class FilesEditor:
         self.root = project.root
         self.workspace = project.workspace()
         self.database = AssetDatabase(self.workspace, project.index)
+        self.class_names = project.class_names
         self.transaction = Transaction(self.workspace, call, allow)
         self.warnings = [*project.notices, *filter(None, [self.transaction.recovered])]
         project.notices.clear()
@@ -127,13 +128,13 @@ class FilesEditor:
             self.database.disk_changed()
 
     def commit(self, response: dict[str, Any] | None) -> None:
-        self._project.index.save()
+        self._project.save_indexes()
         self.transaction.commit(response)
         self._drop_parts()
 
     def rollback(self) -> None:
         if self.transaction.is_open:
-            self._project.index.save()
+            self._project.save_indexes()
             self.transaction.rollback()
         self._drop_parts()
 

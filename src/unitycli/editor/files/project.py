@@ -5,6 +5,7 @@ from typing import Any
 
 from unitycli.editor.files import disk, outcomes
 from unitycli.editor.files.cache import FileCache
+from unitycli.editor.files.class_names import ClassNames
 from unitycli.editor.files.index import FileIndex
 from unitycli.editor.files.journal import JOURNAL, Journal
 from unitycli.editor.files.layout import Layout
@@ -23,6 +24,7 @@ class Project:
         )
         self.layout = Layout(str(root))
         self.index = FileIndex(self.layout)
+        self.class_names = ClassNames(self.layout)
         # What recovery has to tell the user, until a call passes it on.
         self.notices: list[str] = []
         self._cache = FileCache()
@@ -44,6 +46,10 @@ class Project:
             return outcomes.load(self.layout, request_id)
         except OSError as error:
             raise disk.failure(error, JOURNAL) from error
+
+    def save_indexes(self) -> None:
+        self.index.save()
+        self.class_names.save()
 
     def close(self) -> None:
         self.index.close()

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 from unitycli.editor import catalog
 from unitycli.editor.catalog import SCRIPT_CLASS_ID, Entry, UnityClass, Version
+from unitycli.editor.files.disk import digest
 from unitycli.editor.files.schema.shape import ClassLayout, catalog_layout
 from unitycli.editor.port import ComponentType
 from unitycli.errors import ambiguous, invalid, suggestion
 from unitycli.unityyaml import Reference
+from unitycli.version import VERSION
 
 if TYPE_CHECKING:
     from unitycli.editor.files.editor import FilesEditor
@@ -93,10 +95,21 @@ class Registry:
         """The source file of a class that `find` has given; empty if it has none."""
         return self._paths.get(full_name, "")
 
-    def _script_part(self, guid: str) -> "Part | None":
+    def _source_of(self, guid: str) -> str | None:
         path = self._database.path_of(guid, "script")
-        is_source = path and path.endswith(".cs") and self._workspace.exists(path)
-        return self.sources.of_script(path) if path and is_source else None
+        return path if path and path.endswith(".cs") and self._workspace.exists(path) else None
+
+    def _script_part(self, guid: str) -> "Part | None":
+        return self.sources.of_script(path) if (path := self._source_of(guid)) else None
+
+    def _class_in(self, path: str) -> str:
+        """Empty if no class stands for the file."""
+
+        def read() -> str:
+            return part.declaration.full_name if (part := self.sources.of_script(path)) else ""
+
+        evidence = f"{self._workspace.derive(path, digest)} {self._version} {VERSION}"
+        return self._editor.class_names.get(path, evidence, read)
 
     def script_name(self, script: Reference, identifier: str) -> str:
         if (script, identifier) not in self._names:
@@ -106,9 +119,9 @@ class Registry:
     def _script_name(self, script: Reference, identifier: str) -> str:
         if entry := catalog.package_script(script.guid):
             return entry.full_name
-        if part := self._script_part(script.guid):
-            self._paths[part.declaration.full_name] = part.path
-            return part.declaration.full_name
+        if (source := self._source_of(script.guid)) and (name := self._class_in(source)):
+            self._paths[name] = source
+            return name
         path = self._database.path_of(script.guid, "script") or ""
         stem = path.rpartition("/")[2].removesuffix(".cs") if path.endswith(".cs") else ""
         # The identifier adds the namespace, but is stale if the script was renamed after the file was saved.
