@@ -4,17 +4,18 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from unitycli.analysis.places import Script, script_of
-from unitycli.analysis.remembering import Recent, version_of
+from unitycli.analysis.remembering import version_of
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.files.objects.entities import GAME_OBJECT, MONO_BEHAVIOUR, PREFAB_INSTANCE
 from unitycli.editor.files.objects.fields import source_of
 from unitycli.editor.files.objects.library import MAX_PREFAB_DEPTH
+from unitycli.editor.files.packed import PathTable
 from unitycli.editor.files.prefabs.opaque import INFERRED_CLASSES
 from unitycli.errors import ToolError
 from unitycli.unityyaml import Reference, UnityFile
 
-# In classes and sources; about 200 bytes each.
-_KEPT = 40_000
+_KEPT_BYTES = 6 * 2**20
+_CLASS_BYTES = 300
 
 # A script, or an engine class by id and name.
 _Class = Script | tuple[int, str]
@@ -23,14 +24,13 @@ _Class = Script | tuple[int, str]
 class _Outline(NamedTuple):
     """Depends on one file alone."""
 
-    version: int | None
     classes: tuple[_Class, ...]
     sources: tuple[str, ...]
     # An override swaps a script, or it has no objects and so counts as an absent prefab.
     is_doubtful: bool
 
 
-def _outline(file: UnityFile, version: int | None) -> _Outline:
+def _outline(file: UnityFile) -> _Outline:
     scripts: dict[_Class, None] = {}
     engine: dict[int, str] = {}
     sources: dict[str, None] = {}
@@ -45,7 +45,34 @@ def _outline(file: UnityFile, version: int | None) -> _Outline:
             has_objects |= not document.stripped
         elif document.class_id not in engine:
             engine[document.class_id] = document.type_name
-    return _Outline(version, (*scripts, *engine.items()), tuple(sources), swaps_scripts or not (has_objects or sources))
+    return _Outline((*scripts, *engine.items()), tuple(sources), swaps_scripts or not (has_objects or sources))
+
+
+class _Outlines:
+    """Of the files that earlier calls have read, as text: a project can have 50,000. Classes go by number."""
+
+    def __init__(self) -> None:
+        self._table = PathTable()
+        self._classes: list[_Class] = []
+        self._numbers: dict[_Class, str] = {}
+        self.size = 0
+
+    def get(self, key: str) -> _Outline | None:
+        for text in self._table.get(key):
+            numbers, sources, is_doubtful = text.split(";")
+            classes = tuple([self._classes[int(number)] for number in numbers.split()])
+            return _Outline(classes, tuple(sources.split(",")[1:]), bool(is_doubtful))
+        return None
+
+    def put(self, key: str, outline: _Outline) -> None:
+        for new in set(outline.classes) - self._numbers.keys():
+            self._numbers[new] = str(len(self._classes))
+            self._classes.append(new)
+            self.size += _CLASS_BYTES
+        numbers = " ".join(self._numbers[each] for each in outline.classes)
+        text = f"{numbers};{','.join(['', *outline.sources])};{'?' * outline.is_doubtful}"
+        self._table.add(key, text)
+        self.size += len(key) + len(text)
 
 
 class ClassFilter:
@@ -53,8 +80,12 @@ class ClassFilter:
 
     def __init__(self, files: FilesEditor, is_wanted: Callable[[str], bool]) -> None:
         self._files, self._is_wanted = files, is_wanted
-        self._outlines: Recent[_Outline] = files.workspace.memo.setdefault(_Outline, Recent(_KEPT))
-        self._of_sources: dict[str, set[_Class] | None] = {}
+        memo = files.workspace.memo
+        if _Outlines not in memo or memo[_Outlines].size > _KEPT_BYTES:
+            memo[_Outlines] = _Outlines()
+        self._outlines: _Outlines = memo[_Outlines]
+        self._of_sources: dict[str, frozenset[_Class] | None] = {}
+        self._shared: dict[frozenset[_Class], frozenset[_Class]] = {}
         self._wanted_scripts: set[Reference] = set()
 
     def may_hold(self, path: str) -> bool:
@@ -71,11 +102,11 @@ class ClassFilter:
             self._wanted_scripts.add(kind)
         return kind in self._wanted_scripts
 
-    def _classes(self, path: str, depth: int) -> set[_Class] | None:
+    def _classes(self, path: str, depth: int) -> frozenset[_Class] | None:
         outline = self._outline(path)
         if outline is None or outline.is_doubtful or depth >= MAX_PREFAB_DEPTH:
             return None
-        classes = set(outline.classes)
+        classes = frozenset(outline.classes)
         for guid in outline.sources:
             if guid not in self._of_sources:
                 self._of_sources[guid] = None  # What a prefab that contains itself finds.
@@ -83,18 +114,21 @@ class ClassFilter:
             if (inherited := self._of_sources[guid]) is None:
                 return None
             classes |= inherited
-        return classes
+        return self._shared.setdefault(classes, classes) if depth else classes
 
-    def _of_source(self, guid: str, depth: int) -> set[_Class] | None:
+    def _of_source(self, guid: str, depth: int) -> frozenset[_Class] | None:
         path = self._files.database.path_of(guid, expect="prefab") or ""
-        return self._classes(path, depth) if path.casefold().endswith(".prefab") else set(INFERRED_CLASSES)
+        return self._classes(path, depth) if path.casefold().endswith(".prefab") else INFERRED_CLASSES
 
     def _outline(self, path: str) -> _Outline | None:
-        version, outline = version_of(self._files, path), self._outlines.get(path)
-        if outline is None or version is None or outline.version != version:
+        version = version_of(self._files, path)
+        key = f"{hash((path, version)):x}"
+        if version is None or (outline := self._outlines.get(key)) is None:
             try:
-                outline = _outline(self._files.workspace.parsed(path).file, version)
+                outline = _outline(self._files.workspace.parsed(path).file)
             except ToolError:
                 return None
-            self._outlines.put(path, outline, 2 + len(outline.classes) + len(outline.sources))
+            # A damaged file can give anything as a GUID.
+            if version is not None and "".join(["0", *outline.sources]).isalnum():
+                self._outlines.put(key, outline)
         return outline

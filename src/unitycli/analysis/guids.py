@@ -1,7 +1,7 @@
 """Finds every GUID in a file, whatever its format: in a reference, or bare as in Addressables and asmdefs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -53,19 +53,25 @@ def guid_offsets(data: bytes) -> Iterator[int]:
         start = stop
 
 
-def guids_in(data: bytes) -> list[str]:
+def guids_in(data: bytes) -> set[str]:
     found = {data[at : at + _LENGTH] for at in guid_offsets(data)}
-    return sorted({guid.decode().lower() for guid in found})
+    return {guid.decode().lower() for guid in found}
 
 
-def contents_of(path: str, data: bytes, stamp: int = 0) -> Contents:
-    """`data` may be only the start of a file that is not text."""
+def contents_of(path: str, data: bytes, stamp: int = 0, rest: Iterable[bytes] = ()) -> Contents:
+    """`data` may be only the start of a file that is not text. A large one goes on in `rest`, in whole lines."""
     if not is_text(data) or data.startswith(_LFS_POINTER):
         reason = "lfs_pointer" if is_text(data) else "binary"
         return Contents(stamp, unsearched=reason if extension_of(path) in _SERIALIZED else "")
     own = guid_in(data) if path.endswith(".meta") else ""
-    guids = " ".join(guid for guid in guids_in(data) if guid != own and not is_built_in(guid))
-    return Contents(stamp, guids, own, is_unity_yaml(data[:16]), conflict_line(data) or 0)
+    found, conflict, lines, previous = guids_in(data), conflict_line(data), 0, data
+    for piece in rest:
+        found |= guids_in(piece)
+        lines, previous = lines + previous.count(b"\n"), piece
+        if not conflict and (line := conflict_line(piece)):
+            conflict = lines + line
+    guids = " ".join(sorted(guid for guid in found if guid != own and not is_built_in(guid)))
+    return Contents(stamp, guids, own, is_unity_yaml(data[:16]), conflict or 0)
 
 
 def lines_with(data: bytes, guid: str) -> Iterator[int]:

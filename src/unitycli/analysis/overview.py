@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Any
 
 from unitycli.analysis.survey import own_roots
-from unitycli.editor.asset_types import extension_of
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.files.layout import MANIFEST, PACKAGE_LOCK, dependencies_in
 from unitycli.editor.files.settings import BUILT_IN_TAGS
@@ -32,10 +31,12 @@ def absent_packages(files: FilesEditor) -> list[str]:
 def overview(files: FilesEditor) -> dict[str, Any]:
     workspace, settings = files.workspace, files.settings
     player = workspace.parsed(_PLAYER_SETTINGS).file.main.data if workspace.exists(_PLAYER_SETTINGS) else {}
-    assets = [path for root in own_roots(files) for path in files.database.walk(root)]
-    kinds = Counter(map(extension_of, assets))
+    kinds: dict[str, list[str]] = {extension: [] for extension in _COUNTED}
+    for root in own_roots(files):
+        for path in files.database.walk(root):
+            kinds.get(path.rpartition(".")[2].lower(), []).append(path)
     build = settings.build_scenes()
-    scenes = sorted({path for path in assets if extension_of(path) == "unity"} - {scene.path for scene in build})
+    scenes = sorted(set(kinds["unity"]) - {scene.path for scene in build})
     packages = {name: version for name, version in declared_packages(files).items() if "unity.modules." not in name}
     packages |= {name: "embedded" for name, found in workspace.layout.packages().items() if found.source == "Embedded"}
     return {
@@ -44,12 +45,12 @@ def overview(files: FilesEditor) -> dict[str, Any]:
         "renderPipeline": settings.pipeline(),
         "inputSystem": _input_system(player),
         "colorSpace": "linear" if player.get("m_ActiveColorSpace") == "1" else "gamma",
-        "counts": {label: kinds[extension] for extension, label in _COUNTED.items()},
+        "counts": {label: len(kinds[extension]) for extension, label in _COUNTED.items()},
         "packages": dict(sorted(packages.items())),
         "packagesNotOnDisk": len(absent_packages(files)),
         **_listed("buildScenes", [{"path": scene.path, "enabled": scene.enabled} for scene in build]),
         **_listed("otherScenes", scenes),
-        **_listed("assemblies", _assemblies(files, assets)),
+        **_listed("assemblies", _assemblies(files, kinds["cs"])),
         "tags": [tag for tag in settings.tags() if tag not in BUILT_IN_TAGS],
         "layers": {str(index): name for index, name in enumerate(settings.layers()) if name},
     }
@@ -66,9 +67,9 @@ def _input_system(player: dict[str, Any]) -> str:
     return _INPUT_HANDLERS.get(str(handler), "input_manager")
 
 
-def _assemblies(files: FilesEditor, assets: list[str]) -> list[dict[str, Any]]:
+def _assemblies(files: FilesEditor, scripts: list[str]) -> list[dict[str, Any]]:
     """Those that have scripts, the largest first."""
-    folders = Counter(path.rpartition("/")[0] for path in assets if extension_of(path) == "cs")
+    folders = Counter(path.rpartition("/")[0] for path in scripts)
     sizes: Counter[Any] = Counter()
     for folder, count in sorted(folders.items()):
         sizes[files.schema.types.assemblies.of(f"{folder}/Any.cs")] += count

@@ -1,5 +1,6 @@
 """Says where something in a file is in a person's terms: object, component and property."""
 
+from collections.abc import Container
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -56,8 +57,10 @@ def place_of(files: FilesEditor, model: Model, entity: Entity) -> dict[str, Any]
 class Places:
     """For one file. Its hierarchy is built when it is first needed, and done without if the file is damaged."""
 
-    def __init__(self, files: FilesEditor, path: str) -> None:
+    def __init__(self, files: FilesEditor, path: str, wanted: Container[int] | None = None) -> None:
+        """`wanted` has the fileIDs of all the documents that will be described, which spares expanding the rest."""
         self._files = files
+        self._wanted = wanted
         self._path = path
         self._modifications: dict[int, list[Modification]] = {}
         # The scripts that the descriptions so far name.
@@ -66,7 +69,9 @@ class Places:
     @cached_property
     def model(self) -> Model | None:
         with suppress(ToolError):
-            return self._files.objects.model(self._path) if has_hierarchy(self._path) else None
+            if has_hierarchy(self._path):
+                library = self._files.objects.library
+                return library.model(self._path) if self._wanted is None else library.sketch(self._path, self._wanted)
         return None
 
     def modification(self, document: Document, path: Path) -> Modification | None:

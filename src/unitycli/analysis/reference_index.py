@@ -14,12 +14,12 @@ from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.files.index import is_indexed
 from unitycli.editor.files.layout import Layout
 from unitycli.editor.files.packed import IndexFile
-from unitycli.errors import ToolError
 
 VERSION = 2
 # In small files.
 _WORTH_SAVING = 50
 _SMALL_BYTES = 2**16
+_PIECE_BYTES = 2**21
 # Large, and never hold a GUID: not even opened.
 _MEDIA = (
     ".png", ".jpg", ".jpeg", ".tga", ".psd", ".tif", ".tiff", ".exr", ".hdr", ".fbx", ".obj", ".blend", ".glb", ".wav",
@@ -113,14 +113,13 @@ def _read(path: str, status: os.stat_result, stamp: int) -> Contents:
         return Contents(stamp)
     if not disk.Stamp(status.st_mtime_ns, 0, 0, 0, 0).is_settled():
         stamp = 0
-    try:
-        if status.st_size < _SMALL_BYTES:
-            data = disk.head(path, _SMALL_BYTES)
-        elif is_text(data := disk.head(path, SNIFFED_BYTES)):
-            data = disk.read(path) or b""
-    except ToolError:
-        return Contents(stamp, unsearched="too_large")
-    except OSError:
+    data = disk.head(path, _SMALL_BYTES if status.st_size < _SMALL_BYTES else SNIFFED_BYTES)
+    if status.st_size >= _SMALL_BYTES and data and is_text(data):
+        if status.st_size > disk.MAX_FILE_BYTES:
+            return Contents(stamp, unsearched="too_large")
+        with suppress(OSError), open(path, "rb") as file:
+            pieces = iter(lambda: file.read(_PIECE_BYTES) + file.readline(), b"")
+            return contents_of(path, next(pieces, b""), stamp, pieces)
         data = b""
     return contents_of(path, data, stamp) if data or not status.st_size else Contents(unsearched="unreadable")
 

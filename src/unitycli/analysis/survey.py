@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from unitycli.editor.files.cache import Parsed
+from unitycli.editor.files.cache import Entry, Parsed
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.port import Editor
 
@@ -12,6 +12,8 @@ Report: TypeAlias = Callable[[dict[str, Any]], None]
 SETTINGS = "ProjectSettings"
 HIERARCHY_SUFFIXES = (".unity", ".prefab")
 _HELD_BYTES = 8 * 2**20
+# What a call keeps about a file that it has only looked at, and about its .meta file.
+_FILE_BYTES = 2048
 
 
 def files_of(editor: Editor) -> FilesEditor:
@@ -52,16 +54,32 @@ def visit(files: FilesEditor, paths: Sequence[str], step: str, report: Report) -
     """Gives each path, reports progress, and now and then lets go of the files that were read meanwhile."""
     workspace = files.workspace
     baseline, held = Parsed.alive, 0
+    visited: list[str] = []
     for done, path in enumerate(paths):
         report({"step": step, "done": done, "total": len(paths)})
         yield path
+        visited.append(path)
         # A file from the cache adds nothing to what is alive, but using it would keep it there.
-        if (used := workspace.overlay.entries.get(workspace.layout.place(path))) and used.parsed:
-            held += used.parsed.weight
+        held += _FILE_BYTES + _weight(workspace.overlay.entries.get(workspace.layout.place(path)))
         if max(Parsed.alive - baseline, held) > _HELD_BYTES and len(paths) > 1:
-            for place, entry in list(workspace.overlay.entries.items()):
-                if entry.parsed or place.endswith(".meta"):
-                    workspace.release(workspace.layout.asset_path(place))
-            if not files.transaction.call.effect.writes:
-                workspace.overlay.forget_stamps()
-            baseline, held = Parsed.alive, 0
+            held = _let_go(files, visited)
+            baseline, visited = Parsed.alive - held, []
+
+
+def _weight(entry: Entry | None) -> int:
+    return entry.parsed.weight if entry and entry.parsed else 0
+
+
+def _let_go(files: FilesEditor, visited: list[str]) -> int:
+    """The files that those were built on stay if they are light, as the next will need them too. Gives their weight."""
+    workspace = files.workspace
+    for path in visited:
+        workspace.release(path)
+    weight = sum(map(_weight, workspace.overlay.entries.values()))
+    is_light = weight < _HELD_BYTES * 3 // 4
+    for place, entry in list(workspace.overlay.entries.items()):
+        if place.endswith(".meta") or (entry.parsed and not is_light):
+            workspace.release(workspace.layout.asset_path(place))
+    if not files.transaction.call.effect.writes:
+        workspace.overlay.forget_stamps()
+    return weight if is_light else 0

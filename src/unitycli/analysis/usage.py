@@ -52,7 +52,7 @@ def uses_in(files: FilesEditor, path: str, guid: str, limit: int) -> tuple[int, 
         return uses.total, [dict(row) for row in uses.rows]
     try:
         if is_structured(files, path) and (found := _structured_uses(files, path, guid)):
-            places = Places(files, path)
+            places = Places(files, path, {document.file_id for document, _, _ in found[:limit]})
             rows = [{"line": line, **places.describe(document, at)} for document, at, line in found[:limit]]
             if uses := _to_keep(files, places, len(found), rows):
                 kept.put((path, guid, limit), uses, len(rows) + len(uses.versions) + len(uses.sources))

@@ -29,6 +29,7 @@ _RULES = {
     **dict.fromkeys(SOURCE_FIELDS, ("missing_prefab", "The instance's source")),
 }
 _LARGEST_PARSED_BYTES = 100_000
+_KEPT_SHAPES = 10_000
 _REMEDY = "Restore it, or point its users elsewhere with `asset replace_references`."
 
 
@@ -43,6 +44,8 @@ class SyntaxCheck:
         raw = document.raw
         if len(raw) < _LARGEST_PARSED_BYTES and (shape := hash(raw.translate(None, b"0123456789."))) not in self._sound:
             check_syntax(document)
+            if len(self._sound) >= _KEPT_SHAPES:
+                self._sound.clear()
             self._sound.add(shape)
 
 

@@ -1,10 +1,7 @@
 """One thing that a check has found."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
-from itertools import groupby
-from operator import attrgetter
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from unitycli.analysis.places import Places
@@ -29,10 +26,17 @@ class Finding(NamedTuple):
     about: str = ""  # the GUID of the other asset that it concerns
 
 
-def present(files: FilesEditor, findings: Iterable[Finding], report: Report) -> Iterator[dict[str, Any]]:
-    runs = [list(run) for _, run in groupby(findings, key=attrgetter("file"))]
-    for path, run in zip(visit(files, [run[0].file for run in runs], "Naming objects", report), runs, strict=True):
-        yield from map(partial(_row, files, Places(files, path)), run)
+def present(files: FilesEditor, findings: Sequence[Finding], report: Report) -> list[dict[str, Any]]:
+    by_file: dict[str, list[int]] = {}
+    for index, finding in enumerate(findings):
+        by_file.setdefault(finding.file, []).append(index)
+    rows: list[dict[str, Any]] = [{}] * len(findings)
+    for path in visit(files, sorted(by_file), "Naming objects", report):
+        places = Places(files, path, {findings[index].document or 0 for index in by_file[path]})
+        for index in by_file[path]:
+            rows[index] = _row(files, places, findings[index])
+        del places  # so that its model can go before the next is built
+    return rows
 
 
 def _row(files: FilesEditor, places: Places, finding: Finding) -> dict[str, Any]:

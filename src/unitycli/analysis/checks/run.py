@@ -1,6 +1,7 @@
 """Runs all checks on the whole project or a part of it."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from unitycli.analysis.checks.contents import FileCheck, SyntaxCheck
 from unitycli.analysis.checks.findings import SEVERITIES, Finding
@@ -15,6 +16,7 @@ from unitycli.editor.files.layout import is_asset_path
 from unitycli.errors import ToolError
 
 _BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
+_SHARED_PARTS = 1024
 _UNSEARCHED = {
     "binary": "It is saved as binary, so it was not checked.",
     "lfs_pointer": "It is a Git LFS pointer, so it was not checked. Download it with `git lfs pull`.",
@@ -61,9 +63,15 @@ class Check:
         findings += check_guids(self._files, chosen, self._is_chosen)
         paths = [path for path, contents in chosen if _may_have_faults(path, contents)]
         paths += (path for path in self._affected(part) if path not in part) if part is not None else ()
+        # One cause can have thousands of findings that say the same.
+        shared = lru_cache(_SHARED_PARTS)(lambda value: value)
         for path in visit(self._files, sorted(paths), "Checking", self._report):
             found = self._check_file(path, self._index.get(path) or Contents())
-            findings += (each for each in found if part is None or path in part or each.about in self._guids)
+            findings += (
+                each._replace(message=shared(each.message), path=shared(each.path))
+                for each in found
+                if part is None or path in part or each.about in self._guids
+            )
         findings += self._build_scenes()
         return sorted(findings, key=lambda each: (SEVERITIES.index(each.severity), each.file, each.line))
 

@@ -19,6 +19,7 @@ from unitycli.unityyaml import Reference
 
 # Text assets whose objects are exactly their documents. Importers add objects to the others.
 _NATIVE = frozenset(("mat", "asset", "anim", "controller", "overridecontroller", "playable", "mixer", "physicmaterial"))
+_KEPT_ANSWERS = 5000
 _LOOKED_INTO = _NATIVE | {"prefab", "cs", "dll"}
 
 
@@ -45,6 +46,8 @@ class Targets:
     def absence(self, reference: Reference) -> Absence | None:
         """None if it is there, or at least its asset is and nothing shows what that holds."""
         if reference not in self._answers:
+            if len(self._answers) >= _KEPT_ANSWERS:
+                self._answers.clear()
             self._answers[reference] = self._absence(reference)
         return self._answers[reference]
 

@@ -12,6 +12,7 @@ from unitycli.editor.files.overlay import FOLDER, Content
 from unitycli.editor.files.workspace import Workspace
 from unitycli.errors import invalid
 
+_KEPT_ANSWERS = 5000
 _SEARCH_ORDER = {"script": ("script",), "prefab": ("prefab", "other"), None: KINDS}
 
 
@@ -55,6 +56,8 @@ class AssetDatabase:
         """
         self._catch_up()
         if (guid, expect) not in self._answers:
+            if len(self._answers) >= _KEPT_ANSWERS:
+                self._answers.clear()
             self._answers[guid, expect] = self._find(guid.lower(), expect)
         if sure and self._answers[guid, expect] is None and not is_built_in(guid):
             self._refresh()

@@ -224,11 +224,11 @@ def replace(source: str, destination: str) -> None:
         remove(source)
 
 
-def put(path: str, data: bytes) -> None:
+def put(path: str, *pieces: bytes) -> None:
     """Replace a file of our own state in one step, outside any journal. The caller holds the project's lock."""
     draft = path + ".new"
     remove(draft)
-    patiently(lambda: create(draft, data, durable=False))
+    patiently(lambda: create(draft, *pieces, durable=False))
     replace(draft, path)
 
 

@@ -2,7 +2,7 @@
 
 import os
 from contextlib import suppress
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import msgspec
 import xxhash
@@ -59,12 +59,10 @@ class IndexFile:
     def save(self, value: object) -> None:
         """It is only a cache, so a project that cannot be written to goes without."""
         with suppress(OSError, ToolError, UnicodeError):
-            body = bytearray()
-            msgspec.msgpack.Encoder().encode_into(value, body)
-            body += self._seal(body)
-            disk.put(os.path.join(self._layout.state_folder("index"), self._name), cast(bytes, body))
+            body = msgspec.msgpack.encode(value)
+            disk.put(os.path.join(self._layout.state_folder("index"), self._name), body, self._seal(body))
 
-    def _seal(self, body: bytearray | memoryview) -> bytes:
+    def _seal(self, body: bytes | memoryview) -> bytes:
         stamp = disk.stamp(self._layout.root)
         state = xxhash.xxh3_128(os.fsencode(f"{self._version} {self._layout.root} {stamp and stamp.inode}"))
         state.update(body)

@@ -14,6 +14,8 @@ tool = Tool("project.check", "Find missing scripts, broken references and damage
 # A longer list has each cause once: one deleted texture can break a thousand references.
 _LISTED_IN_FULL = 50
 _PAGE_OF_CAUSES = 20
+# More rows than these never fit a page.
+_MOST_ROWS = 200
 
 
 class CheckArgs(Args, kw_only=True):
@@ -48,8 +50,8 @@ def check(ctx: Context, args: CheckArgs) -> Result:
     rules = Counter(each.rule for each in listed)
     is_folded = len(listed) > _LISTED_IN_FULL and not args.every
     groups = _by_cause(listed) if is_folded else [[each] for each in listed]
-    page = groups[args.cursor :][: args.page_size or (_PAGE_OF_CAUSES if is_folded else None)]
-    firsts = zip(present(files, (group[0] for group in page), ctx.report), page, strict=True)
+    page = groups[args.cursor :][: args.page_size or (_PAGE_OF_CAUSES if is_folded else _MOST_ROWS)]
+    firsts = zip(present(files, [group[0] for group in page], ctx.report), page, strict=True)
     rows = fitting((row | {"alike": len(group) - 1} if group[1:] else row for row, group in firsts), args.page_size)
     absent = run.targets.absent_packages
     if absent and any(each.severity == "unknown" and each.rule != "not_checked" for each in findings):

@@ -73,7 +73,7 @@ class Objects:
         return model
 
     def locate(self, object_id: ObjectId) -> tuple[Model, Entity]:
-        for path in reversed(list(self._seen)):
+        for path in reversed(self._seen):
             if self.editor.workspace.exists(path) and (entity := self.library.model(path).by_id(object_id)):
                 return self.model(path), entity
         raise not_found(f"No object has the id {object_id}. It may have been deleted.")

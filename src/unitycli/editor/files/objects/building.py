@@ -1,7 +1,7 @@
 """Makes a model's objects from documents: all those of a file, or the few that a write has added."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from operator import itemgetter
 from typing import Any
 
@@ -33,8 +33,9 @@ from unitycli.unityyaml import Document
 _LAST = sys.maxsize
 
 
-def build(model: Model) -> None:
-    builder = _Builder(model, model.file.documents)
+def build(model: Model, wanted: Container[int] | None = None) -> None:
+    """Given the fileIDs of some documents, it leaves out of the other instances what no path to those depends on."""
+    builder = _Builder(model, model.file.documents, wanted)
     for root in builder.in_root_order(builder.run()):
         model.attach(root, None)
     builder.break_cycles()
@@ -52,8 +53,9 @@ def absorb(model: Model, documents: Iterable[Document]) -> list[GameObject]:
 
 
 class _Builder:
-    def __init__(self, model: Model, documents: Iterable[Document]) -> None:
+    def __init__(self, model: Model, documents: Iterable[Document], wanted: Container[int] | None = None) -> None:
         self.model = model
+        self.wanted = wanted
         self.objects: list[GameObject] = []
         self.components: list[list[int]] = []  # of each of them
         self.others: list[Entity] = []
@@ -128,7 +130,11 @@ class _Builder:
                 continue
             guid = source_of(document).guid
             link = model.links[document.file_id] = Link(model, document, guid, model.sources[guid])
-            self.blocks[link] = expand(link, model.sources[guid], self.stripped.pop(document.file_id, {}), listed)
+            stripped, in_full = (
+                self.stripped.pop(document.file_id, {}),
+                self.wanted is None or document.file_id in self.wanted,
+            )
+            self.blocks[link] = expand(link, model.sources[guid], stripped, listed, in_full=in_full)
         for orphans in self.stripped.values():
             model.faults += [
                 (each, f"{each.type_name} belongs to an absent prefab instance.") for each in orphans.values()

@@ -2,7 +2,7 @@
 
 import gc
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
@@ -50,6 +50,18 @@ class Library:
         self._checked[path] = model
         return model
 
+    def sketch(self, path: str, wanted: Container[int]) -> Model:
+        """Only for naming the documents with these fileIDs, and the objects of those that are instances."""
+        parsed = self._workspace.parsed(path)
+        if "model" in parsed.derived:
+            return self.model(path)
+        if self._revision != self._workspace.revision:
+            self._forget()
+        with self._inside(path):
+            model = self._build(parsed.file, path, self._database.guid_of(path), wanted)
+        parsed.weigh(len(model.entities))
+        return model
+
     def model_of(self, file: UnityFile, path: str, guid: str) -> Model:
         """Of a file that is not the project's, such as an old revision."""
         return self._build(file, path, guid)
@@ -94,7 +106,7 @@ class Library:
             for source_guid, source in model.sources.items()
         )
 
-    def _build(self, file: UnityFile, path: str, guid: str) -> Model:
+    def _build(self, file: UnityFile, path: str, guid: str, wanted: Container[int] | None = None) -> Model:
         instances = [source_of(document) for document in file if document.class_id == PREFAB_INSTANCE]
         if instances and path not in self._measured:
             sizes: dict[str, int] = {}
@@ -104,7 +116,7 @@ class Library:
         for source in dict.fromkeys(instances):
             model.sources[source.guid] = self.source(source.guid, is_prefab=source.file_id in (PREFAB_FILE_ID, 0))
         with _no_collection():
-            build(model)
+            build(model, wanted)
         return model
 
     def _measure(self, file: UnityFile, trail: list[str], sizes: dict[str, int]) -> int:

@@ -13,7 +13,6 @@ from unitycli.editor.files.objects.entities import (
     GameObject,
 )
 from unitycli.editor.files.objects.fields import ATTRIBUTES, ROOT_ORDER, as_int, reference_field
-from unitycli.editor.files.objects.model import Model
 from unitycli.editor.files.prefabs import opaque
 from unitycli.editor.files.prefabs.link import Link, Source, nested_id
 from unitycli.unityyaml import Document, Modification, Reference
@@ -27,12 +26,17 @@ def type_of(document: Document) -> str | Reference:
     return reference_field(document, "m_Script") if document.class_id == MONO_BEHAVIOUR else document.type_name
 
 
-def expand(link: Link, source: Source, stripped: dict[int, Document], listed: set[int]) -> dict[str, Any]:
+def expand(
+    link: Link, source: Source, stripped: dict[int, Document], listed: set[int], *, in_full: bool
+) -> dict[str, Any]:
     """Adds the instance's objects to its model, and gives its `m_Modification` block.
 
     `stripped` holds its stripped documents by source fileID. `listed` is what the file has in any `m_Children`.
+    Unless `in_full`, it may end at the root's children, which is enough for the paths of all objects outside it.
     """
-    is_clear = link.source is not None and not link.source.opaque
+    root = link.source.roots[0] if link.source else None
+    is_brief = root is not None and not in_full and stripped.keys() <= {part.key for part in root.parts()}
+    is_clear = is_brief or (link.source is not None and not link.source.opaque)
     block = link.read(_SHOWN_IN_HIERARCHY if is_clear else None)
     overrides = link.group(block.get("m_Modifications"))
     removed = set(link.removed_ids(block))
@@ -43,8 +47,8 @@ def expand(link: Link, source: Source, stripped: dict[int, Document], listed: se
         stripped[transform_id] = stripped.pop(in_parent)
     if not link.model.is_scene:
         link.irregular = {key: each.file_id for key, each in stripped.items() if each.file_id != link.key_of(key)}
-    if link.source:
-        _copy_members(link, link.source, removed)
+    if link.source and root:
+        _copy_members(link, [root, *root.children] if is_brief else link.source.walk(), removed)
     else:
         _make_root(link, object_id, transform_id, overrides)
     for source_id in sorted(stripped if is_clear else {*overrides, *stripped}):
@@ -82,7 +86,7 @@ def _show(member: Entity, changed: dict[str, Modification]) -> None:
         member.type = found.object_reference
 
 
-def _copy_members(link: Link, source: Model, removed: set[int]) -> None:
+def _copy_members(link: Link, objects: list[GameObject], removed: set[int]) -> None:
     entities, claim = link.model.entities, link.claim_key
     made: dict[GameObject | None, GameObject] = {}
     mounted: list[tuple[Entity, Entity]] = []
@@ -100,7 +104,7 @@ def _copy_members(link: Link, source: Model, removed: set[int]) -> None:
                     mounted.append((part, original.mount))
         return parts
 
-    for original in source.walk():
+    for original in objects:
         parent = made.get(original.parent)
         if made and (parent is None or original.key in removed):
             continue
@@ -117,7 +121,7 @@ def _copy_members(link: Link, source: Model, removed: set[int]) -> None:
         if parent:
             copy.parent, copy.index = parent, len(parent.children)
             parent.children.append(copy)
-    link.root = made[source.roots[0]]
+    link.root = made[objects[0]]
     for entity, mount in mounted:
         entity.mount = link.member(mount.key)
 
