@@ -1,5 +1,7 @@
 """Checks a caller's JSON against a property's type, and makes the value that a back end writes."""
 
+import math
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -11,7 +13,8 @@ from unitycli.literals import listed
 from unitycli.patterns import lazy_regex
 from unitycli.toolkit.binding import as_boolean, as_items, as_number, as_text, unwrapped
 from unitycli.tools.common.layers import layer_index
-from unitycli.tools.common.listeners import event_value, is_event
+from unitycli.tools.common.listeners import is_event, new_call, present_call
+from unitycli.tools.common.presenting import present_ref
 from unitycli.tools.common.references import REFERENCE_KEYS, resolve_reference
 from unitycli.tools.common.shapes import short_name
 from unitycli.tools.common.targets import Area
@@ -29,14 +32,44 @@ _INTEGER_RANGES = {
 _HEX_COLOUR = lazy_regex(r"#([0-9a-fA-F]{6}(?:[0-9a-fA-F]{2})?)")
 _WHOLE_STRUCTS = ("Vector2", "Vector3", "Vector4", "Vector2Int", "Vector3Int", "Quaternion", "Color", "Color32")
 _NUMERIC = (Kind.FLOAT, Kind.INT, Kind.NUMBER)
+# Unity itself stores these, as in a joint's break force, and we give them out as text.
+_INFINITIES = ("Infinity", "-Infinity")
+# All that an Editor tells of a missing object, which is not enough to write it back.
+_LOST = Ref(missing=True)
 _UNKNOWN = ValueType(Kind.UNKNOWN)
 
 
 class Coercion:
-    """For the properties of one object."""
+    """For one property of an object, which holds `whole` now."""
 
-    def __init__(self, area: Area, owner: ObjectId) -> None:
-        self._area, self._owner = area, owner
+    def __init__(self, area: Area, owner: ObjectId, whole: Value = None) -> None:
+        self._area, self._owner, self._whole = area, owner, whole
+
+    @cached_property
+    def _held(self) -> dict[bytes, Value]:
+        """Its references and listeners, by how they are shown. What is given back stays, even if it cannot be found."""
+        held: dict[bytes, Value] = {}
+        waiting = [self._whole]
+        for value in waiting:
+            if isinstance(value, Ref) and value != _LOST:
+                held[_key(present_ref(value))] = value
+            elif isinstance(value, list):
+                waiting += value
+            elif isinstance(value, Managed):
+                waiting.append(value.fields)
+            elif isinstance(value, dict):
+                waiting += value.values()
+                if "m_MethodName" in value and "m_CallState" in value and _is_writable(value):
+                    held[_key(present_call(value, present_ref))] = value
+        return held
+
+    def _kept(self, given: Any, current: Value) -> Value:
+        if not isinstance(given, dict):
+            return None
+        # Two things can look alike, so the one in this very place comes first.
+        if isinstance(current, Ref) and current != _LOST and given == present_ref(current):
+            return current
+        return self._held.get(_key(given))
 
     def value(self, given: Any, kind: ValueType, current: Value, label: str) -> Value:
         if kind.kind is Kind.STRING:
@@ -51,6 +84,8 @@ class Coercion:
                 return flag
             case Kind.INT:
                 return _integer(given, kind.name, label)
+            case Kind.FLOAT | Kind.NUMBER if given == "NaN" and isinstance(current, float) and math.isnan(current):
+                return current
             case Kind.FLOAT:
                 return _float(given, kind.name, label)
             case Kind.NUMBER:
@@ -60,6 +95,8 @@ class Coercion:
             case Kind.LAYER_MASK:
                 return self._layer_mask(given, label)
             case Kind.REFERENCE:
+                if isinstance(kept := self._kept(given, current), Ref) and self._may_stay(kept, kind, current):
+                    return kept
                 hint = current if isinstance(current, Ref) else None
                 return resolve_reference(self._area, given, kind.name, hint, label)
             case Kind.ARRAY if isinstance(given, list):
@@ -79,6 +116,11 @@ class Coercion:
                 raise invalid(label, f"'{label}' holds {kind.name or 'raw'} data, which cannot be set as a value.")
         raise _misfit(label, "a list, such as [a, b]" if kind.kind is Kind.ARRAY else "true or false", given)
 
+    def _may_stay(self, ref: Ref, kind: ValueType, current: Value) -> bool:
+        """It may come from a member of another class."""
+        is_known = kind.name and ref.type and ref is not current
+        return not is_known or self._area.editor.types.is_a(ref.type, kind.name) is not False
+
     def _layer_mask(self, given: Any, label: str) -> int:
         if isinstance(number := as_number(given), int) and -(2**31) <= number < 2**32:
             return number % 2**32
@@ -94,7 +136,11 @@ class Coercion:
 
     def _struct(self, given: Any, kind: ValueType, current: Value, label: str) -> Value:
         if is_event(kind) and (isinstance(given, list) or (isinstance(given, dict) and "method" in given)):
-            return event_value(self._area, given if isinstance(given, list) else [given], label)
+            calls: list[Value] = []
+            for index, each in enumerate(given if isinstance(given, list) else [given]):
+                kept = self._kept(each, None)
+                calls.append(kept if isinstance(kept, dict) else new_call(self._area, each, f"{label}[{index}]"))
+            return {"m_PersistentCalls": {"m_Calls": calls}}
         if _is_curve(kind) and isinstance(given, list):
             given = {"m_Curve": [_keyframe(key, f"{label}[{index}]") for index, key in enumerate(given)]}
         name = short_name(kind.name)
@@ -141,6 +187,14 @@ class Coercion:
         return given if isinstance(given, str) else _untyped_number(given, label)
 
 
+def _is_writable(call: dict[str, Any]) -> bool:
+    return _LOST not in (call.get("m_Target"), call.get("m_Arguments", {}).get("m_ObjectArgument"))
+
+
+def _key(shown: Any) -> bytes:
+    return msgspec.json.encode(shown, order="sorted")
+
+
 def _misfit(label: str, wanted: str, given: Any) -> ToolError:
     shown = msgspec.json.encode(given).decode()[:80]
     return invalid(label, f"'{label}' takes {wanted}, not {shown}.", expectedType=wanted, actualValue=shown)
@@ -157,8 +211,7 @@ def _integer(given: Any, type_name: str, label: str) -> int:
 
 
 def _float(given: Any, type_name: str, label: str) -> float:
-    # Unity itself stores these, as in a joint's break force, and we give them out as text.
-    if given in ("Infinity", "-Infinity"):
+    if given in _INFINITIES:
         return float(given)
     number = as_number(given)
     if number is None:
@@ -169,6 +222,8 @@ def _float(given: Any, type_name: str, label: str) -> float:
 
 
 def _untyped_number(given: Any, label: str) -> int | float:
+    if given in _INFINITIES:
+        return float(given)
     number = as_number(given)
     if number is None and (number := as_boolean(given)) is None:
         raise _misfit(label, "a number or a boolean (its source is not on disk, so enum names are not known)", given)

@@ -49,12 +49,11 @@ class Inspector:
     def plan(self, values: dict[str, Any]) -> "Edit":
         """Checks every name and value, and changes nothing."""
         names = sorted(values)
-        coercion = Coercion(self.area, self.target)
         steps = []
         for name, prop in zip(names, self.read(names), strict=True):
             if not prop.writable:
                 raise invalid(name, f"'{prop.name}' of {self.label} is read-only.")
-            value = coercion.value(values[name], prop.type, prop.value, name)
+            value = Coercion(self.area, self.target, prop.value).value(values[name], prop.type, prop.value, name)
             if prop.type.kind is Kind.ENUM and not prop.path and not prop.type.flags:
                 _check_member(name, value, prop)
             steps.append((name, prop, value))

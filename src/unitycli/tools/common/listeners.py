@@ -33,12 +33,7 @@ def is_event(kind: ValueType) -> bool:
     return kind.kind is Kind.STRUCT and "m_PersistentCalls" in kind.fields
 
 
-def event_value(area: Area, listeners: list[Any], label: str) -> Value:
-    calls: list[Value] = [_call(area, given, f"{label}[{index}]") for index, given in enumerate(listeners)]
-    return {"m_PersistentCalls": {"m_Calls": calls}}
-
-
-def _call(area: Area, given: Any, label: str) -> Value:
+def new_call(area: Area, given: Any, label: str) -> Value:
     if not isinstance(given, dict):
         raise invalid(label, f"'{label}' must be a listener: an object with `target` and `method`.")
     unknown: list[str] = []
@@ -142,12 +137,12 @@ def _plain_argument(argument: Any, mode: str) -> Value:
 
 
 def present_event(value: Value, present_ref: Callable[[Any], Any]) -> list[Result | None]:
-    """The listeners, in the form that `event_value` takes. What no file shows, as inside a model, is None."""
+    """The listeners, in the form that `new_call` takes. What no file shows, as inside a model, is None."""
     calls = cast(Any, value).get("m_PersistentCalls", {}).get("m_Calls") or []
-    return [None if call is None else _present_call(call, present_ref) for call in calls]
+    return [None if call is None else present_call(call, present_ref) for call in calls]
 
 
-def _present_call(call: dict[str, Any], present_ref: Callable[[Any], Any]) -> Result:
+def present_call(call: dict[str, Any], present_ref: Callable[[Any], Any]) -> Result:
     mode = dict(enumerate(_MODES)).get(call["m_Mode"], "dynamic") if "m_Mode" in call else None
     state = dict(enumerate(_STATES)).get(call["m_CallState"], "Off") if "m_CallState" in call else None
     arguments = call.get("m_Arguments", {})

@@ -125,6 +125,10 @@ def _in_stage(area: Area, reference: str | int | dict[str, Any], label: str) -> 
     node = area.resolve(reference, label)
     words = {str(value) for value in (reference.values() if isinstance(reference, dict) else [reference])}
     exact = [component.id for component in node.components if str(component.id) in words]
+    if not exact:
+        # An object inside a model has an id, but no node lists it.
+        ids = [number for word in words - {str(node.id)} if isinstance(number := as_number(word), int)]
+        exact = [each for each, owner in zip(ids, area.stage.get(ids), strict=True) if owner == node]
     return [area.stage.ref(exact[0])] if exact else parts_of(area, node)
 
 

@@ -172,7 +172,9 @@ class Codec:
     def _encode_reference(self, value: Ref | Reference | None, old: Any) -> Any:
         if value is None:
             return old if is_null_instance(old) else NULL
-        return value if isinstance(value, Reference) else self._links.to_reference(value)
+        new = value if isinstance(value, Reference) else self._links.to_reference(value)
+        # The `type` of an asset that is not on disk can only be guessed.
+        return old if isinstance(old, Reference) and old[:2] == new[:2] else new
 
     def _encode_array(self, kind: Type, value: Any, old: Any) -> Any:
         element = kind.element or UNKNOWN

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from unitycli.editor.catalog import Field, Type, Version, value_type
 from unitycli.editor.catalog.model import PRIMITIVES, SERIALIZED_VERSION, UNKNOWN, array_of
 from unitycli.patterns import lazy_regex
-from unitycli.unityyaml import FlowMap, Reference, Repeated
+from unitycli.unityyaml import FlowMap, Reference, Repeated, value_at
 
 NUMBER = Type("number", "number")
 _STRING = PRIMITIVES["string"]
@@ -100,8 +100,14 @@ def _from_text(samples: list[Any], name: str, version: Version) -> Type:
         return refined(array_of(UNKNOWN), samples, name, version)
     if tuple(raw) == ("rid",):
         return _ANY_MANAGED
-    known = value_type(struct, version) if (struct := _engine_struct(raw, name)) else None
+    is_plain = not (struct := _engine_struct(raw, name)) or any(map(_is_vector_curve, samples))
+    known = None if is_plain else value_type(struct, version)
     return _refined_struct(known or Type("struct", "", inline=isinstance(raw, FlowMap)), samples, version)
+
+
+def _is_vector_curve(raw: Any) -> bool:
+    """A clip's curves of positions, rotations and scales have the keys of an AnimationCurve, but not its numbers."""
+    return isinstance(value_at(raw, ("m_Curve", 0, "value")), dict)
 
 
 def _engine_struct(raw: dict[str, Any], name: str) -> str:

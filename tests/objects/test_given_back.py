@@ -1,0 +1,69 @@
+"""A value that is read and given back changes nothing, whatever the files can tell about it."""
+
+import pytest
+
+from support.unity_text import game_object, guid_of, instance, put
+
+GONE = "Assets/Gone.prefab"
+SCRIPT = "--- !u!114 &{}\nMonoBehaviour:\n  m_GameObject: {{fileID: {}}}\n  m_Script: {{fileID: 0}}\n"
+INSIDE = f"""--- !u!114 &51 stripped
+MonoBehaviour:
+  m_CorrespondingSourceObject: {{fileID: 3, guid: {guid_of(GONE)}, type: 3}}
+  m_PrefabInstance: {{fileID: 50}}
+"""
+VALUES = {
+    "references": f"""
+  - {{fileID: 51}}
+  - {{fileID: 99}}
+  - {{fileID: 64, guid: 0000000000000000f000000000000000, type: 0}}
+  - {{fileID: 15600000, guid: {"a1" * 16}, type: 2}}
+""",
+    "numbers": """
+  - NaN
+  - -Infinity
+""",
+    "curve": """
+    m_Curve:
+    - time: 0
+      value: {x: 1, y: 2, z: 3}
+    m_PreInfinity: 2
+""",
+    "event": """
+    m_PersistentCalls:
+      m_Calls:
+      - m_Target: {fileID: 0}
+        m_TargetAssemblyTypeName: Door, Game
+        m_MethodName: Open
+        m_Mode: 1
+        m_Arguments:
+          m_ObjectArgument: {fileID: 0}
+          m_ObjectArgumentAssemblyTypeName: UnityEngine.Object, UnityEngine
+          m_IntArgument: 7
+          m_FloatArgument: 0
+          m_StringArgument: kept
+          m_BoolArgument: 1
+        m_CallState: 2
+""",
+}
+
+
+def load(project, unity, fields):
+    holder = game_object(10, "Thing").replace("  m_Layer", "  - component: {fileID: 12}\n  m_Layer")
+    gone = instance(50, GONE, 0, [(1, "m_Name", "Gone"), (2, "m_LocalPosition.x", 0)])
+    file = put(project, "Assets/Odd.unity", holder, SCRIPT.format(12, 10), fields, gone, INSIDE)
+    unity.call("scene", action="load", path="Assets/Odd.unity")
+    return file
+
+
+@pytest.mark.parametrize("kind", VALUES)
+def test_the_file_keeps_its_bytes(project, unity, level, kind):
+    file = load(project, unity, f"  held:{VALUES[kind]}")
+    before = file.read_bytes()
+    level.set("Thing", "MonoBehaviour(none)", "held", level.get("Thing", "MonoBehaviour(none)", "held"))
+    assert file.read_bytes() == before
+
+
+def test_the_id_of_an_object_inside_an_absent_prefab_names_that_object(project, unity, level):
+    file = load(project, unity, "  first: {fileID: 51}\n  second: {fileID: 0}\n")
+    level.set("Thing", "MonoBehaviour(none)", "second", level.get("Thing", "MonoBehaviour(none)", "first"))
+    assert "second: {fileID: 51}" in file.read_text("utf-8")
