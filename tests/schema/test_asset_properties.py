@@ -80,6 +80,15 @@ def test_import_settings_go_where_unity_reads_them(bench):
     assert meta.endswith(expected.replace("textureType: 0", "textureType: 8"))
 
 
+def test_import_settings_that_end_a_sprite_name_its_users(bench):
+    bench.write("Assets/Bark.png", b"", TEXTURE)
+    bench.asset("Assets/Bark.png", importer=True, textureType="Sprite")
+    bench.add("Thing", "SpriteRenderer", sprite="Assets/Bark.png")
+    for values, warns in (({"maxTextureSize": 64}, False), ({"textureType": "Default"}, True)):
+        args = {"action": "set_properties", "path": "Assets/Bark.png", "importer": True, "properties": values}
+        assert ("loses objects that are used in" in str(bench.unity.invoke("asset", **args).get("warnings"))) == warns
+
+
 def test_the_fixed_timestep_in_both_of_its_forms(bench, corpus):
     path = bench.root / "ProjectSettings/TimeManager.asset"
     for project, line in (("discover-2022.3", "Fixed Timestep: 0.01"), ("explorer-6000.4", "m_Count: 1411200")):

@@ -95,6 +95,21 @@ def test_the_cache_describes_a_package_only_if_it_holds_that_version(unity, proj
     assert (result["version"], result["resolvedPath"]) == ("2.0.0", "")
 
 
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_removing_names_the_users_of_what_leaves_with_a_package(unity, project, is_shared):
+    needs = {"com.a": {"com.inner": "1.0.0"}, "com.b": {"com.inner": "1.0.0"} if is_shared else {}, "com.inner": {}}
+    for name, dependencies in needs.items():
+        folder = project / f"Library/PackageCache/{name}@1.0.0"
+        folder.mkdir(parents=True)
+        (folder / "package.json").write_text(json.dumps({"version": "1.0.0", "dependencies": dependencies}))
+    (folder / "Tool.cs").touch()
+    (folder / "Tool.cs.meta").write_text(f"guid: {'a1' * 16}\n")
+    (project / "Assets/User.txt").write_text("a1" * 16)
+    (project / MANIFEST).write_text(json.dumps({"dependencies": {"com.a": "1.0.0", "com.b": "1.0.0"}}))
+    response = unity.invoke("packages", action="remove_package", package="com.a")
+    assert ("break in Assets/User.txt." in str(response.get("warnings"))) != is_shared
+
+
 @pytest.mark.parametrize("name", ["discover-2022.3", "explorer-6000.4"])
 def test_a_real_project_lists_what_unity_locked(corpus, project, name):
     shutil.rmtree(project / "Packages")

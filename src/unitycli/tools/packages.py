@@ -104,6 +104,21 @@ class Remove(Args):
 def remove_package(ctx: Context, args: Remove) -> Steps:
     """Remove a package from the project's manifest."""
     package = args.package.strip()
+    _warn_of_uses(ctx, package)
     ctx.intend({"op": "remove_package", "target": package}, unchecked="whether the package can be removed")
     yield from _rows(ctx, ctx.editor.packages.remove(package))
     return {"package": package, "result": {"package": package, "value": ""}}
+
+
+def _warn_of_uses(ctx: Context, package: str) -> None:
+    """The packages that are there only for this one go with it."""
+    from unitycli.tools.asset.references import referrers
+    from unitycli.tools.common.removals import some_of
+
+    files = ctx.editor.on_disk()
+    rows = files.packages.installed().poll(files.packages) or []
+    others = [row for row in rows if row["isDirectDependency"] and row["name"] != package]
+    staying = {each["name"] for row in others for each in (row, *row["resolvedDependencies"])}
+    leaving = [row["assetPath"] for row in rows if row["resolvedPath"] and row["name"] not in staying]
+    if leaving and (users := referrers(files, [path for top in leaving for path in files.assets.walk(top)])):
+        ctx.warnings.append(f"Without '{package}', references to scripts or assets break in {some_of(users)}.")

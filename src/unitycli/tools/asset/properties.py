@@ -1,5 +1,6 @@
 """The properties of assets, of their sub-assets and of their importers."""
 
+from contextlib import nullcontext
 from typing import Annotated
 
 from unitycli.editor.asset_types import extension_of
@@ -10,6 +11,7 @@ from unitycli.tools.asset.common import AtPath, existing, shape, tool
 from unitycli.tools.common.editing import Inspector
 from unitycli.tools.common.members import Fields, NewValues, read_members, set_members
 from unitycli.tools.common.paging import Cursor, PageSize
+from unitycli.tools.common.removals import watching_imported
 from unitycli.tools.common.shapes import short_name
 from unitycli.tools.common.targets import Area
 
@@ -82,4 +84,5 @@ def set_properties(ctx: Context, args: SetProperties) -> Result:
     """Set properties of an asset, a sub-asset or an importer. The result has the values as read back."""
     asset = existing(ctx.editor, args.path, write=True)
     inspector, facts = inspector_of(ctx, asset, args.sub_asset, args.importer)
-    return {"asset": shape(asset), **facts, **set_members(ctx, inspector, args.properties)}
+    with watching_imported(ctx, asset.path) if args.importer else nullcontext():
+        return {"asset": shape(asset), **facts, **set_members(ctx, inspector, args.properties)}

@@ -1,8 +1,9 @@
-"""Tells what breaks in other files when objects leave a prefab."""
+"""Tells what breaks in other files when objects leave a prefab or an imported asset."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
+from unitycli.editor.asset_types import GAME_OBJECT, TEXTURE, extension_of, type_by_extension
 from unitycli.editor.port import ObjectId
 from unitycli.toolkit import Context
 
@@ -47,3 +48,23 @@ def watching_file_ids(ctx: Context, prefab: str | None, ids: Collection[ObjectId
             f"Some objects of '{prefab}' get new fileIDs, so the overrides of them and the references to them in "
             f"{some_of(users)} no longer hold. Set those again, or undo this."
         )
+
+
+@contextmanager
+def watching_imported(ctx: Context, path: str) -> Iterator[None]:
+    """Around a change of import settings, which decide whether a texture has sprites, and which."""
+    from unitycli.analysis.survey import files_of
+
+    def file_ids() -> set[int]:
+        return {ref.file_id for ref in files_of(ctx.editor).assets.objects(path)}
+
+    if type_by_extension(path) not in (TEXTURE, GAME_OBJECT) or extension_of(path) == "prefab":
+        yield
+        return
+    before = file_ids()
+    yield
+    if lost := before - file_ids():
+        from unitycli.analysis.outer_uses import files_that_need
+
+        if users := files_that_need(files_of(ctx.editor), path, lost, ctx.report):
+            ctx.warnings.append(f"With these settings '{path}' loses objects that are used in {some_of(users)}.")
