@@ -1,8 +1,9 @@
 """Keeps small results from call to call, where the parsed files that they came from are too large to keep."""
 
 from collections import OrderedDict
-from collections.abc import Hashable
-from typing import Generic, TypeVar
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import Generic, TypeVar, cast
 
 from unitycli.editor.files.editor import FilesEditor
 
@@ -16,6 +17,11 @@ def version_of(files: FilesEditor, path: str) -> int | None:
         return None
     entry = overlay.entries.get(place)
     return hash(stamp) if (entry.settled if entry else stamp.is_settled()) else None
+
+
+def sharing() -> Callable[[T], T]:
+    """Gives an equal value that it was given lately, if any, so that thousands of rows need hold only one."""
+    return cast("Callable[[T], T]", lru_cache(1024, typed=True)(lambda value: value))
 
 
 class Recent(Generic[T]):

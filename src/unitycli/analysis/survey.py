@@ -62,21 +62,23 @@ def visit(files: FilesEditor, paths: Sequence[str], step: str, report: Report) -
         # A file from the cache adds nothing to what is alive, but using it would keep it there.
         held += _FILE_BYTES + _weight(workspace.overlay.entries.get(workspace.layout.place(path)))
         if max(Parsed.alive - baseline, held) > _HELD_BYTES and len(paths) > 1:
-            held = _let_go(files, visited)
+            held = _let_go(files, visited, _HELD_BYTES * 3 // 4)
             baseline, visited = Parsed.alive - held, []
+    if len(visited) < len(paths):
+        _let_go(files, visited, 0)  # The last of many would only fill the cache.
 
 
 def _weight(entry: Entry | None) -> int:
     return entry.parsed.weight if entry and entry.parsed else 0
 
 
-def _let_go(files: FilesEditor, visited: list[str]) -> int:
-    """The files that those were built on stay if they are light, as the next will need them too. Gives their weight."""
+def _let_go(files: FilesEditor, visited: list[str], room: int) -> int:
+    """The files that those were built on stay if there is `room`, as the next need them too. Gives their weight."""
     workspace = files.workspace
     for path in visited:
         workspace.release(path)
     weight = sum(map(_weight, workspace.overlay.entries.values()))
-    is_light = weight < _HELD_BYTES * 3 // 4
+    is_light = weight < room
     for place, entry in list(workspace.overlay.entries.items()):
         if place.endswith(".meta") or (entry.parsed and not is_light):
             workspace.release(workspace.layout.asset_path(place))

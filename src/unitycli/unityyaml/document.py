@@ -150,6 +150,10 @@ class Document:
         body, lines_above = self._body()
         if self.class_id != META:
             body, lines_above = body[body.index("\n") :], lines_above + 1
+        if self.class_id != META and body.startswith("\n  m_"):
+            # The fields before the one that has it need no scanning.
+            start = max(body.rfind("\n  m_", 0, body.find(text)), 0)
+            body, lines_above = body[start:], lines_above + body.count("\n", 0, start)
         top = self.line + lines_above
         try:
             for path, value, down in scan_block(body, text):

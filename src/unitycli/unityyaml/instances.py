@@ -50,14 +50,15 @@ def read_instance(document: Document, only: Container[str] | None = None) -> dic
     return fields
 
 
-def override_targets(document: Document) -> set[Reference]:
-    """Those of a PrefabInstance that is known to parse, in a fraction of the time that reading it takes."""
+def override_targets(document: Document) -> list[Reference]:
+    """That of each override of a PrefabInstance that is known to parse, in a fraction of the time of reading it."""
     raw = document.raw
     spelt = _TARGET.findall(raw)
     if len(spelt) != raw.count(b"propertyPath"):
         block = read_instance(document).get("m_Modification")
-        return {each.target for each in block["m_Modifications"]} if isinstance(block, dict) else set()
-    return {Reference(int(file_id), guid.decode(), int(kind or 0)) for file_id, guid, kind in set(spelt)}
+        return [each.target for each in block["m_Modifications"]] if isinstance(block, dict) else []
+    targets = {parts: Reference(int(parts[0]), parts[1].decode(), int(parts[2] or 0)) for parts in set(spelt)}
+    return list(map(targets.__getitem__, spelt))
 
 
 def check_syntax(document: Document) -> None:

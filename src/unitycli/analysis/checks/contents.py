@@ -1,7 +1,7 @@
 """What is wrong inside one scene, prefab, asset or `.meta` file."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from functools import cache, cached_property
 from operator import attrgetter
 
@@ -15,13 +15,14 @@ from unitycli.editor.files.objects.entities import MONO_BEHAVIOUR, PREFAB_INSTAN
 from unitycli.editor.files.objects.fields import as_text, reference_field, source_of
 from unitycli.editor.files.objects.model import Model
 from unitycli.editor.files.prefabs.link import PREFAB_FILE_ID, Link
+from unitycli.errors import ToolError
+from unitycli.patterns import lazy_regex
 from unitycli.unityyaml import NULL, Document, Occurrence, Path, Reference, UnityFile, check_syntax, override_targets
 
 # Overrides name their target thousands of times, and are checked through the hierarchy instead.
-_REFERENCE = re.compile(
-    rb"\{(?<!- target: \{)fileID: (-?[1-9][0-9]{0,19})(?:,\s+guid: ([0-9a-fA-F]{32}),\s+type: (\d))?\}"
-)
-_ANY_REFERENCE = re.compile(_REFERENCE.pattern.replace(rb"(?<!- target: \{)", b""))
+_VALUE = rb"fileID: (-?[1-9][0-9]{0,19})(?:,\s+guid: ([0-9a-fA-F]{32}),\s+type: (\d))?\}"
+_REFERENCE = lazy_regex(rb"\{(?<!- target: \{)" + _VALUE)
+_ANY_REFERENCE = lazy_regex(rb"\{" + _VALUE)
 # Building the hierarchy reports these.
 _STRUCTURE = frozenset(("m_Component", "m_Children", "m_Father", "m_GameObject", "m_Roots", "m_PrefabInstance"))
 _RULES = {
@@ -52,7 +53,7 @@ class SyntaxCheck:
 class _Survey:
     """The part of a file's check that depends on no other file, and so is kept with it."""
 
-    def __init__(self, file: UnityFile, syntax: SyntaxCheck) -> None:
+    def __init__(self, file: UnityFile, syntax: SyntaxCheck, already_read: Container[int]) -> None:
         self.revision = file.revision
         self.occurrences = cache(lambda document, guid: list(document.references(guid)))
         self.override_targets = cache(override_targets)
@@ -61,7 +62,8 @@ class _Survey:
         self.with_listeners = [each for each in file if may_have_listeners(each)]
         spelt: dict[tuple[bytes, bytes, bytes], list[Document]] = {}
         for document in file:
-            syntax.check(document)
+            if document.file_id not in already_read:
+                syntax.check(document)
             pattern = _REFERENCE if document.class_id == PREFAB_INSTANCE else _ANY_REFERENCE
             for parts in set(pattern.findall(document.raw)):
                 if parts[1] or (target := file.get(int(parts[0]))) is None or target.stripped:
@@ -79,7 +81,10 @@ class FileCheck:
         parsed = files.workspace.parsed(path)
         self._file = parsed.file
         if _Survey not in parsed.derived or parsed.derived[_Survey].revision != self._file.revision:
-            parsed.derived[_Survey] = _Survey(self._file, syntax)
+            instances: Container[int] = ()
+            with suppress(ToolError):  # It is raised again when the model is needed.
+                instances = self._model.links if self._model else ()
+            parsed.derived[_Survey] = _Survey(self._file, syntax, instances)
         self._survey: _Survey = parsed.derived[_Survey]
         self._places = Places(files, path)
 
@@ -156,13 +161,9 @@ class FileCheck:
         return Finding(severity, rule, self._path, found.line, message, document.file_id, found.path, found.value.guid)
 
     def _stale_overrides(self, link: Link) -> Iterator[Finding]:
-        if link.source is None or not any(
-            _is_stale(link, each) for each in self._survey.override_targets(link.document)
-        ):
-            return
-        listed = link.read().get("m_Modifications") or []
-        stale = [index for index, each in enumerate(listed) if _is_stale(link, each.target)]
-        if stale:
+        listed = self._survey.override_targets(link.document) if link.source else []
+        if gone := {target for target in set(listed) if _is_stale(link, target)}:
+            stale = [index for index, target in enumerate(listed) if target in gone]
             message = (
                 f"{len(stale)} override(s) name an object that '{link.source_path}' no longer has. Unity ignores them."
             )

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from unitycli.analysis.places import Places
+from unitycli.analysis.remembering import sharing
 from unitycli.analysis.survey import Report, visit
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.errors import ToolError
@@ -31,10 +32,11 @@ def present(files: FilesEditor, findings: Sequence[Finding], report: Report) -> 
     for index, finding in enumerate(findings):
         by_file.setdefault(finding.file, []).append(index)
     rows: list[dict[str, Any]] = [{}] * len(findings)
+    shared = sharing()
     for path in visit(files, sorted(by_file), "Naming objects", report):
         places = Places(files, path, {findings[index].document or 0 for index in by_file[path]})
         for index in by_file[path]:
-            rows[index] = _row(files, places, findings[index])
+            rows[index] = {key: shared(value) for key, value in _row(files, places, findings[index]).items()}
         del places  # so that its model can go before the next is built
     return rows
 

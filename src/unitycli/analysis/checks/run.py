@@ -1,7 +1,6 @@
 """Runs all checks on the whole project or a part of it."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from unitycli.analysis.checks.contents import FileCheck, SyntaxCheck
 from unitycli.analysis.checks.findings import SEVERITIES, Finding
@@ -10,13 +9,13 @@ from unitycli.analysis.checks.targets import Targets, former_guids
 from unitycli.analysis.git import Repository
 from unitycli.analysis.guids import Contents
 from unitycli.analysis.reference_index import ReferenceIndex
+from unitycli.analysis.remembering import sharing
 from unitycli.analysis.survey import Report, has_hierarchy, own_roots, visit
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.files.layout import is_asset_path
 from unitycli.errors import ToolError
 
 _BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
-_SHARED_PARTS = 1024
 _UNSEARCHED = {
     "binary": "It is saved as binary, so it was not checked.",
     "lfs_pointer": "It is a Git LFS pointer, so it was not checked. Download it with `git lfs pull`.",
@@ -63,8 +62,7 @@ class Check:
         findings += check_guids(self._files, chosen, self._is_chosen)
         paths = [path for path, contents in chosen if _may_have_faults(path, contents)]
         paths += (path for path in self._affected(part) if path not in part) if part is not None else ()
-        # One cause can have thousands of findings that say the same.
-        shared = lru_cache(_SHARED_PARTS)(lambda value: value)
+        shared = sharing()
         for path in visit(self._files, sorted(paths), "Checking", self._report):
             found = self._check_file(path, self._index.get(path) or Contents())
             findings += (

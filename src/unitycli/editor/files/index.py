@@ -59,6 +59,7 @@ def _stamp_of_metas(folder: str) -> int:
 class FileIndex:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
+        self._root = layout.absolute("")
         self._file = IndexFile(layout, "files", VERSION)
         self._watcher: Watcher | None = None
         self._unwatched: set[str] = set()
@@ -105,6 +106,8 @@ class FileIndex:
         return self._unwatched if self._watcher else self.records.folders.keys()
 
     def _absolute(self, path: str) -> str:
+        if path.startswith("Assets"):  # the quick way, since it is taken for every folder
+            return self._root + path.replace("/", os.sep)
         return self._layout.absolute(self._layout.place(path))
 
     def _check_mount(self, path: str) -> None:
