@@ -59,6 +59,16 @@ def test_large_input_and_output_pass_through(run):
     assert run(*ECHO, "--stdin", "--full", *JSON, stdin=json.dumps({"text": text})).json["data"]["echo"] == text
 
 
+def test_a_reader_that_leaves_in_a_long_answer_ends_only_its_command(run, served):
+    (served.project / "long.json").write_text(json.dumps({"text": "x" * 6_000_000}), "utf-8")
+    words = [*COMMAND, *ECHO, "--in", "long.json", "--full", *JSON]
+    with subprocess.Popen(words, cwd=served.project, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as launcher:
+        assert launcher.stdout.read(1) == b"{"
+        launcher.stdout.close()
+    assert launcher.returncode != 0
+    assert run("bridge", "stop").code == 0
+
+
 def test_a_preview_flag_beside_wrapped_arguments_is_not_dropped(run, served):
     payload = {"args": {"action": "create_folder", "path": "Assets/New"}, "dry_run": True}
     assert run("invoke", "--tool", "asset", "--json", json.dumps(payload)).code == 0

@@ -36,7 +36,10 @@ class RelayedTerminal(Terminal):
 
     def write_bytes(self, stream: int, data: bytes) -> None:
         kind = relay.OUTPUT if stream == STDOUT else relay.ERROR_OUTPUT
-        self._held += (frame(kind + data[at : at + relay.CHUNK_BYTES]) for at in range(0, len(data), relay.CHUNK_BYTES))
+        for at in range(0, len(data), relay.CHUNK_BYTES):
+            if at:
+                self._hand_over()
+            self._held.append(frame(kind + data[at : at + relay.CHUNK_BYTES]))
         if stream != STDOUT:
             self.flush()
 
@@ -45,6 +48,14 @@ class RelayedTerminal(Terminal):
             raise _LauncherGone
         data, self._held = b"".join(self._held), []
         self._loop.call_soon_threadsafe(self._deliver, data)
+
+    def _hand_over(self) -> None:
+        """Waits for the launcher to read, so that a long answer is not in memory several times over."""
+        self.flush()
+        try:
+            asyncio.run_coroutine_threadsafe(self._writer.drain(), self._loop).result()
+        except OSError:
+            raise _LauncherGone from None
 
     def _deliver(self, data: bytes) -> None:
         if not self._writer.is_closing():
