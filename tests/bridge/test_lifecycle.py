@@ -15,6 +15,7 @@ import pytest
 from support.calls import COMMAND, Caller, cli, eventually, kill_bridge, stop_bridge
 from unitycli import composition
 from unitycli.configuration import config_folder
+from unitycli.editor.files.presence import is_running
 from unitycli.errors import ToolError
 from unitycli.protocol import client, control, log_rows, spawn, transport
 from unitycli.protocol.endpoint import read_endpoint
@@ -131,7 +132,7 @@ def test_an_idle_bridge_leaves_but_not_during_a_job(project):
 def test_the_bridge_leaves_with_its_project(project):
     process = psutil.Process(ping(project)["pid"])
     shutil.rmtree(project)
-    eventually(lambda: not process.is_running() or process.status() == psutil.STATUS_ZOMBIE)
+    eventually(lambda: not is_running(process.pid))
     assert not project.exists()
 
 

@@ -86,7 +86,10 @@ class Objects:
     @contextmanager
     def new_file(self, path: str) -> Iterator[Writer]:
         file = UnityFile.new(path, fold_maps=self.editor.workspace.folds_maps())
-        yield Writer(Model(file, path, ""), self.editor.schema.version)
+        writer = Writer(Model(file, path, ""), self.editor.schema.version)
+        if not writer.model.is_scene:
+            writer.require_prefabs_as_we_write_them()
+        yield writer
         self.editor.database.create(path, file.to_bytes())
 
     def type_name(self, entity: Entity) -> str:

@@ -47,6 +47,7 @@ def create(writer: Writer, name: str, parent: GameObject | None, *, rect: bool =
 
 
 def instantiate(writer: Writer, guid: str, source: Source, name: str, parent: GameObject | None) -> GameObject:
+    writer.require_prefabs_as_we_write_them()
     if source.model:
         root = source.model.roots[0]
         transform = siblings.transform_of(root)

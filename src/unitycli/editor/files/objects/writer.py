@@ -49,6 +49,13 @@ class Writer:
                 "changed. Open and save it in the Editor first."
             )
 
+    def require_prefabs_as_we_write_them(self) -> None:
+        if self._version < (2018, 3):
+            raise not_allowed(
+                "This project's Unity is older than 2018.3, and could not read a prefab or an instance that is made "
+                "here. Upgrade the project in the Editor first."
+            )
+
     def set_fields(self, entity: Entity, fields: Mapping[str, Any]) -> None:
         old = self.model.data(entity, list(fields))
         self.set_data(entity, old, {**old, **fields})
