@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support.level import refused
-from support.unity_text import game_object, guid_of, put
+from support.unity_text import game_object, guid_of, put, set_version
 
 MAIN, CRATE, HEAVY = "Assets/Scenes/Main.unity", "Assets/Prefabs/Crate.prefab", "Assets/Prefabs/HeavyCrate.prefab"
 SHELF = "Assets/Prefabs/Shelf.prefab"
@@ -145,3 +145,33 @@ def test_unpacking_keeps_hide_flags_but_for_the_one_that_old_prefabs_had_as_asse
     level.prefab("unpack", target="Old")
     saved = (project / MAIN).read_text("utf-8")
     assert saved.count(f"m_ObjectHideFlags: {flags}\n") == 5 and "m_PrefabInternal" not in saved
+
+
+def test_no_prefab_or_instance_is_made_that_the_projects_unity_cannot_read(project, level):
+    set_version(project, "2018.2.0f1")
+    with refused("not_allowed", "older than 2018.3"):
+        level.create("Box", prefab_path=CRATE)
+    with refused("not_allowed", "older than 2018.3"):
+        level.prefab("create", prefab_path=SHELF)
+
+
+@pytest.mark.parametrize("player", ["Animator", "Animation"])
+def test_a_new_name_or_parent_names_the_clips_that_lose_the_object(project, level, player):
+    curve = '  m_FloatCurves:\n  - attribute: m_IsActive\n    path: "Arm/Left\n      H\\xE4nd"\n    classID: 1\n'
+    put(project, "Assets/Wave.anim", f"--- !u!74 &7400000\nAnimationClip:\n  m_Name: Wave\n{curve}")
+    motion = f"  m_Motion: {{fileID: 7400000, guid: {guid_of('Assets/Wave.anim')}, type: 2}}\n"
+    put(project, "Assets/Rig.controller", f"--- !u!91 &9100000\nAnimatorController:\n  m_Name: Rig\n{motion}")
+    for name, parent in (("Rig", None), ("Arm", "Rig"), ("Left Händ", "Arm"), ("Left", "Arm")):
+        level.create(name, parent=parent)
+    plays = (
+        {"m_Controller": "Assets/Rig.controller"} if player == "Animator" else {"m_Animations": ["Assets/Wave.anim"]}
+    )
+    level.add("Rig", player, **plays)
+
+    def warns(target, **change):
+        response = level.unity.invoke("gameobject", action="modify", target=target, dry_run=True, **change)
+        assert response["ok"]
+        return "in Assets/Wave.anim stop working" in str(response.get("warnings"))
+
+    assert warns("Arm", new_name="Leg") and warns("Left Händ", new_name="Paw") and warns("Left Händ", parent="Rig")
+    assert not (warns("Rig", new_name="Doll") or warns("Left", new_name="Right") or warns("Arm", sibling_index=0))

@@ -8,6 +8,7 @@ from unitycli.editor.geometry import Vector
 from unitycli.editor.port import Node, Primitive
 from unitycli.errors import invalid, missing, not_allowed
 from unitycli.toolkit import Args, Capability, Context, Effect, ObjectRef, Result, Tool, Vec3, arg
+from unitycli.tools.common.animated import warn_of_clips
 from unitycli.tools.common.components import TRANSFORM
 from unitycli.tools.common.object_edits import (
     Active,
@@ -219,6 +220,8 @@ def modify(ctx: Context, args: Modify) -> Result:
     if not changes:
         raise missing("new_name", "Nothing to change: give a name, pose, parent, tag, layer, state or components.")
     warn_of_outer_uses(ctx, area.scope.prefab, [part.id for part in edit.removed])
+    if edit.renames(node) or (moves and (parent and parent.id) != node.parent):
+        warn_of_clips(area, node)
     ctx.intend(*changes)
 
     removed = [component_summary(node, part) for part in edit.removed]

@@ -52,6 +52,9 @@ class ObjectEdit:
         if doomed:
             self.removed = components.plan_removals(editor, owner, doomed, self._planned)
 
+    def renames(self, node: Node) -> bool:
+        return self._fields["name"] not in (None, node.name)
+
     def changes(self, **others: Any) -> list[Result]:
         """`others` are further properties that the caller sets; None stands for no change."""
         return [

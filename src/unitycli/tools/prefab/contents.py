@@ -7,6 +7,7 @@ from unitycli.editor.port import Component, Node, ObjectId, Scope
 from unitycli.errors import invalid, missing, not_allowed
 from unitycli.toolkit import Args, Context, Effect, ObjectRef, Result, Vec3, arg
 from unitycli.toolkit.binding import as_list
+from unitycli.tools.common.animated import warn_of_clips
 from unitycli.tools.common.components import TRANSFORM
 from unitycli.tools.common.object_edits import (
     Active,
@@ -234,6 +235,8 @@ def modify_contents(ctx: Context, args: Modify) -> Result:
     if not changes:
         raise missing("new_name", "Nothing to change: give a name, pose, tag, layer, state, components or children.")
     warn_of_outer_uses(ctx, area.scope.prefab, [part.id for part in plan.edit.removed] + known)
+    if plan.edit.renames(node):
+        warn_of_clips(area, node)
     ctx.intend(*changes, unchecked="the children to delete" if is_late else plan.unchecked)
     made = plan.apply(area, node)
     deleted, cleared = [_deletable(area, path) for path in doomed], plan.edit.cleared
