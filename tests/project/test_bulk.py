@@ -39,6 +39,16 @@ def test_selectors(unity, selector, expected):
     assert objects(unity, **selector) == expected
 
 
+def test_a_condition_sees_the_overrides_of_each_instance(unity):
+    Level(unity).set("Props/Crate B", "BoxCollider", "isTrigger", True)
+    assert objects(unity, component="BoxCollider", where="isTrigger = true") == ["Props/Crate B"]
+    assert objects(unity, component="BoxCollider", where="isTrigger = false") == [
+        "Crate",
+        "HeavyCrate",
+        "Props/Crate A",
+    ]
+
+
 def test_fields_pages_and_ids(unity):
     page = unity.call("project.query", component="BoxCollider", fields="isTrigger,size.x", page_size=1, cursor=2)
     (row,) = page["results"]

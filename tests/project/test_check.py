@@ -68,6 +68,10 @@ FAULTS = {
         lambda p: edit(p, SCENE, r"spawnPoint: \{.*\}", "spawnPoint: {fileID: 4242}"),
         [("error", "broken_reference", SCENE, "Player")],
     ),
+    "absent guid in capitals": (
+        lambda p: edit(p, SCENE, r"spawnPoint: \{.*\}", f"spawnPoint: {{fileID: 1, guid: {'AB' * 16}, type: 2}}"),
+        [("error", "broken_reference", SCENE, "Player")],
+    ),
     "missing meta": (
         lambda p: put(p, "Assets/Notes.txt", ""),
         [("error", "missing_meta", "Assets/Notes.txt", None)],
@@ -206,6 +210,15 @@ def test_a_named_file_is_found_to_share_its_guid_with_a_meta_file_that_was_overw
     edit(whole, HEAVY + ".meta", guid_of(whole, HEAVY), guid_of(whole, SCENE))
     os.utime(whole / f"{HEAVY}.meta", (1e9 - 0.5, 1e9 - 0.5))
     assert ("error", "duplicate_guid", SCENE + ".meta", None) in check()
+
+
+def test_an_asset_that_a_batch_has_moved_does_not_share_its_guid_with_its_old_place(unity, whole):
+    move = {"tool": "asset", "args": {"action": "move", "path": WOOD, "destination": "Assets/New/Oak.mat"}}
+    folder = {"tool": "asset", "args": {"action": "create_folder", "path": "Assets/New"}}
+    checks = [{"tool": "project.check", "args": args} for args in ({}, {"paths": ["Assets/New"]})]
+    results = unity.call("batch", commands=[folder, move, *checks], atomic=True)["results"][2:]
+    assert [result["data"]["findings"] for result in results] == [[], []]
+    assert results[1]["data"]["checkedFiles"] == 1
 
 
 def test_a_named_asset_that_is_gone_is_checked_with_its_users(unity, whole):

@@ -59,6 +59,27 @@ def test_each_use_names_its_file_line_object_component_and_property(unity, proje
         assert all(guid_of(project, asset) in line_at(project, use) for use in uses(unity, asset))
 
 
+def test_a_first_call_names_objects_that_were_added_to_instances(unity, project):
+    unity.call("gameobject", action="create", in_prefab=CRATE, name="Knob", parent="Crate/Lid")
+    for name, parent in (("Lid", "Props/Crate A"), ("Knob", "Props/Crate B/Lid")):
+        made = unity.call("gameobject", action="create", name=name, parent=parent)["gameObject"]
+        unity.call("component", action="add", target=made["instanceId"], component_type="Health")
+    with Caller(project) as new:
+        assert {row[1] for row in places(new, HEALTH)} == {
+            "Player",
+            "Props/Crate A/Lid[1]",
+            "Props/Crate B/Lid/Knob[1]",
+        }
+
+
+def test_a_large_file_is_searched_to_its_end(unity, project, monkeypatch):
+    monkeypatch.setattr("unitycli.analysis.reference_index._PIECE_BYTES", 1000)
+    put(project, "Assets/Log.txt", "line\n" * 20_000 + f"<<<<<<< ours\n{guid_of(project, METAL)}", "a1" * 16)
+    assert "Assets/Log.txt" in users(unity, METAL)
+    (finding,) = unity.call("project.check", paths=["Assets/Log.txt"])["findings"]
+    assert (finding["rule"], finding["line"]) == ("conflict_markers", 20_001)
+
+
 def test_bare_guids_are_found_and_replaced_in_any_text(unity, project):
     old, new = "a1" * 16, "b2" * 16
     put(project, "Assets/Old.asmdef", '{"name": "Old"}', old)

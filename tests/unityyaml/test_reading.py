@@ -98,6 +98,20 @@ def test_references_come_with_path_and_line_and_text_is_no_reference():
     assert [each.path for each in document.find(GUID)] == [("note",), ("items", 1, "b", 1), ("m_AssetGUID",)]
 
 
+@pytest.mark.parametrize("odd", ["", "\n", "    text: 'a\n\n      - b\n\n'\n", "  m_Other:\n  - 1\n"])
+def test_a_search_in_long_lists_counts_the_items_that_it_passes_over(odd):
+    filler = "  - a: 1\n    b:\n    - {fileID: 7}\n" * 40
+    wanted = "  - b:\n" + "    - {fileID: 7}\n" * 50 + f"    - {{fileID: 8, guid: {GUID}, type: 2}}\n"
+    text = f"{ASSET}  m_Name: a\n  m_Items:\n{filler}{odd}{filler}{wanted}{filler}{wanted}"
+    document = UnityFile.parse(text.encode()).main
+    name, first = ("m_Other", 41) if "m_Other" in odd else ("m_Items", 80)
+    lines = [number for number, line in enumerate(text.splitlines(), 1) if GUID in line]
+    assert [(each.path, each.line) for each in document.references(GUID)] == [
+        ((name, first, "b", 50), lines[0]),
+        ((name, first + 41, "b", 50), lines[1]),
+    ]
+
+
 def test_overrides_in_folded_quoted_and_old_forms():
     text = f"""{HEADER}--- !u!1001 &1
 Prefab:

@@ -19,9 +19,9 @@ class _Block:
 
     __slots__ = ("data", "slots")
 
-    def __init__(self, slots: list[int], data: bytes | memoryview | None = None) -> None:
+    def __init__(self, slots: list[int]) -> None:
         self.slots = slots
-        self.data = data  # its chunks, joined; None after an edit
+        self.data: bytes | None = None  # its chunks, joined; None until they are needed so, and after an edit
 
 
 class Store:
@@ -42,11 +42,11 @@ class Store:
 
     def fill(self, data: bytes, starts: list[int]) -> None:
         """`starts` has the offset of each document in `data`."""
-        bounds, view = [*starts, len(data)], memoryview(data)
+        bounds = [*starts, len(data)]
         self._preamble = data[: bounds[0]]
         self.chunks = [data[start:end] for start, end in pairwise(bounds)]
         for first, end in pairwise([*range(0, len(starts), _BLOCK_SLOTS), len(starts)]):
-            self._blocks.append(_Block(list(range(first, end)), view[bounds[first] : bounds[end]]))
+            self._blocks.append(_Block(list(range(first, end))))
             self._homes += self._blocks[-1:] * (end - first)
 
     def put(self, slot: int, chunk: bytes | bytearray) -> None:
@@ -96,7 +96,7 @@ class Store:
     def order(self) -> Iterator[int]:
         return chain.from_iterable(block.slots for block in self._blocks)
 
-    def pieces(self) -> Iterator[bytes | memoryview]:
+    def pieces(self) -> Iterator[bytes]:
         yield self._preamble
         for block in self._blocks:
             if block.data is None:

@@ -55,7 +55,7 @@ class _Survey:
 
     def __init__(self, file: UnityFile, syntax: SyntaxCheck, already_read: Container[int]) -> None:
         self.revision = file.revision
-        self.occurrences = cache(lambda document, guid: list(document.references(guid)))
+        self.occurrences = cache(_references_in)
         self.override_targets = cache(override_targets)
         # The only documents that can lack a script or have listeners.
         self.scriptless = {each for each in file if _has_no_script(each)}
@@ -169,6 +169,11 @@ class FileCheck:
             )
             path = (*MODIFICATIONS, stale[0], "target")
             yield Finding("note", "stale_override", self._path, 0, message, link.document.file_id, path, link.guid)
+
+
+def _references_in(document: Document, guid: str) -> list[Occurrence]:
+    """A search for the GUID is quicker than going through all, but misses one that was typed in capitals."""
+    return list(document.references("" if guid.upper().encode() in document.raw else guid))
 
 
 def _has_no_script(document: Document) -> bool:

@@ -7,12 +7,14 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from unitycli.analysis.places import Places
 from unitycli.analysis.remembering import sharing
 from unitycli.analysis.survey import Report, visit
+from unitycli.editor.files.cache import give_back
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.errors import ToolError
 from unitycli.unityyaml import Path
 
 Severity: TypeAlias = Literal["error", "warning", "unknown", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "unknown", "note")
+_LONG_LIST = 1000
 
 
 class Finding(NamedTuple):
@@ -38,6 +40,8 @@ def present(files: FilesEditor, findings: Sequence[Finding], report: Report) -> 
         for index in by_file[path]:
             rows[index] = {key: shared(value) for key, value in _row(files, places, findings[index]).items()}
         del places  # so that its model can go before the next is built
+    if len(rows) > _LONG_LIST:
+        give_back()
     return rows
 
 

@@ -12,6 +12,9 @@ from unitycli.cli.views.results import VIEWS, preview
 from unitycli.cli.views.text import Style, block, inline
 from unitycli.protocol.messages import Response
 
+# Each step on the way out copies what it is given.
+_LINES_AT_ONCE = 1000
+
 
 def show(session: Session, response: Response, tool: str, action: str = "") -> None:
     session.errors_to_stderr = True
@@ -24,7 +27,10 @@ def show(session: Session, response: Response, tool: str, action: str = "") -> N
     except (LookupError, TypeError, AttributeError, RecursionError):
         # A custom tool may return any shape, and a write that has been made must not look like a failure.
         lines = [json_text(msgspec.Raw(untouched))]
-    terminal.write("\n".join(lines or ["Done."]) + "\n")
+    for at in range(0, len(lines) or 1, _LINES_AT_ONCE):
+        if at:
+            terminal.flush()
+        terminal.write("\n".join(lines[at : at + _LINES_AT_ONCE] or ["Done."]) + "\n")
     for warning in response.get("warnings", ()):
         terminal.write(f"{Style.of(terminal, STDERR)('Warning:', 'yellow')} {printable(warning)}\n", STDERR)
     return None

@@ -1,6 +1,7 @@
 """Parsed files, and what was worked out from them, kept from one call to the next."""
 
 import gc
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -44,6 +45,17 @@ def sweep() -> None:
     if Parsed.dropped > max(_GARBAGE_BYTES, Parsed.alive // 4):
         Parsed.dropped = 0
         gc.collect()
+
+
+def give_back() -> None:
+    """Before a long answer. glibc would keep what this thread has freed, out of reach of the one that sends it."""
+    Parsed.dropped = 0
+    gc.collect()
+    if sys.platform == "linux":
+        import ctypes
+
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
 
 
 class Entry:

@@ -82,11 +82,11 @@ class Workspace:
             raise not_found(f"There is no file '{path}'.", path=path)
         if entry.parsed is None:
             data = self._data(place, entry)
-            entry.data = Rope([data])
             if path.endswith(".meta"):
                 entry.parsed = Parsed(UnityFile.parse_meta(data, path), len(data))
             else:
                 entry.parsed = Parsed(UnityFile.parse(data, path, fold_maps=self.folds_maps()), len(data))
+            entry.drop_data()  # The documents have it.
         return entry.parsed
 
     def folds_maps(self) -> bool:
