@@ -63,7 +63,29 @@ def test_the_file_keeps_its_bytes(project, unity, level, kind):
     assert file.read_bytes() == before
 
 
+def test_references_that_cannot_be_found_can_change_places(project, unity, level):
+    file = load(project, unity, f"  held:{VALUES['references']}")
+    level.set("Thing", "MonoBehaviour(none)", "held", level.get("Thing", "MonoBehaviour(none)", "held")[::-1])
+    assert "\n".join(VALUES["references"].split("\n")[::-1]) in file.read_text("utf-8")
+
+
 def test_the_id_of_an_object_inside_an_absent_prefab_names_that_object(project, unity, level):
     file = load(project, unity, "  first: {fileID: 51}\n  second: {fileID: 0}\n")
     level.set("Thing", "MonoBehaviour(none)", "second", level.get("Thing", "MonoBehaviour(none)", "first"))
     assert "second: {fileID: 51}" in file.read_text("utf-8")
+
+
+@pytest.mark.parametrize("table", ["m_Floats", "m_TexEnvs"])
+def test_an_entry_can_be_taken_out_of_a_map_replaced_or_added(unity, table):
+    asset, name = {"path": "Assets/Materials/Wood.mat"}, f"m_SavedProperties.{table}"
+
+    def entries():
+        return unity.call("asset", action="get_properties", fields=[name], **asset)["properties"][0]["value"]
+
+    others = entries()[1:]
+    unity.call("asset", action="set_properties", properties={name: others}, **asset)
+    assert entries() == others
+    unity.call("asset", action="set_properties", properties={f"{name}[0]": others[1]}, **asset)
+    assert entries() == [others[1], *others[1:]]
+    unity.call("asset", action="set_properties", properties={name: [*others[1:], others[1], others[2]]}, **asset)
+    assert entries()[-1] == others[2]

@@ -12,7 +12,7 @@ from unitycli.editor.files.schema.inference import is_null_instance, refined
 from unitycli.editor.files.schema.managed import ManagedObjects
 from unitycli.editor.port import Managed, Ref, Value
 from unitycli.errors import invalid
-from unitycli.unityyaml import NULL, FlowMap, Reference
+from unitycli.unityyaml import NULL, FlowMap, Reference, walk
 from unitycli.unityyaml.managed import NULL_RID
 
 MAX_ARRAY_LENGTH = 1_000_000
@@ -172,20 +172,29 @@ class Codec:
     def _encode_reference(self, value: Ref | Reference | None, old: Any) -> Any:
         if value is None:
             return old if is_null_instance(old) else NULL
-        new = value if isinstance(value, Reference) else self._links.to_reference(value)
-        # The `type` of an asset that is not on disk can only be guessed.
-        return old if isinstance(old, Reference) and old[:2] == new[:2] else new
+        if isinstance(value, Reference):
+            return value
+        new = self._links.to_reference(value)
+        # The `type` of an asset that is not on disk could only be guessed.
+        return self._saved_references.get(new[:2], new) if value.missing else new
+
+    @cached_property
+    def _saved_references(self) -> dict[tuple[int, str], Reference]:
+        return {value[:2]: value for _, value in walk(self._data) if isinstance(value, Reference)}
 
     def _encode_array(self, kind: Type, value: Any, old: Any) -> Any:
         element = kind.element or UNKNOWN
         items = list(raws.items_of(kind, old))
+        is_map = _is_map(element, items)
         if isinstance(value, Item):
             items += [None] * (value.position + 1 - len(items))
-            items[value.position] = self.encode(element, value.value, items[value.position])
+            before = _same_entry(value.value, items[value.position]) if is_map else items[value.position]
+            items[value.position] = self.encode(element, value.value, before)
         elif isinstance(value, Length):
             items = self._resized(element, items, value.length)
         else:
             items += [None] * (len(value) - len(items))
+            items = list(map(_same_entry, value, items)) if is_map else items
             items = [self._element(element, item, before) for item, before in zip(value, items, strict=False)]
         # Some of the engine's own arrays of numbers are lists.
         return items if old and isinstance(old, list) else raws.from_items(kind, items)
@@ -228,6 +237,16 @@ class Codec:
             return old
         kind = self.struct_of(value.type)
         return self.managed.add(value.type, self._encode_struct(kind, value.fields, raws.blank(kind)))
+
+
+def _is_map(element: Type, items: list[Any]) -> bool:
+    """Unity writes a map, such as a material's floats, as a list in which each element has a key of its own."""
+    has_many_keys = not element.name and len(element.fields) > 1
+    return has_many_keys and bool(items) and all(isinstance(item, dict) and len(item) == 1 for item in items)
+
+
+def _same_entry(value: Any, old: Any) -> Any:
+    return old if old and old.keys() == value.keys() else {}
 
 
 def _is_numeral(text: str) -> bool:
