@@ -103,6 +103,7 @@ class AssetDatabase:
         self._doubt(mounts)
         for kind in KINDS:
             self._index.read_metas(kind, mounts)
+        self._index.save()  # That takes a copy, for which there is less room at the end of a long call.
         written: dict[str, list[str]] = {}
         for place in self._workspace.overlay.pending:
             if place.endswith(".meta"):
