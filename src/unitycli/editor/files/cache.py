@@ -19,7 +19,7 @@ _OBJECT_BYTES = 340
 class Parsed:
     """A file's documents. `derived` is for whoever builds on them; a file that changes on disk gets a new `Parsed`."""
 
-    # The weight of all in this process, and of those that have gone since the last sweep.
+    # The weight of all in this process, and of those with a model that have gone since the last sweep.
     alive = dropped = 0
 
     def __init__(self, file: UnityFile, size: int) -> None:
@@ -27,6 +27,7 @@ class Parsed:
         self.derived: dict[Any, Any] = {}
         self.weight = 0
         self._size = size
+        self._had_model = False
         self.weigh(0)
 
     def weigh(self, derived_objects: int) -> None:
@@ -34,10 +35,11 @@ class Parsed:
         weight = _PARSED_FILE_BYTES + self._size + _OBJECT_BYTES * (len(self.file) + derived_objects)
         Parsed.alive += weight - self.weight
         self.weight = weight
+        self._had_model |= derived_objects > 0
 
     def __del__(self) -> None:
         type(self).alive -= self.weight
-        type(self).dropped += self.weight
+        type(self).dropped += self.weight if self._had_model else 0
 
 
 def sweep() -> None:
