@@ -4,6 +4,7 @@ import errno
 import os
 import stat
 import sys
+import threading
 import time
 import unicodedata
 from contextlib import suppress
@@ -20,6 +21,7 @@ _PEEK = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 # Short, because a survey may meet many files that stay locked.
 _PEEK_PATIENCE_SECONDS = 0.25
 _CHUNK = 2**18
+_LARGE_BYTES = 2**18
 
 
 class Stamp(NamedTuple):
@@ -168,7 +170,7 @@ def settle(path: str) -> tuple[Stamp, bool] | None:
     The amount is random, so that two processes which write in one tick of that clock leave different times.
     """
     written = stamp(path)
-    if written and written.size > _CHUNK and not written.is_settled() and written.modified % 10**9:
+    if written and written.size > _LARGE_BYTES and not written.is_settled() and written.modified % 10**9:
         earlier = written.modified - 100 * (1 + int.from_bytes(os.urandom(2)) % 9999)
         with suppress(OSError):
             os.utime(path, ns=(earlier, earlier))
@@ -235,6 +237,16 @@ def put(path: str, *pieces: bytes) -> None:
 def remove(path: str) -> None:
     with suppress(FileNotFoundError, NotADirectoryError):
         patiently(lambda: os.unlink(path))
+
+
+def discard(path: str) -> None:
+    """Remove a file without waiting for its blocks to be freed, which for a large one takes a quarter of a write."""
+    status = os.lstat(path)
+    is_slow = sys.platform != "win32" and stat.S_ISREG(status.st_mode) and status.st_size > _LARGE_BYTES
+    held = FileIO(path) if is_slow and os.access(path, os.R_OK) else None
+    os.unlink(path)
+    if held:
+        threading.Thread(target=held.close, daemon=True).start()
 
 
 def remove_tree(path: str) -> None:

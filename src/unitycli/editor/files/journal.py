@@ -269,7 +269,7 @@ class Journal:
         """Windows keeps every name of a file that is open somewhere. A later call clears what is left."""
         for name in disk.listing(self._folder):
             with suppress(OSError):
-                os.unlink(self._file(name))
+                disk.discard(self._file(name))
 
     def recover(self) -> str | None:
         """Settle the commit of a process that died. Gives what the user should be told."""
