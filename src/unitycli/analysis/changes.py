@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from unitycli.analysis.places import class_name, place_of
+from unitycli.analysis.revisions import Pair
+from unitycli.analysis.survey import has_hierarchy
 from unitycli.analysis.value_changes import Version, differences
+from unitycli.editor.asset_types import extension_of
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.files.objects.entities import GAME_OBJECT, Entity, GameObject, descend
 from unitycli.editor.files.objects.fields import as_list
@@ -33,21 +36,19 @@ _NOT_PROPERTIES = frozenset((
 _REMOVALS = ("m_RemovedComponents", "m_RemovedGameObjects")
 
 
-def compare(
-    files: FilesEditor, path: str, old: bytes | None, new: bytes | None, libraries: tuple[Library, Library] | None
-) -> list[Change]:
-    """None stands for a file that does not exist.
+def compare(files: FilesEditor, pair: Pair) -> list[Change]:
+    """Both versions are built on the new side's prefabs, so that a change to one of those does not show here too."""
+    earlier, later = pair.libraries or (files.objects.library,) * 2
+    path, guid = pair.path, files.database.guid_of(pair.path)
 
-    Both versions are built on the new side's prefabs, so that a change to one of those does not show here too.
-    """
-    earlier, later = libraries or (files.objects.library,) * 2
-    guid = files.database.guid_of(path)
-
-    def version(data: bytes | None) -> Version:
+    def version(data: bytes | None, asset: str) -> Version:
+        if has_hierarchy(asset) and extension_of(asset) == extension_of(path):
+            return Version(files, later.model(asset))
         file = UnityFile.new(path) if data is None else UnityFile.parse(data, path)
         return Version(files, later.model_of(file, path, guid))
 
-    return list(_Comparison(files, version(old), version(new), earlier).changes())
+    old, new = map(version, (pair.old, pair.new), pair.assets)
+    return list(_Comparison(files, old, new, earlier).changes())
 
 
 class _Comparison:

@@ -22,6 +22,8 @@ class Pair(NamedTuple):
     new: bytes | None
     # Where the prefabs of each side come from, if not from the disk.
     libraries: tuple[Library, Library] | None = None
+    # The asset that each side is, if it is simply that: its model may be there already.
+    assets: tuple[str, str] = ("", "")
 
 
 def between_revisions(

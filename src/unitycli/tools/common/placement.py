@@ -21,14 +21,17 @@ class Placement:
         if unflatten:
             self._above = [Pose(at, turn, (x or 1.0, y or 1.0, z or 1.0)) for at, turn, (x, y, z), *_ in self._above]
         self._parent = Space(self._above)
+        self._worlds: dict[Pose, Pose] = {}  # by local pose: each takes a walk through all the ancestors
 
     @property
     def world(self) -> Pose:
-        return Pose(
-            to_world(self._parent, self.local.position),
-            self._parent.rotation_to_world(geometry.normalised(self.local.rotation)),
-            Space([*self._above, self.local]).lossy_scale(),
-        )
+        if self.local not in self._worlds:
+            self._worlds[self.local] = Pose(
+                to_world(self._parent, self.local.position),
+                self._parent.rotation_to_world(geometry.normalised(self.local.rotation)),
+                Space([*self._above, self.local]).lossy_scale(),
+            )
+        return self._worlds[self.local]
 
     def set_world(self, *, position: Vector | None = None, rotation: Quaternion | None = None) -> None:
         if position is not None:

@@ -38,13 +38,14 @@ def diff(ctx: Context, args: Diff) -> Result:
     """List the objects that were added, removed, moved and renamed, and the properties and overrides that changed."""
     files = files_of(ctx.editor)
     changes: list[Result] = []
-    for path, old, new, libraries in _pairs(ctx, files, args):
+    for pair in _pairs(ctx, files, args):
+        path, old, new = pair.path, pair.old, pair.new
         if old == new:
             continue
         if old is None or new is None:
             changes.append({"file": path, "change": "file_added" if old is None else "file_removed"})
         try:
-            changes += ({"file": path, **change} for change in compare(files, path, old, new, libraries))
+            changes += ({"file": path, **change} for change in compare(files, pair))
         except ToolError as error:
             # One binary file among many is no reason to show nothing.
             if path == args.path or args.other or error.code != "unreadable_asset":
@@ -81,7 +82,8 @@ def _pairs(ctx: Context, editor: Editor, args: Diff) -> Iterable[Pair]:
     if not args.path:
         raise missing("path")
     if args.other is not None:
-        return [Pair(located(args.other), on_disk(args.path), on_disk(args.other))]
+        assets = located(args.path), located(args.other)
+        return [Pair(assets[1], on_disk(args.path), on_disk(args.other), assets=assets)]
     if args.old_text is None:
         raise missing("old_text")
     new = on_disk(args.path) if args.new_text is None else args.new_text.encode()
