@@ -3,6 +3,7 @@
 import itertools
 import os
 import shutil
+import time
 from contextlib import ExitStack, closing
 from functools import partial
 
@@ -41,7 +42,12 @@ class Subject:
         value = next(self._numbers)
         position = {"localPosition": [value, 0, 0]}
         sample = self._api.call("component", action="set_property", properties=position, **self._one)
+        self._rest()
         return expecting(str(value), sample)
+
+    def _rest(self):
+        """The bridge frees the old file after it has answered, which would slow the next project's write."""
+        time.sleep(self.file.stat().st_size / 1e9)
 
     def plain_write(self):
         return timed(_replace, self.project.root / "copy", self.file.read_bytes())
@@ -57,6 +63,7 @@ class Subject:
         within = {"scene": self.project.scene}
         made = self._api.call("gameobject", action="create", name="New", parent=self.project.target, **within)
         gone = self._api.call("gameobject", action="delete", target=made.answer["gameObject"]["instanceId"], **within)
+        self._rest()
         return gone._replace(seconds=made.seconds + gone.seconds)
 
     def references(self):
@@ -88,7 +95,7 @@ _STEPS = (
     (WRITE, Subject.write, 7),
     (PLAIN_WRITE, Subject.plain_write, 7),
     ("create and delete", Subject.create_and_delete, 3),
-    ("whole hierarchy", Subject.hierarchy, 3),
+    ("whole hierarchy", Subject.hierarchy, 7),
     ("first references", Subject.references, 1),
     ("first check", Subject.check, 1),
     ("read with --no-bridge, by CLI", Subject.without_bridge, 1),
