@@ -49,6 +49,21 @@ def test_a_condition_sees_the_overrides_of_each_instance(unity):
     ]
 
 
+def test_a_condition_sees_what_each_instance_gets_from_its_parent(unity):
+    level = Level(unity)
+    level.create("Panel", ui="image")
+    level.create("Badge", ui="image", parent="Panel")
+    level.set("Badge", "RectTransform", "anchors", "TopRight")
+    level.prefab("create_from_gameobject", target="Canvas/Panel", prefab_path="Assets/Panel.prefab")
+    level.gameobject("delete", "Panel")
+    level.create("Panel", prefab_path="Assets/Panel.prefab", parent="Canvas")
+    level.set("Panel", "RectTransform", "sizeDelta.x", 1000)
+    assert objects(unity, component="RectTransform", name="Badge", where="localPosition.x > 400") == [
+        "Canvas/Panel/Badge"
+    ]
+    assert objects(unity, component="RectTransform", name="Badge", where="localPosition.x < 400") == ["Panel/Badge"]
+
+
 def test_fields_pages_and_ids(unity):
     page = unity.call("project.query", component="BoxCollider", fields="isTrigger,size.x", page_size=1, cursor=2)
     (row,) = page["results"]

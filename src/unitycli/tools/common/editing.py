@@ -27,6 +27,10 @@ class Inspector:
         label = f"{node.path}:{short_name(component.type)}"
         return cls(area, component.id, label, ComputedProperties(area, node, component))
 
+    def is_stored(self, name: str) -> bool:
+        """If not, it can depend on other objects, as a RectTransform's `localPosition` does on its parent's size."""
+        return not (self._computed and self._computed.has(name))
+
     def computed(self, name: str) -> Property | None:
         return self._computed.read(name) if self._computed else None
 

@@ -136,6 +136,9 @@ class ComputedProperties:
                 return known, part
         return None
 
+    def has(self, name: str) -> bool:
+        return self._split(name) is not None
+
     def read(self, name: str) -> Property | None:
         return self._read(self._frame, *found) if (found := self._split(name)) else None
 

@@ -84,7 +84,7 @@ class Search:
         inspector, is_plain, verdict = self.inspector(match), True, True
         for condition in self._conditions:
             prop = self.read(inspector, condition.name)
-            is_plain &= prop is not None and bool(prop.path) and _is_plain(prop.value)
+            is_plain &= prop is not None and inspector.is_stored(condition.name) and _is_plain(prop.value)
             if not (verdict := prop is not None and _is_known(match, prop) and condition.holds(inspector, prop)):
                 break
         if is_plain:
