@@ -1,5 +1,7 @@
 """An edit changes its own bytes only, in the style of the file."""
 
+import random
+
 import pytest
 
 from unitycli.errors import ToolError
@@ -156,3 +158,12 @@ def test_ten_thousand_documents_and_items():
         parent.set(("m_Empty", index // 2), "set")
         expected[index], expected[index // 2] = "new", "set"
     assert parent.field("m_Empty") == expected
+
+
+@pytest.mark.parametrize("count", [20, 2000])
+def test_documents_that_are_made_together_stay_together_in_an_unsorted_file(count):
+    ids = random.Random(1).sample(range(100, 100 * count + 100, 100), count)
+    file = UnityFile.parse((HEADER + "".join(f"--- !u!21 &{each}\nMaterial:\n  a: 1\n" for each in ids)).encode())
+    for first in range(150, 100 * count, 5 * count):
+        made = [file.add(21, first + offset, "Material", {"a": 1}) for offset in range(4)]
+        assert file.documents[file.documents.index(made[0]) :][:4] == made

@@ -163,6 +163,9 @@ class UnityFile:
             raise ToolError("already_exists", f"'{self.name}' already has an object with the fileID {file_id}.")
         chunk = b"--- !u!%d &%d%s\n%s" % (class_id, file_id, b" stripped" if stripped else b"", body)
         chunk = chunk.replace(b"\r\n", b"\n").replace(b"\n", self.newline.encode())
+        if place == "sorted" and file_id - 1 in self._by_id:
+            # In a file that a merge has left unsorted, a search could part an object from its components.
+            place = self._by_id[file_id - 1]
         if place == "sorted":
             slot = self._store.add_sorted(chunk, file_id, lambda slot: self._slots[slot].file_id)
         elif isinstance(place, Document):
