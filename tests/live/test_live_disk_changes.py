@@ -121,3 +121,14 @@ def test_unsaved_edits_are_not_saved_over_a_pulled_asset(editor, level, material
     editor.call("editor", action="refresh")
     editor.call("asset", action="set_properties", path=material, properties={"_Glossiness": 1})
     assert b"_Cutoff: 0.125" in (editor.project / material).read_bytes()
+
+
+def test_import_settings_say_nothing_of_unsaved_scenes(editor, level):
+    path = f"{level.folder}/Bark.png"
+    (editor.project / path).write_bytes(b"")
+    meta = f"fileFormatVersion: 2\nguid: {os.urandom(16).hex()}\nTextureImporter:\n  userData: \n"
+    (editor.project / f"{path}.meta").write_bytes(meta.encode())
+    editor.call("editor", action="refresh")
+    level.create("Unsaved")
+    response = editor.invoke("asset", action="set_properties", path=path, importer=True, properties={"userData": "a"})
+    assert (response.get("error"), response.get("warnings")) == (None, None)

@@ -16,9 +16,9 @@ _HELD_BYTES = 8 * 2**20
 _FILE_BYTES = 2048
 
 
-def files_of(editor: Editor) -> FilesEditor:
+def files_of(editor: Editor, *, scenes: bool = True) -> FilesEditor:
     """The files back end, with the edits that the call has made so far turned into bytes."""
-    files = editor.on_disk()
+    files = editor.on_disk(scenes=scenes)
     assert isinstance(files, FilesEditor)
     files.workspace.dump()
     return files

@@ -115,10 +115,10 @@ def _warn_of_uses(ctx: Context, package: str) -> None:
     from unitycli.tools.asset.references import referrers
     from unitycli.tools.common.removals import some_of
 
-    files = ctx.editor.on_disk()
+    files = ctx.editor.on_disk(scenes=False)
     rows = files.packages.installed().poll(files.packages) or []
     others = [row for row in rows if row["isDirectDependency"] and row["name"] != package]
     staying = {each["name"] for row in others for each in (row, *row["resolvedDependencies"])}
     leaving = [row["assetPath"] for row in rows if row["resolvedPath"] and row["name"] not in staying]
-    if leaving and (users := referrers(files, [path for top in leaving for path in files.assets.walk(top)])):
+    if leaving and (users := referrers(ctx.editor, [path for top in leaving for path in files.assets.walk(top)])):
         ctx.warnings.append(f"Without '{package}', references to scripts or assets break in {some_of(users)}.")

@@ -102,7 +102,7 @@ class FilesEditor:
     def new_prefab(self, path: str, root_name: str, base: str | None, *, rect: bool = True) -> Stage:
         return self.objects.new_prefab(path, root_name, base, rect=rect)
 
-    def on_disk(self) -> "FilesEditor":
+    def on_disk(self, *, scenes: bool = True) -> "FilesEditor":
         return self
 
     def saved(self) -> bool:

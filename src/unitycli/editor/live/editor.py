@@ -80,9 +80,9 @@ class LiveEditor:
         self._live.files.new_prefab(path, root_name, base, rect=rect)
         return self.stage(Scope(prefab=path))
 
-    def on_disk(self) -> FilesEditor:
+    def on_disk(self, *, scenes: bool = True) -> FilesEditor:
         self._live.settle()
-        if unsaved := [each.handle for each in self.scenes.opened() if each.is_dirty]:
+        if scenes and (unsaved := [each.handle for each in self.scenes.opened() if each.is_dirty]):
             self.warnings.append(f"This was read from the files, without the unsaved changes to {', '.join(unsaved)}.")
         self._live.let_go()
         return self._live.files

@@ -111,8 +111,11 @@ class Editor(Protocol):
     def new_prefab(self, path: str, root_name: str, base: str | None, *, rect: bool = True) -> Stage:
         """A new prefab, with its folders: one root (with a RectTransform if `rect`), or a variant of `base`."""
 
-    def on_disk(self) -> "Editor":
-        """The files back end within this transaction, for tools that read the whole project."""
+    def on_disk(self, *, scenes: bool = True) -> "Editor":
+        """The files back end within this transaction, for tools that read the whole project.
+
+        One that will read `scenes` is warned of their unsaved changes.
+        """
 
     def saved(self) -> bool:
         """Whether all that the call has changed will be on disk after the commit."""

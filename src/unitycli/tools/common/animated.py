@@ -13,12 +13,12 @@ def warn_of_clips(area: Area, node: Node) -> None:
     above, path = node, node.name
     for _ in range(min(node.depth, _MOST_LEVELS)):
         assert above.parent is not None
-        above = area.node(above.parent)
+        (above,) = area.stage.hierarchy(above.parent, 0, 0, 1, paths=False).nodes
         if assets := _played(area, above):
             from unitycli.analysis.animated import clips_that_move
             from unitycli.analysis.survey import files_of
 
-            if clips := clips_that_move(files_of(area.editor), assets, path):
+            if clips := clips_that_move(files_of(area.editor, scenes=False), assets, path):
                 area.ctx.warnings.append(
                     f"'{above.name}' animates '{path}' by that path, so the curves for it in {some_of(clips)} "
                     "stop working. Change their paths, or undo this."

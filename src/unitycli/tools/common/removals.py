@@ -38,12 +38,11 @@ def watching_file_ids(ctx: Context, prefab: str | None, ids: Collection[ObjectId
     from unitycli.analysis.outer_uses import file_ids_under, files_that_need
     from unitycli.analysis.survey import files_of
 
-    before = file_ids_under(files_of(ctx.editor), prefab, ids)
+    before = file_ids_under(files_of(ctx.editor, scenes=False), prefab, ids)
     yield
-    files = files_of(ctx.editor)
-    model = files.objects.model(prefab)
+    model = files_of(ctx.editor, scenes=False).objects.model(prefab)
     lost = {file_id for file_id in before if model.get(file_id) is None}
-    if lost and (users := files_that_need(files, prefab, lost, ctx.report, overrides=True)):
+    if lost and (users := files_that_need(files_of(ctx.editor), prefab, lost, ctx.report, overrides=True)):
         ctx.warnings.append(
             f"Some objects of '{prefab}' get new fileIDs, so the overrides of them and the references to them in "
             f"{some_of(users)} no longer hold. Set those again, or undo this."
@@ -56,7 +55,7 @@ def watching_imported(ctx: Context, path: str) -> Iterator[None]:
     from unitycli.analysis.survey import files_of
 
     def file_ids() -> set[int]:
-        return {ref.file_id for ref in files_of(ctx.editor).assets.objects(path)}
+        return {ref.file_id for ref in files_of(ctx.editor, scenes=False).assets.objects(path)}
 
     if type_by_extension(path) not in (TEXTURE, GAME_OBJECT) or extension_of(path) == "prefab":
         yield
