@@ -52,12 +52,14 @@ def test_a_scene_and_its_copy_keep_the_key_to_their_occlusion_data(unity, projec
 
 
 @pytest.mark.parametrize("header", [f"{0:016x}{17:08x}{99:08x}", f"{0:016x}{22:08x}{0:040x}{99:016x}"])
-def test_a_delete_names_the_binary_assets_that_use_it(unity, project, header):
-    put(project, "Assets/Lightmap.exr", "", "0123456789abcdef0123456789abcdef")
+@pytest.mark.parametrize("others", [0, 200])
+def test_a_delete_names_the_binary_assets_that_use_it(unity, project, header, others):
+    unity.call("asset", action="create_folder", path="Assets/Maps")
+    put(project, "Assets/Maps/Lightmap.exr", "", "0123456789abcdef0123456789abcdef")
+    for index in range(others):
+        put(project, f"Assets/Maps/{index}.exr", "", f"{'c3' * 14}{index:04}")
     put(project, "Assets/LightingData.asset", "", "b2" * 16)
     listed = bytes.fromhex(header).ljust(60, b"\0") + bytes.fromhex("1032547698badcfe" * 2)
     (project / "Assets/LightingData.asset").write_bytes(listed.ljust(200, b"\0"))
-    assert unity.call("asset", action="delete", path="Assets/Lightmap.exr")["referencedBy"] == [
-        "Assets/LightingData.asset"
-    ]
+    assert unity.call("asset", action="delete", path="Assets/Maps")["referencedBy"] == ["Assets/LightingData.asset"]
     assert unity.call("asset", action="delete", path=SCENE)["referencedBy"] == [BUILD]

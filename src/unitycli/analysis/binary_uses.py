@@ -7,12 +7,21 @@ from unitycli.editor.files.editor import FilesEditor
 _LONG_SIZES_SINCE = 22
 _LONGEST_HEADER = 48
 _MOST_BYTES = 2**26
+_GUID_BYTES = 16
+_MANY = 200
 
 
 def binary_users(files: FilesEditor, paths: Iterable[str], guids: Collection[str]) -> list[str]:
     # Each byte has its two digits the other way round.
-    wanted = [bytes.fromhex(guid[::-1])[::-1] for guid in guids]
-    return [path for path in paths if (metadata := _metadata(files, path)) and any(map(metadata.__contains__, wanted))]
+    wanted = {bytes.fromhex(guid[::-1])[::-1] for guid in guids}
+    return [path for path in paths if _holds_any(_metadata(files, path), wanted)]
+
+
+def _holds_any(metadata: bytes, guids: set[bytes]) -> bool:
+    """A search for each would take long for a whole package or folder."""
+    if len(guids) < _MANY:
+        return any(map(metadata.__contains__, guids))
+    return not guids.isdisjoint(metadata[at : at + _GUID_BYTES] for at in range(len(metadata)))
 
 
 def _metadata(files: FilesEditor, path: str) -> bytes:
