@@ -17,7 +17,7 @@ from unitycli.editor.files import disk
 from unitycli.editor.files.delta import Splice, patched, splices
 from unitycli.editor.files.formats import Versioned, decode
 from unitycli.editor.files.layout import STATE, is_state
-from unitycli.editor.files.overlay import ABSENT, FOLDER, Change, Held, Pending, is_file, is_spelt_so
+from unitycli.editor.files.overlay import ABSENT, FOLDER, Change, Held, Pending, Spellings, is_file
 from unitycli.editor.files.workspace import Workspace
 from unitycli.editor.port import Call, HistoryEntry
 from unitycli.errors import ToolError, not_allowed, not_found
@@ -237,6 +237,7 @@ class FilesHistory:
         layout, overlay = self._workspace.layout, self._overlay
         paths = {change.path for change in changes}
         vacated = {disk.folded(change.path) for change in changes if change.after == ABSENT}
+        spelt = Spellings(layout)
         touched: list[str] = []
         litter: list[str] = []
         for change in changes:
@@ -245,7 +246,7 @@ class FilesHistory:
                 continue
             state = overlay.state_of(overlay.content(change.path))
             is_respelt = change.after and disk.folded(change.path) in vacated and change.path not in overlay.pending
-            if (ABSENT if is_respelt and not is_spelt_so(layout, change.path) else state) != change.before:
+            if (ABSENT if is_respelt and change.path not in spelt else state) != change.before:
                 touched.append(change.path)
             elif change.before == FOLDER:
                 for name in overlay.listing(change.path):

@@ -20,10 +20,10 @@ from unitycli.editor.files.overlay import (
     FOLDER,
     Change,
     Held,
+    Spellings,
     Write,
     changed_meanwhile,
     is_file,
-    is_spelt_so,
     state_on_disk,
 )
 from unitycli.errors import ToolError
@@ -229,9 +229,10 @@ class Journal:
         spellings: dict[str, int] = {}
         for path in self.items:
             spellings[disk.folded(path)] = spellings.get(disk.folded(path), 0) + 1
+        spelt = Spellings(self._layout)
         return {
             path: ABSENT
-            if spellings[disk.folded(path)] > 1 and not is_spelt_so(self._layout, path)
+            if spellings[disk.folded(path)] > 1 and path not in spelt
             else state_on_disk(self._layout, path)
             for path in self.items
         }

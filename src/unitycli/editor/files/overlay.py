@@ -2,6 +2,7 @@
 
 import os
 import stat
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -51,13 +52,18 @@ def changed_meanwhile(place: str) -> EditorBusy:
     return EditorBusy(f"Another program changed '{place}' while the call ran, so nothing was written.")
 
 
-def is_spelt_so(layout: Layout, place: str) -> bool:
-    """Whether `place` exists in exactly this letter case."""
-    while "/" in place:
-        place, _, name = place.rpartition("/")
-        if name not in disk.listing(layout.absolute(place)):
-            return False
-    return True
+class Spellings:
+    """The places that exist in exactly this letter case. Each folder is listed once, so use it between writes."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._listing = cache(lambda folder: disk.listing(layout.absolute(folder)))
+
+    def __contains__(self, place: str) -> bool:
+        while "/" in place:
+            place, _, name = place.rpartition("/")
+            if name not in self._listing(place):
+                return False
+        return True
 
 
 def state_on_disk(layout: Layout, place: str) -> str:
@@ -154,9 +160,10 @@ class Overlay:
         """The pending writes to these places that change something. Refuses any that may not be made."""
         removed = {disk.folded(place) for place in places if self.pending[place] is None}
         writes: dict[str, Write] = {}
+        spelt = Spellings(self.layout)
         for place in places:
             content, stamp = self.pending[place], self.stamp(place)
-            if stamp and removed and disk.folded(place) in removed and not is_spelt_so(self.layout, place):
+            if stamp and removed and disk.folded(place) in removed and place not in spelt:
                 stamp = None
             before = ABSENT if stamp is None else FOLDER if stamp.is_folder else self.state_of(Held(place))
             after = self.state_of(content)
