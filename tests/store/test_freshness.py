@@ -1,5 +1,6 @@
 """Caches make warm calls cheap, and never give a stale answer."""
 
+import gc
 import os
 import random
 import shutil
@@ -12,6 +13,7 @@ from support.faults import STRIDE
 from support.projects import snapshot
 from unitycli.editor.files import cache, disk, watcher
 from unitycli.editor.files.editor import FilesEditor
+from unitycli.editor.files.objects.model import Model
 from unitycli.editor.files.project import Project
 from unitycli.editor.port import Call, EditorBusy, Effect
 
@@ -188,6 +190,26 @@ def test_files_that_no_call_uses_leave_the_cache(project, files, monkeypatch):
         kept = [path for path in paths if editor.workspace.parsed(path) is first[path]]
     assert paths[-1] in kept
     assert len(kept) < 8
+
+
+@pytest.mark.parametrize("cause", ["a changed prefab", "a comparison"])
+def test_models_that_are_no_longer_needed_do_not_pile_up(project, unity, monkeypatch, request, cause):
+    monkeypatch.setattr(cache, "_GARBAGE_BYTES", 0)
+    monkeypatch.setattr(cache.Parsed, "alive", -(2**40))
+    gc.collect()
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    scene = "Assets/Scenes/Counted.unity"
+    shutil.copy(project / "Assets/Scenes/Main.unity", project / scene)
+    for number in range(2, 10):
+        if cause == "a comparison":
+            unity.call("project.diff", path=scene, old_text=(project / scene).read_text("utf-8") + "\n")
+        else:
+            unity.call(
+                "prefab", action="modify_contents", prefab_path="Assets/Prefabs/Crate.prefab", scale=[number] * 3
+            )
+            unity.call("scene", action="get_hierarchy", scene=scene)
+    assert 1 <= sum(isinstance(each, Model) and each.path == scene for each in gc.get_objects()) <= 3
 
 
 def test_what_was_flushed_or_written_by_another_program_is_rolled_back_or_undone_with_the_call(project, files):

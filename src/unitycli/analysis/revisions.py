@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from unitycli.analysis.git import Repository
-from unitycli.analysis.survey import Report, visit
+from unitycli.analysis.survey import Report, has_hierarchy, visit
 from unitycli.editor.asset_types import extension_of
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.files.metas import guid_in
@@ -53,7 +53,10 @@ def between_revisions(
         (after,) = repository.read(new_tree, [layout.place(each)]) if new_tree else [files.workspace.read(each)]
         if is_one_file and before is None and after is None:
             raise not_found(f"'{each}' is in neither {old} nor {new or 'the project'}.", path=each)
-        yield Pair(each, before, after, (library(old_prefabs), library(new_prefabs)))
+        if new_tree is None and after is not None and has_hierarchy(each) and not new_prefabs():
+            yield Pair(each, before, after, (library(old_prefabs), files.objects.library), ("", each))
+        else:
+            yield Pair(each, before, after, (library(old_prefabs), library(new_prefabs)))
 
 
 def _differing_prefabs(files: FilesEditor, repository: Repository, tree: str) -> Prefabs:

@@ -42,6 +42,11 @@ class Parsed:
         type(self).dropped += self.weight if self._had_model else 0
 
 
+def count_garbage(objects: int) -> None:
+    """For a model that goes while its file stays, or that never was in the cache."""
+    Parsed.dropped += _OBJECT_BYTES * objects
+
+
 def sweep() -> None:
     """Frees the models of dropped files. They are full of cycles, and the collector by itself comes far too late."""
     if Parsed.dropped > max(_GARBAGE_BYTES, Parsed.alive // 4):

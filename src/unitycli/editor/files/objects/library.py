@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
+from unitycli.editor.files.cache import count_garbage, sweep
 from unitycli.editor.files.database import AssetDatabase
 from unitycli.editor.files.objects.building import build
 from unitycli.editor.files.objects.entities import PREFAB_INSTANCE
@@ -44,7 +45,8 @@ class Library:
         guid = self._database.guid_of(path)
         with self._inside(path):
             if model is None or not self._is_current(model, path, guid):
-                parsed.derived.pop("model", None)
+                count_garbage(len(model.entities) if model else 0)
+                model = parsed.derived["model"] = None
                 model = parsed.derived["model"] = self._build(parsed.file, path, guid)
                 parsed.weigh(len(model.entities))
         self._checked[path] = model
@@ -53,18 +55,21 @@ class Library:
     def sketch(self, path: str, wanted: Container[int]) -> Model:
         """Only for naming the documents with these fileIDs, and the objects of those that are instances."""
         parsed = self._workspace.parsed(path)
-        if "model" in parsed.derived:
+        if parsed.derived.get("model"):
             return self.model(path)
         if self._revision != self._workspace.revision:
             self._forget()
         with self._inside(path):
             model = self._build(parsed.file, path, self._database.guid_of(path), wanted)
         parsed.weigh(len(model.entities))
+        count_garbage(len(model.entities))
         return model
 
     def model_of(self, file: UnityFile, path: str, guid: str) -> Model:
         """Of a file that is not the project's, such as an old revision."""
-        return self._build(file, path, guid)
+        model = self._build(file, path, guid)
+        count_garbage(len(model.entities) + 2 * len(file))  # it takes its documents with it
+        return model
 
     def source(self, guid: str, *, is_prefab: bool = True) -> Source:
         path = self._path_of(guid)
@@ -107,6 +112,7 @@ class Library:
         )
 
     def _build(self, file: UnityFile, path: str, guid: str, wanted: Container[int] | None = None) -> Model:
+        sweep()
         instances = [source_of(document) for document in file if document.class_id == PREFAB_INSTANCE]
         if instances and path not in self._measured:
             sizes: dict[str, int] = {}
