@@ -26,13 +26,15 @@ def _stopwatch():
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
-def process(folder, *words, given=b"", codes=(0,)):
-    """A whole process, from its start to its end. The answer is its output."""
+def process(folder, *words, given=b"", codes=(0,), limit=0):
+    """A whole process, from its start to its end. The answer is its output; None if `limit` seconds have ended it."""
     with NamedTemporaryFile(buffering=0) as source, NamedTemporaryFile() as output, NamedTemporaryFile() as errors:
         source.write(given)
-        request = [list(map(str, words)), str(folder), source.name, output.name, errors.name]
+        request = [list(map(str, words)), str(folder), source.name, output.name, errors.name, limit]
         print(json.dumps(request), file=_stopwatch().stdin, flush=True)
         seconds, peak, code = json.loads(_stopwatch().stdout.readline())
+        if limit and seconds >= limit:
+            return Sample(seconds, None, peak)
         text = output.read().decode()
         assert code in codes, f"{words} exited with {code}: {text[-2000:]}{errors.read().decode()[-2000:]}"
     return Sample(seconds, text, peak)

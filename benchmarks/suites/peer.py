@@ -7,10 +7,12 @@ from typing import NamedTuple
 from benchmarks.fronts import Api, Cli
 from benchmarks.projects import EXPLORER, chosen, settle
 from benchmarks.report import Skipped, heading, mb, ms, row
-from benchmarks.timing import expecting, interleaved, process
+from benchmarks.timing import Sample, expecting, interleaved, process
 from support.unity_text import game_object, put
 
 OTHER, PART, NEW = "Assets/BenchOther.unity", "Assets/BenchPart.prefab", "Assets/BenchNew.prefab"
+# The peer is stopped then, so that its time and our ratios are lower bounds.
+PEER_SECONDS = 30
 SPOT = '{"x": 1234.5, "y": 0, "z": 0}'
 
 
@@ -106,28 +108,49 @@ def _compare(project, api, operation, unityflow, report):
         # A warm bridge has read the scene; putting the file back has made it forget that.
         api.call("scene", action="get_hierarchy", scene=project.scene, page_size=1)
         # Both exit with a code of their own when they find faults.
-        sample = expecting(shows, command(*words, codes=(0, 1, 3) if operation.name == "validate" else (0,)))
-        if operation.counts:
-            assert abs(file.read_bytes().count(operation.counts) - original.count(operation.counts)) == 1, words
-            _put_back(file, original)
+        try:
+            sample = command(*words, codes=(0, 1, 3) if operation.name == "validate" else (0,))
+            if sample.answer is not None:
+                expecting(shows, sample)
+                added = file.read_bytes().count(operation.counts) - original.count(operation.counts)
+                assert not operation.counts or abs(added) == 1, words
+        finally:
+            if operation.counts:
+                _put_back(file, original)
         return sample
 
+    failures = []
+
+    def theirs():
+        command = partial(process, project.root, unityflow, limit=PEER_SECONDS)
+        try:
+            return checked(command, operation.theirs, operation.shows[1])
+        except AssertionError as error:
+            failures.append(str(error).splitlines()[0][-100:])
+            return Sample(0)
+
     contenders = {
-        "peer": partial(checked, partial(process, project.root, unityflow), operation.theirs, operation.shows[1]),
+        "peer": theirs,
         "warm": partial(checked, Cli(project.root).run, operation.ours, operation.shows[0]),
         "off": partial(checked, Cli(project.root, no_bridge=True).run, operation.ours, operation.shows[0]),
     }
     peer, warm, off = interleaved(5, contenders, patience=5).values()
+    label = f"{operation.name}, {project.name}"
+    if failures:
+        row(operation.name, "fails", ms(warm.seconds), ms(off.seconds))
+        report.skip(label, f"unityflow fails: {failures[0]}")
+        return
     ratios = peer.seconds / warm.seconds, peer.seconds / off.seconds
-    times = (ms(each.seconds) for each in (peer, warm, off))
-    row(operation.name, *times, *(f"{ratio:.1f}" for ratio in ratios), mb(peer.peak), mb(off.peak))
-    report.target(f"times faster than unityflow, warm: {operation.name}, {project.name}", ratios[0], ">=", 10)
-    report.target(f"times faster than unityflow, --no-bridge: {operation.name}, {project.name}", ratios[1], ">=", 2)
+    above = ">" * (peer.seconds >= PEER_SECONDS)
+    times = above + ms(peer.seconds), ms(warm.seconds), ms(off.seconds)
+    row(operation.name, *times, *(f"{above}{ratio:.1f}" for ratio in ratios), mb(peer.peak), mb(off.peak))
+    report.target(f"times faster than unityflow, warm: {label}", ratios[0], ">=", 10)
+    report.target(f"times faster than unityflow, --no-bridge: {label}", ratios[1], ">=", 2)
 
 
 def _put_back(file, original):
     if original:
         file.write_bytes(original)
     else:
-        file.unlink()
+        file.unlink(missing_ok=True)
         file.with_name(f"{file.name}.meta").unlink(missing_ok=True)
