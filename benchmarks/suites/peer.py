@@ -63,7 +63,7 @@ def operations(scene, target):
         ),
         Operation(
             "remove an object",
-            ["gameobject", "delete", f"{target}/Spare", *within],
+            ["gameobject", "delete", "Spare", *within],
             [*edit, target, "--remove-object", "Spare"],
             counts=b"m_Name: Spare",
         ),
