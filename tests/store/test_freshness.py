@@ -170,9 +170,13 @@ def test_parsed_files_survive_our_own_commit_but_not_a_rollback(files):
         assert editor.settings.tags()[-1] == "Kept"
 
 
-def test_a_write_is_refused_if_a_file_that_it_only_read_has_changed(project, files):
+@pytest.mark.parametrize("among_many", [False, True])
+def test_a_write_is_refused_if_a_file_that_it_only_read_has_changed(project, files, among_many):
+    age(project)
     with pytest.raises(EditorBusy, match=r"Health\.cs"), call(files, Effect.ASSETS) as editor:
         editor.workspace.read("Assets/Scripts/Health.cs")
+        if among_many:
+            editor.workspace.overlay.pack_stamps()
         editor.settings.add_tag("Enemy")
         (project / "Assets/Scripts/Health.cs").write_text("class Health {}")
     assert b"Enemy" not in (project / TAGS).read_bytes()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from unitycli.editor.files.cache import Entry, Parsed
+from unitycli.editor.files.cache import Entry, Parsed, count_garbage, sweep
 from unitycli.editor.files.editor import FilesEditor
 from unitycli.editor.port import Editor
 
@@ -14,6 +14,7 @@ HIERARCHY_SUFFIXES = (".unity", ".prefab")
 _HELD_BYTES = 8 * 2**20
 # What a call keeps about a file that it has only looked at, and about its .meta file.
 _FILE_BYTES = 2048
+_STAMPS_AT_ONCE = 4096
 
 
 def files_of(editor: Editor, *, scenes: bool = True) -> FilesEditor:
@@ -46,8 +47,14 @@ def has_hierarchy(path: str) -> bool:
 def hierarchy_files(files: FilesEditor) -> list[str]:
     """The project's own scenes and prefabs."""
     roots = tuple(f"{root}/" for root in own_roots(files))
-    found = files.database.files(*HIERARCHY_SUFFIXES)
-    return sorted(path for path in found if path.startswith(roots) and files.workspace.exists(path))
+    sweep()  # what the last search has left
+    found = []
+    for number, path in enumerate(files.database.files(*HIERARCHY_SUFFIXES), 1):
+        if path.startswith(roots) and files.workspace.exists(path):
+            found.append(path)
+        if number % _STAMPS_AT_ONCE == 0:
+            files.workspace.overlay.pack_stamps()
+    return sorted(found)
 
 
 def visit(files: FilesEditor, paths: Sequence[str], step: str, report: Report) -> Iterator[str]:
@@ -66,6 +73,7 @@ def visit(files: FilesEditor, paths: Sequence[str], step: str, report: Report) -
             baseline, visited = Parsed.alive - held, []
     if len(visited) < len(paths):
         _let_go(files, visited, 0)  # The last of many would only fill the cache.
+    count_garbage(len(paths))
 
 
 def _weight(entry: Entry | None) -> int:
@@ -82,6 +90,5 @@ def _let_go(files: FilesEditor, visited: list[str], room: int) -> int:
     for place, entry in list(workspace.overlay.entries.items()):
         if place.endswith(".meta") or (entry.parsed and not is_light):
             workspace.release(workspace.layout.asset_path(place))
-    if not files.transaction.call.effect.writes:
-        workspace.overlay.forget_stamps()
+    workspace.overlay.pack_stamps()
     return weight if is_light else 0

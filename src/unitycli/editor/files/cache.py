@@ -43,7 +43,7 @@ class Parsed:
 
 
 def count_garbage(objects: int) -> None:
-    """For a model that goes while its file stays, or that never was in the cache."""
+    """For what no dropped file accounts for: a model that is built again, or a search's notes on each file."""
     Parsed.dropped += _OBJECT_BYTES * objects
 
 

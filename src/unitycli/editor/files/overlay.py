@@ -2,6 +2,8 @@
 
 import os
 import stat
+from array import array
+from collections.abc import Sequence
 from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -71,6 +73,10 @@ def state_on_disk(layout: Layout, place: str) -> str:
     return FOLDER if os.path.isdir(path) else disk.file_digest(path) or ABSENT
 
 
+def _mark(stamp: disk.Stamp | None) -> int:
+    return 0 if stamp is None else 1 if stamp.is_folder else hash(stamp)
+
+
 class Overlay:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
@@ -79,6 +85,7 @@ class Overlay:
         # The versions of files that the call has read, and may have based its writes on.
         self.entries: dict[str, Entry] = {}
         self._stamps: dict[str, disk.Stamp | None] = {}
+        self._packed: list[tuple[str, Sequence[int]]] = []
         self._digests: dict[str, str] = {}
         self._recent: set[str] = set()
         self._children: dict[str, set[str]] = {}
@@ -185,6 +192,10 @@ class Overlay:
 
     def verify(self) -> None:
         """Raises unless every file that the call has looked at is still as it saw it."""
+        for places, marks in self._packed:
+            for place, mark in zip(places.split("\0"), marks, strict=True):
+                if _mark(disk.stamp(self.layout.absolute(place))) != mark:
+                    raise changed_meanwhile(place)
         for place, seen in self._stamps.items():
             path = self.layout.absolute(place)
             now = disk.stamp(path)
@@ -197,9 +208,12 @@ class Overlay:
             if not same:
                 raise changed_meanwhile(place)
 
-    def forget_stamps(self) -> None:
-        """Of the files that are not held. Only for a call that writes nothing, and so has nothing to `verify`."""
-        self._stamps = {place: stamp for place, stamp in self._stamps.items() if place in self.entries}
+    def pack_stamps(self) -> None:
+        """Of the files that the call is done with, which can be 100,000, only what `verify` needs is kept."""
+        held = (self.entries, self.pending, self._digests)
+        done = [place for place in self._stamps if not any(place in each for each in held)]
+        if done:
+            self._packed.append(("\0".join(done), array("q", [_mark(self._stamps.pop(place)) for place in done])))
 
     def forget(self, written: list[str]) -> None:
         """After `written` has gone to disk, or someone else has been let at it."""
@@ -208,6 +222,7 @@ class Overlay:
             folder, _, name = place.rpartition("/")
             self._children[folder].discard(name)
         self._stamps.clear()
+        self._packed.clear()
         self._digests.clear()
         self._recent.clear()
         self.entries.clear()
