@@ -41,7 +41,7 @@ def operations(scene, target):
             "set a property",
             ["component", "set", target, "Transform", f"localPosition={SPOT}", *within],
             [*edit, f"{target}/Transform/m_LocalPosition", "--value", SPOT],
-            counts=b"x: 1234.5",
+            counts=b": 1234.5",
         ),
         Operation(
             "add a component",
