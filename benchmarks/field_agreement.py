@@ -9,13 +9,13 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
-from unitycli.editor.catalog import BOOKKEEPING, SCRIPT_CLASS_ID, Field, Type
-from unitycli.editor.files.editor import FilesEditor
-from unitycli.editor.files.project import Project
-from unitycli.editor.files.schema.managed import TABLE
-from unitycli.editor.files.schema.raw import packing
-from unitycli.editor.port import Call, Effect
-from unitycli.unityyaml import Reference, UnreadableAsset
+from unitycli.backends.files.editor import FilesEditor
+from unitycli.engine.catalog import BOOKKEEPING, SCRIPT_CLASS_ID, Field, Type
+from unitycli.formats.unityyaml import Reference, UnreadableAsset
+from unitycli.port import Call, Effect
+from unitycli.project.caches import ProjectCaches
+from unitycli.project.schema.managed import TABLE
+from unitycli.project.schema.raw import packing
 
 AGREES = "agrees in name and type"
 NOT_ON_DISK = "agrees in name; its type's source is not on disk"
@@ -83,21 +83,23 @@ class Tally:
 
 def measure(editor: FilesEditor) -> tuple[Tally, int, int]:
     tally, objects, classes = Tally(), 0, set()
-    for path in editor.database.files(".unity", ".prefab", ".asset"):
+    for path in editor.project.database.files(".unity", ".prefab", ".asset"):
         try:
-            documents = editor.workspace.parsed(path).file.documents if editor.workspace.exists(path) else []
+            documents = (
+                editor.project.workspace.parsed(path).file.documents if editor.project.workspace.exists(path) else []
+            )
         except UnreadableAsset:
             continue
         for document in documents:
             if document.class_id == SCRIPT_CLASS_ID and not document.stripped:
                 data = document.read()
-                layout = editor.schema.layout(document.class_id, document.type_name, data)
+                layout = editor.project.schema.layout(document.class_id, document.type_name, data)
                 name = layout.described.full_name
-                if editor.schema.types.path_of(name):
+                if editor.project.schema.types.path_of(name):
                     tally.compare(name, layout.fields(), data, layout.closed)
                     objects += 1
                     classes.add(name)
-        editor.workspace.release(path)
+        editor.project.workspace.release(path)
     return tally, objects, len(classes)
 
 
@@ -106,7 +108,7 @@ def main() -> None:
     parser.add_argument("project", type=Path)
     parser.add_argument("--details", action="store_true", help="name each field that does not agree")
     arguments = parser.parse_args()
-    project = Project(arguments.project.resolve())
+    project = ProjectCaches(arguments.project.resolve())
     editor = FilesEditor(project, Call(request_id="agreement", label="agreement", effect=Effect.READ))
     try:
         tally, objects, classes = measure(editor)

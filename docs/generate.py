@@ -6,10 +6,10 @@ Run `python docs/generate.py` after changing a tool. A test fails while either f
 import keyword
 from pathlib import Path
 
-from unitycli.bridge.descriptions import catalog_entry
 from unitycli.bridge.registry import Registry
 from unitycli.cli.views.text import inline
 from unitycli.cli.words import item_of, spelled
+from unitycli.toolkit.descriptions import catalog_entry
 from unitycli.tools import OFF_BY_DEFAULT
 
 REPOSITORY = Path(__file__).resolve().parents[1]
@@ -105,7 +105,7 @@ def stubs(tools):
         "from os import PathLike",
         "from typing import Any, Generic, Literal, TypeAlias, TypeVar",
         "",
-        "from unitycli.client.project import Pending",
+        "from unitycli.client.unity import Pending",
         "",
         '_R = TypeVar("_R")',
         "_Text: TypeAlias = str | PathLike[str] | Pending",

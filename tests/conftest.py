@@ -7,6 +7,8 @@ from filelock import FileLock
 
 from support.calls import Caller, stop_bridge
 from support.projects import REPOSITORY, copy_of_example
+from support.rig import Rig
+from support.terminal import FakeTerminal
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -50,3 +52,37 @@ def unity(project):
     """Calls tools on `project`, through a dispatcher in this process."""
     with Caller(project) as caller:
         yield caller
+
+
+@pytest.fixture
+def run(project):
+    """Runs a command on `project`, in this process."""
+    return lambda *words, **settings: FakeTerminal(project, **settings).run(*words)
+
+
+@pytest.fixture
+def custom_tools(project, run):
+    """Puts source into the project's tools folder, trusts it and enables the ids."""
+
+    def add(source, *ids):
+        (project / "UnityCliTools").mkdir(exist_ok=True)
+        (project / "UnityCliTools" / "mine.py").write_text(f"import unitycli\n{source}", "utf-8")
+        assert run("trust").code == 0
+        assert not ids or run("tools", "enable", *ids).code == 0
+
+    return add
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    """A caller of a real bridge that a whole module shares."""
+    with Caller(copy_of_example(tmp_path_factory.mktemp("served")), bridge=True) as caller:
+        caller.call("__test.echo")
+        yield caller
+
+
+@pytest.fixture
+def rig(project):
+    rig = Rig(project)
+    yield rig
+    rig.close()

@@ -47,3 +47,7 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     by_folded = {candidate.casefold(): candidate for candidate in known}
     nearest = get_close_matches(name.casefold(), by_folded, n=1)
     return f" Did you mean '{by_folded[nearest[0]]}'?" if nearest else ""
+
+
+class EditorBusy(Exception):
+    """The Editor is compiling or reloading, and the call has not taken effect: try it again shortly."""

@@ -106,7 +106,7 @@ def main() -> None:
     try:
         code = run.in_bridge()
         if code is None:
-            from unitycli.standalone import run_locally
+            from unitycli.app.standalone import run_locally
 
             code = run_locally(run.words, run.seed, run.input)
     except KeyboardInterrupt:

@@ -7,9 +7,9 @@ import pytest
 from support.calls import eventually
 from support.projects import snapshot
 from support.rig import Rig, code
+from unitycli.backends.files.editor import FilesEditor
 from unitycli.bridge import dispatcher, jobs
-from unitycli.editor.files.editor import FilesEditor
-from unitycli.editor.port import EditorBusy
+from unitycli.errors import EditorBusy
 
 
 def test_a_write_answers_with_its_action_first_and_says_that_it_is_saved(rig):

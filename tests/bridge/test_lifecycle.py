@@ -13,12 +13,12 @@ import psutil
 import pytest
 
 from support.calls import COMMAND, Caller, cli, eventually, kill_bridge, stop_bridge
-from unitycli import composition
-from unitycli.configuration import config_folder
-from unitycli.editor.files.presence import is_running
+from unitycli.backends.open_editor import is_running
+from unitycli.client import connection
 from unitycli.errors import ToolError
 from unitycli.protocol import client, control, log_rows, spawn, transport
 from unitycli.protocol.endpoint import read_endpoint
+from unitycli.protocol.installation import config_folder
 from unitycli.protocol.location import ENDPOINT_FILE, STATE_FOLDER, STOPPED_FILE
 from unitycli.protocol.uniqueness import is_claimed
 from unitycli.version import VERSION
@@ -110,7 +110,7 @@ def test_another_version_is_replaced_but_not_while_it_has_work(project):
         def as_a_newer_version():
             with pytest.MonkeyPatch.context() as patch:
                 patch.setattr(transport, "VERSION", "99")
-                newer = composition.connect(project)
+                newer = connection.connect(project)
                 pid = newer.request("GET", "/ping")["data"]["pid"]
                 newer.close()
             return pid
@@ -180,7 +180,7 @@ def test_where_no_process_may_be_started_the_call_runs_in_this_one(project, monk
         raise PermissionError(1, "Operation not permitted")
 
     monkeypatch.setattr(spawn.subprocess, "Popen", forbidden)
-    local = composition.connect(project)
+    local = connection.connect(project)
     assert local.call("asset", {"action": "create_folder", "path": "Assets/New"})["ok"]
     assert local.request("GET", "/ping")["data"]["whyNoBridge"] == "Operation not permitted"
     local.close()

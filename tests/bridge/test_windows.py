@@ -12,7 +12,7 @@ from unitycli.protocol.channel import Channel
 from unitycli.protocol.endpoint import read_endpoint
 from unitycli.protocol.location import ENDPOINT_FILE
 from unitycli.protocol.spawn import Spawned
-from unitycli.protocol.storage import replace_file
+from unitycli.protocol.state_files import replace_file
 
 pytestmark = pytest.mark.skipif(os.name != "nt", reason="about Windows")
 

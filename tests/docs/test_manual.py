@@ -13,11 +13,11 @@ import pytest
 
 from support.projects import REPOSITORY
 from support.terminal import FakeTerminal
-from unitycli.agents.setup import SKILL
 from unitycli.cli.session import Session
 from unitycli.cli.tree import root
-from unitycli.composition import connect
+from unitycli.client.connection import connect
 from unitycli.protocol.relay import split_options
+from unitycli.setup.agents import SKILL
 
 PAGES = [REPOSITORY / "README.md", SKILL, *sorted((REPOSITORY / "docs").glob("*.md"))]
 GENERATOR = runpy.run_path(str(REPOSITORY / "docs" / "generate.py"))

@@ -11,7 +11,7 @@ import sys
 import time
 from pathlib import Path
 
-from unitycli.composition import connect
+from unitycli.client.connection import connect
 
 TIMEOUT_MS = 280_000
 

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from unitycli.composition import connect
+from unitycli.client.connection import connect
 from unitycli.protocol import control
 from unitycli.protocol.allowlist import Allowlist
 from unitycli.protocol.client import Client

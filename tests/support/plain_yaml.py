@@ -4,7 +4,7 @@ import re
 
 import yaml
 
-from unitycli.unityyaml import Reference, Repeated
+from unitycli.formats.unityyaml import Reference, Repeated
 
 _MARKER = re.compile(r"^--- !u!\d+ &-?\d+( stripped)?", re.MULTILINE)
 # libyaml takes no empty key.

@@ -3,12 +3,11 @@
 import threading
 from typing import Annotated
 
+from unitycli.backends.chooser import ProjectEditors
 from unitycli.bridge.direct import DirectTransport
 from unitycli.bridge.dispatcher import Dispatcher
 from unitycli.bridge.routes import Routes
-from unitycli.editor.chooser import ProjectEditors
-from unitycli.editor.port import EditorBusy
-from unitycli.errors import not_allowed
+from unitycli.errors import EditorBusy, not_allowed
 from unitycli.protocol.client import Client
 from unitycli.toolkit import Args, Capability, Effect, Failed, Mode, Progress, Tool, arg
 

@@ -3,7 +3,7 @@
 from support.calls import Ran
 from unitycli.cli.main import run
 from unitycli.cli.terminal import STDERR, STDOUT, Terminal
-from unitycli.composition import connect
+from unitycli.client.connection import connect
 from unitycli.protocol import messages, relay
 
 

@@ -8,7 +8,7 @@ import math
 import re
 
 from support.csharp import CACHE
-from unitycli.editor import catalog
+from unitycli.engine import catalog
 
 VERSION = catalog.parse_version("2022.3.0f1")
 HAND_SERIALIZED = {"GameObject", "Transform", "RectTransform"}

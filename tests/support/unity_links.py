@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from support import plain_yaml
-from unitycli.unityyaml import Reference, walk
+from unitycli.formats.unityyaml import Reference, walk
 
 _START = re.compile(rb"^(?=--- !u!)", re.MULTILINE)
 _MARKER = re.compile(rb"--- !u!(\d+) &(-?\d+)( stripped)?")

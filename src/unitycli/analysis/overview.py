@@ -4,9 +4,9 @@ from collections import Counter
 from typing import Any
 
 from unitycli.analysis.survey import own_roots
-from unitycli.editor.files.editor import FilesEditor
-from unitycli.editor.files.layout import MANIFEST, PACKAGE_LOCK, dependencies_in
-from unitycli.editor.files.settings import BUILT_IN_TAGS
+from unitycli.engine.settings import BUILT_IN_TAGS
+from unitycli.project import Project
+from unitycli.storage.layout import MANIFEST, PACKAGE_LOCK, dependencies_in
 
 _PLAYER_SETTINGS = "ProjectSettings/ProjectSettings.asset"
 _INPUT_HANDLERS = {"0": "input_manager", "1": "input_system", "2": "both"}
@@ -16,41 +16,41 @@ _EMPTY_PACKAGES = ("com.unity.modules.", "com.unity.feature.")
 _LISTED = 40
 
 
-def declared_packages(files: FilesEditor, source: str = MANIFEST) -> dict[str, Any]:
-    return files.workspace.derive(source, dependencies_in) or {}
+def declared_packages(project: Project, source: str = MANIFEST) -> dict[str, Any]:
+    return project.workspace.derive(source, dependencies_in) or {}
 
 
-def absent_packages(files: FilesEditor) -> list[str]:
+def absent_packages(project: Project) -> list[str]:
     """Those that the project uses and that are not on disk: any GUID that nothing else has could be theirs."""
-    names = {*declared_packages(files), *declared_packages(files, PACKAGE_LOCK)}
+    names = {*declared_packages(project), *declared_packages(project, PACKAGE_LOCK)}
     return sorted(
-        name for name in names - files.workspace.layout.packages().keys() if not name.startswith(_EMPTY_PACKAGES)
+        name for name in names - project.workspace.layout.packages().keys() if not name.startswith(_EMPTY_PACKAGES)
     )
 
 
-def overview(files: FilesEditor) -> dict[str, Any]:
-    workspace, settings = files.workspace, files.settings
+def overview(project: Project) -> dict[str, Any]:
+    workspace, settings = project.workspace, project.settings
     player = workspace.parsed(_PLAYER_SETTINGS).file.main.data if workspace.exists(_PLAYER_SETTINGS) else {}
     kinds: dict[str, list[str]] = {extension: [] for extension in _COUNTED}
-    for root in own_roots(files):
-        for path in files.database.walk(root):
+    for root in own_roots(project):
+        for path in project.database.walk(root):
             kinds.get(path.rpartition(".")[2].lower(), []).append(path)
     build = settings.build_scenes()
     scenes = sorted(set(kinds["unity"]) - {scene.path for scene in build})
-    packages = {name: version for name, version in declared_packages(files).items() if "unity.modules." not in name}
+    packages = {name: version for name, version in declared_packages(project).items() if "unity.modules." not in name}
     packages |= {name: "embedded" for name, found in workspace.layout.packages().items() if found.source == "Embedded"}
     return {
-        "name": player.get("productName") or files.root.name,
+        "name": player.get("productName") or project.root.name,
         "unityVersion": settings.unity_version(),
         "renderPipeline": settings.pipeline(),
         "inputSystem": _input_system(player),
         "colorSpace": "linear" if player.get("m_ActiveColorSpace") == "1" else "gamma",
         "counts": {label: len(kinds[extension]) for extension, label in _COUNTED.items()},
         "packages": dict(sorted(packages.items())),
-        "packagesNotOnDisk": len(absent_packages(files)),
+        "packagesNotOnDisk": len(absent_packages(project)),
         **_listed("buildScenes", [{"path": scene.path, "enabled": scene.enabled} for scene in build]),
         **_listed("otherScenes", scenes),
-        **_listed("assemblies", _assemblies(files, kinds["cs"])),
+        **_listed("assemblies", _assemblies(project, kinds["cs"])),
         "tags": [tag for tag in settings.tags() if tag not in BUILT_IN_TAGS],
         "layers": {str(index): name for index, name in enumerate(settings.layers()) if name},
     }
@@ -67,12 +67,12 @@ def _input_system(player: dict[str, Any]) -> str:
     return _INPUT_HANDLERS.get(str(handler), "input_manager")
 
 
-def _assemblies(files: FilesEditor, scripts: list[str]) -> list[dict[str, Any]]:
+def _assemblies(project: Project, scripts: list[str]) -> list[dict[str, Any]]:
     """Those that have scripts, the largest first."""
     folders = Counter(path.rpartition("/")[0] for path in scripts)
     sizes: Counter[Any] = Counter()
     for folder, count in sorted(folders.items()):
-        sizes[files.schema.types.assemblies.of(f"{folder}/Any.cs")] += count
+        sizes[project.types.assemblies.of(f"{folder}/Any.cs")] += count
     return [
         {"name": assembly.name, "scripts": count} | ({"editorOnly": True} if assembly.editor_only else {})
         for assembly, count in sizes.most_common()

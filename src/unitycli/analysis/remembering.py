@@ -5,14 +5,14 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Generic, TypeVar, cast
 
-from unitycli.editor.files.editor import FilesEditor
+from unitycli.project import Project
 
 T = TypeVar("T")
 
 
-def version_of(files: FilesEditor, path: str) -> int | None:
+def version_of(project: Project, path: str) -> int | None:
     """Differs after any change to the file. None if it is absent, changed by this call, or too new to tell."""
-    overlay, place = files.workspace.overlay, files.workspace.layout.place(path)
+    overlay, place = project.workspace.overlay, project.workspace.layout.place(path)
     if place in overlay.pending or (stamp := overlay.stamp(place)) is None:
         return None
     entry = overlay.entries.get(place)

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from unitycli.editor.files.cache import Entry, Parsed, count_garbage, sweep
-from unitycli.editor.files.editor import FilesEditor
-from unitycli.editor.port import Editor
+from unitycli.project import Project
+from unitycli.storage.file_cache import FileVersion, Parsed, count_garbage, sweep
 
 Report: TypeAlias = Callable[[dict[str, Any]], None]
 
@@ -17,49 +16,41 @@ _FILE_BYTES = 2048
 _STAMPS_AT_ONCE = 4096
 
 
-def files_of(editor: Editor, *, scenes: bool = True) -> FilesEditor:
-    """The files back end, with the edits that the call has made so far turned into bytes."""
-    files = editor.on_disk(scenes=scenes)
-    assert isinstance(files, FilesEditor)
-    files.workspace.dump()
-    return files
-
-
-def own_roots(files: FilesEditor) -> list[str]:
+def own_roots(project: Project) -> list[str]:
     """`Assets`, and the embedded and local packages. Downloaded packages are not the project's own work."""
-    packages = files.workspace.layout.packages()
+    packages = project.workspace.layout.packages()
     return ["Assets", *(f"Packages/{name}" for name in sorted(packages) if packages[name].source != "Cached")]
 
 
-def is_writable(files: FilesEditor, path: str) -> bool:
-    package = files.workspace.layout.package_of(path)
+def is_writable(project: Project, path: str) -> bool:
+    package = project.workspace.layout.package_of(path)
     return package is None or package.source == "Embedded"
 
 
-def is_structured(files: FilesEditor, path: str) -> bool:
-    return path.endswith(".meta") or files.workspace.is_yaml(path)
+def is_structured(project: Project, path: str) -> bool:
+    return path.endswith(".meta") or project.workspace.is_yaml(path)
 
 
 def has_hierarchy(path: str) -> bool:
     return path.lower().endswith(HIERARCHY_SUFFIXES)
 
 
-def hierarchy_files(files: FilesEditor) -> list[str]:
+def hierarchy_files(project: Project) -> list[str]:
     """The project's own scenes and prefabs."""
-    roots = tuple(f"{root}/" for root in own_roots(files))
+    roots = tuple(f"{root}/" for root in own_roots(project))
     sweep()  # what the last search has left
     found = []
-    for number, path in enumerate(files.database.files(*HIERARCHY_SUFFIXES), 1):
-        if path.startswith(roots) and files.workspace.exists(path):
+    for number, path in enumerate(project.database.files(*HIERARCHY_SUFFIXES), 1):
+        if path.startswith(roots) and project.workspace.exists(path):
             found.append(path)
         if number % _STAMPS_AT_ONCE == 0:
-            files.workspace.overlay.pack_stamps()
+            project.workspace.overlay.pack_stamps()
     return sorted(found)
 
 
-def visit(files: FilesEditor, paths: Sequence[str], step: str, report: Report) -> Iterator[str]:
+def visit(project: Project, paths: Sequence[str], step: str, report: Report) -> Iterator[str]:
     """Gives each path, reports progress, and now and then lets go of the files that were read meanwhile."""
-    workspace = files.workspace
+    workspace = project.workspace
     baseline, held = Parsed.alive, 0
     visited: list[str] = []
     for done, path in enumerate(paths):
@@ -69,20 +60,20 @@ def visit(files: FilesEditor, paths: Sequence[str], step: str, report: Report) -
         # A file from the cache adds nothing to what is alive, but using it would keep it there.
         held += _FILE_BYTES + _weight(workspace.overlay.entries.get(workspace.layout.place(path)))
         if max(Parsed.alive - baseline, held) > _HELD_BYTES and len(paths) > 1:
-            held = _let_go(files, visited, _HELD_BYTES * 3 // 4)
+            held = _let_go(project, visited, _HELD_BYTES * 3 // 4)
             baseline, visited = Parsed.alive - held, []
     if len(visited) < len(paths):
-        _let_go(files, visited, 0)  # The last of many would only fill the cache.
+        _let_go(project, visited, 0)  # The last of many would only fill the cache.
     count_garbage(len(paths))
 
 
-def _weight(entry: Entry | None) -> int:
+def _weight(entry: FileVersion | None) -> int:
     return entry.parsed.weight if entry and entry.parsed else 0
 
 
-def _let_go(files: FilesEditor, visited: list[str], room: int) -> int:
+def _let_go(project: Project, visited: list[str], room: int) -> int:
     """The files that those were built on stay if there is `room`, as the next need them too. Gives their weight."""
-    workspace = files.workspace
+    workspace = project.workspace
     for path in visited:
         workspace.release(path)
     weight = sum(map(_weight, workspace.overlay.entries.values()))

@@ -8,7 +8,7 @@ from typing import Any
 
 from unitycli.protocol import wire
 from unitycli.protocol.messages import Response, present
-from unitycli.protocol.storage import replace_file, rotating_folder
+from unitycli.protocol.state_files import replace_file, rotating_folder
 
 MAX_BYTES = 25_000
 _RESERVE = 5_000  # for saying what was cut

@@ -9,17 +9,17 @@ from heapq import heapify, heappop, heappush
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from unitycli.bridge import bounds, checks
+from unitycli.bridge import admission, bounds
 from unitycli.bridge.execution import Execution, Host
 from unitycli.bridge.jobs import Job, JobTable, Stopped
 from unitycli.bridge.ledger import Ledger
 from unitycli.bridge.registry import Registry
 from unitycli.bridge.request_log import RequestLog
-from unitycli.editor.port import EditorBusy, Editors, Effect, Outcome
-from unitycli.errors import ToolError, not_found
+from unitycli.errors import EditorBusy, ToolError, not_found
+from unitycli.port import Editors, Effect, Outcome
 from unitycli.protocol import messages, wire
 from unitycli.protocol.messages import Invocation, Response
-from unitycli.protocol.storage import replace_file, state_folder
+from unitycli.protocol.state_files import replace_file, state_folder
 from unitycli.toolkit import Progress
 
 MAX_UNFINISHED = 1_000
@@ -61,13 +61,13 @@ class Dispatcher:
             "invoke", "received", "Received", call.tool, call.request_id, args=len(call.args), timeoutMs=call.timeout_ms
         )
         try:
-            command = checks.prepare(self.registry.allowed(call.tool), call.args)
-            fingerprint = checks.fingerprint(command.tool, call.args) if command.writes else ""
+            command = admission.prepare(self.registry.allowed(call.tool), call.args)
+            fingerprint = admission.fingerprint(command.tool, call.args) if command.writes else ""
             with self.jobs.lock:
                 earlier = self.jobs.of_request(call.request_id)
                 if earlier and earlier.fingerprint and (earlier.reply is None or earlier.ok or earlier.applied):
                     if earlier.fingerprint != fingerprint:
-                        raise checks.reused_id(call.request_id)
+                        raise admission.reused_id(call.request_id)
                     return earlier
                 job = self._admit(call, queued=command.action.effect is not Effect.NONE)
                 job.fingerprint = fingerprint
@@ -155,7 +155,7 @@ class Dispatcher:
             raise not_found(
                 f"No call with the request id '{request_id}' is on record: it changed nothing, or it was long ago."
             )
-        self._finish(job, checks.replay(request_id, outcome))
+        self._finish(job, admission.replay(request_id, outcome))
 
     def _enqueue(self, job: Job, work: _Work, wait: float) -> None:
         with self._changed:

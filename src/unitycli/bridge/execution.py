@@ -6,13 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from unitycli.bridge import checks
-from unitycli.bridge.checks import Command
+from unitycli.bridge import admission
+from unitycli.bridge.admission import Command
 from unitycli.bridge.jobs import Job, Stopped
 from unitycli.bridge.ledger import Ledger
 from unitycli.bridge.registry import Registry
-from unitycli.editor.port import Call, Editor, EditorBusy, Editors, Effect, Outcome
-from unitycli.errors import ToolError, invalid
+from unitycli.errors import EditorBusy, ToolError, invalid
+from unitycli.port import Call, Editor, Editors, Effect, Outcome
 from unitycli.protocol import messages
 from unitycli.protocol.messages import Response
 from unitycli.toolkit import Action, Failed, Mode, Previewed, Progress, Result, Steps, Tool
@@ -96,8 +96,8 @@ class Execution:
         if outcome is None:
             return None
         if outcome.fingerprint != self._fingerprint:
-            raise checks.reused_id(self._request_id)
-        return checks.replay(self._request_id, outcome)
+            raise admission.reused_id(self._request_id)
+        return admission.replay(self._request_id, outcome)
 
     def _attempt(self) -> Run:
         self._job.start()
@@ -191,7 +191,7 @@ class Execution:
 
     def _admit(self, editor: Editor, effect: Effect) -> None:
         self._job.start()
-        checks.guard_state(self._command.tool, effect, editor)
+        admission.guard_state(self._command.tool, effect, editor)
         if effect is Effect.OBJECTS and editor.is_playing:
             self._context.warnings.append(_TEMPORARY)
         if self._is_irreversible:
@@ -258,7 +258,7 @@ class Execution:
         return self._host.registry.allowed(tool_id, unknown="not_found", disabled="not_allowed")
 
     def run_alone(self, tool: Tool, args: dict[str, Any], index: int) -> Run:
-        command = checks.prepare(tool, args)
+        command = admission.prepare(tool, args)
         if command.writes:
             self._note_effect()
         item = Execution(self._host, self._job, command, f"{self._request_id}#{index}", self._fingerprint)
@@ -268,10 +268,10 @@ class Execution:
         self._joined = effect
 
     def run_joined(self, tool: Tool, action: Action, args: dict[str, Any]) -> Response:
-        command = checks.prepare(tool, args)
+        command = admission.prepare(tool, args)
         if command.dry_run and not self._command.dry_run:
             raise invalid("dry_run", "One command of an atomic batch cannot be previewed. Give 'dry_run' to the batch.")
-        checks.guard_state(tool, action.effect, self._begin())
+        admission.guard_state(tool, action.effect, self._begin())
         context = DispatchedContext(self._host.root, self._host.editors, self._begin, dry_run=self._command.dry_run)
         try:
             result = action.run(context, command.args)

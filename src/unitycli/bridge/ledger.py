@@ -10,9 +10,9 @@ from pathlib import Path
 
 import msgspec
 
-from unitycli.editor.port import Outcome
+from unitycli.port import Outcome
 from unitycli.protocol.location import STATE_FOLDER
-from unitycli.protocol.storage import own_folder, replace_file, state_folder
+from unitycli.protocol.state_files import own_folder, replace_file, state_folder
 
 MAX_ENTRIES = 500
 _FOLDER = "calls-v1"

@@ -11,14 +11,14 @@ from contextlib import suppress
 import msgspec
 
 from unitycli.bridge.dispatcher import Dispatcher
-from unitycli.bridge.listeners import is_listening, listen
 from unitycli.bridge.routes import Reply, Routes, found, refusal
 from unitycli.bridge.server import Server
+from unitycli.bridge.sockets import is_listening, listen
 from unitycli.errors import not_allowed
 from unitycli.protocol import messages
 from unitycli.protocol.endpoint import Endpoint, read_endpoint
 from unitycli.protocol.location import ENDPOINT_FILE, STOPPED_FILE
-from unitycli.protocol.storage import replace_file, state_folder
+from unitycli.protocol.state_files import replace_file, state_folder
 from unitycli.protocol.uniqueness import claimed_folder
 from unitycli.version import VERSION
 

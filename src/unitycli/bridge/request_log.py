@@ -7,7 +7,7 @@ from pathlib import Path
 
 from unitycli.protocol import log_rows
 from unitycli.protocol.log_rows import KEPT_ROWS, LOG_FILE
-from unitycli.protocol.storage import replace_file, state_folder
+from unitycli.protocol.state_files import replace_file, state_folder
 
 # Trimming rewrites the file, so it waits until there is plenty to trim.
 MAX_BYTES = 256 << 10

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
-from unitycli.bridge import descriptions
 from unitycli.bridge.dispatcher import Aside, Dispatcher
 from unitycli.bridge.jobs import Job
 from unitycli.errors import ToolError, not_found
 from unitycli.protocol import messages, wire
 from unitycli.protocol.messages import Invocation
-from unitycli.toolkit import Tool
+from unitycli.toolkit import Tool, descriptions
 
 
 class Reply(NamedTuple):

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from unitycli.agents import setup
 from unitycli.cli.base import group
 from unitycli.cli.session import Session
 from unitycli.cli.views import show
 from unitycli.protocol import messages
+from unitycli.setup import agents as setup_agents
 
 
 def _installer(function: Callable[..., None]) -> Callable[..., None]:
@@ -17,7 +17,7 @@ def _installer(function: Callable[..., None]) -> Callable[..., None]:
         click.pass_obj,
         click.option("--force", is_flag=True, help="Replace one that was changed by hand."),
         click.option("--into", metavar="FOLDER", help="Where the agent is started, if that is above the project."),
-        click.argument("agents", nargs=-1, type=click.Choice(list(setup.AGENTS), case_sensitive=False)),
+        click.argument("agents", nargs=-1, type=click.Choice(list(setup_agents.AGENTS), case_sensitive=False)),
     ):
         function = add(function)
     return function
@@ -46,7 +46,8 @@ def mcp(ctx: click.Context) -> None:
 def install_server(session: Session, agents: tuple[str, ...], into: str | None, force: bool) -> None:
     """Register the server with the agents named; by default those that the project uses, else all."""
     _report(
-        session, setup.install_server(session.path(into) if into else session.root, session.root, agents, force=force)
+        session,
+        setup_agents.install_server(session.path(into) if into else session.root, session.root, agents, force=force),
     )
 
 
@@ -62,11 +63,11 @@ def skill(session: Session) -> None:
 @_installer
 def install_skill(session: Session, agents: tuple[str, ...], into: str | None, force: bool) -> None:
     """Write the skill for the agents named; by default those that the project uses, else all."""
-    _report(session, setup.install_skill(session.path(into) if into else session.root, agents, force=force))
+    _report(session, setup_agents.install_skill(session.path(into) if into else session.root, agents, force=force))
 
 
 @skill.command("show")
 @click.pass_obj
 def show_skill(session: Session) -> None:
     """Print the skill, for any other agent."""
-    session.terminal.write(setup.SKILL.read_text("utf-8"))
+    session.terminal.write(setup_agents.SKILL.read_text("utf-8"))

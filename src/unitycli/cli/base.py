@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from unitycli.cli.formats import FORMATS, printable
+from unitycli.cli.output import FORMATS, printable
 from unitycli.cli.session import Session
 
 

@@ -6,11 +6,11 @@ from contextlib import closing
 import click
 
 from unitycli.cli.base import command, group
-from unitycli.cli.formats import printable
+from unitycli.cli.output import printable
 from unitycli.cli.session import Session
-from unitycli.configuration import record_location
 from unitycli.protocol import control, log_rows
 from unitycli.protocol.client import Client
+from unitycli.protocol.installation import record_location
 from unitycli.protocol.location import STOPPED_FILE, UNLESS_STOPPED
 from unitycli.protocol.transport import BridgeTransport
 

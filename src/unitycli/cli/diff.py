@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from unitycli.cli.base import command
-from unitycli.cli.formats import printable
+from unitycli.cli.output import printable
 from unitycli.cli.progress import showing_progress
 from unitycli.cli.session import Session
 from unitycli.errors import ToolError

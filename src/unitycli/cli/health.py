@@ -5,7 +5,7 @@ import click
 from unitycli.cli.base import command
 from unitycli.cli.session import Session
 from unitycli.cli.views import show
-from unitycli.custom.trust import TOOLS_FOLDER, set_trusted
+from unitycli.client.custom.trust import TOOLS_FOLDER, set_trusted
 
 
 @command()
@@ -16,7 +16,7 @@ def doctor(session: Session) -> None:
     Exits 3 if something does not work.
     """
     session.require_local()
-    from unitycli.doctor import examine
+    from unitycli.setup.doctor import examine
 
     checks = [check._asdict() for check in examine(lambda: session.root, lambda: session.client)]
     failed = {"failed": True} if any(check["status"] == "error" for check in checks) else {}

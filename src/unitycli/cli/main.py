@@ -3,7 +3,7 @@
 import os
 
 from unitycli.cli import short
-from unitycli.cli.formats import FORMATS
+from unitycli.cli.output import FORMATS
 from unitycli.cli.session import INTERRUPTED, Connect, Session, misuse
 from unitycli.cli.terminal import Terminal
 from unitycli.errors import ToolError

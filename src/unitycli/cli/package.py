@@ -4,7 +4,7 @@ import click
 
 from unitycli.cli.base import command
 from unitycli.cli.session import Session
-from unitycli.configuration import record_location
+from unitycli.protocol.installation import record_location
 
 
 @command()
@@ -12,7 +12,7 @@ from unitycli.configuration import record_location
 def install(session: Session) -> None:
     """Put the Unity package into the project, so that calls reach the open Editor."""
     session.require_local()
-    from unitycli.install import install
+    from unitycli.setup.unity_package import install
 
     session.emit({"ok": True, "data": install(session.root)})
     record_location()
@@ -23,6 +23,6 @@ def install(session: Session) -> None:
 def uninstall(session: Session) -> None:
     """Take the Unity package out of the project."""
     session.require_local()
-    from unitycli.install import uninstall
+    from unitycli.setup.unity_package import uninstall
 
     session.emit({"ok": True, "data": uninstall(session.root)})

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from unitycli.cli import formats
+from unitycli.cli import output
 from unitycli.cli.terminal import STDERR, STDOUT, RunLocally, Terminal
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
@@ -107,9 +107,9 @@ class Session:
         self.judge(document)
         error = messages.error_in(document)
         if error and self.errors_to_stderr and self.format == "human":
-            self.terminal.write(f"Error: {formats.printable(error.message)} [{error.code}]\n", STDERR)
+            self.terminal.write(f"Error: {output.printable(error.message)} [{error.code}]\n", STDERR)
         else:
-            self.terminal.write(formats.render(document, self.format), STDOUT)
+            self.terminal.write(output.render(document, self.format), STDOUT)
 
     def fail(self, error: ToolError) -> None:
         self.emit({"ok": False, "error": messages.error_fields(error)})

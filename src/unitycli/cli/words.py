@@ -12,8 +12,8 @@ from typing import Any, TypeAlias
 
 from unitycli.cli.session import misuse
 from unitycli.errors import suggestion
-from unitycli.literals import structured
-from unitycli.patterns import lazy_regex
+from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.formats.literals import structured
 from unitycli.protocol import wire
 
 Parameter: TypeAlias = dict[str, Any]  # as in a tool's catalog entry

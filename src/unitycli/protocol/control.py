@@ -1,5 +1,6 @@
 """Looks at and stops a project's bridge, without ever starting one."""
 
+import re
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -9,9 +10,12 @@ import msgspec
 
 from unitycli.protocol.endpoint import read_endpoint
 from unitycli.protocol.location import ENDPOINT_FILE, STOPPED_FILE
-from unitycli.protocol.storage import replace_file, state_folder
+from unitycli.protocol.state_files import replace_file, state_folder
 from unitycli.protocol.transport import Connection, unavailable
 from unitycli.protocol.uniqueness import is_claimed
+
+# After an upgrade, the bridge that is still running may be that of 0.4, whose module was `unitycli.daemon`.
+_BRIDGE_MODULE = re.compile(r"unitycli\.(app\.)?daemon")
 
 STOP_SECONDS = 15
 
@@ -61,7 +65,7 @@ def _kill(root: Path) -> None:
     with suppress(psutil.Error):
         if endpoint and endpoint.serves(root):
             process = psutil.Process(endpoint.pid)
-            if any("unitycli.daemon" in word for word in process.cmdline()):
+            if any(_BRIDGE_MODULE.search(word) for word in process.cmdline()):
                 process.kill()
                 return
     remedy = f"End the process that {ENDPOINT_FILE} names."

@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from unitycli.configuration import own_command
+from unitycli.protocol.installation import own_command
 
 _LOST_THE_RACE = 0
 
@@ -15,7 +15,7 @@ class Spawned:
     def __init__(self, root: Path) -> None:
         self.ended = False
         self.failure = ""
-        self._process = _detached([*own_command("unitycli.daemon"), str(root)])
+        self._process = _detached([*own_command("unitycli.app.daemon"), str(root)])
         threading.Thread(target=self._reap, daemon=True).start()
 
     def _reap(self) -> None:

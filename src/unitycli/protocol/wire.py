@@ -1,16 +1,15 @@
 """JSON as it travels. Each function takes time linear in the text."""
 
+import re
 from typing import Any
 
 import msgspec
-
-from unitycli.patterns import lazy_regex
 
 MAX_NESTING = 128
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder().decode
-_RAW_CONTROL = lazy_regex(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_RAW_CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _BRACES_AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
 _ALL_BUT_NESTING = bytes(set(range(256)) - set(b"[]{}"))
 

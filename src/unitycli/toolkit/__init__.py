@@ -1,6 +1,6 @@
 """What a tool is made of: typed arguments, actions, and the context that they run in."""
 
-from unitycli.editor.port import Effect
+from unitycli.port import Effect
 from unitycli.toolkit.arguments import Args, ObjectRef, Scoped, Vec3, arg
 from unitycli.toolkit.context import Context, Failed, Previewed, Progress, Result, Steps
 from unitycli.toolkit.tool import Action, Capability, Mode, Tool

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from typing import Any, Protocol
 
-from unitycli.editor.port import Effect
+from unitycli.port import Effect
 from unitycli.toolkit.context import Context, Progress, Result
 from unitycli.toolkit.tool import Action, Tool
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from unitycli.editor.port import Editor, Editors
+from unitycli.port import Editor, Editors
 
 Result: TypeAlias = dict[str, Any]
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from enum import Flag, StrEnum
 from typing import Any, NamedTuple, TypeVar
 
-from unitycli.editor.port import Effect
 from unitycli.errors import ToolError, missing, suggestion
+from unitycli.port import Effect
 from unitycli.toolkit.arguments import Args
 from unitycli.toolkit.context import Context, Result, Steps
 

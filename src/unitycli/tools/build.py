@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 
 from unitycli.errors import ToolError
 from unitycli.toolkit import Args, Capability, Context, Effect, Mode, Progress, Result, Steps, Tool, arg
-from unitycli.tools.common.outputs import output_path
-from unitycli.tools.common.paging import fitting
-from unitycli.tools.common.waiting import Wait
+from unitycli.toolkit.paging import fitting
+from unitycli.tools.live_support.output_paths import output_path
+from unitycli.tools.live_support.waiting import Wait
 
 # Platform -> Unity's BuildTarget, and the suffix of the player; one without a suffix is a folder.
 _TARGETS = {

@@ -8,14 +8,14 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import Annotated, Literal
 
-from unitycli.editor.port.unity import under_way
 from unitycli.errors import ToolError, not_allowed
-from unitycli.protocol.storage import replace_file, state_folder
+from unitycli.port.unity import under_way
+from unitycli.protocol.state_files import replace_file, state_folder
 from unitycli.toolkit import Args, Capability, Context, Effect, Failed, Progress, Result, Steps, Tool, arg
-from unitycli.tools.common.compiler_messages import compiler_message
-from unitycli.tools.common.paging import PAGE_BYTES
-from unitycli.tools.common.unsaved import nothing_unsaved
-from unitycli.tools.common.waiting import Wait
+from unitycli.toolkit.paging import PAGE_BYTES
+from unitycli.tools.live_support.compiler_messages import compiler_message
+from unitycli.tools.live_support.unsaved import nothing_unsaved
+from unitycli.tools.live_support.waiting import Wait
 
 _COMPILE_TIMEOUT = 120
 _NAMESPACES = ("System", "System.Collections.Generic", "System.Linq", "UnityEditor", "UnityEngine")

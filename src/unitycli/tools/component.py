@@ -4,18 +4,18 @@ from typing import Annotated, Any, TypeAlias
 
 from msgspec import UNSET
 
-from unitycli.editor.port import Component, Node
 from unitycli.errors import invalid, missing
+from unitycli.port import Component, Node
 from unitycli.toolkit import Capability, Context, Effect, Result, Tool, arg
 from unitycli.toolkit.binding import as_list
-from unitycli.tools.common import components
-from unitycli.tools.common.editing import Inspector
-from unitycli.tools.common.members import Fields
-from unitycli.tools.common.object_edits import cleared_facts
-from unitycli.tools.common.paging import Cursor, PageSize, fitting, page_facts
-from unitycli.tools.common.removals import warn_of_outer_uses
-from unitycli.tools.common.shapes import component_summary, object_ref
-from unitycli.tools.common.targets import Area, Targeted
+from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
+from unitycli.tools.breakage.removals import warn_of_outer_uses
+from unitycli.tools.object_edits import components
+from unitycli.tools.object_edits.gameobjects import cleared_facts
+from unitycli.tools.properties.asset_members import Fields
+from unitycli.tools.properties.inspector import Inspector
+from unitycli.tools.targets.area import Area, Targeted
+from unitycli.tools.targets.summaries import component_summary, object_ref
 
 tool = Tool(
     "component",

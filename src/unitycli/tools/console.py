@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from unitycli.errors import editor_required, invalid
 from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
-from unitycli.tools.common.compiler_messages import compiler_message
+from unitycli.tools.live_support.compiler_messages import compiler_message
 
 EntryType: TypeAlias = Literal["error", "warning", "log"]
 

@@ -3,14 +3,16 @@
 import math
 from typing import Annotated, Literal, TypeAlias
 
-from unitycli.editor import geometry
-from unitycli.editor.geometry import Vector
-from unitycli.editor.port import Node, Primitive
+from unitycli.engine import geometry
+from unitycli.engine.builtin_assets import Primitive
+from unitycli.engine.geometry import Vector
 from unitycli.errors import invalid, missing, not_allowed
+from unitycli.port import Node
 from unitycli.toolkit import Args, Capability, Context, Effect, ObjectRef, Result, Tool, Vec3, arg
-from unitycli.tools.common.animated import warn_of_clips
-from unitycli.tools.common.components import TRANSFORM
-from unitycli.tools.common.object_edits import (
+from unitycli.tools.breakage.animated import warn_of_clips
+from unitycli.tools.breakage.removals import warn_of_outer_uses
+from unitycli.tools.object_edits.components import TRANSFORM
+from unitycli.tools.object_edits.gameobjects import (
     Active,
     Additions,
     Layer,
@@ -21,12 +23,11 @@ from unitycli.tools.common.object_edits import (
     cleared_facts,
     root_components,
 )
-from unitycli.tools.common.placement import Placement
-from unitycli.tools.common.removals import warn_of_outer_uses
-from unitycli.tools.common.reparenting import move_keeping_world
-from unitycli.tools.common.shapes import component_summary, numbers, object_ref, object_summary, rounded
-from unitycli.tools.common.targets import Area, Targeted, prefab_or_model
-from unitycli.tools.common.transform_properties import RECT_TRANSFORM
+from unitycli.tools.placement.placing import Placement
+from unitycli.tools.placement.reparenting import move_keeping_world
+from unitycli.tools.properties.transforms import RECT_TRANSFORM
+from unitycli.tools.targets.area import Area, Targeted, prefab_or_model
+from unitycli.tools.targets.summaries import component_summary, numbers, object_ref, object_summary, rounded
 from unitycli.tools.ui.options import Element, Text, TextMeshPro, refuse_text_alone
 
 tool = Tool(

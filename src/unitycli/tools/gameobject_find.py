@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from unitycli.editor.port import Node, Page, Query
+from unitycli.port import Node, Page, Query
 from unitycli.toolkit import Capability, Context, Effect, Result, Scoped, Tool, arg
-from unitycli.tools.common.layers import layer_index
-from unitycli.tools.common.paging import Cursor, PageSize, fitting, page_facts
-from unitycli.tools.common.targets import Area
+from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
+from unitycli.tools.targets.area import Area
+from unitycli.tools.targets.layers import layer_index
 
 tool = Tool("gameobject.find", "Find GameObjects by name, tag, layer, component, path or id.", Capability.ReadOnly)
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Annotated
 
-from unitycli.editor.port import HistoryEntry
 from unitycli.errors import invalid, not_allowed, not_found
+from unitycli.storage.history import HistoryEntry
 from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
-from unitycli.tools.common.paging import Cursor, PageSize, fitting, page_facts
+from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
 
 _LISTED_FILES = 20
 

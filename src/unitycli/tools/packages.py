@@ -3,8 +3,8 @@
 from collections.abc import Generator
 from typing import Annotated
 
-from unitycli.editor.port import PackageRequest
 from unitycli.errors import ToolError, not_found, suggestion
+from unitycli.port import PackageRequest
 from unitycli.toolkit import Args, Capability, Context, Effect, Progress, Result, Steps, Tool, arg
 
 _COMMON = ("name", "displayName", "version", "description", "source", "packageId")
@@ -113,12 +113,12 @@ def remove_package(ctx: Context, args: Remove) -> Steps:
 def _warn_of_uses(ctx: Context, package: str) -> None:
     """The packages that are there only for this one go with it."""
     from unitycli.tools.asset.references import referrers
-    from unitycli.tools.common.removals import some_of
+    from unitycli.tools.breakage.removals import some_of
 
-    files = ctx.editor.on_disk(scenes=False)
-    rows = files.packages.installed().poll(files.packages) or []
+    project = ctx.editor.on_disk(scenes=False).project
+    rows = project.packages.installed()
     others = [row for row in rows if row["isDirectDependency"] and row["name"] != package]
     staying = {each["name"] for row in others for each in (row, *row["resolvedDependencies"])}
     leaving = [row["assetPath"] for row in rows if row["resolvedPath"] and row["name"] not in staying]
-    if leaving and (users := referrers(ctx.editor, [path for top in leaving for path in files.assets.walk(top)])):
+    if leaving and (users := referrers(ctx.editor, [path for top in leaving for path in project.assets.walk(top)])):
         ctx.warnings.append(f"Without '{package}', references to scripts or assets break in {some_of(users)}.")

@@ -4,14 +4,14 @@ import re
 from pathlib import PurePosixPath
 from typing import Annotated
 
-from unitycli.editor.port import Editor, Node, SceneInfo, Scope
 from unitycli.errors import ambiguous, invalid, missing, not_allowed, not_found, suggestion
-from unitycli.patterns import lazy_regex
+from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.port import Editor, Node, SceneInfo, Scope
 from unitycli.toolkit import Args, Capability, Context, Effect, ObjectRef, Result, Tool, arg
-from unitycli.tools.common.paging import Cursor, PageSize, fitting, page_facts
-from unitycli.tools.common.shapes import instance_facts
-from unitycli.tools.common.targets import Area, scene_handle
-from unitycli.tools.common.unsaved import Dirty, give_up, refuse_overwriting
+from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
+from unitycli.tools.live_support.unsaved import Dirty, give_up, refuse_overwriting
+from unitycli.tools.targets.area import Area, scene_handle
+from unitycli.tools.targets.summaries import instance_facts
 
 tool = Tool(
     "scene",

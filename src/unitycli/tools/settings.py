@@ -2,13 +2,14 @@
 
 from typing import Annotated, TypeAlias
 
-from unitycli.editor.port import BuildScene, Editor
+from unitycli.engine.settings import BuildScene
 from unitycli.errors import invalid, not_allowed, not_found, suggestion
+from unitycli.port import Editor
 from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
-from unitycli.tools.common.editing import Inspector
-from unitycli.tools.common.members import Fields, NewValues, read_members, set_members
-from unitycli.tools.common.paging import Cursor, PageSize
-from unitycli.tools.common.targets import Area, scene_handle
+from unitycli.toolkit.paging import Cursor, PageSize
+from unitycli.tools.properties.asset_members import Fields, NewValues, read_members, set_members
+from unitycli.tools.properties.inspector import Inspector
+from unitycli.tools.targets.area import Area, scene_handle
 
 _BUILT_IN_LAYERS = (0, 1, 2, 4, 5)
 # Layers 3, 6 and 7 were reserved before Unity 2020.2, so they are given out last.

@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 
 from unitycli.errors import ToolError, not_allowed
-from unitycli.protocol.storage import replace_file, state_folder
+from unitycli.protocol.state_files import replace_file, state_folder
 from unitycli.toolkit import Action, Args, Capability, Context, Effect, Failed, Mode, Progress, Result, Steps, Tool, arg
 from unitycli.toolkit.binding import as_list
-from unitycli.tools.common.paging import fitting
-from unitycli.tools.common.unsaved import give_up
-from unitycli.tools.common.waiting import Wait
+from unitycli.toolkit.paging import fitting
 from unitycli.tools.editor.play_mode import flags_in_mode, refuse_compile_errors
+from unitycli.tools.live_support.unsaved import give_up
+from unitycli.tools.live_support.waiting import Wait
 
 Names: TypeAlias = list[str] | str | None
 

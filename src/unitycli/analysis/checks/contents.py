@@ -6,18 +6,26 @@ from functools import cache, cached_property
 from operator import attrgetter
 
 from unitycli.analysis.checks.findings import Finding, Severity
-from unitycli.analysis.checks.listeners import check_listeners, may_have_listeners
 from unitycli.analysis.checks.targets import Absence, Targets
-from unitycli.analysis.places import MODIFICATIONS, SOURCE_FIELDS, Places, is_instance_bookkeeping
+from unitycli.analysis.checks.unity_events import check_listeners, may_have_listeners
+from unitycli.analysis.locations import MODIFICATIONS, SOURCE_FIELDS, Locations, is_instance_bookkeeping
 from unitycli.analysis.survey import has_hierarchy
-from unitycli.editor.files.editor import FilesEditor
-from unitycli.editor.files.objects.entities import MONO_BEHAVIOUR, PREFAB_INSTANCE
-from unitycli.editor.files.objects.fields import as_text, reference_field, source_of
-from unitycli.editor.files.objects.model import Model
-from unitycli.editor.files.prefabs.link import PREFAB_FILE_ID, Link
+from unitycli.engine.class_ids import MONO_BEHAVIOUR, PREFAB_INSTANCE
+from unitycli.engine.prefabs import PREFAB_FILE_ID
 from unitycli.errors import ToolError
-from unitycli.patterns import lazy_regex
-from unitycli.unityyaml import NULL, Document, Occurrence, Path, Reference, UnityFile, check_syntax, override_targets
+from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.formats.unityyaml import (
+    NULL,
+    Document,
+    Occurrence,
+    Path,
+    Reference,
+    UnityFile,
+    check_syntax,
+    override_targets,
+)
+from unitycli.formats.unityyaml.lenient import as_text, reference_field, source_of
+from unitycli.project import Hierarchy, PrefabInstance, Project
 
 # Overrides name their target thousands of times, and are checked through the hierarchy instead.
 _VALUE = rb"fileID: (-?[1-9][0-9]{0,19})(?:,\s+guid: ([0-9a-fA-F]{32}),\s+type: (\d))?\}"
@@ -76,21 +84,21 @@ class _Survey:
 
 
 class FileCheck:
-    def __init__(self, files: FilesEditor, targets: Targets, syntax: SyntaxCheck, path: str) -> None:
-        self._files, self._targets, self._path = files, targets, path
-        parsed = files.workspace.parsed(path)
+    def __init__(self, project: Project, targets: Targets, syntax: SyntaxCheck, path: str) -> None:
+        self._project, self._targets, self._path = project, targets, path
+        parsed = project.workspace.parsed(path)
         self._file = parsed.file
         if _Survey not in parsed.derived or parsed.derived[_Survey].revision != self._file.revision:
             instances: Container[int] = ()
             with suppress(ToolError):  # It is raised again when the model is needed.
-                instances = self._model.links if self._model else ()
+                instances = self._hierarchy.instances if self._hierarchy else ()
             parsed.derived[_Survey] = _Survey(self._file, syntax, instances)
         self._survey: _Survey = parsed.derived[_Survey]
-        self._places = Places(files, path)
+        self._places = Locations(project, path)
 
     @cached_property
-    def _model(self) -> Model | None:
-        return self._files.objects.model(self._path) if has_hierarchy(self._path) else None
+    def _hierarchy(self) -> Hierarchy | None:
+        return self._project.hierarchy(self._path) if has_hierarchy(self._path) else None
 
     def run(self) -> Iterator[Finding]:
         absent: dict[Document, dict[Reference, Absence]] = {}
@@ -103,15 +111,15 @@ class FileCheck:
                 yield from self._references(document, absent[document])
             if document in self._survey.scriptless:
                 message = "It has no script. Remove it, or assign one in Unity."
-                severity: Severity = "error" if self._model else "warning"
+                severity: Severity = "error" if self._hierarchy else "warning"
                 yield Finding(severity, "missing_script", self._path, 0, message, document.file_id, ("m_Script",))
-        if model := self._model:
-            for document, text in model.faults:
+        if hierarchy := self._hierarchy:
+            for document, text in hierarchy.faults:
                 message = f"{text} Restore the file from version control, or save it again in Unity."
                 yield Finding("error", "inconsistent_hierarchy", self._path, document.line, message, document.file_id)
-            for link in model.links.values():
-                yield from self._stale_overrides(link)
-            yield from check_listeners(self._files, model, self._survey.with_listeners)
+            for instance in hierarchy.instances.values():
+                yield from self._stale_overrides(instance)
+            yield from check_listeners(self._project, hierarchy, self._survey.with_listeners)
 
     def _absence(self, reference: Reference) -> Absence | None:
         if reference.guid:
@@ -133,20 +141,20 @@ class FileCheck:
         document = self._file.get(file_id)
         if document is None:
             return None if file_id == PREFAB_FILE_ID else "is not in this file"
-        entity = self._model.get(file_id) if self._model else None
-        if document.stripped and self._model and not (entity and entity.origin):
-            link = self._model.links.get(reference_field(document, "m_PrefabInstance").file_id)
-            if link and _is_stale(link, reference_field(document, "m_CorrespondingSourceObject")):
-                return f"is no longer in '{link.source_path}'"
+        obj = self._hierarchy.get(file_id) if self._hierarchy else None
+        if document.stripped and self._hierarchy and not (obj and obj.origin):
+            instance = self._hierarchy.instances.get(reference_field(document, "m_PrefabInstance").file_id)
+            if instance and _is_stale(instance, reference_field(document, "m_CorrespondingSourceObject")):
+                return f"is no longer in '{instance.source_path}'"
         return None
 
     def _matters(self, document: Document, path: Path) -> bool:
         if document.stripped or is_instance_bookkeeping(document, path):
             return False
-        if self._model and path[0] in _STRUCTURE:
+        if self._hierarchy and path[0] in _STRUCTURE:
             return False
-        override, link = self._places.modification(document, path), self._places.link(document)
-        return not (override and link and _is_stale(link, override.target))
+        override, instance = self._places.modification(document, path), self._places.instance(document)
+        return not (override and instance and _is_stale(instance, override.target))
 
     def _broken(self, document: Document, found: Occurrence, absence: Absence) -> Finding:
         rule, subject = _RULES.get(str(found.path[0]), ("broken_reference", "The object"))
@@ -160,15 +168,18 @@ class FileCheck:
         severity = severity if absence.is_sure else "unknown"
         return Finding(severity, rule, self._path, found.line, message, document.file_id, found.path, found.value.guid)
 
-    def _stale_overrides(self, link: Link) -> Iterator[Finding]:
-        listed = self._survey.override_targets(link.document) if link.source else []
-        if gone := {target for target in set(listed) if _is_stale(link, target)}:
+    def _stale_overrides(self, instance: PrefabInstance) -> Iterator[Finding]:
+        listed = self._survey.override_targets(instance.document) if instance.source else []
+        if gone := {target for target in set(listed) if _is_stale(instance, target)}:
             stale = [index for index, target in enumerate(listed) if target in gone]
             message = (
-                f"{len(stale)} override(s) name an object that '{link.source_path}' no longer has. Unity ignores them."
+                f"{len(stale)} override(s) name an object that '{instance.source_path}' no longer has. "
+                "Unity ignores them."
             )
             path = (*MODIFICATIONS, stale[0], "target")
-            yield Finding("note", "stale_override", self._path, 0, message, link.document.file_id, path, link.guid)
+            yield Finding(
+                "note", "stale_override", self._path, 0, message, instance.document.file_id, path, instance.guid
+            )
 
 
 def _references_in(document: Document, guid: str) -> list[Occurrence]:
@@ -182,9 +193,9 @@ def _has_no_script(document: Document) -> bool:
     return is_script and document.field("m_Script") == NULL and not document.field("m_EditorClassIdentifier")
 
 
-def _is_stale(link: Link, target: Reference) -> bool:
+def _is_stale(instance: PrefabInstance, target: Reference) -> bool:
     """Any fileID could be that of an object in a model that the source holds."""
-    source = link.source
+    source = instance.source
     if source is None:
         return False
-    return target.guid != link.guid or (source.get(target.file_id) is None and not source.opaque)
+    return target.guid != instance.guid or (source.get(target.file_id) is None and not source.opaque)

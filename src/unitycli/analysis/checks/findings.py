@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from unitycli.analysis.places import Places
+from unitycli.analysis.locations import Locations
 from unitycli.analysis.remembering import sharing
 from unitycli.analysis.survey import Report, visit
-from unitycli.editor.files.cache import give_back
-from unitycli.editor.files.editor import FilesEditor
 from unitycli.errors import ToolError
-from unitycli.unityyaml import Path
+from unitycli.formats.unityyaml import Path
+from unitycli.project import Project
+from unitycli.storage.file_cache import give_back
 
 Severity: TypeAlias = Literal["error", "warning", "unknown", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "unknown", "note")
@@ -29,27 +29,27 @@ class Finding(NamedTuple):
     about: str = ""  # the GUID of the other asset that it concerns
 
 
-def present(files: FilesEditor, findings: Sequence[Finding], report: Report) -> list[dict[str, Any]]:
+def present(project: Project, findings: Sequence[Finding], report: Report) -> list[dict[str, Any]]:
     by_file: dict[str, list[int]] = {}
     for index, finding in enumerate(findings):
         by_file.setdefault(finding.file, []).append(index)
     rows: list[dict[str, Any]] = [{}] * len(findings)
     shared = sharing()
-    for path in visit(files, sorted(by_file), "Naming objects", report):
-        places = Places(files, path, {findings[index].document or 0 for index in by_file[path]})
+    for path in visit(project, sorted(by_file), "Naming objects", report):
+        places = Locations(project, path, {findings[index].document or 0 for index in by_file[path]})
         for index in by_file[path]:
-            rows[index] = {key: shared(value) for key, value in _row(files, places, findings[index]).items()}
+            rows[index] = {key: shared(value) for key, value in _row(project, places, findings[index]).items()}
         del places  # so that its model can go before the next is built
     if len(rows) > _LONG_LIST:
         give_back()
     return rows
 
 
-def _row(files: FilesEditor, places: Places, finding: Finding) -> dict[str, Any]:
+def _row(project: Project, places: Locations, finding: Finding) -> dict[str, Any]:
     row = {"severity": finding.severity, "rule": finding.rule, "file": finding.file, "line": finding.line or 1}
     if finding.document is not None:
         with suppress(ToolError):
-            document = files.workspace.parsed(finding.file).file[finding.document]
+            document = project.workspace.parsed(finding.file).file[finding.document]
             row["line"] = finding.line or document.line_of(finding.path)
             row |= places.describe(document, finding.path)
     return {**row, "message": finding.message}

@@ -4,26 +4,26 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 
 from unitycli.analysis.checks.findings import Finding
-from unitycli.analysis.guids import Contents, lines_with
-from unitycli.analysis.reference_index import ReferenceIndex
+from unitycli.analysis.references.guids import Contents, lines_with
+from unitycli.analysis.references.index import ReferenceIndex
 from unitycli.analysis.survey import own_roots
-from unitycli.editor.files.editor import FilesEditor
+from unitycli.project import Project
 
 # Unity imports such a folder as one plug-in, and gives what is in it no .meta files.
 _PLUG_INS = (".bundle/", ".framework/", ".xcframework/", ".plugin/", ".androidlib/", ".androidpack/", ".app/")
 
 
 def check_metas(
-    files: FilesEditor, index: ReferenceIndex, tops: Collection[str], chosen: Iterable[tuple[str, Contents]]
+    project: Project, index: ReferenceIndex, tops: Collection[str], chosen: Iterable[tuple[str, Contents]]
 ) -> Iterator[Finding]:
     """`tops` are the assets and folders to check, and `chosen` is their part of the index."""
-    roots, database = tuple(f"{root}/" for root in own_roots(files)), files.database
-    inner = (path for top in tops if files.workspace.is_folder(top) for path in database.walk(top))
+    roots, database = tuple(f"{root}/" for root in own_roots(project)), project.database
+    inner = (path for top in tops if project.workspace.is_folder(top) for path in database.walk(top))
     assets = {path: None for path in chain(filter(database.is_imported, tops), inner) if path.startswith(roots)}
     for path in assets:
         if index.get(path + ".meta") or _is_inner(path):
             continue
-        if files.workspace.is_folder(path):
+        if project.workspace.is_folder(path):
             message = "The folder has no .meta file. Open the project in Unity and commit the one that it makes."
             yield Finding("warning", "missing_meta", path, 1, message)
         else:
@@ -42,9 +42,9 @@ def check_metas(
 
 
 def check_guids(
-    files: FilesEditor, chosen: Iterable[tuple[str, Contents]], is_chosen: Callable[[str], bool]
+    project: Project, chosen: Iterable[tuple[str, Contents]], is_chosen: Callable[[str], bool]
 ) -> Iterator[Finding]:
-    mounts, database = own_roots(files), files.database
+    mounts, database = own_roots(project), project.database
     roots = tuple(f"{root}/" for root in mounts)
     metas = ((meta[:-5], contents.own_guid) for meta, contents in chosen if contents.own_guid)
     for guid, sharing in database.shared_guids(metas, mounts):
@@ -54,7 +54,7 @@ def check_guids(
         for path in filter(is_chosen, paths) if len(paths) > 1 else ():
             twin = min(other for other in paths if other != path)
             message = f"'{twin}' has the same GUID, {guid}. Delete the copy's .meta file, and Unity makes a new one."
-            line = next(lines_with(files.workspace.head(path + ".meta", 1024), guid), 1)
+            line = next(lines_with(project.workspace.head(path + ".meta", 1024), guid), 1)
             yield Finding("error", "duplicate_guid", path + ".meta", line, message)
 
 

@@ -7,13 +7,13 @@ from unitycli.analysis.checks.findings import SEVERITIES, Finding
 from unitycli.analysis.checks.metas import check_guids, check_metas
 from unitycli.analysis.checks.targets import Targets, former_guids
 from unitycli.analysis.git import Repository
-from unitycli.analysis.guids import Contents
-from unitycli.analysis.reference_index import ReferenceIndex
+from unitycli.analysis.references.guids import Contents
+from unitycli.analysis.references.index import ReferenceIndex
 from unitycli.analysis.remembering import sharing
 from unitycli.analysis.survey import Report, has_hierarchy, own_roots, visit
-from unitycli.editor.files.editor import FilesEditor
-from unitycli.editor.files.layout import is_asset_path
 from unitycli.errors import ToolError
+from unitycli.project import Project
+from unitycli.storage.layout import is_asset_path
 
 _BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
 _UNSEARCHED = {
@@ -30,10 +30,10 @@ def _may_have_faults(path: str, contents: Contents) -> bool:
 
 
 class Check:
-    def __init__(self, files: FilesEditor, report: Report, since: str) -> None:
-        self._files, self._report, self._since = files, report, since
-        self._index = ReferenceIndex(files, report)
-        self.targets = Targets(files, since)
+    def __init__(self, project: Project, report: Report, since: str) -> None:
+        self._project, self._report, self._since = project, report, since
+        self._index = ReferenceIndex(project, report)
+        self.targets = Targets(project, since)
         self._syntax = SyntaxCheck()
         # The assets and folders to check; None for all.
         self._chosen: set[str] | None = None
@@ -45,10 +45,10 @@ class Check:
         self._chosen = (self._chosen or set()) | {path.removesuffix(".meta") for path in paths}
 
     def limit_to_changes(self) -> None:
-        repository = Repository(self._files.root)
+        repository = Repository(self._project.root)
         revision = repository.revision(self._since, "since")
         changed = repository.changed(revision)
-        self.limit_to([self._files.workspace.layout.asset_path(place) for place in changed])
+        self.limit_to([self._project.workspace.layout.asset_path(place) for place in changed])
         self._guids.update(former_guids(repository, revision, changed))
 
     def run(self) -> list[Finding]:
@@ -57,13 +57,13 @@ class Check:
         # The whole index is gone through several times, since a copy with full paths would be as large again.
         chosen = self._index if part is None else part.items()
         self.file_count = sum(not path.endswith(".meta") for path, _ in chosen)
-        tops = own_roots(self._files) if self._chosen is None else self._chosen
-        findings = list(check_metas(self._files, self._index, tops, chosen))
-        findings += check_guids(self._files, chosen, self._is_chosen)
+        tops = own_roots(self._project) if self._chosen is None else self._chosen
+        findings = list(check_metas(self._project, self._index, tops, chosen))
+        findings += check_guids(self._project, chosen, self._is_chosen)
         paths = [path for path, contents in chosen if _may_have_faults(path, contents)]
         paths += (path for path in self._affected(part) if path not in part) if part is not None else ()
         shared = sharing()
-        for path in visit(self._files, sorted(paths), "Checking", self._report):
+        for path in visit(self._project, sorted(paths), "Checking", self._report):
             found = self._check_file(path, self._index.get(path) or Contents())
             findings += (
                 each._replace(message=shared(each.message), path=shared(each.path))
@@ -87,7 +87,7 @@ class Check:
         self._guids.update(guid for path, guid in owned if self.targets.can_fail_its_users(path, guid))
         self._guids.discard("")
         reached, users = set(self._guids), self._index.users(self._guids)
-        while fresh := {self._files.database.guid_of(path) for path in users if has_hierarchy(path)} - reached - {""}:
+        while fresh := {self._project.database.guid_of(path) for path in users if has_hierarchy(path)} - reached - {""}:
             reached |= fresh
             users = self._index.users(reached)
         return users
@@ -99,7 +99,7 @@ class Check:
             yield Finding("unknown", "not_checked", path, 1, _UNSEARCHED[contents.unsearched])
         elif _may_have_faults(path, contents):
             try:
-                yield from FileCheck(self._files, self.targets, self._syntax, path).run()
+                yield from FileCheck(self._project, self.targets, self._syntax, path).run()
             except ToolError as error:
                 details = error.details if isinstance(error.details, dict) else {}
                 # A source that cannot be read has a finding of its own.
@@ -107,9 +107,9 @@ class Check:
                     yield Finding("error", "unreadable_file", path, details.get("line") or 1, error.message)
 
     def _build_scenes(self) -> Iterator[Finding]:
-        workspace = self._files.workspace
+        workspace = self._project.workspace
         try:
-            scenes = self._files.settings.build_scenes()
+            scenes = self._project.settings.build_scenes()
         except ToolError:
             return  # The settings file has a finding of its own.
         for index, scene in enumerate(scenes):

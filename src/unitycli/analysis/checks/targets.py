@@ -7,15 +7,15 @@ from typing import NamedTuple
 from unitycli.analysis.git import Repository
 from unitycli.analysis.overview import absent_packages
 from unitycli.analysis.survey import is_structured
-from unitycli.editor import catalog
-from unitycli.editor.asset_types import extension_of
-from unitycli.editor.builtin_assets import is_built_in
-from unitycli.editor.files.editor import FilesEditor
-from unitycli.editor.files.layout import MANIFEST
-from unitycli.editor.files.metas import guid_in
-from unitycli.editor.files.prefabs.link import PREFAB_FILE_ID
+from unitycli.engine import catalog
+from unitycli.engine.asset_types import extension_of
+from unitycli.engine.builtin_assets import is_built_in
+from unitycli.engine.prefabs import PREFAB_FILE_ID
 from unitycli.errors import ToolError
-from unitycli.unityyaml import Reference
+from unitycli.formats.meta_files import guid_in
+from unitycli.formats.unityyaml import Reference
+from unitycli.project import Project
+from unitycli.storage.layout import MANIFEST
 
 # Text assets whose objects are exactly their documents. Importers add objects to the others.
 _NATIVE = frozenset(("mat", "asset", "anim", "controller", "overridecontroller", "playable", "mixer", "physicmaterial"))
@@ -37,10 +37,10 @@ def former_guids(repository: Repository, revision: str, changed: list[str]) -> d
 
 
 class Targets:
-    def __init__(self, files: FilesEditor, since: str) -> None:
-        self._files = files
+    def __init__(self, project: Project, since: str) -> None:
+        self._project = project
         self._since = since
-        self.absent_packages = absent_packages(files)
+        self.absent_packages = absent_packages(project)
         self._answers: dict[Reference, Absence | None] = {}
 
     def absence(self, reference: Reference) -> Absence | None:
@@ -55,14 +55,14 @@ class Targets:
         """Of a scene, a texture or a model they need only that it exists, so no search for them is called for."""
         if extension_of(path) in _LOOKED_INTO:
             return True
-        return not self._files.workspace.exists(path) or self._files.database.path_of(guid) != path
+        return not self._project.workspace.exists(path) or self._project.database.path_of(guid) != path
 
     def _absence(self, reference: Reference) -> Absence | None:
         guid = reference.guid
         if is_built_in(guid):
             return None
-        path = self._files.database.path_of(guid, sure=True)
-        if path and not self._files.workspace.exists(path):
+        path = self._project.database.path_of(guid, sure=True)
+        if path and not self._project.workspace.exists(path):
             return Absence(True, f"'{path}' is gone; only its .meta file is left")
         if path:
             has_it = self._has_object(path, reference.file_id)
@@ -78,7 +78,7 @@ class Targets:
     def _deleted(self) -> dict[str, str]:
         """Git shows that a GUID was the project's own, unless its asset may have moved into a new package."""
         with suppress(ToolError):
-            repository = Repository(self._files.root)
+            repository = Repository(self._project.root)
             revision = repository.revision(self._since, "since")
             changed = repository.changed(revision)
             return {} if MANIFEST in changed else former_guids(repository, revision, changed)
@@ -88,10 +88,10 @@ class Targets:
         extension = extension_of(path)
         with suppress(ToolError):  # A file that cannot be read has a finding of its own.
             if extension == "prefab" and file_id != PREFAB_FILE_ID:
-                if file_id in self._files.workspace.parsed(path).file:
+                if file_id in self._project.workspace.parsed(path).file:
                     return True
-                model = self._files.objects.model(path)
-                return model.get(file_id) is not None or bool(model.opaque) or model.is_before_2018_3
-            if extension in _NATIVE and is_structured(self._files, path):
-                return file_id in self._files.workspace.parsed(path).file
+                hierarchy = self._project.hierarchy(path)
+                return hierarchy.get(file_id) is not None or bool(hierarchy.opaque) or hierarchy.is_before_2018_3
+            if extension in _NATIVE and is_structured(self._project, path):
+                return file_id in self._project.workspace.parsed(path).file
         return True

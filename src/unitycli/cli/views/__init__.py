@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from unitycli.cli.formats import json_text, printable
+from unitycli.cli.output import json_text, printable
 from unitycli.cli.session import Session
 from unitycli.cli.terminal import STDERR
 from unitycli.cli.views import generic

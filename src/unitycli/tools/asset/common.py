@@ -3,11 +3,13 @@
 from pathlib import PurePosixPath
 from typing import Annotated
 
-from unitycli.editor.port import Asset, Editor
+from unitycli.engine.asset_types import Asset
 from unitycli.errors import not_found, suggestion
+from unitycli.port import Editor
+from unitycli.project import Project
 from unitycli.toolkit import Args, Capability, Result, Tool, arg
-from unitycli.tools.common.shapes import short_name
-from unitycli.tools.common.targets import GUID
+from unitycli.tools.targets.area import GUID
+from unitycli.tools.targets.summaries import short_name
 
 tool = Tool(
     "asset",
@@ -20,7 +22,7 @@ class AtPath(Args, kw_only=True):
     path: Annotated[str, arg("An asset path, such as Assets/Materials/Wood.mat.", positional=True)]
 
 
-def existing(editor: Editor, path: str, *, write: bool = False) -> Asset:
+def existing(editor: Editor | Project, path: str, *, write: bool = False) -> Asset:
     """The asset at a path, or with a GUID."""
     if GUID.fullmatch(guid := path.strip()) and not (path := editor.assets.path_of(guid.lower()) or ""):
         raise not_found(f"No asset has the GUID {guid}.", guid=guid)
@@ -33,7 +35,7 @@ def existing(editor: Editor, path: str, *, write: bool = False) -> Asset:
     return asset
 
 
-def _hint(editor: Editor, path: str) -> str:
+def _hint(editor: Editor | Project, path: str) -> str:
     if path.endswith(".meta"):
         return " A .meta file goes with its asset: name that."
     name = PurePosixPath(path).name.casefold()

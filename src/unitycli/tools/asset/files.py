@@ -3,14 +3,15 @@
 from pathlib import PurePosixPath
 from typing import Annotated, Any, TypeAlias
 
-from unitycli.editor.asset_moves import refuse_inside, refuse_root, respelt
-from unitycli.editor.port import Asset, Editor
+from unitycli.engine.asset_moves import refuse_inside, refuse_root, respelt
+from unitycli.engine.asset_types import Asset
 from unitycli.errors import invalid, missing, not_found
+from unitycli.port import Editor
 from unitycli.toolkit import Context, Effect, Result, arg
 from unitycli.tools.asset.common import AtPath, existing, shape, tool
 from unitycli.tools.asset.properties import inspector_of
 from unitycli.tools.asset.references import referrers
-from unitycli.tools.common.shapes import short_name
+from unitycli.tools.targets.summaries import short_name
 
 _LISTED_REFERRERS = 50
 

@@ -3,17 +3,17 @@
 from contextlib import nullcontext
 from typing import Annotated
 
-from unitycli.editor.asset_types import extension_of
-from unitycli.editor.port import Asset, Ref
+from unitycli.engine.asset_types import Asset, extension_of
+from unitycli.engine.values import Ref
 from unitycli.errors import ToolError, invalid, not_found, suggestion
 from unitycli.toolkit import Context, Effect, Result, arg
+from unitycli.toolkit.paging import Cursor, PageSize
 from unitycli.tools.asset.common import AtPath, existing, shape, tool
-from unitycli.tools.common.editing import Inspector
-from unitycli.tools.common.members import Fields, NewValues, read_members, set_members
-from unitycli.tools.common.paging import Cursor, PageSize
-from unitycli.tools.common.removals import watching_imported
-from unitycli.tools.common.shapes import short_name
-from unitycli.tools.common.targets import Area
+from unitycli.tools.breakage.removals import watching_imported
+from unitycli.tools.properties.asset_members import Fields, NewValues, read_members, set_members
+from unitycli.tools.properties.inspector import Inspector
+from unitycli.tools.targets.area import Area
+from unitycli.tools.targets.summaries import short_name
 
 _OWN_TOOLS = {"unity": "--scene", "prefab": "--prefab-path"}
 

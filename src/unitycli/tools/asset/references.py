@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
-from unitycli.editor.builtin_assets import is_built_in
-from unitycli.editor.port import Editor
+from unitycli.engine.builtin_assets import is_built_in
 from unitycli.errors import invalid
+from unitycli.port import Editor
+from unitycli.project import Project
 from unitycli.toolkit import Args, Context, Effect, Result, arg
+from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
 from unitycli.tools.asset.common import AtPath, existing, tool
-from unitycli.tools.common.paging import Cursor, PageSize, fitting, page_facts
-from unitycli.tools.common.targets import GUID
+from unitycli.tools.targets.area import GUID
 
 # The analysis is imported by each action, so that the tool's other actions start without it.
 
@@ -42,22 +43,19 @@ class ReplaceReferences(OfAsset, kw_only=True):
     keep_file_ids: Annotated[bool, arg("Change only the GUID, unchecked: for a copy of a model, say.")] = False
 
 
-def _subject(editor: Editor, given: str) -> tuple[str | None, str]:
+def _subject(project: Project, given: str) -> tuple[str | None, str]:
     """The asset's path, None if it is gone, and its GUID."""
-    from unitycli.analysis.survey import files_of
-
-    files = files_of(editor)
     if GUID.fullmatch(guid := given.strip().lower()):
         if is_built_in(guid):
             raise invalid("path", f"{guid} stands for all of Unity's built-in assets. Name one of the project's.")
-        path = files.database.path_of(guid, sure=True)
-        return (path if path and files.workspace.exists(path) else None), guid
-    path = files.assets.guard(given, write=False)
-    if files.workspace.exists(path) or not files.database.guid_of(path):
-        path = existing(files, path).path
-    if not (guid := files.database.guid_of(path)):
+        path = project.database.path_of(guid, sure=True)
+        return (path if path and project.workspace.exists(path) else None), guid
+    path = project.assets.guard(given, write=False)
+    if project.workspace.exists(path) or not project.database.guid_of(path):
+        path = existing(project, path).path
+    if not (guid := project.database.guid_of(path)):
         raise invalid("path", f"'{path}' has no GUID, because its .meta file is missing or damaged. Restore that.")
-    return (path if files.workspace.exists(path) else None), guid
+    return (path if project.workspace.exists(path) else None), guid
 
 
 def _unsearched(ctx: Context, paths: list[str]) -> Result:
@@ -69,33 +67,32 @@ def _unsearched(ctx: Context, paths: list[str]) -> Result:
 
 def referrers(editor: Editor, paths: Sequence[str]) -> list[str]:
     """The assets outside `paths` that refer to any of them."""
-    from unitycli.analysis.binary_uses import binary_users
-    from unitycli.analysis.reference_index import ReferenceIndex
-    from unitycli.analysis.survey import files_of
+    from unitycli.analysis.references.binary_uses import binary_users
+    from unitycli.analysis.references.index import ReferenceIndex
 
-    files = files_of(editor)
-    index, guids = ReferenceIndex(files), {files.database.guid_of(path) for path in paths} - {""}
-    users = index.users(guids) + binary_users(files, index.unsearched(), guids)
+    project = editor.on_disk().project
+    index, guids = ReferenceIndex(project), {project.database.guid_of(path) for path in paths} - {""}
+    users = index.users(guids) + binary_users(project, index.unsearched(), guids)
     return sorted({user.removesuffix(".meta") for user in users}.difference(paths))
 
 
 @tool.action("references", Effect.READ, example="asset references Assets/Materials/Wood.mat", short_names=("refs",))
 def references(ctx: Context, args: References) -> Result:
     """List the files that use an asset or a script, with the object, component and property of each use."""
-    from unitycli.analysis.reference_index import ReferenceIndex
-    from unitycli.analysis.survey import files_of, visit
-    from unitycli.analysis.usage import uses_in
+    from unitycli.analysis.references.index import ReferenceIndex
+    from unitycli.analysis.references.usage import uses_in
+    from unitycli.analysis.survey import visit
 
-    files = files_of(ctx.editor)
-    path, guid = _subject(files, args.path)
-    index = ReferenceIndex(files, ctx.report)
+    project = ctx.editor.on_disk().project
+    path, guid = _subject(project, args.path)
+    index = ReferenceIndex(project, ctx.report)
     users = index.users([guid])
     size = args.page_size or (_DEFAULT_FILES if args.uses_per_file else len(users))
 
     def rows() -> Iterator[Result]:
-        for user in visit(files, users[args.cursor : args.cursor + size], "Reading", ctx.report):
+        for user in visit(project, users[args.cursor : args.cursor + size], "Reading", ctx.report):
             if args.uses_per_file:
-                count, uses = uses_in(files, user, guid, args.uses_per_file)
+                count, uses = uses_in(project, user, guid, args.uses_per_file)
                 yield {"file": user, "count": count, "uses": uses}
             else:
                 yield {"file": user}
@@ -114,22 +111,21 @@ def references(ctx: Context, args: References) -> Result:
 @tool.action("dependencies", Effect.READ, example="asset dependencies Assets/Scenes/Main.unity", short_names=("deps",))
 def dependencies(ctx: Context, args: Dependencies) -> Result:
     """List the assets and scripts that an asset uses, then the GUIDs that it names and no asset on disk has."""
-    from unitycli.analysis import usage
-    from unitycli.analysis.survey import files_of
+    from unitycli.analysis.references import usage
 
-    files = files_of(ctx.editor)
-    asset = existing(files, args.path)
+    project = ctx.editor.on_disk().project
+    asset = existing(project, args.path)
     if asset.is_folder:
         raise invalid("path", f"'{asset.path}' is a folder, which uses nothing. Name an asset in it.")
-    assets, unresolved = usage.dependencies(files, asset.path, recursive=args.recursive)
+    assets, unresolved = usage.dependencies(project, asset.path, recursive=args.recursive)
     found = [
         *((path, "", assets[path]) for path in sorted(assets)),
         *(("", *each) for each in sorted(unresolved.items())),
     ]
 
     def row(path: str, guid: str, user: str) -> Result:
-        facts: Result = {"path": path, "guid": files.database.guid_of(path)} if path else {"guid": guid}
-        facts["exists"] = bool(path) and files.workspace.exists(path)
+        facts: Result = {"path": path, "guid": project.database.guid_of(path)} if path else {"guid": guid}
+        facts["exists"] = bool(path) and project.workspace.exists(path)
         return facts | ({"via": user} if user != asset.path else {})
 
     results = fitting((row(*each) for each in found[args.cursor :][: args.page_size]), args.page_size)
@@ -149,13 +145,12 @@ def dependencies(ctx: Context, args: Dependencies) -> Result:
 )
 def replace_references(ctx: Context, args: ReplaceReferences) -> Result:
     """Point every use of an asset, or of a GUID that is gone, at another asset. The old asset stays."""
-    from unitycli.analysis.reference_index import ReferenceIndex
-    from unitycli.analysis.retargeting import Retargeting
-    from unitycli.analysis.survey import files_of
+    from unitycli.analysis.references.index import ReferenceIndex
+    from unitycli.analysis.references.retargeting import Retargeting
 
-    files = files_of(ctx.editor)
-    path, guid = _subject(files, args.path)
-    new = existing(files, args.replacement)
+    project = ctx.editor.on_disk().project
+    path, guid = _subject(project, args.path)
+    new = existing(project, args.replacement)
     if not new.guid or new.guid == guid:
         cause = "has the very GUID that is to be replaced" if new.guid else "has no .meta file, and so no GUID"
         raise invalid("replacement", f"'{new.path}' {cause}. Name another asset.")
@@ -164,8 +159,8 @@ def replace_references(ctx: Context, args: ReplaceReferences) -> Result:
         raise invalid(
             "replacement", f"Only one of '{path}' and '{new.path}' is a scene. Name an asset of the same kind."
         )
-    index = ReferenceIndex(files, ctx.report)
-    plan = Retargeting(files, index, guid, path, new.path, keep_file_ids=args.keep_file_ids)
+    index = ReferenceIndex(project, ctx.report)
+    plan = Retargeting(project, index, guid, path, new.path, keep_file_ids=args.keep_file_ids)
     changed = [{"file": file, "count": count} for file, count in sorted(plan.counts.items())]
     ctx.intend(
         *(

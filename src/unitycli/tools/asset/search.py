@@ -6,13 +6,13 @@ from fnmatch import translate
 from functools import cache
 from typing import Annotated
 
-from unitycli.editor.asset_types import GAME_OBJECT, MODEL_EXTENSIONS, TEXTURE, extension_of, type_by_extension
-from unitycli.editor.port import Editor
+from unitycli.engine.asset_types import GAME_OBJECT, MODEL_EXTENSIONS, TEXTURE, extension_of, type_by_extension
 from unitycli.errors import ToolError, invalid
+from unitycli.port import Editor
 from unitycli.toolkit import Args, Context, Effect, Result, arg
+from unitycli.toolkit.paging import Cursor, PageSize, page_facts
 from unitycli.tools.asset.common import AtPath, existing, shape, tool
-from unitycli.tools.common.paging import Cursor, PageSize, page_facts
-from unitycli.tools.common.shapes import short_name
+from unitycli.tools.targets.summaries import short_name
 
 _DEFAULT_PAGE_SIZE = 25
 _LISTED_OBJECTS = 100

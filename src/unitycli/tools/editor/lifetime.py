@@ -4,11 +4,11 @@ from typing import Annotated
 
 from unitycli.errors import ToolError
 from unitycli.toolkit import Args, Context, Steps, arg
-from unitycli.tools.common.compiler_messages import compiler_message
-from unitycli.tools.common.paging import fitting
-from unitycli.tools.common.unsaved import Dirty, give_up
-from unitycli.tools.common.waiting import Timeout, Wait
+from unitycli.toolkit.paging import fitting
 from unitycli.tools.editor.play_mode import flags_in_mode
+from unitycli.tools.live_support.compiler_messages import compiler_message
+from unitycli.tools.live_support.unsaved import Dirty, give_up
+from unitycli.tools.live_support.waiting import Timeout, Wait
 
 # Seconds between looks at the log of an Editor that is starting.
 _LOG_INTERVAL = 2

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from unitycli.errors import invalid
 from unitycli.toolkit import Args, Context, Result, arg
-from unitycli.tools.common.unsaved import nothing_unsaved
+from unitycli.tools.live_support.unsaved import nothing_unsaved
 
 
 class MenuItem(Args, kw_only=True):

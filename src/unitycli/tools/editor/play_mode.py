@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from unitycli.errors import ToolError, not_allowed
 from unitycli.toolkit import Args, Context, Result, Steps, arg
-from unitycli.tools.common.waiting import Timeout, Wait
+from unitycli.tools.live_support.waiting import Timeout, Wait
 
 _FRAME_TIMEOUT = 30
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from unitycli.errors import invalid
-from unitycli.protocol.storage import rotating_folder
+from unitycli.protocol.state_files import rotating_folder
 from unitycli.toolkit import Args, Context, ObjectRef, Steps, arg
-from unitycli.tools.common import components
-from unitycli.tools.common.outputs import output_path
-from unitycli.tools.common.targets import Area
-from unitycli.tools.common.waiting import Wait
+from unitycli.tools.live_support.output_paths import output_path
+from unitycli.tools.live_support.waiting import Wait
+from unitycli.tools.object_edits import components
+from unitycli.tools.targets.area import Area
 
 _KEPT = 20
 _DRAW_TIMEOUT = 15

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from unitycli.errors import ToolError
 from unitycli.toolkit import Args, Context, Failed, Progress, Result, Steps, arg
-from unitycli.tools.common.compiler_messages import compiler_message
-from unitycli.tools.common.paging import fitting
-from unitycli.tools.common.waiting import Timeout, Wait
+from unitycli.toolkit.paging import fitting
 from unitycli.tools.editor.play_mode import flags_in_mode
+from unitycli.tools.live_support.compiler_messages import compiler_message
+from unitycli.tools.live_support.waiting import Timeout, Wait
 
 _REFRESH_WAIT = 2
 # A compile that changes nothing may bring no reload, and nothing announces that none is coming.

@@ -8,17 +8,16 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET
 
-from unitycli.editor.port import EditorBusy
-from unitycli.errors import ToolError, invalid, missing
+from unitycli.errors import EditorBusy, ToolError, invalid, missing
 from unitycli.toolkit import Args, Context, ObjectRef, Result, Steps, arg
 from unitycli.toolkit.binding import as_number
-from unitycli.tools.common import components
-from unitycli.tools.common.coercion import Coercion
-from unitycli.tools.common.editing import Inspector
-from unitycli.tools.common.presenting import present
-from unitycli.tools.common.targets import Area
-from unitycli.tools.common.waiting import Timeout, Wait
 from unitycli.tools.console import ALL_TYPES, read_entries
+from unitycli.tools.live_support.waiting import Timeout, Wait
+from unitycli.tools.object_edits import components
+from unitycli.tools.properties.coercion import Coercion
+from unitycli.tools.properties.inspector import Inspector
+from unitycli.tools.properties.presenting import present
+from unitycli.tools.targets.area import Area
 
 _ORDERS: dict[str, Callable[[float, float], bool]] = {
     "above": operator.gt,

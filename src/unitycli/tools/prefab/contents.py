@@ -3,13 +3,15 @@
 from pathlib import PurePosixPath
 from typing import Annotated, TypeAlias
 
-from unitycli.editor.port import Component, Node, ObjectId, Scope
+from unitycli.engine.values import ObjectId
 from unitycli.errors import invalid, missing, not_allowed
+from unitycli.port import Component, Node, Scope
 from unitycli.toolkit import Args, Context, Effect, ObjectRef, Result, Vec3, arg
 from unitycli.toolkit.binding import as_list
-from unitycli.tools.common.animated import warn_of_clips
-from unitycli.tools.common.components import TRANSFORM
-from unitycli.tools.common.object_edits import (
+from unitycli.tools.breakage.animated import warn_of_clips
+from unitycli.tools.breakage.removals import warn_of_outer_uses
+from unitycli.tools.object_edits.components import TRANSFORM
+from unitycli.tools.object_edits.gameobjects import (
     Active,
     Additions,
     Layer,
@@ -20,11 +22,10 @@ from unitycli.tools.common.object_edits import (
     cleared_facts,
     root_components,
 )
-from unitycli.tools.common.placement import Placement
-from unitycli.tools.common.removals import warn_of_outer_uses
-from unitycli.tools.common.targets import Area, SearchMethod, prefab_file, prefab_or_model
-from unitycli.tools.common.transform_properties import RECT_TRANSFORM
+from unitycli.tools.placement.placing import Placement
 from unitycli.tools.prefab.reading import PrefabPath, inner_node, prefab_area, prefab_facts, tool
+from unitycli.tools.properties.transforms import RECT_TRANSFORM
+from unitycli.tools.targets.area import Area, SearchMethod, prefab_file, prefab_or_model
 from unitycli.tools.ui.options import Element, Text, TextMeshPro, refuse_text_alone
 
 Position: TypeAlias = Annotated[Vec3 | None, arg("Local position.")]

@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from unitycli.editor.port import Node, ObjectId, Override
-from unitycli.editor.port.objects import PLACE_FIELDS
+from unitycli.engine.prefabs import PLACE_FIELDS, Override
+from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError, invalid, missing, not_allowed, not_found
+from unitycli.port import Node
 from unitycli.toolkit import Context, Effect, ObjectRef, Result, Scoped, arg
-from unitycli.tools.common.components import TRANSFORM, broken_rules
-from unitycli.tools.common.paging import Cursor, PageSize, fitting, page_facts
-from unitycli.tools.common.presenting import present
-from unitycli.tools.common.removals import warn_of_outer_uses, watching_file_ids
-from unitycli.tools.common.shapes import object_ref, short_name
-from unitycli.tools.common.targets import Area, SearchMethod
-from unitycli.tools.common.transform_properties import RECT_TRANSFORM
+from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
+from unitycli.tools.breakage.removals import warn_of_outer_uses, watching_file_ids
+from unitycli.tools.object_edits.components import TRANSFORM, broken_rules
 from unitycli.tools.prefab.reading import tool
+from unitycli.tools.properties.presenting import present
+from unitycli.tools.properties.transforms import RECT_TRANSFORM
+from unitycli.tools.targets.area import Area, SearchMethod
+from unitycli.tools.targets.summaries import object_ref, short_name
 
 # How the count of a type changes when such an override is taken away.
 _OF_COMPONENTS = {"added_component": -1, "removed_component": 1}

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Annotated, TypeAlias
 
-from unitycli.editor import geometry
-from unitycli.editor.geometry import Pose
-from unitycli.editor.port import Node, Scope
+from unitycli.engine import geometry
+from unitycli.engine.geometry import Pose
 from unitycli.errors import invalid
+from unitycli.port import Node, Scope
 from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
-from unitycli.tools.common.paging import PageSize, fitting
-from unitycli.tools.common.shapes import instance_facts, numbers
-from unitycli.tools.common.targets import Area
+from unitycli.toolkit.paging import PageSize, fitting
+from unitycli.tools.targets.area import Area
+from unitycli.tools.targets.summaries import instance_facts, numbers
 
 tool = Tool(
     "prefab",

@@ -4,17 +4,17 @@ from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, Literal
 
-from unitycli.analysis.definitions import Address, definition, find, masks
+from unitycli.analysis.query.definitions import Address, definition, find, masks
 from unitycli.analysis.survey import is_writable
-from unitycli.editor.port import Property
+from unitycli.engine.values import Property
 from unitycli.errors import ToolError, invalid, not_found
 from unitycli.toolkit import Capability, Context, Effect, Result, Tool, arg
-from unitycli.tools.common.coercion import Coercion
-from unitycli.tools.common.editing import Inspector
-from unitycli.tools.common.paging import fitting
-from unitycli.tools.common.presenting import present
+from unitycli.toolkit.paging import fitting
 from unitycli.tools.project.conditions import is_same
 from unitycli.tools.project.selecting import Search, Selecting
+from unitycli.tools.properties.coercion import Coercion
+from unitycli.tools.properties.inspector import Inspector
+from unitycli.tools.properties.presenting import present
 
 tool = Tool(
     "project.set",
@@ -47,8 +47,8 @@ def set_everywhere(ctx: Context, args: Set) -> Result:
     if not any((args.component, args.name, args.path, args.tag, args.layer, args.where, args.files)):
         raise invalid("component", "Without a selector this would change every GameObject. To do that, pass name='*'.")
     search = Search(ctx, args)
-    fits = cache(lambda address: search.fits(find(search.files, address)))
-    homes = [(definition(search.files, match, fits), match.model.path) for match in search]
+    fits = cache(lambda address: search.fits(find(search.project, address)))
+    homes = [(definition(search.project, match, fits), match.hierarchy.path) for match in search]
     search.refuse_unreadable()
     if not homes:
         raise not_found("No object matches the selector, so nothing was set. Try it with `project query`.")
@@ -60,9 +60,9 @@ def set_everywhere(ctx: Context, args: Set) -> Result:
     targets = sorted({home for home, _ in homes if home})
     changes = [change for address in targets for change in bulk.plan(address)]
     paths = {address: bulk.serialized_paths(address) for address in targets}
-    hiding = [address for address in masks(search.files, paths, ctx.report) if address not in paths]
+    hiding = [address for address in masks(search.project, paths, ctx.report) if address not in paths]
     if args.overrides == "update":
-        updated = [address for address in hiding if is_writable(search.files, address.file)]
+        updated = [address for address in hiding if is_writable(search.project, address.file)]
         changes += [change for address in updated for change in bulk.plan(address)]
         targets += updated
     listed = fitting(changes, None)
@@ -91,7 +91,7 @@ class _Bulk:
         self._search, self._values = search, values
 
     def _inspector(self, address: Address) -> Inspector:
-        return self._search.inspector(find(self._search.files, address))
+        return self._search.inspector(find(self._search.project, address))
 
     def _differing(self, inspector: Inspector) -> list[Property]:
         coercion = Coercion(inspector.area, inspector.target)
@@ -122,15 +122,15 @@ class _Bulk:
 
     def write(self, address: Address) -> bool:
         inspector = self._inspector(address)
-        file = self._search.files.workspace.parsed(address.file).file
+        file = self._search.project.workspace.parsed(address.file).file
         before = file.revision
         if self._differing(inspector):
             inspector.plan(self._values).apply()
         return file.revision != before
 
     def masked(self, address: Address) -> list[Result]:
-        files = self._search.files
-        place = self._search.place(find(files, address))
+        files = self._search.editor
+        place = self._search.place(find(self._search.project, address))
         return [
             {**place, "property": prop.name, "value": present(files, prop.value, prop.type, brief=True)}
             for prop in self._differing(self._inspector(address))

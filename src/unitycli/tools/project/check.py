@@ -4,10 +4,9 @@ from collections import Counter
 from typing import Annotated, Literal
 
 from unitycli.analysis.checks import SEVERITIES, Check, Finding, present
-from unitycli.analysis.naming import named_paths
-from unitycli.analysis.survey import files_of
+from unitycli.analysis.given_paths import named_paths
 from unitycli.toolkit import Args, Capability, Context, Effect, Failed, Result, Tool, arg
-from unitycli.tools.common.paging import Cursor, PageSize, fitting, page_facts
+from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
 
 tool = Tool("project.check", "Find missing scripts, broken references and damaged files.", Capability.ReadOnly)
 
@@ -38,10 +37,10 @@ def check(ctx: Context, args: CheckArgs) -> Result:
 
     The command line exits 3 if there are errors.
     """
-    files = files_of(ctx.editor)
-    run = Check(files, ctx.report, args.since or "HEAD")
+    project = ctx.editor.on_disk().project
+    run = Check(project, ctx.report, args.since or "HEAD")
     if args.paths:
-        run.limit_to(named_paths(files, args.paths))
+        run.limit_to(named_paths(project, args.paths))
     if args.changed or args.since:
         run.limit_to_changes()
     findings = run.run()
@@ -51,7 +50,7 @@ def check(ctx: Context, args: CheckArgs) -> Result:
     is_folded = len(listed) > _LISTED_IN_FULL and not args.every
     groups = _by_cause(listed) if is_folded else [[each] for each in listed]
     page = groups[args.cursor :][: args.page_size or (_PAGE_OF_CAUSES if is_folded else _MOST_ROWS)]
-    firsts = zip(present(files, [group[0] for group in page], ctx.report), page, strict=True)
+    firsts = zip(present(project, [group[0] for group in page], ctx.report), page, strict=True)
     rows = fitting((row | {"alike": len(group) - 1} if group[1:] else row for row, group in firsts), args.page_size)
     absent = run.targets.absent_packages
     if absent and any(each.severity == "unknown" and each.rule != "not_checked" for each in findings):

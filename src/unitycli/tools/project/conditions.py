@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from unitycli.analysis.selection import matches_pattern
-from unitycli.editor.port import Kind, Property, Ref
+from unitycli.analysis.query.selection import matches_pattern
+from unitycli.engine.values import Kind, Property, Ref
 from unitycli.errors import invalid
 from unitycli.toolkit.binding import as_number
-from unitycli.tools.common.coercion import Coercion
-from unitycli.tools.common.editing import Inspector
-from unitycli.tools.common.positions import same_float
-from unitycli.tools.common.presenting import present
+from unitycli.tools.placement.positions import same_float
+from unitycli.tools.properties.coercion import Coercion
+from unitycli.tools.properties.inspector import Inspector
+from unitycli.tools.properties.presenting import present
 
 _CONDITION = re.compile(r"\s*((?:<\w+>|[^=!<>~])+?)\s*(==|!=|<=|>=|!~|=|<|>|~)\s*(.*?)\s*", re.DOTALL)
 _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {

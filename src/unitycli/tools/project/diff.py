@@ -6,14 +6,13 @@ from typing import Annotated
 
 from msgspec import field
 
-from unitycli.analysis.changes import compare
-from unitycli.analysis.naming import asset_path
-from unitycli.analysis.revisions import Pair, between_revisions
-from unitycli.analysis.survey import files_of
-from unitycli.editor.port import Editor
+from unitycli.analysis.diff.changes import compare
+from unitycli.analysis.diff.revisions import Pair, between_revisions
+from unitycli.analysis.given_paths import asset_path
 from unitycli.errors import ToolError, invalid, missing, not_found
+from unitycli.project import Project
 from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
-from unitycli.tools.common.paging import Cursor, PageSize, fitting, page_facts
+from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
 
 tool = Tool("project.diff", "Say what changed in scenes, prefabs and assets, object by object.", Capability.ReadOnly)
 
@@ -36,16 +35,16 @@ class Diff(Args, kw_only=True):
 @tool.action("", Effect.READ, example="diff Assets/Prefabs/Crate.prefab Assets/Prefabs/HeavyCrate.prefab")
 def diff(ctx: Context, args: Diff) -> Result:
     """List the objects that were added, removed, moved and renamed, and the properties and overrides that changed."""
-    files = files_of(ctx.editor)
+    project = ctx.editor.on_disk().project
     changes: list[Result] = []
-    for pair in _pairs(ctx, files, args):
+    for pair in _pairs(ctx, project, args):
         path, old, new = pair.path, pair.old, pair.new
         if old == new:
             continue
         if old is None or new is None:
             changes.append({"file": path, "change": "file_added" if old is None else "file_removed"})
         try:
-            changes += ({"file": path, **change} for change in compare(files, pair))
+            changes += ({"file": path, **change} for change in compare(project, pair))
         except ToolError as error:
             # One binary file among many is no reason to show nothing.
             if path == args.path or args.other or error.code != "unreadable_asset":
@@ -59,18 +58,16 @@ def diff(ctx: Context, args: Diff) -> Result:
     }
 
 
-def _pairs(ctx: Context, editor: Editor, args: Diff) -> Iterable[Pair]:
-    files = files_of(editor)
-
+def _pairs(ctx: Context, project: Project, args: Diff) -> Iterable[Pair]:
     def located(given: str) -> str:
-        if (path := asset_path(files, given)) is None:
+        if (path := asset_path(project, given)) is None:
             raise invalid(
                 "path", f"'{given}' is not in Assets, Packages or ProjectSettings. For a revision, use `from`."
             )
         return path
 
     def on_disk(given: str) -> bytes:
-        if (data := files.workspace.read(located(given))) is None:
+        if (data := project.workspace.read(located(given))) is None:
             raise not_found(f"There is no file '{given}'.", path=given)
         return data
 
@@ -78,7 +75,7 @@ def _pairs(ctx: Context, editor: Editor, args: Diff) -> Iterable[Pair]:
     if has_texts + (args.other is not None) + (args.old is not None or args.new is not None) > 1:
         raise invalid("path", "Compare in one way: with revisions, with an `other` file, or with texts.")
     if not has_texts and args.other is None:
-        return between_revisions(files, args.path and located(args.path), args.old or "HEAD", args.new, ctx.report)
+        return between_revisions(project, args.path and located(args.path), args.old or "HEAD", args.new, ctx.report)
     if not args.path:
         raise missing("path")
     if args.other is not None:
@@ -88,5 +85,7 @@ def _pairs(ctx: Context, editor: Editor, args: Diff) -> Iterable[Pair]:
         raise missing("old_text")
     new = on_disk(args.path) if args.new_text is None else args.new_text.encode()
     return [
-        Pair(asset_path(files, args.path) or args.path.rpartition("/")[2], args.old_text.encode() or None, new or None)
+        Pair(
+            asset_path(project, args.path) or args.path.rpartition("/")[2], args.old_text.encode() or None, new or None
+        )
     ]

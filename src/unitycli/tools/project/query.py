@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from unitycli.toolkit import Capability, Context, Effect, Result, Tool, arg
-from unitycli.tools.common.paging import Cursor, PageSize, fitting, page_facts
-from unitycli.tools.common.presenting import present
+from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
 from unitycli.tools.project.selecting import Search, Selecting, as_names
+from unitycli.tools.properties.presenting import present
 
 tool = Tool(
     "project.query", "Find objects across all scenes and prefabs, and read their properties.", Capability.ReadOnly
@@ -30,13 +30,13 @@ def query(ctx: Context, args: Query) -> Result:
     for total, match in enumerate(search, 1):
         if not args.cursor < total <= args.cursor + (args.page_size or _MOST_ROWS):
             continue
-        row = search.place(match) | {"instanceId": match.model.id_of(match.entity.owner or match.entity)}
-        if sources := [level.link.label for level in match.entity.levels() if level.link]:
+        row = search.place(match) | {"instanceId": match.hierarchy.id_of(match.obj.owner or match.obj)}
+        if sources := [level.instance.label for level in match.obj.levels() if level.instance]:
             row["definedIn"] = sources[-1]
         if fields:
             inspector = search.inspector(match)
             found = {name: prop for name in fields if (prop := search.read(inspector, name))}
-            row["values"] = {name: present(search.files, p.value, p.type, brief=True) for name, p in found.items()}
+            row["values"] = {name: present(search.editor, p.value, p.type, brief=True) for name, p in found.items()}
         rows.append(row)
     rows = fitting(rows, args.page_size)
     return {**search.facts(), **page_facts(total, args.cursor, len(rows)), "results": rows}

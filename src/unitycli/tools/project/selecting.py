@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from unitycli.analysis.places import place_of
+from unitycli.analysis.locations import place_of
+from unitycli.analysis.query.selection import Match, Selection, Selector, last_changed
 from unitycli.analysis.remembering import Recent
-from unitycli.analysis.selection import Match, Selection, Selector, last_changed
-from unitycli.analysis.survey import files_of
-from unitycli.editor.port import Component, Kind, Property, Scope
+from unitycli.engine.values import Kind, Property
 from unitycli.errors import ToolError
+from unitycli.port import Component, Scope
 from unitycli.toolkit import Args, Context, Result, arg
 from unitycli.toolkit.binding import as_list
-from unitycli.tools.common.editing import Inspector
-from unitycli.tools.common.layers import layer_index
-from unitycli.tools.common.targets import Area
 from unitycli.tools.project.conditions import Condition
+from unitycli.tools.properties.inspector import Inspector
+from unitycli.tools.targets.area import Area
+from unitycli.tools.targets.layers import layer_index
 
 _LISTED = 20
 _KEPT_VERDICTS = 30_000
@@ -40,7 +40,7 @@ def as_names(given: list[str] | str | None) -> list[str]:
 
 def _is_known(match: Match, prop: Property) -> bool:
     """A value that no file shows, as inside a model, reads as None, like a null reference."""
-    can_be_null = prop.type.kind in (Kind.REFERENCE, Kind.MANAGED) and match.entity.origin is not None
+    can_be_null = prop.type.kind in (Kind.REFERENCE, Kind.MANAGED) and match.obj.origin is not None
     return prop.value is not None or can_be_null
 
 
@@ -53,14 +53,15 @@ class Search:
     """Goes through the project's files, and gives the objects that fit a selector."""
 
     def __init__(self, ctx: Context, args: Selecting) -> None:
-        self.files = files = files_of(ctx.editor)
-        self._ctx = Context(ctx.root, ctx.editors, lambda: files)
+        self.editor = on_disk = ctx.editor.on_disk()
+        self.project = on_disk.project
+        self._ctx = Context(ctx.root, ctx.editors, lambda: on_disk)
         self._ctx.warnings = ctx.warnings
         self._conditions = [Condition.parse(text) for text in as_list(args.where)]
-        layer = None if args.layer is None else layer_index(files, args.layer, "layer")
+        layer = None if args.layer is None else layer_index(on_disk, args.layer, "layer")
         components = as_names(args.component)
         selector = Selector(as_list(args.files), args.path, args.name, components, args.tag, layer, args.own_only)
-        self._selection = Selection(files, selector, ctx.report)
+        self._selection = Selection(self.project, selector, ctx.report)
         self._area: Area | None = None
         self._verdicts: Recent[bool] = Recent(_KEPT_VERDICTS)
         # For each property: None once an object has had it, else the error of one that lacks it.
@@ -109,20 +110,20 @@ class Search:
             raise error
 
     def inspector(self, match: Match) -> Inspector:
-        model, entity = match
-        scope = Scope(scene=model.path) if model.is_scene else Scope(prefab=model.path)
+        hierarchy, obj = match
+        scope = Scope(scene=hierarchy.path) if hierarchy.is_scene else Scope(prefab=hierarchy.path)
         if self._area is None or self._area.scope != scope:
             self._area = Area(self._ctx, scope)
-        area, target = self._area, model.id_of(entity)
-        self.files.objects.model(model.path)
-        if entity.owner and entity is entity.owner.transform:
-            component = Component(target, self.files.objects.type_name(entity))
+        area, target = self._area, hierarchy.id_of(obj)
+        self.project.hierarchy(hierarchy.path)
+        if obj.owner and obj is obj.owner.transform:
+            component = Component(target, self.project.type_name(obj))
             return Inspector.of(area, area.node(target), component)
         place = self.place(match)
         return Inspector(area, target, ":".join(place[key] for key in ("object", "component") if key in place))
 
     def place(self, match: Match) -> Result:
-        return {"file": match.model.path, **place_of(self.files, *match)}
+        return {"file": match.hierarchy.path, **place_of(self.project, *match)}
 
     def refuse_unreadable(self) -> None:
         """A write is for all matches or none, and such a file may hold some."""

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import to_builtins
 
-from unitycli.csharp import edits
-from unitycli.csharp.members import TypePart, find_method, find_type, several
-from unitycli.csharp.syntax import Syntax
 from unitycli.errors import ToolError, invalid, missing
+from unitycli.formats.csharp import edits
+from unitycli.formats.csharp.members import TypePart, find_method, find_type, several
+from unitycli.formats.csharp.syntax import Syntax
 from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
 from unitycli.tools.script.files import AllowErrors, head, read_source, script_path, write_edited
 
@@ -135,7 +135,7 @@ def _inserted(syntax: Syntax, type_: list[TypePart], edit: Edit) -> str:
 
 
 def _anchored(syntax: Syntax, type_: list[TypePart], edit: Edit) -> str:
-    from unitycli.csharp.anchors import edit_at  # the regex library is slow to import
+    from unitycli.formats.csharp.anchors import edit_at
 
     name, new = ("text", edit.text) if edit.op == "anchor_insert" else ("replacement", edit.replacement)
     if not (edit.anchor and new):

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from unitycli.csharp.syntax import Syntax
 from unitycli.errors import invalid, missing
+from unitycli.formats.csharp.syntax import Syntax
 from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
 from unitycli.tools.script.files import head, script_path, warn_of
 

@@ -4,9 +4,9 @@ import hashlib
 from collections import Counter
 from typing import Annotated, TypeAlias
 
-from unitycli.csharp.source import BYTES, Source
-from unitycli.csharp.syntax import Problem, Syntax
 from unitycli.errors import ToolError, not_allowed, not_found
+from unitycli.formats.csharp.source import BYTES, Source
+from unitycli.formats.csharp.syntax import Problem, Syntax
 from unitycli.toolkit import Context, Result, arg
 
 AllowErrors: TypeAlias = Annotated[bool, arg("Write the file even if the edits add a syntax error.")]

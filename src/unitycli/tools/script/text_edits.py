@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from unitycli.csharp.ranges import RangeEdit, apply_ranges
 from unitycli.errors import ToolError
+from unitycli.formats.csharp.ranges import RangeEdit, apply_ranges
 from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
 from unitycli.tools.script.files import AllowErrors, head, read_source, script_path, sha256, write_edited
 

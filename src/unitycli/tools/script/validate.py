@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Annotated
 
-from unitycli.csharp.reader import declared_in
-from unitycli.csharp.syntax import Syntax
+from unitycli.formats.csharp.reader import declared_in
+from unitycli.formats.csharp.syntax import Syntax
 from unitycli.toolkit import Args, Capability, Context, Effect, Failed, Result, Tool, arg
-from unitycli.tools.common.compiler_messages import compiler_message
+from unitycli.tools.live_support.compiler_messages import compiler_message
 from unitycli.tools.script.files import head, read_source, script_path, sha256
 
 tool = Tool("script.validate", "Check a C# file.", Capability.ReadOnly | Capability.WriteAssets)

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from unitycli.editor.port import Node, ObjectId, Query
+from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError, invalid
-from unitycli.tools.common import components
-from unitycli.tools.common.editing import Inspector
-from unitycli.tools.common.targets import Area
-from unitycli.tools.common.transform_properties import RECT_TRANSFORM
+from unitycli.port import Node, Query
+from unitycli.tools.object_edits import components
+from unitycli.tools.properties.inspector import Inspector
+from unitycli.tools.properties.transforms import RECT_TRANSFORM
+from unitycli.tools.targets.area import Area
 from unitycli.tools.ui import recipes
 from unitycli.tools.ui.recipes import Link, Part
 

@@ -1,0 +1,1 @@
+"""Selects objects across all scenes and prefabs."""

@@ -1,0 +1,114 @@
+"""Decides which back end answers a call."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from unitycli.backends.files.editor import FilesEditor
+from unitycli.backends.open_editor import LOCK_FILE, open_editor
+from unitycli.engine.settings import VERSION_FILE, version_in
+from unitycli.errors import EditorBusy, ToolError, not_allowed
+from unitycli.port import Call, Editor, Effect, Outcome
+from unitycli.port.unity import UnityProcess
+from unitycli.project import ProjectCaches
+from unitycli.storage import disk, outcomes
+from unitycli.storage.layout import MANIFEST, PACKAGE_LOCK
+from unitycli.storage.overlay import FOLDER, FileChange
+from unitycli.storage.transaction import Gate
+
+if TYPE_CHECKING:
+    from unitycli.backends.live.link import EditorLink
+
+# An Editor holds none of these in memory, and reads them again when they change.
+_TEXT = (".cs", ".asmdef", ".asmref", MANIFEST.lower(), PACKAGE_LOCK.lower())
+
+
+class ProjectEditors:
+    def __init__(self, root: Path, link: "EditorLink | None" = None, why_no_bridge: str = "") -> None:
+        """Only the bridge has a `link`; any other process says why it runs without one."""
+        self._root = root
+        self._link = link
+        self._why_no_bridge = why_no_bridge
+        self._project = ProjectCaches(root, why_no_bridge)
+
+    @property
+    def source(self) -> Literal["editor", "files"]:
+        return "editor" if self._link and self._link.present() else "files"
+
+    @property
+    def unity(self) -> UnityProcess:
+        from unitycli.backends.live.process import LiveProcess
+
+        return LiveProcess(self._root, self._link, self._why_no_bridge)
+
+    def status(self) -> dict[str, Any]:
+        live = self._link.status() if self._link else None
+        return {
+            "isPlaying": False,
+            "isCompiling": False,
+            "isBatchMode": False,
+            "unityVersion": version_in(disk.head(str(self._root / VERSION_FILE), 4096)),
+            "projectPath": str(self._root),
+            **(live or self._unconnected_status()),
+        }
+
+    def _unconnected_status(self) -> dict[str, Any]:
+        if evidence := open_editor(str(self._root)):
+            remedy = (self._link and self._link.refusal) or self._project.ways_to_connect
+            return {"state": "not_connected", "hint": f"An Editor has the project open ({evidence}). {remedy}"}
+        return {"state": "closed"}
+
+    def begin(self, call: Call) -> Editor:
+        if self._link and self._link.present():
+            from unitycli.backends.live.editor import LiveEditor
+
+            return LiveEditor(self._link, call, lambda warnings: self._files(call, warnings=warnings))
+        if self._link:
+            self._link.check_not_lost(call)
+        return self._begin_on_files(call)
+
+    def _begin_on_files(self, call: Call) -> FilesEditor:
+        evidence = open_editor(str(self._root))
+        if evidence and call.effect in (Effect.OBJECTS, Effect.ASSETS):
+            raise self._not_connected(evidence)
+        editor = self._files(call, self._allow_unconnected)
+        if evidence:
+            editor.warnings.append(
+                "A Unity Editor has this project open but is not connected, so this answer comes from the files "
+                f"and may be stale. {self._project.ways_to_connect}"
+            )
+        return editor
+
+    def _files(self, call: Call, allow: Gate | None = None, warnings: list[str] | None = None) -> FilesEditor:
+        editor = FilesEditor(self._project, call, allow, warnings)
+        try:
+            # Another process may have run this very request while we waited for the lock.
+            if call.effect.writes and not call.dry_run and outcomes.load(self._project.layout, call.request_id):
+                raise EditorBusy("Another process has just run a request with this id.")
+        except BaseException:
+            editor.rollback()
+            raise
+        return editor
+
+    def _allow_unconnected(self, changes: list[FileChange]) -> None:
+        """An Editor may have opened while the call ran."""
+        folders = {change.path for change in changes if FOLDER in (change.before, change.after)}
+        assets = {change.path.removesuffix(".meta") for change in changes} - folders
+        if not all(path.lower().endswith(_TEXT) for path in assets) and (evidence := open_editor(str(self._root))):
+            raise self._not_connected(evidence)
+
+    def outcome(self, request_id: str) -> Outcome | None:
+        stored = self._project.outcome(request_id)
+        if stored:
+            return Outcome(stored.fingerprint, stored.response)
+        return self._link.outcome(request_id) if self._link else None
+
+    def close(self) -> None:
+        self._project.close()
+
+    def _not_connected(self, evidence: str) -> ToolError:
+        return not_allowed(
+            f"A Unity Editor has this project open ({evidence}) but is not connected, and a change to the files could "
+            f"lose its unsaved work. {self._project.ways_to_connect} Or close the Editor; if none is running, delete "
+            f"{LOCK_FILE}.",
+            reason="editor_not_connected",
+        )

@@ -1,0 +1,23 @@
+"""The port's `Packages` on files, where every request is finished at once."""
+
+from unitycli.errors import editor_required
+from unitycli.port import FinishedRequest, PackageRequest
+from unitycli.project import Project
+
+
+class FilesPackages:
+    def __init__(self, project: Project) -> None:
+        self._packages = project.packages
+
+    def installed(self) -> PackageRequest:
+        return FinishedRequest(self._packages.installed())
+
+    def search(self, query: str) -> PackageRequest:
+        raise editor_required("Searching the package registry")
+
+    def add(self, package: str) -> PackageRequest:
+        return FinishedRequest([self._packages.add(package)])
+
+    def remove(self, name: str) -> PackageRequest:
+        self._packages.remove(name)
+        return FinishedRequest([])

@@ -1,0 +1,68 @@
+"""From the Editor's ids to those that callers get, and back.
+
+Every Editor counts its objects from the same start, so a bare instance id from yesterday would name some other object
+today. A caller's id therefore carries a mark of the Editor's session above the instance id. That makes it negative,
+which also keeps it apart from the ids on files. The objects of a prefab or a scene that is opened for one call have the
+ids that they have on files.
+"""
+
+from typing import Any
+from zlib import crc32
+
+from unitycli.engine.values import ObjectId
+from unitycli.errors import not_found
+from unitycli.formats.unityyaml import as_signed
+
+_MARKS = 1 << 20
+_ID_KEYS = ("instanceId", "instanceID", "parentInstanceId", "parentInstanceID")
+_INT32 = range(-(1 << 31), 1 << 31)
+
+
+class Ids:
+    def __init__(self, session: str) -> None:
+        self._mark = -2 - crc32(session.encode()) % _MARKS
+        self._lasting: dict[int, int] = {}
+        self._by_lasting: dict[int, int] = {}
+        # The class of each component that this call has listed.
+        self.classes: dict[int, str] = {}
+
+    def learn(self, raw: int, on_files: int) -> None:
+        self._lasting[raw] = on_files
+        self._by_lasting[on_files] = raw
+
+    def public(self, raw: int) -> ObjectId:
+        if raw in self._lasting:
+            return self._lasting[raw]
+        if raw in _INT32:
+            return raw and self._mark << 32 | raw % (1 << 32)
+        return str(self._mark << 64 | raw % (1 << 64))
+
+    def make_lasting(self, result: dict[str, Any] | list[Any]) -> None:
+        """Changes `result` in place. A new object has an id on files only once its file has been saved."""
+        pending = [result]
+        while pending:
+            container: Any = pending.pop()
+            for key, value in container.items() if isinstance(container, dict) else enumerate(container):
+                if isinstance(value, dict | list):
+                    pending.append(value)
+                elif key in _ID_KEYS and isinstance(value, int | str) and (raw := self.find(value)) in self._lasting:
+                    container[key] = self._lasting[raw]
+
+    def find(self, given: ObjectId) -> int | None:
+        """A bare instance id, as a custom tool or `code.execute` may return, is taken as it is."""
+        try:
+            number = int(given)
+        except ValueError:
+            return None
+        if number in _INT32:
+            return number
+        for bits in (32, 64):
+            if number >> bits == self._mark:
+                return as_signed(number, bits)
+        return self._by_lasting.get(number)
+
+    def raw(self, given: ObjectId) -> int:
+        found = self.find(given)
+        if found is None:
+            raise not_found(f"No object in this Editor has the id {given}. Look the object up again.")
+        return found

@@ -1,0 +1,88 @@
+"""The port's `Types`, from the Editor's loaded assemblies."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from unitycli.engine import catalog
+from unitycli.engine.values import ComponentType
+from unitycli.errors import ambiguous, invalid, suggestion
+
+_COMPONENT = "UnityEngine.Component"
+_KEYWORDS = {"System.Int32": "int", "System.Single": "float", "System.Boolean": "bool", "System.String": "string"}
+
+
+def nearest_known(classes: Sequence[str], version: catalog.Version) -> catalog.UnityClass:
+    """The first of a class and its bases that the catalog has. Unity's C# and its files differ in namespaces."""
+    entries = (catalog.entry(name) or _engine_entry(name) for name in classes if "." in name)
+    return catalog.describe(next(filter(None, entries)), version)
+
+
+def _engine_entry(name: str) -> catalog.ClassEntry | None:
+    namespace, _, short = name.rpartition(".")
+    entry = catalog.entry(short) if namespace in ("UnityEngine", "UnityEditor") else None
+    return entry if entry and not entry.assembly else None
+
+
+class LiveTypes:
+    def __init__(
+        self, ask: Callable[..., Any], version: catalog.Version, found: dict[str, list[dict[str, Any]]]
+    ) -> None:
+        self._ask = ask
+        self._version = version
+        self._found = found
+
+    def _named(self, name: str) -> list[dict[str, Any]]:
+        found: list[dict[str, Any]] = self._found.get(name) or self._ask("type.find", name=name)
+        if found:
+            self._found[name] = found
+        return found
+
+    def one(self, name: str, base: str, parameter: str) -> dict[str, Any]:
+        """The class under `base` that has this full name, or else this short name."""
+        found = [each for each in self._named(name) if base in (each["name"], *each["bases"])]
+        found = [each for each in found if each["name"] == name] or found
+        candidates = {each["name"] for each in found}
+        if len(candidates) > 1:
+            raise ambiguous(name, candidates)
+        if not found:
+            nearest = suggestion(name, self._ask("type.under", name=base))
+            remedy = nearest or " If its script is new, run `unitycli editor compile` first."
+            raise invalid(parameter, f"The Editor has no {base.rpartition('.')[2]} class '{name}'.{remedy}")
+        return found[0]
+
+    def component(self, name: str) -> ComponentType:
+        found = self.one(name, _COMPONENT, "component_type")
+        # Native classes have no attributes for what they need and exclude.
+        known = nearest_known([found["name"], *found["bases"]], self._version)
+        return ComponentType(
+            name=found["name"],
+            bases=tuple(found["bases"]),
+            requires=tuple(dict.fromkeys([*known.requires, *found["requires"]])),
+            conflicts=tuple(dict.fromkeys([*known.excludes, *filter(None, [found.get("single")])])),
+            abstract=found["isAbstract"] or (known.abstract and known.full_name == found["name"]),
+        )
+
+    def _exactly(self, name: str) -> dict[str, Any] | None:
+        return next((each for each in self._named(name) if each["name"] == name), None)
+
+    def is_a(self, name: str, base: str) -> bool | None:
+        found = self._exactly(name)
+        if found is None:
+            return None
+        if "kinds" not in found:
+            kinds = (name, *found["bases"], *found["interfaces"])
+            found["kinds"] = {*kinds, *(each.rpartition(".")[2] for each in kinds)}
+        return base in found["kinds"]
+
+    def assembly(self, name: str) -> str:
+        assembly: str = (self._exactly(name) or {}).get("assembly", "")
+        entry = catalog.entry(name)
+        if entry and entry.full_name == name:
+            return entry.assembly or "UnityEngine"
+        return "UnityEngine" if assembly.startswith("UnityEngine.") and assembly.endswith("Module") else assembly
+
+    def overloads(self, name: str, method: str) -> list[list[str]] | None:
+        if self._exactly(name) is None:
+            return None
+        overloads = self._ask("type.overloads", type=name, method=method)
+        return [[_KEYWORDS.get(parameter, parameter) for parameter in each] for each in overloads]

@@ -1,0 +1,80 @@
+"""What a call must pass before its action runs."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+
+from unitycli.bridge.ledger import digest
+from unitycli.errors import ToolError, invalid, not_allowed
+from unitycli.port import Editor, Effect, Outcome
+from unitycli.protocol.messages import Response
+from unitycli.toolkit import Action, Args, Mode, Tool
+from unitycli.toolkit.binding import as_boolean, bind
+from unitycli.toolkit.foreign import RawArgs
+
+
+class Command(NamedTuple):
+    tool: Tool
+    action: Action
+    args: Args
+    dry_run: bool
+    warnings: list[str]
+
+    @property
+    def label(self) -> str:
+        return f"{self.tool.id} {self.action.name}".rstrip()
+
+    @property
+    def writes(self) -> bool:
+        return self.action.effect.writes and not self.dry_run
+
+
+def prepare(tool: Tool, given: dict[str, Any]) -> Command:
+    action = tool.select(given.get("action"))
+    dry_run = False if given.get("dry_run") is None else as_boolean(given["dry_run"])
+    if dry_run is None:
+        raise invalid("dry_run", "'dry_run' must be true or false.")
+    if dry_run and action.effect is Effect.IRREVERSIBLE:
+        raise invalid("dry_run", f"This call to '{tool.id}' cannot be previewed, so it was not run. Omit 'dry_run'.")
+    unknown: list[str] = []
+    if action.args_type is RawArgs:
+        args: Args = RawArgs(given)
+    else:
+        ours = ("action", "dry_run") if action.name else ("dry_run",)
+        args = bind(action.args_type, {name: value for name, value in given.items() if name not in ours}, unknown)
+    if unknown and action.effect.writes:
+        raise ToolError("invalid_parameter", f"{' '.join(unknown)} Nothing was changed.", {"unknown": unknown})
+    return Command(tool, action, args, dry_run and action.effect.writes, unknown)
+
+
+def fingerprint(tool: Tool, given: dict[str, Any]) -> str:
+    return digest(msgspec.json.encode([tool.id, given], order="sorted"))
+
+
+def guard_state(tool: Tool, effect: Effect, editor: Editor) -> None:
+    playing = editor.is_playing
+    modes = {"expected": "Edit", "current": "Play"}
+    leave = "Leave Play Mode with `unitycli editor stop`."
+    if playing and tool.mode is Mode.EDIT_ONLY:
+        raise ToolError("wrong_mode", f"'{tool.id}' works only in Edit Mode. {leave}", modes)
+    if not playing and tool.mode is Mode.PLAY_ONLY:
+        message = f"'{tool.id}' works only in Play Mode. Enter it with `unitycli editor play`."
+        raise ToolError("wrong_mode", message, {"expected": "Play", "current": "Edit"})
+    if playing and effect in (Effect.ASSETS, Effect.TEXT):
+        raise not_allowed(f"Assets, scripts, settings and open scenes cannot be changed in Play Mode. {leave}", **modes)
+
+
+def reused_id(request_id: str) -> ToolError:
+    message = f"The request id '{request_id}' belongs to an earlier, different call. Use a new id, or none."
+    return ToolError("invalid_request", message, {"requestId": request_id})
+
+
+def replay(request_id: str, outcome: Outcome) -> Response:
+    if outcome.response is None:
+        raise ToolError(
+            "outcome_unknown",
+            "This call started, but the bridge or the Editor stopped before its end was recorded. It was not run "
+            "again. Look at the project, and at `unitycli history list`, before you repeat it under a new request id.",
+            {"requestId": request_id, "started": True},
+        )
+    return outcome.response

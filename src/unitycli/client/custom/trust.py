@@ -1,0 +1,36 @@
+"""Which projects may run their own Python. It is kept with the user, where a project cannot vouch for itself."""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from unitycli.errors import not_allowed
+from unitycli.protocol.installation import config_folder
+from unitycli.protocol.state_files import replace_file
+
+TOOLS_FOLDER = "UnityCliTools"
+
+
+def _record(root: Path) -> Path:
+    """One file for each project, so that two commands never race to rewrite a list."""
+    import hashlib  # slow to load, and most projects have no tools of their own
+
+    name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(root)))).hexdigest()[:32]
+    return config_folder() / "trusted" / f"{name}.json"
+
+
+def is_trusted(root: Path) -> bool:
+    return os.path.isfile(_record(root))
+
+
+def set_trusted(root: Path, trusted: bool) -> None:
+    record = _record(root)
+    try:
+        if trusted:
+            record.parent.mkdir(parents=True, exist_ok=True)
+            replace_file(record, msgspec.json.encode({"formatVersion": 1, "project": os.path.realpath(root)}))
+        else:
+            record.unlink(missing_ok=True)
+    except OSError as error:
+        raise not_allowed(f"{record} cannot be written: {error.strerror}.") from None

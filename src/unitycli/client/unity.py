@@ -1,0 +1,162 @@
+"""A kept connection to one project, and transactions on it."""
+
+import os
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from unitycli.client import connection
+from unitycli.client.methods import Calls, WorkFailed, data_of, plain
+from unitycli.errors import ToolError
+from unitycli.protocol.location import find_project
+from unitycli.protocol.messages import Response
+from unitycli.protocol.transport import unavailable
+
+Data = dict[str, Any]
+
+
+class UnityWarning(UserWarning):
+    """Something that a call's response warned of."""
+
+
+def connect(project: str | os.PathLike[str] = ".", *, no_bridge: bool = False) -> "Unity":
+    """`project` is the Unity project or anything in it. The bridge is started by the first call."""
+    root = find_project(os.fspath(project))
+    if root is None:
+        remedy = "Give a folder that has Assets, Packages and ProjectSettings."
+        raise unavailable(Path(project), f"{os.path.abspath(project)} is in no Unity project", remedy)
+    return Unity(Path(root), no_bridge)
+
+
+class Unity(Calls[Data]):
+    """Threads may share one; their calls then take turns."""
+
+    def __init__(self, root: Path, no_bridge: bool = False) -> None:
+        self.root = root
+        self._client = connection.connect(root, no_bridge)
+        self._lock = threading.RLock()
+        self._built_in: dict[str, Data] = {}
+
+    def call(self, tool: str, /, **args: Any) -> Data:
+        """The result, whole and after any job has ended. Raises `ToolError`, or `WorkFailed`."""
+        response = self.invoke(tool, args)
+        for warning in response.get("warnings", ()):
+            warnings.warn(warning, UnityWarning, stacklevel=3)
+        data: Data = data_of(response, tool)
+        return data
+
+    def invoke(
+        self,
+        tool: str,
+        args: Data,
+        *,
+        request_id: str | None = None,
+        timeout_ms: int | None = None,
+        on_progress: Callable[[Any], None] | None = None,
+    ) -> Response:
+        """The whole response, with `source`, `warnings` or `error`. Only a failed connection raises."""
+        with self._lock:
+            return self._client.call(
+                tool, plain(args), request_id=request_id, timeout_ms=timeout_ms, on_progress=on_progress, full=True
+            )
+
+    def describe(self, tool: str) -> Data | None:
+        with self._lock:
+            if not self._built_in:
+                self._built_in = {entry["id"]: {} for entry in self._client.catalog(built_in=True)}
+            if self._built_in.get(tool):
+                return self._built_in[tool]
+            try:
+                described = self._client.describe(tool)
+            except ToolError as error:
+                if error.code == "tool_not_found":
+                    return None
+                raise
+            if tool in self._built_in:
+                self._built_in[tool] = described
+            return described
+
+    @contextmanager
+    def transaction(self, *, dry_run: bool = False) -> Iterator["Transaction"]:
+        """Collects the calls made on it, and sends them as one atomic batch unless the block raises."""
+        transaction = Transaction(self)
+        try:
+            yield transaction
+        finally:
+            transaction.is_open = False
+        transaction.send(dry_run)
+
+    def close(self) -> None:
+        with self._lock:
+            self._client.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+class Transaction(Calls["Pending"]):
+    def __init__(self, unity: Unity) -> None:
+        self.is_open = True
+        self.result: Data = {}  # the batch's; for a dry run it has `changes` and perhaps `diff`
+        self._unity = unity
+        self._commands: list[Data] = []
+
+    def call(self, tool: str, /, **args: Any) -> "Pending":
+        if not self.is_open:
+            raise RuntimeError("This transaction has ended. Make the call inside its `with` block.")
+        self._commands.append({"tool": tool, "args": plain(args)})
+        return Pending(self, (len(self._commands) - 1,))
+
+    def describe(self, tool: str) -> Data | None:
+        return self._unity.describe(tool)
+
+    def send(self, dry_run: bool) -> None:
+        """Raises the error of the command that failed."""
+        if not self._commands:
+            return
+        try:
+            self.result = self._unity.call("batch", commands=self._commands, atomic=True, dry_run=dry_run)
+        except WorkFailed as failure:
+            *earlier, last = failure.data["results"]
+            if "error" not in last:
+                raise WorkFailed(last["tool"], last.get("data")) from None
+            error = last["error"]
+            message = f"Call {len(earlier) + 1} of the transaction failed, so nothing was changed. {error['message']}"
+            raise ToolError(error.get("code", "invalid_parameter"), message, error.get("details")) from None
+        for item in self.result.get("results", ()):
+            for warning in item.get("warnings", ()):
+                warnings.warn(warning, UnityWarning, stacklevel=4)
+
+
+class Pending:
+    """The result of a call in a transaction, or by `[...]` a part of it. Later calls take it as an argument."""
+
+    def __init__(self, transaction: Transaction, path: tuple[Any, ...]) -> None:
+        self._transaction, self._path = transaction, path
+
+    def __getitem__(self, key: str | int) -> "Pending":
+        return Pending(self._transaction, (*self._path, key))
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from self.value
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
+
+    @property
+    def value(self) -> Any:
+        if "results" not in self._transaction.result:
+            raise RuntimeError("This result is known only after its transaction has been committed.")
+        value = self._transaction.result["results"][self._path[0]]["data"]
+        for key in self._path[1:]:
+            value = value[key]
+        return value
+
+    def as_argument(self) -> Any:
+        return {"$result": ".".join(map(str, self._path))} if self._transaction.is_open else self.value

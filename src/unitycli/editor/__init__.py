@@ -1,1 +1,0 @@
-"""The port that tools call, and its two back ends."""

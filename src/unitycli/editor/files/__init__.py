@@ -1,1 +1,0 @@
-"""The back end that works on the files of a project."""

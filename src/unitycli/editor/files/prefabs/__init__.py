@@ -1,1 +1,0 @@
-"""Prefab instances: what they hold, and how edits to them are written."""

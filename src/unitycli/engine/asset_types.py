@@ -1,0 +1,54 @@
+"""The class of an asset's main object, where the file's extension decides it."""
+
+from msgspec import Struct
+
+GAME_OBJECT = "UnityEngine.GameObject"
+TEXTURE = "UnityEngine.Texture2D"
+CUBEMAP = "UnityEngine.Cubemap"
+IDS_PER_CLASS = 100_000  # a main object's fileID is usually its class id times this
+SCRIPT_FILE_ID = 11500000
+SHADER_FILE_ID = 4800000
+SHADER_GRAPH_ID = -6465566751694194690  # the fileID of the shader in any Shader Graph
+MODEL_EXTENSIONS = ("fbx", "obj", "blend", "dae", "3ds", "dxf", "max", "ma", "mb", "c4d", "skp")
+
+_EXTENSIONS = {
+    GAME_OBJECT: " ".join(("prefab", *MODEL_EXTENSIONS)),
+    TEXTURE: "png jpg jpeg tga psd psb tif tiff bmp gif exr hdr iff pict dds ktx pvr",
+    "UnityEditor.SceneAsset": "unity",
+    "UnityEditor.MonoScript": "cs",
+    "UnityEditor.ShaderInclude": "hlsl cginc",
+    "UnityEditor.Animations.AnimatorController": "controller",
+    "UnityEditorInternal.AssemblyDefinitionAsset": "asmdef",
+    "UnityEditorInternal.AssemblyDefinitionReferenceAsset": "asmref",
+    "UnityEngine.AnimationClip": "anim",
+    "UnityEngine.AnimatorOverrideController": "overridecontroller",
+    "UnityEngine.AudioClip": "wav mp3 ogg aif aiff flac mod it s3m xm",
+    "UnityEngine.ComputeShader": "compute",
+    "UnityEngine.Font": "ttf otf ttc",
+    "UnityEngine.Material": "mat",
+    "UnityEngine.Shader": "shader shadergraph",
+    "UnityEngine.TextAsset": "txt json xml md csv yaml html htm bytes fnt",
+    "UnityEngine.U2D.SpriteAtlas": "spriteatlas spriteatlasv2",
+    "UnityEngine.UIElements.StyleSheet": "uss",
+    "UnityEngine.UIElements.VisualTreeAsset": "uxml",
+    "UnityEngine.VFX.VisualEffectAsset": "vfx",
+    "UnityEngine.Video.VideoClip": "mp4 mov webm avi m4v ogv",
+}
+_TYPES = {extension: name for name, extensions in _EXTENSIONS.items() for extension in extensions.split()}
+
+
+def extension_of(path: str) -> str:
+    """In lower case, without its dot."""
+    stem, _, extension = path.rpartition("/")[2].rpartition(".")
+    return extension.lower() if stem else ""
+
+
+def type_by_extension(path: str) -> str | None:
+    return _TYPES.get(extension_of(path))
+
+
+class Asset(Struct, frozen=True, kw_only=True):
+    path: str
+    guid: str  # empty until it has a .meta file
+    type: str  # full class name of the main object; `Folder`, or `Unknown`
+    is_folder: bool

@@ -1,0 +1,49 @@
+"""The assets that come with Unity itself. Callers name them as `builtin:Cube`."""
+
+from typing import Literal, TypeAlias
+
+from unitycli.engine.values import Ref
+
+DEFAULT_RESOURCES = "0000000000000000e000000000000000"
+BUILTIN_EXTRA = "0000000000000000f000000000000000"
+
+_FILE_IDS = {
+    (DEFAULT_RESOURCES, "Mesh"): {
+        "Cube": 10202,
+        "Cylinder": 10206,
+        "Sphere": 10207,
+        "Capsule": 10208,
+        "Plane": 10209,
+        "Quad": 10210,
+    },
+    (DEFAULT_RESOURCES, "Font"): {"LegacyRuntime": 10102},
+    (BUILTIN_EXTRA, "Material"): {"Default-Material": 10303, "Default-Skybox": 10304, "Sprites-Default": 10754},
+    (BUILTIN_EXTRA, "Shader"): {"Standard": 46},
+    (BUILTIN_EXTRA, "Sprite"): {
+        "Checkmark": 10901,
+        "UISprite": 10905,
+        "Background": 10907,
+        "InputFieldBackground": 10911,
+        "Knob": 10913,
+        "DropdownArrow": 10915,
+        "UIMask": 10917,
+    },
+}
+
+BUILT_IN_ASSETS = [
+    Ref(guid=guid, file_id=file_id, name=name, type=f"UnityEngine.{class_name}")
+    for (guid, class_name), file_ids in _FILE_IDS.items()
+    for name, file_id in file_ids.items()
+]
+_BY_ID = {(ref.guid, ref.file_id): ref for ref in BUILT_IN_ASSETS}
+
+
+def is_built_in(guid: str) -> bool:
+    return guid.startswith("0000000000000000")
+
+
+def built_in_asset(guid: str, file_id: int) -> Ref | None:
+    return _BY_ID.get((guid, file_id))
+
+
+Primitive: TypeAlias = Literal["Cube", "Sphere", "Capsule", "Cylinder", "Plane", "Quad"]

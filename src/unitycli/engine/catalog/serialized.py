@@ -1,0 +1,110 @@
+"""What is known of a class and its serialized fields, whether from the catalog, from C# source or from the text."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Version = tuple[int, ...]
+FieldKind = Literal[
+    "bool", "int", "float", "string", "char", "enum", "reference", "managed", "array", "struct",
+    "number", "opaque", "unknown",
+]  # fmt: skip
+
+# Width in bytes, and whether it has a sign.
+INTEGERS = {
+    "sbyte": (1, True),
+    "byte": (1, False),
+    "short": (2, True),
+    "ushort": (2, False),
+    "int": (4, True),
+    "uint": (4, False),
+    "long": (8, True),
+    "ulong": (8, False),
+}
+SERIALIZED_VERSION = "serializedVersion"
+
+
+class Type(Struct, frozen=True, eq=False):
+    """The type of a serialized field. Its kinds are those of the port."""
+
+    kind: FieldKind
+    name: str
+    """A C# keyword or a full name; for a reference, the class that it must point to."""
+    element: "Type | None" = None
+    fields: "tuple[Field, ...]" = ()
+    members: dict[str, int] = {}
+    flags: bool = False
+    storage: str = "int"
+    """The key in INTEGERS of an integer or an enum."""
+    inline: bool = False
+    """Whether Unity writes the struct on one line, as `{x: 0, y: 0}`."""
+    closed: bool = False
+    """Whether `fields` is known to be all of them, so that any other key in a file is stale data."""
+
+
+class Field(Struct, frozen=True, eq=False):
+    name: str
+    type: Type
+    default: Any = None
+    """In the form that a caller would give (`[1, 1, 1]`, an enum's name); None stands for the type's own default."""
+    aliases: tuple[str, ...] = ()
+    """Scripting names. The first is the one to show."""
+    former_names: tuple[str, ...] = ()
+    limits: tuple[float, float] | None = None
+    """The range to which Unity clamps the value."""
+    optional: bool = False
+    """Whether only a file can show that Unity serializes it. It is left out of new objects."""
+
+
+class UnityClass(Struct, frozen=True, eq=False):
+    """A class that derives from UnityEngine.Object."""
+
+    name: str
+    full_name: str
+    class_id: int
+    """114 for every script."""
+    bases: tuple[str, ...] = ()
+    """Full names, nearest first."""
+    guid: str = ""
+    assembly: str = ""
+    package: str = ""
+    """The package that a project needs in order to have the class."""
+    abstract: bool = False
+    creatable: bool = False
+    """Whether the fields and their defaults are known well enough to write a new object."""
+    fields: tuple[Field, ...] = ()
+    """In Unity's order, after the keys that every component or script has."""
+    other_fields: tuple[Field, ...] = ()
+    """Fields that only other Unity versions write. A file keeps them until it is saved again."""
+    nested_aliases: dict[str, str] = {}
+    """Scripting names that stand for a path below a field."""
+    leading_version: int = 1
+    """A `serializedVersion` that comes before all other keys; 1 is not written."""
+    requires: tuple[str, ...] = ()
+    """Full names of components that the object must have as well."""
+    excludes: tuple[str, ...] = ()
+    """Full names of components that the object must not have already, such as the class itself."""
+
+    def is_a(self, full_name: str) -> bool:
+        return full_name == self.full_name or full_name in self.bases
+
+    @property
+    def is_component(self) -> bool:
+        return self.is_a("UnityEngine.Component")
+
+
+def array_of(element: Type) -> Type:
+    return Type("array", element.name + "[]", element)
+
+
+# The default of a field whose initialiser only C# can run. Such a field is left out of the file, so Unity runs it.
+NO_DEFAULT: Any = object()
+UNKNOWN = Type("unknown", "unknown")
+PRIMITIVES = {
+    "bool": Type("bool", "bool"),
+    "float": Type("float", "float"),
+    "double": Type("float", "double"),
+    "string": Type("string", "string"),
+    "char": Type("char", "char", storage="ushort"),
+    **{name: Type("int", name, storage=name) for name in INTEGERS},
+}

@@ -1,0 +1,40 @@
+"""Hierarchy paths that can name every object.
+
+Steps are joined by `/`. `Enemy[1]` is the second of the siblings called `Enemy`. A name that would be misread is in
+double quotes, with its own quotes doubled: `"A/B"`.
+"""
+
+import re
+from typing import NamedTuple
+
+from unitycli.formats.lazy_regex import lazy_regex
+
+_NEEDS_QUOTES = lazy_regex(r'[/\\]|^"|^$|\[\d+\]\Z')
+_STEP = lazy_regex(r'"((?:[^"]|"")*)"(?:\[(\d{1,9})\])?(?=[/\\]|\Z)|([^/\\]+)')
+_NUMBERED = lazy_regex(r"(.+)\[(\d{1,9})\]", re.DOTALL)
+
+
+class PathStep(NamedTuple):
+    name: str
+    twin: int | None = None
+
+
+def step(name: str, twin: int | None) -> str:
+    """`twin` is the object's place among the siblings of its name, or None if it has the name to itself."""
+    if _NEEDS_QUOTES.search(name):
+        name = '"' + name.replace('"', '""') + '"'
+    return name if twin is None else f"{name}[{twin}]"
+
+
+def split(path: str) -> list[list[PathStep]]:
+    """The readings of each step, best first: a bare `Slot[1]` is the second `Slot`, else the object of that name."""
+    steps = []
+    for match in _STEP.finditer(path):
+        quoted, twin, bare = match.groups()
+        if bare is None:
+            steps.append([PathStep(quoted.replace('""', '"'), int(twin) if twin else None)])
+        elif numbered := _NUMBERED.fullmatch(bare):
+            steps.append([PathStep(numbered[1], int(numbered[2])), PathStep(bare)])
+        else:
+            steps.append([PathStep(bare)])
+    return steps

@@ -1,0 +1,301 @@
+"""Reads declarations from the trees of a file."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from tree_sitter import Node
+
+from unitycli.formats.csharp.constants import Lookup, evaluate, wrapped
+from unitycli.formats.csharp.declarations import (
+    Argument,
+    Attribute,
+    Constant,
+    Declarations,
+    EnumMember,
+    Field,
+    Method,
+    Parameter,
+    Property,
+    TypeDeclaration,
+    Using,
+)
+from unitycli.formats.csharp.source import Source
+from unitycli.formats.csharp.syntax import (
+    TYPE_KINDS,
+    Declared,
+    Syntax,
+    compact,
+    line_of,
+    members_of,
+    name_of,
+    parts,
+    text_of,
+    types_in,
+)
+
+Place = tuple[int, str]
+
+
+def read(data: bytes) -> Declarations:
+    syntax = Syntax(Source.decode(data).text)
+    return Declarations(declared_in(syntax), bool(syntax.problems(1)))
+
+
+def declared_in(syntax: Syntax) -> tuple[TypeDeclaration, ...]:
+    return _Reader(syntax).types()
+
+
+def modifiers_of(node: Node) -> tuple[str, ...]:
+    return tuple(text_of(modifier) for modifier in parts(node, "modifier"))
+
+
+def type_parameters_of(node: Node) -> tuple[str, ...]:
+    return tuple(name_of(name) for names in parts(node, "type_parameter_list") for name in parts(names))
+
+
+def parameters_of(method: Node) -> tuple[Parameter, ...]:
+    node = method.child_by_field_name("parameters")
+    found = [
+        Parameter(name_of(part), compact(part.child_by_field_name("type")), modifiers_of(part))
+        for part in parts(node, "parameter")
+    ]
+    if node and (array := node.child_by_field_name("type")):
+        found.append(Parameter(name_of(node), compact(array), ("params",)))
+    return tuple(found)
+
+
+def identity(node: Node) -> int:
+    """The same for a type in every tree, even if `#if` chooses between headers for one body."""
+    return (node.child_by_field_name("body") or node).start_byte
+
+
+class Places:
+    """Gives a member one key in all trees, whether `#if` chooses between its headers or between its bodies."""
+
+    def __init__(self) -> None:
+        self._by_start: dict[int, Place] = {}
+
+    def of(self, member: Node) -> Place:
+        return self._by_start.setdefault(member.start_byte, (member.end_byte, name_of(member)))
+
+
+def _after_equals(node: Node) -> Node | None:
+    children = [child for child in node.children if not child.is_extra]
+    return next((value for sign, value in pairwise(children) if sign.type == "="), None)
+
+
+class _Reader:
+    """Joins the trees. A declaration that several of them hold is read from the first."""
+
+    def __init__(self, syntax: Syntax) -> None:
+        self._syntax = syntax
+        self._declared: dict[int, Declared] = {}
+        self._members: dict[int, dict[Place, Node]] = {}
+        self._usings: dict[int, dict[int, Node]] = {}
+        self._enum_values: dict[int, dict[int, int | None]] = {}
+        self._bodies: dict[int, list[Node]] = {}
+        self._attribute_lists: dict[int, dict[int, Node]] = {}  # by the end of what they are on
+        self._known: dict[str, Constant] = {}  # constants and enum members, by `Type.Name`
+        places = Places()
+        for root in syntax.roots:
+            for declared in types_in(root):
+                key = identity(declared.node)
+                self._declared.setdefault(key, declared)
+                self._bodies.setdefault(key, []).append(declared.node)
+                members, usings = self._members.setdefault(key, {}), self._usings.setdefault(key, {})
+                for member in members_of(declared.node):
+                    members.setdefault(places.of(member), member)
+                for node in (declared.node, *members_of(declared.node)):
+                    for group in parts(node, "attribute_list"):
+                        self._attribute_lists.setdefault(node.end_byte, {})[group.start_byte] = group
+                usings.update((using.start_byte, using) for using in declared.usings)
+
+    def types(self) -> tuple[TypeDeclaration, ...]:
+        # A constant may use one that is declared after it; each round learns more of them.
+        count = -1
+        while count < len(self._known):
+            count = len(self._known)
+            for key in self._declared:
+                self._learn_constants(key)
+        inside: dict[int | None, list[TypeDeclaration]] = {}
+        for key in sorted(self._declared, reverse=True):
+            outer = self._declared[key].outer
+            declaration = self._type(key, tuple(reversed(inside.get(key, ()))))
+            inside.setdefault(identity(outer[-1]) if outer else None, []).append(declaration)
+        return tuple(reversed(inside.get(None, ())))
+
+    def _lookup(self, key: int) -> Lookup:
+        declared = self._declared[key]
+        scopes = [name_of(node) for node in (declared.node, *reversed(declared.outer))]
+
+        def lookup(name: str) -> Constant:
+            names = [".".join(name.split(".")[-2:])] if "." in name else [f"{scope}.{name}" for scope in scopes]
+            return next((self._known[name] for name in names if name in self._known), None)
+
+        return lookup
+
+    def _learn_constants(self, key: int) -> None:
+        node, lookup = self._declared[key].node, self._lookup(key)
+        if node.type == "enum_declaration":
+            self._learn_enum(key, lookup)
+        for member in self._members[key].values():
+            if member.type == "field_declaration" and "const" in modifiers_of(member):
+                for variable in parts(parts(member, "variable_declaration")[0], "variable_declarator"):
+                    if (value := evaluate(_after_equals(variable), lookup)) is not None:
+                        self._known[f"{name_of(node)}.{name_of(variable)}"] = value
+
+    def _learn_enum(self, key: int, lookup: Lookup) -> None:
+        values = self._enum_values[key] = {}
+        for node in self._bodies[key]:
+            underlying = next(iter(self._bases(node)), "int")
+            value: int | None = -1
+            for member in members_of(node):
+                if expression := member.child_by_field_name("value"):
+                    given = evaluate(expression, lookup)
+                    value = wrapped(given, underlying) if isinstance(given, int) else None
+                elif value is not None:
+                    value += 1
+                if member.end_byte not in values:
+                    values[member.end_byte] = value
+                    if value is not None:
+                        self._known[f"{name_of(node)}.{name_of(member)}"] = value
+
+    def _type(self, key: int, nested: tuple[TypeDeclaration, ...]) -> TypeDeclaration:
+        node, namespace, outer, _ = self._declared[key]
+        members = [member for _, member in sorted(self._members[key].items())]
+        lookup = self._lookup(key)
+
+        def of_kind(kind: str) -> list[Node]:
+            return [member for member in members if member.type == f"{kind}_declaration"]
+
+        return TypeDeclaration(
+            kind=TYPE_KINDS[node.type],
+            name=name_of(node),
+            namespace=namespace,
+            outer=tuple(map(name_of, outer)),
+            type_parameters=type_parameters_of(node),
+            modifiers=modifiers_of(node),
+            bases=self._bases(node),
+            attributes=self._attributes(node, lookup),
+            usings=tuple(self._using(using) for _, using in sorted(self._usings[key].items())),
+            fields=tuple(field for member in members for field in self._fields(member, lookup)),
+            properties=tuple(
+                Property(**self._member(member), type=_type_of(member), has_setter=_has_setter(member))
+                for member in of_kind("property")
+            ),
+            methods=tuple(map(self._method, of_kind("method"))),
+            members=tuple(
+                EnumMember(
+                    name_of(member),
+                    self._enum_values[key][member.end_byte],
+                    text_of(member.child_by_field_name("value")),
+                    self._condition(member),
+                )
+                for member in of_kind("enum_member")
+                if key in self._enum_values
+            ),
+            nested=nested,
+            has_default_constructor=any(map(_is_default_constructor, of_kind("constructor"))),
+            condition=self._condition(node),
+            line=line_of(node),
+        )
+
+    def _attributes(self, node: Node, lookup: Lookup) -> tuple[Attribute, ...]:
+        return tuple(
+            Attribute(
+                compact(attribute.child_by_field_name("name"))
+                .replace(":", ".")
+                .rpartition(".")[2]
+                .removesuffix("Attribute"),
+                tuple(
+                    _argument(argument, lookup)
+                    for arguments in parts(attribute, "attribute_argument_list")
+                    for argument in parts(arguments, "attribute_argument")
+                ),
+                "".join(compact(target).rstrip(":") for target in parts(group, "attribute_target_specifier")),
+                self._condition(group),
+            )
+            for _, group in sorted(self._attribute_lists.get(node.end_byte, {}).items())
+            for attribute in parts(group, "attribute")
+        )
+
+    def _bases(self, node: Node) -> tuple[str, ...]:
+        return tuple(
+            compact(parts(base)[0] if base.type == "primary_constructor_base_type" else base)
+            for bases in parts(node, "base_list")
+            for base in parts(bases)
+            if base.type != "argument_list"
+        )
+
+    def _condition(self, node: Node) -> str:
+        # An `#if` may hold only its attributes, header or initialiser.
+        return min(map(self._syntax.condition_at, (node.start_byte, node.end_byte - 1)), key=len)
+
+    def _member(self, node: Node) -> dict[str, Any]:
+        condition = self._condition(node)
+        return {"name": name_of(node), "modifiers": modifiers_of(node), "condition": condition, "line": line_of(node)}
+
+    def _using(self, node: Node) -> Using:
+        words = {child.type for child in node.children}
+        return Using(
+            compact(parts(node)[-1]), name_of(node), "static" in words, "global" in words, self._condition(node)
+        )
+
+    def _method(self, node: Node) -> Method:
+        return Method(
+            **self._member(node),
+            returns=compact(node.child_by_field_name("returns")),
+            parameters=parameters_of(node),
+            type_parameters=type_parameters_of(node),
+        )
+
+    def _fields(self, node: Node, lookup: Lookup) -> Iterator[Field]:
+        if node.type == "field_declaration":
+            declaration = parts(node, "variable_declaration")[0]
+            variables = parts(declaration, "variable_declarator")
+        elif node.type == "property_declaration" and _has_backing_field(node):
+            declaration, variables = node, [node]
+        else:
+            return
+        for variable in variables:
+            yield Field(
+                name=name_of(variable),
+                modifiers=modifiers_of(node),
+                condition=self._condition(node),
+                line=line_of(variable),
+                type=_type_of(declaration),
+                attributes=self._attributes(node, lookup),
+                initializer=text_of(_after_equals(variable)),
+                is_property=variable is node,
+                has_setter=variable is not node or _has_setter(node),
+            )
+
+
+def _type_of(node: Node) -> str:
+    return compact(node.child_by_field_name("type"))
+
+
+def _accessors(node: Node) -> list[Node]:
+    return parts(node.child_by_field_name("accessors"), "accessor_declaration")
+
+
+def _has_setter(node: Node) -> bool:
+    return any(name_of(accessor) == "set" for accessor in _accessors(node))
+
+
+def _has_backing_field(node: Node) -> bool:
+    if {"abstract", "extern"} & set(modifiers_of(node)):
+        return False
+    return any(accessor.child_by_field_name("body") is None for accessor in _accessors(node))
+
+
+def _argument(node: Node, lookup: Lookup) -> Argument:
+    value = parts(node)[-1]
+    typeof = _type_of(value) if value.type == "typeof_expression" else ""
+    return Argument(text_of(value), name_of(node), evaluate(value, lookup), typeof)
+
+
+def _is_default_constructor(node: Node) -> bool:
+    is_empty = compact(node).endswith("(){}") and not parts(node, "constructor_initializer")
+    return not (is_empty or parameters_of(node) or "static" in modifiers_of(node))

@@ -1,0 +1,186 @@
+"""A parsed file: its trees, one for each set of `#if` symbols, and its syntax errors."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import tree_sitter_c_sharp
+from tree_sitter import Language, Node, Parser
+
+from unitycli.formats.csharp.preprocessor import Preprocessed
+
+TYPE_KINDS = {f"{kind}_declaration": kind for kind in ("class", "struct", "interface", "enum", "record", "delegate")}
+_NAMESPACES = ("namespace_declaration", "file_scoped_namespace_declaration")
+_MOST_PROBLEMS = 20
+
+
+class Problem(NamedTuple):
+    line: int
+    column: int  # in UTF-16 code units, from 1, as the compiler counts
+    message: str
+
+
+class Declared(NamedTuple):
+    """A type's node, and what surrounds it."""
+
+    node: Node
+    namespace: str
+    outer: tuple[Node, ...]
+    usings: tuple[Node, ...]
+
+
+@cache
+def _language() -> Language:
+    return Language(tree_sitter_c_sharp.language())
+
+
+def parse(code: bytes) -> Node:
+    return Parser(_language()).parse(code).root_node
+
+
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def compact(node: Node | None) -> str:
+    """A type or name without white space or comments, except for a space between two words."""
+    text = text_of(node)
+    if node is None or not any(character in text for character in " \t\n/"):
+        return text
+    words, pending = [""], [node]
+    while pending:
+        part = pending.pop()
+        if part.child_count and not part.is_extra:
+            pending.extend(reversed(part.children))
+        elif not part.is_extra:
+            apart = part.type == "identifier" and part.parent and part.parent.type == "tuple_element"
+            words.append(" " + text_of(part) if apart and words[-1] not in ("(", ",") else text_of(part))
+    return "".join(words)
+
+
+def name_of(node: Node) -> str:
+    return text_of(node.child_by_field_name("name")).removeprefix("@")
+
+
+def line_of(node: Node) -> int:
+    """That of its name, which may stand below its attributes."""
+    return (node.child_by_field_name("name") or node).start_point[0] + 1
+
+
+def parts(node: Node | None, kind: str = "") -> list[Node]:
+    """Named children, of one kind if it is given; never comments."""
+    if node is None:
+        return []
+    return [child for child in node.named_children if (child.type == kind if kind else not child.is_extra)]
+
+
+def members_of(node: Node) -> list[Node]:
+    return parts(node.child_by_field_name("body"))
+
+
+def descendants(node: Node) -> Iterator[Node]:
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending.extend(reversed(node.children))
+
+
+def has_balanced_braces(node: Node) -> bool:
+    """If so, the parser's recovery from an error has not moved the end of a block."""
+    if not node.has_error:
+        return True
+    braces = [part for part in descendants(node) if part.type in ("{", "}")]
+    return not any(part.is_missing for part in braces) and sum(part.type == "{" for part in braces) * 2 == len(braces)
+
+
+def types_in(root: Node) -> Iterator[Declared]:
+    """Every type of a tree, in the order of the text."""
+    pending = [Declared(root, "", (), ())]
+    while pending:
+        declared = pending.pop()
+        node, namespace, outer, usings = declared
+        if node.type in TYPE_KINDS:
+            yield declared
+            outer, children = (*outer, node), members_of(node)
+        else:
+            children = parts(node.child_by_field_name("body") or node)
+            if node.type in _NAMESPACES:
+                namespace = f"{namespace}.{compact(node.child_by_field_name('name'))}".lstrip(".")
+        inner = []
+        for child in children:
+            if child.type == "using_directive":
+                usings = (*usings, child)
+            elif child.type in TYPE_KINDS or child.type in _NAMESPACES or child.is_error:
+                inner.append(Declared(child, namespace, outer, usings))
+        pending.extend(reversed(inner))
+
+
+class Syntax:
+    """Offsets count the bytes of `code`, which is the text as UTF-8."""
+
+    def __init__(self, text: str) -> None:
+        self.code = text.encode()
+        self._preprocessed = Preprocessed(self.code)
+        self._variants = [(parse(code), active) for code, active in self._preprocessed.variants()]
+        self.condition_at = self._preprocessed.condition_at
+        self.balanced = self._preprocessed.balanced
+
+    @property
+    def roots(self) -> list[Node]:
+        """The trees without errors come first."""
+        return sorted((root for root, _ in self._variants), key=lambda root: root.has_error)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        start = self.code.rfind(b"\n", 0, offset) + 1
+        before = self.code[start:offset].decode(errors="replace")
+        return self.code.count(b"\n", 0, start) + 1, len(before.encode("utf-16-le")) // 2 + 1
+
+    def problems(self, most: int | None = _MOST_PROBLEMS) -> list[Problem]:
+        """Code is sound if it parses under some set of symbols: not every set need be one that a build uses."""
+        faults = [
+            (dict(_errors(root) if root.has_error else _misplaced(root)), active) for root, active in self._variants
+        ]
+        sound = {condition for errors, active in faults if not errors for condition in active}
+        found = dict(self._preprocessed.problems)
+        for errors, active in faults:
+            if not active <= sound:
+                found.update(errors)
+        return [Problem(*self.position(offset), found[offset]) for offset in sorted(found)[:most]]
+
+
+def _errors(root: Node) -> Iterator[tuple[int, str]]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        faulty = [child for child in node.children if child.has_error]
+        if node.is_missing:
+            yield node.start_byte, f"expected {node.type}" if node.is_named else f"expected '{node.type}'"
+        elif node.is_error and (unclosed := _unclosed_brace(node)):
+            yield unclosed.start_byte, "'{' is never closed"
+        elif node.has_error and not faulty:
+            yield node.start_byte, f"cannot parse '{text_of(node).strip().partition(chr(10))[0][:40].strip()}'"
+        pending.extend(faulty)
+
+
+def _unclosed_brace(error: Node) -> Node | None:
+    opened = []
+    for child in error.children:
+        if child.type == "{":
+            opened.append(child)
+        elif child.type == "}" and opened:
+            opened.pop()
+    return opened[-1] if opened else None
+
+
+def _misplaced(root: Node) -> Iterator[tuple[int, str]]:
+    """The grammar takes top-level statements and members; a library, which every Unity script is, may have neither.
+
+    They are what one `}` too many leaves behind.
+    """
+    pending = parts(root)
+    while pending:
+        node = pending.pop()
+        if node.type in _NAMESPACES:
+            pending.extend(members_of(node))
+        elif node.type == "global_statement" or (node.type.endswith("_declaration") and node.type not in TYPE_KINDS):
+            yield node.start_byte, "this must be inside a type"

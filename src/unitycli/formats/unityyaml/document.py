@@ -1,0 +1,356 @@
+"""One object of a Unity file: read when needed, edited by splicing."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from sys import intern
+from typing import Any, NamedTuple
+
+from unitycli.errors import ToolError, not_found
+from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.formats.unityyaml.block import read_block, scan_block
+from unitycli.formats.unityyaml.emit import as_read, emit_entries
+from unitycli.formats.unityyaml.faults import Malformed, UnreadableAsset
+from unitycli.formats.unityyaml.inline import REFERENCE
+from unitycli.formats.unityyaml.paths import format_property_path
+from unitycli.formats.unityyaml.spans import Span, around, entries, entry_rest, locate, read_span
+from unitycli.formats.unityyaml.splice import Splice, Splicer, folded
+from unitycli.formats.unityyaml.store import Store
+from unitycli.formats.unityyaml.values import ABSENT, FlowMap, Path, Reference, Repeated, Writable, value_at
+
+# The class id of the one document of a `.meta` file, which has neither marker nor type name.
+META = -1
+
+_TYPE_LINE = lazy_regex(rb"[^\n]*+\n(\w[^:\n]*+):(?= *+\r?\n| \{\})")
+_USUAL_LAYOUT = lazy_regex(rb"[^\n]*+\n\w++:\r?\n  \w")
+_ENDS_HERE = r"\r?\n(?:  \w|\Z)"
+_SIMPLE_VALUE = lazy_regex(rf" (?:{REFERENCE}|(\w(?:[\w ().-]*[\w)])?|\[\]|)){_ENDS_HERE}".encode())
+_LOCAL_REFERENCES = lazy_regex(rf"((?:\r?\n  - (?:component: )?\{{fileID: -?[0-9]{{1,20}}\}})++){_ENDS_HERE}".encode())
+_NUMBERS = lazy_regex(rf" \{{([a-z]: [\w.+-]++(?:, [a-z]: [\w.+-]++)*+)\}}{_ENDS_HERE}".encode())
+_FIELD_REST = lazy_regex(entry_rest(2, True).pattern.encode())
+_INTEGERS = lazy_regex(rb"-?[0-9]+")
+_new = tuple.__new__
+
+
+class Occurrence(NamedTuple):
+    path: Path
+    value: Any  # a Reference or a string
+    line: int
+
+
+@lru_cache(maxsize=1024)
+def _field_start(name: str) -> bytes:
+    """Empty for a name that may be written in quotes."""
+    return f"\n  {name}:".encode() if re.fullmatch(r"[\w<]([\w <>]*\w)?", name, re.ASCII) else b""
+
+
+class Document:
+    """Paths start below the type name: `("m_LocalPosition", "x")`. A lone key may be given as a string.
+
+    What the readers return may be shared with later calls, and `append` grows a list in place: do not change it.
+    """
+
+    __slots__ = ("_data", "_store", "_tails", "class_id", "file_id", "slot", "stripped")
+
+    def __init__(self, store: Store, slot: int, class_id: int, file_id: int, stripped: bool) -> None:
+        self._store = store
+        self.slot = slot
+        self.class_id = class_id
+        self.file_id = file_id
+        self.stripped = stripped
+        self._data: dict[str, Any] | None = None
+        # For each list that was just appended to: its column, and how many bytes follow it. None until the first edit.
+        self._tails: dict[Path, tuple[int, int]] | None = None
+
+    def __repr__(self) -> str:
+        return f"<Document !u!{self.class_id} &{self.file_id}{' stripped' if self.stripped else ''}>"
+
+    @property
+    def raw(self) -> bytes:
+        """From its marker to its last line break."""
+        return bytes(self._store.chunks[self.slot])
+
+    @property
+    def line(self) -> int:
+        return self._store.line(self.slot)
+
+    @property
+    def type_name(self) -> str:
+        return "" if self.class_id == META else intern(self._type_line()[1].decode())
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """All fields, parsed once and kept."""
+        if self._data is None:
+            self._data = self.read()
+        return self._data
+
+    def read(self) -> dict[str, Any]:
+        """All fields, parsed afresh and not kept: the caller may change them."""
+        body, lines_above = self._body()
+        try:
+            fields = read_block(body) if self.class_id == META else read_block("\n_:" + body)
+            if self.class_id != META:
+                fields = fields["_"] if len(fields) == 1 else None
+            if fields != "" and not isinstance(fields, dict):
+                raise Malformed("the fields of an object were expected")
+        except Malformed as fault:
+            raise self._unreadable(fault, lines_above) from None
+        return fields or {}
+
+    def field(self, name: str, default: Any = None) -> Any:
+        """One top-level field, without parsing the others."""
+        start = _field_start(name)
+        if self._data is not None or self.class_id == META or not start:
+            return self.data.get(name, default)
+        raw = self._store.chunks[self.slot]
+        at = raw.find(start)
+        if at < 0:
+            is_quoted_or_spaced = name.encode() in raw and (b"\n  '" in raw or start[:-1] + b" " in raw)
+            may_be_spelt_otherwise = is_quoted_or_spaced or (b'"' in raw and b'\n  "' in raw)
+            return default if _USUAL_LAYOUT.match(raw) and not may_be_spelt_otherwise else self.data.get(name, default)
+        at += len(start)
+        if simple := _SIMPLE_VALUE.match(raw, at):
+            file_id, guid, kind, text = simple.groups()
+            if file_id is None:
+                return [] if text == b"[]" else text.decode()
+            return _new(Reference, (int(file_id), intern(guid.decode()), int(kind)) if guid else (int(file_id), "", 0))
+        if numbers := _NUMBERS.match(raw, at):
+            words = numbers[1].decode().replace(":", ",").split(", ")
+            return FlowMap(zip(words[::2], words[1::2], strict=True))
+        if listed := _LOCAL_REFERENCES.match(raw, at):
+            references = [_new(Reference, (int(file_id), "", 0)) for file_id in _INTEGERS.findall(listed[1])]
+            labelled = listed[1].count(b"component")
+            if labelled in (0, len(references)):
+                return [{"component": reference} for reference in references] if labelled else references
+        rest = _FIELD_REST.match(raw, at)
+        try:
+            if rest and raw.find(start, at) < 0:
+                return read_block(f"\n  _:{rest[0].decode()}\n".replace("\r\n", "\n"))["_"]
+        except (Malformed, TypeError):
+            pass  # Reading the whole document reports the fault with its line.
+        return self.data.get(name, default)
+
+    def get(self, path: Path | str, default: Any = None) -> Any:
+        path = _as_path(path)
+        if not path or not isinstance(path[0], str):
+            return value_at(self.data, path, default)
+        top = self.field(path[0], ABSENT)
+        return default if top is ABSENT else value_at(top, path[1:], default)
+
+    def line_of(self, path: Path | str) -> int:
+        """The line of the entry at `path`, or of the nearest one above it that exists."""
+        text, root = self._text()
+        return self.line + text.count("\n", 0, locate(text, root, _as_path(path))[0][-1].start)
+
+    def find(self, text: str) -> Iterator[Occurrence]:
+        """The scalars and references of every entry whose source holds `text`."""
+        if text.encode() not in self._store.chunks[self.slot]:
+            return
+        body, lines_above = self._body()
+        if self.class_id != META:
+            body, lines_above = body[body.index("\n") :], lines_above + 1
+        if self.class_id != META and body.startswith("\n  m_"):
+            # The fields before the one that has it need no scanning.
+            start = max(body.rfind("\n  m_", 0, body.find(text)), 0)
+            body, lines_above = body[start:], lines_above + body.count("\n", 0, start)
+        top = self.line + lines_above
+        try:
+            for path, value, down in scan_block(body, text):
+                yield Occurrence(path, value, top + down)
+        except Malformed:
+            self.read()  # Reports the fault with its line.
+
+    def references(self, guid: str = "") -> Iterator[Occurrence]:
+        """Every reference that is not null or, given `guid`, those into that asset."""
+        for found in self.find(guid or "fileID"):
+            if isinstance(found.value, Reference) and (found.value.guid == guid if guid else found.value.file_id):
+                yield found
+
+    def set(self, path: Path | str, value: Writable) -> bool:
+        """Replaces an existing value, and says whether that changed anything."""
+        path, new = _as_path(path), as_read(value)
+        splicer, span, rest = self._open(path)
+        return self._commit(splicer, self._change(splicer, span, rest, path, lambda _: new))
+
+    def insert(self, path: Path | str, value: Writable, *, after: str | None = None, before: str | None = None) -> None:
+        """Adds a key (`after` or `before` another if that exists, else last), or an item at the path's index."""
+        path, new = _as_path(path), as_read(value)
+        step = path[-1]
+        splicer, span, rest = self._open(path[:-1])
+        siblings = [] if rest else around(splicer.text, span, [step])
+
+        def position(steps: list[Any], is_list: bool) -> int:
+            first = steps[0] if is_list and steps else 0
+            if isinstance(step, int) and is_list and first <= step <= first + len(steps):
+                return step - first
+            if isinstance(step, int) or is_list:
+                raise self._absent(path)
+            if step in steps:
+                raise ToolError("already_exists", f"'{format_property_path(path)}' exists in {self._label()}.")
+            return steps.index(after) + 1 if after in steps else steps.index(before) if before in steps else len(steps)
+
+        def inserted(old: Any) -> Any:
+            old = old if old != "" else [] if isinstance(step, int) else {}
+            if not isinstance(old, dict | list):
+                raise self._absent(path)
+            at = position(list(old if isinstance(old, dict) else range(len(old))), isinstance(old, list))
+            if isinstance(old, list):
+                return type(old)([*old[:at], new, *old[at:]])
+            pairs = list(old.items())
+            return type(old)([*pairs[:at], (step, new), *pairs[at:]])
+
+        if siblings:
+            at = position([sibling.step for sibling in siblings], isinstance(siblings[0].step, int))
+            self._commit(splicer, [splicer.insert(siblings, at, [new] if isinstance(step, int) else {step: new})])
+        else:
+            self._commit(splicer, self._change(splicer, span, rest, path[:-1], inserted))
+
+    def append(self, path: Path | str, value: Writable) -> None:
+        """Adds an item to a list. A run of appends takes constant time for each."""
+        path, new = _as_path(path), as_read(value)
+        items = value_at(self.data, path, ABSENT)
+        if not isinstance(items, list) and items != "":
+            raise self._absent((*path, 0))
+        if not self._tails or path not in self._tails:
+            splicer, span, rest = self._open(path)
+            first = None if rest else next(entries(splicer.text, span), None)
+            if first is None:
+                self.insert((*path, len(items)), new)
+                return
+            self._tails = {**(self._tails or {}), path: (first.column, len(splicer.text[span.end :].encode()))}
+        store, (column, following) = self._store, self._tails[path]
+        text = "\n" + " " * column + folded(lambda fold: emit_entries([new], column, fold), store.folds_maps)
+        added = text.replace("\n", store.newline).encode()
+        chunk = store.chunks[self.slot]
+        chunk = chunk if isinstance(chunk, bytearray) else bytearray(chunk)
+        chunk[len(chunk) - following : len(chunk) - following] = added
+        store.put(self.slot, chunk)
+        items.append(new)
+        self._tails = {
+            other: (indent, count + len(added) if count > following else count)
+            for other, (indent, count) in self._tails.items()
+            if count != following or other == path
+        }
+
+    def remove(self, path: Path | str) -> None:
+        """Removes a key or an item."""
+        path = _as_path(path)
+        self.remove_all(path[:-1], [path[-1]])
+
+    def remove_all(self, path: Path | str, steps: Iterable[str | int]) -> None:
+        """Removes several items (by index) or keys of the collection at `path`, in one pass."""
+        path, doomed = _as_path(path), frozenset(steps)
+        splicer, span, rest = self._open(path)
+        siblings = [] if rest else around(splicer.text, span, doomed)
+
+        def require(present: Iterable[str | int]) -> None:
+            for step in doomed.difference(present):
+                raise self._absent((*path, step))
+
+        def without(old: Any) -> Any:
+            require(old if isinstance(old, dict) else range(len(old)) if isinstance(old, list) else ())
+            if isinstance(old, dict):
+                return type(old)(pair for pair in old.items() if pair[0] not in doomed)
+            return type(old)(item for at, item in enumerate(old) if at not in doomed)
+
+        if siblings:
+            require(sibling.step for sibling in siblings)
+            indices = {at for at, sibling in enumerate(siblings) if sibling.step in doomed}
+            self._commit(splicer, splicer.remove(span, siblings, indices))
+        elif doomed:
+            self._commit(splicer, self._change(splicer, span, rest, path, without))
+
+    def remap(self, change: Callable[[Reference], Reference]) -> int:
+        """Passes every reference through `change`, and returns how many it changed."""
+        count = 0
+
+        def mapped(value: Any) -> Any:
+            nonlocal count
+            if isinstance(value, Reference):
+                new = value if value.is_null else change(value)
+                count += new != value
+                return new
+            if isinstance(value, dict):
+                return type(value)((key, mapped(member)) for key, member in value.items())
+            return type(value)(map(mapped, value)) if isinstance(value, list) else value
+
+        old = self._data or self.read()
+        new = mapped(old)
+        if count:
+            self._tails = {}
+            splicer, root, _ = self._open(())
+            self._commit(splicer, splicer.replace(root, old, new))
+        return count
+
+    def _change(
+        self, splicer: Splicer, span: Span, rest: Path, path: Path, change: Callable[[Any], Any]
+    ) -> list[Splice]:
+        old = read_span(splicer.text, span)
+        if value_at(old, rest, ABSENT) is ABSENT:
+            raise self._absent(path)
+        return splicer.replace(span, old, _changed(old, rest, change))
+
+    def _open(self, path: Path) -> tuple[Splicer, Span, Path]:
+        if self._tails is None:
+            if self._data is None:
+                self.read()  # Text that does not parse is not edited.
+            self._tails = {}
+        text, root = self._text()
+        trail, rest = locate(text, root, path)
+        return Splicer(text, self._store.folds_maps), trail[-1], rest
+
+    def _commit(self, splicer: Splicer, splices: list[Splice]) -> bool:
+        if splices:
+            self._store.put(self.slot, splicer.apply(splices, self._store.newline).encode())
+            self._data, self._tails = None, {}
+        return bool(splices)
+
+    def _type_line(self) -> re.Match[bytes]:
+        chunk = self._store.chunks[self.slot]
+        if not chunk:
+            raise not_found(f"{self._label()} has been removed.")
+        match = _TYPE_LINE.match(bytes(chunk[:512]))
+        if match is None:
+            raise self._unreadable(Malformed("a type name such as `GameObject:` was expected"), 1)
+        return match
+
+    def _body(self) -> tuple[str, int]:
+        """The text after the type name with LF line ends, and the number of lines above where it starts."""
+        chunk = self._store.chunks[self.slot]
+        if self.class_id == META:
+            return "\n" + chunk.decode().replace("\r\n", "\n"), 0
+        return chunk[self._type_line().end() :].decode().replace("\r\n", "\n"), 1
+
+    def _text(self) -> tuple[str, Span]:
+        text = self._store.chunks[self.slot].decode()
+        end = len(text.rstrip("\r\n"))
+        if self.class_id == META:
+            return text, Span(0, -1, 0, 0, end)
+        head = self._type_line()[0].decode()
+        return text, Span("", 0, head.index("\n") + 1, len(head), end)
+
+    def _label(self) -> str:
+        return f"'{self._store.name}'" if self.class_id == META else f"object {self.file_id} of '{self._store.name}'"
+
+    def _absent(self, path: Path) -> ToolError:
+        name = format_property_path(path)
+        return not_found(f"There is no '{name}' in {self._label()}.", property=name)
+
+    def _unreadable(self, fault: Malformed, lines_above: int) -> UnreadableAsset:
+        line = self.line + lines_above + fault.lines_down
+        return UnreadableAsset(self._store.name, fault.reason, fault.cause, line, fault.column)
+
+
+def _as_path(path: Path | str) -> Path:
+    return (path,) if isinstance(path, str) else tuple(path)
+
+
+def _changed(value: Any, path: Path, change: Callable[[Any], Any]) -> Any:
+    """A copy of `value` with `change` applied to the part at `path`."""
+    if not path:
+        new = change(value)
+        return Repeated(new) if isinstance(value, Repeated) and isinstance(new, list) else new
+    copy = type(value)(value)
+    copy[path[0]] = _changed(value[path[0]], path[1:], change)
+    return copy

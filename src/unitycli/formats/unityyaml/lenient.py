@@ -1,0 +1,48 @@
+"""Reads the fields that give a hierarchy its shape, in every layout, and tolerates values of the wrong form."""
+
+from typing import Any
+
+from unitycli.formats.unityyaml import NULL, Document, Reference
+
+# The field of a GameObject behind each of its attributes.
+ATTRIBUTES = {"name": "m_Name", "active": "m_IsActive", "tag": "m_TagString", "layer": "m_Layer"}
+ROOT_ORDER = "m_RootOrder"
+
+
+def as_reference(value: Any) -> Reference:
+    return value if isinstance(value, Reference) else NULL
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def as_int(value: Any, default: int = 0) -> int:
+    try:
+        return int(value)
+    except (TypeError, ValueError):
+        return default
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def reference_field(document: Document, name: str, old_name: str = "") -> Reference:
+    """`old_name` is what the field was called before Unity 2018.3."""
+    value = document.field(name)
+    if value is None and old_name:
+        value = document.field(old_name)
+    return value if isinstance(value, Reference) else NULL
+
+
+def file_ids(items: Any) -> list[int]:
+    """Of a list of references, or of one-key mappings to references as in `m_Component`."""
+    return [
+        as_reference(next(iter(item.values()), None) if isinstance(item, dict) else item).file_id
+        for item in as_list(items)
+    ]
+
+
+def source_of(instance: Document) -> Reference:
+    return reference_field(instance, "m_SourcePrefab", "m_ParentPrefab")

@@ -1,0 +1,62 @@
+"""Unity's property paths, such as `items.Array.data[2].speed`."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from unitycli.errors import ToolError
+from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.formats.unityyaml.faults import MAX_NESTING
+from unitycli.formats.unityyaml.values import Path, Step
+
+ARRAY_SIZE = ("Array", "size")
+_SEGMENT = lazy_regex(r"([^\[\]]+)((?:\[-?[0-9]{1,19}\])*)")
+
+
+def parse_property_path(text: str) -> Path:
+    """`items.Array.data[2].speed` and `items[2].speed` both give `("items", 2, "speed")`.
+
+    `items.Array.size` keeps its three names.
+    """
+    steps: list[Step] = []
+    for segment in short_property_path(text).split("."):
+        match = _SEGMENT.fullmatch(segment)
+        if match is None or len(steps) + segment.count("[") > MAX_NESTING:
+            raise ToolError(
+                "invalid_parameter",
+                f"{text[:200]!r} is not a property path. Write one like 'm_Mass' or 'items[2].speed'.",
+                {"parameter": "property"},
+            )
+        steps.append(match[1])
+        if match[2]:
+            steps.extend(map(int, match[2][1:-1].split("][")))
+    return tuple(steps)
+
+
+def format_property_path(path: Sequence[Step], *, short: bool = False) -> str:
+    """The path as Unity writes it in an override or, if `short`, with `[2]` for `.Array.data[2]`."""
+    text = ""
+    for step in path:
+        if isinstance(step, str):
+            text += f".{step}" if text else step
+        else:
+            text += f"[{step}]" if short or text == "managedReferences" else f".Array.data[{step}]"
+    return text
+
+
+def short_property_path(text: str) -> str:
+    """`items[2].speed` for `items.Array.data[2].speed`."""
+    return text.replace(".Array.data[", "[")
+
+
+def paths_overlap(first: str, second: str) -> bool:
+    """Whether two of Unity's property paths are the same, or one leads into the other."""
+    return f"{first}.".startswith(f"{second}.") or second.startswith(f"{first}.")
+
+
+@lru_cache(maxsize=8192)
+def steps_of(property_path: str) -> Path:
+    """Empty for a path that names nothing."""
+    try:
+        return parse_property_path(property_path)
+    except ToolError:
+        return ()

@@ -1,0 +1,105 @@
+"""Turns a change of value into the smallest change of text."""
+
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
+
+from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.formats.unityyaml.emit import emit_entries, emit_value, quote
+from unitycli.formats.unityyaml.spans import Span, entries
+from unitycli.formats.unityyaml.values import FlowMap, Reference, Repeated
+
+_FLAT_MAP = lazy_regex(r" \{(?:\w++: [\w.+-]*+(?:,\s++)?)++\}")
+_MEMBER = lazy_regex(r"(\w++): ([\w.+-]*+)")
+
+
+class Splice(NamedTuple):
+    start: int
+    end: int
+    text: str  # with LF line ends
+
+
+class Splicer:
+    """Plans splices on one document's text. Values are in the form that reading gives."""
+
+    def __init__(self, text: str, folds_maps: Callable[[], bool]) -> None:
+        self.text = text
+        self._folds_maps = folds_maps
+
+    def replace(self, span: Span, old: Any, new: Any) -> list[Splice]:
+        """Parts of `old` that `new` has too keep their bytes."""
+        if old == new:
+            return []
+        if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
+            if isinstance(old, FlowMap):
+                return self._replace_members(span, old, new)
+            if not any(isinstance(member, Repeated) for member in (*old.values(), *new.values())):
+                return [
+                    splice
+                    for entry in entries(self.text, span)
+                    for splice in self.replace(entry, old[entry.step], new[entry.step])
+                ]
+        if isinstance(old, list) and isinstance(new, list) and new and (items := list(entries(self.text, span))):
+            return self._replace_items(span, items, old, new)
+        return [self.rewrite(span, new, keep_fold=isinstance(old, Reference | FlowMap))]
+
+    def rewrite(self, span: Span, new: Any, *, keep_fold: bool = False) -> Splice:
+        if span.column < 0:
+            return Splice(span.value, span.end, folded(lambda fold: emit_entries(new, 0, fold), self._folds_maps))
+        was_folded = keep_fold and "\n" in self.text[span.value : span.end]
+        column, item = span.column + span.value - span.start, isinstance(span.step, int)
+        text = folded(
+            lambda fold: emit_value(new, column, span.column, fold, item=item),
+            lambda: was_folded or self._folds_maps(),
+        )
+        return Splice(span.value, span.end, text)
+
+    def insert(self, siblings: list[Span], index: int, new: dict[str, Any] | list[Any]) -> Splice:
+        """Puts the entries of `new` before `siblings[index]`, or last."""
+        column = siblings[0].column
+        text = folded(lambda fold: emit_entries(new, column, fold), self._folds_maps)
+        if index == 0:
+            return Splice(siblings[0].start, siblings[0].start, f"{text}\n{' ' * column}")
+        return Splice(siblings[index - 1].end, siblings[index - 1].end, f"\n{' ' * column}{text}")
+
+    def remove(self, parent: Span, siblings: list[Span], indices: Collection[int]) -> list[Splice]:
+        first_kept = next((index for index in range(len(siblings)) if index not in indices), None)
+        if first_kept is None:
+            return [self.rewrite(parent, [] if isinstance(siblings[0].step, int) else {})]
+        leading = [Splice(siblings[0].start, siblings[first_kept].start, "")] if first_kept else []
+        return leading + [Splice(siblings[at - 1].end, siblings[at].end, "") for at in indices if at > first_kept]
+
+    def _replace_members(self, span: Span, old: FlowMap, new: dict[str, Any]) -> list[Splice]:
+        flat = _FLAT_MAP.match(self.text, span.value, span.end)
+        if flat is None or not all(isinstance(member, str) for member in new.values()):
+            return [self.rewrite(span, FlowMap(new), keep_fold=True)]
+        return [
+            Splice(*member.span(2), quote(new[member[1]], in_flow=True))
+            for member in _MEMBER.finditer(self.text, *flat.span())
+            if new[member[1]] != old[member[1]]
+        ]
+
+    def _replace_items(self, span: Span, items: list[Span], old: list[Any], new: list[Any]) -> list[Splice]:
+        shared = min(len(old), len(new))
+        tail = next((count for count in range(shared) if old[-1 - count] != new[-1 - count]), shared)
+        paired = shared - tail
+        splices = [splice for at in range(paired) for splice in self.replace(items[at], old[at], new[at])]
+        if len(new) > len(old):
+            splices.append(self.insert(items, paired, new[paired : len(new) - tail]))
+        elif len(new) < len(old):
+            splices += self.remove(span, items, range(paired, len(old) - tail))
+        return splices
+
+    def apply(self, splices: list[Splice], newline: str) -> str:
+        pieces, at = [], 0
+        for splice in sorted(splices, key=lambda splice: (splice.start, splice.end)):
+            pieces += [self.text[at : splice.start], splice.text.replace("\n", newline)]
+            at = splice.end
+        return "".join(pieces) + self.text[at:]
+
+
+def folded(emit: Callable[[bool], str], folds_maps: Callable[[], bool]) -> str:
+    """Asks whether the file folds its maps, which takes a search, only when that makes a difference."""
+    text = emit(True)
+    if ",\n" not in text:
+        return text
+    return text if folds_maps() else emit(False)

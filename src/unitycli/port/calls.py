@@ -1,0 +1,158 @@
+"""One call's dealings with a back end: begin, use the primitives, then commit or roll back."""
+
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from msgspec import Struct
+
+from unitycli.port.objects import Scope, Stage
+from unitycli.port.project import Assets, Packages, Scenes, Settings
+from unitycli.port.properties import Properties, Types
+from unitycli.port.unity import UnityProcess, UnityTurn
+from unitycli.project import Project
+from unitycli.storage.history import HistoryEntry
+from unitycli.storage.request import StorageRequest
+
+
+class Effect(Enum):
+    """What an action can do. Queueing, guards, previews and atomic batches all follow from it."""
+
+    NONE = auto()  # needs no back end, so it is answered at once, outside the queue
+    READ = auto()
+    OBJECTS = auto()  # changes GameObjects; allowed in Play Mode, where the change is temporary
+    ASSETS = auto()  # changes assets, settings or which scenes are open; refused in Play Mode
+    TEXT = auto()  # changes scripts or the manifest, which is safe under an Editor that is not connected
+    IRREVERSIBLE = auto()  # Play Mode, builds, running code: no preview, no undo, not in an atomic batch
+
+    @property
+    def writes(self) -> bool:
+        return self not in (Effect.NONE, Effect.READ)
+
+
+class Call(Struct, frozen=True, kw_only=True):
+    request_id: str
+    label: str  # such as "gameobject create": names the Undo step and the history entry
+    effect: Effect
+    fingerprint: str = ""  # a hash of tool and arguments, to tell a repeat from a reuse of the id
+    dry_run: bool = False
+    atomic: bool = False  # an atomic batch: a primitive that cannot be rolled back must refuse
+    received: float = float("inf")  # `time.monotonic()` when it arrived: a call meant for an Editor that died fails
+
+    def request(self) -> StorageRequest:
+        """The part of the call that the journal, the history and the stored outcomes go by."""
+        return StorageRequest(self.request_id, self.label, self.fingerprint, self.effect.writes, self.dry_run)
+
+
+class Outcome(Struct, frozen=True):
+    """What is kept under a request id. `response` is None when it cannot be known whether the write took effect."""
+
+    fingerprint: str
+    response: dict[str, Any] | None
+
+
+class History(Protocol):
+    def entries(self) -> list[HistoryEntry]:
+        """Newest first."""
+
+    def undo(self) -> HistoryEntry:
+        """Take back the newest call that is not undone, as part of this call; a preview changes nothing."""
+
+    def redo(self) -> HistoryEntry: ...
+
+    def forget(self) -> HistoryEntry:
+        """Drop the call that `undo` would take, and leave what it did."""
+
+
+class Editor(Protocol):
+    """A back end for the length of one transaction. Nothing got from it may be used after that."""
+
+    @property
+    def source(self) -> Literal["editor", "files"]: ...
+    @property
+    def root(self) -> Path: ...
+    @property
+    def is_playing(self) -> bool: ...
+    @property
+    def can_rehearse(self) -> bool:
+        """Whether a preview may run the writes and roll them back. If not, a write in a preview raises."""
+
+    @property
+    def can_roll_back(self) -> bool:
+        """False once an Editor has saved a scene: it is then too late to cancel."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the caller must be told, such as that the files may be stale. Tools add to it."""
+
+    @property
+    def scenes(self) -> Scenes: ...
+    @property
+    def assets(self) -> Assets: ...
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def packages(self) -> Packages: ...
+    @property
+    def properties(self) -> Properties: ...
+    @property
+    def types(self) -> Types: ...
+    @property
+    def history(self) -> History: ...
+
+    @property
+    def unity(self) -> UnityTurn:
+        """On files it raises `editor_required`."""
+
+    def stage(self, scope: Scope) -> Stage:
+        """A scene or prefab that does not exist is `not_found`."""
+
+    def new_prefab(self, path: str, root_name: str, base: str | None, *, rect: bool = True) -> Stage:
+        """A new prefab, with its folders: one root (with a RectTransform if `rect`), or a variant of `base`."""
+
+    def on_disk(self, *, scenes: bool = True) -> "OnDisk":
+        """The project as its files show it, with this call's writes so far, for tools that read the whole project.
+
+        One that will read `scenes` is warned of their unsaved changes.
+        """
+
+    def saved(self) -> bool:
+        """Whether all that the call has changed will be on disk after the commit."""
+
+    def diff(self) -> str | None:
+        """A unified diff of the files that the call has changed so far; None if the back end cannot tell."""
+
+    def commit(self, response: dict[str, Any] | None) -> None:
+        """End the call. A write's `response` is kept under its request id in the same step; it is None for reads and
+        for a step that is not the call's last. If this raises, nothing has changed, or the error says that it is
+        not known.
+        """
+
+    def rollback(self) -> None: ...
+
+
+class OnDisk(Editor, Protocol):
+    """The same primitives, answered from the files whether or not an Editor is open."""
+
+    @property
+    def project(self) -> Project:
+        """What the analysis of a whole project works on."""
+
+
+class Editors(Protocol):
+    """A project's back ends. Only `source` and `status` may be used from several threads."""
+
+    @property
+    def source(self) -> Literal["editor", "files"]:
+        """Which back end would answer now. It is asked for every call, and never blocks."""
+
+    @property
+    def unity(self) -> UnityProcess: ...
+
+    def status(self) -> dict[str, Any]:
+        """The result of `editor.status`, at once."""
+
+    def begin(self, call: Call) -> Editor:
+        """The back end that should answer now. Raises `EditorBusy`, or `not_allowed` with the remedy."""
+
+    def outcome(self, request_id: str) -> Outcome | None: ...

@@ -1,0 +1,1 @@
+"""Changes one hierarchy and the documents of its file together."""

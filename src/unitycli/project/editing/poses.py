@@ -1,0 +1,125 @@
+"""Local poses. A RectTransform stores no x and y position: they follow from its anchors in its parent's rectangle."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from unitycli.engine.geometry import Pose, Quaternion, Vector
+from unitycli.formats.unityyaml import format_float, to_float32, value_at
+from unitycli.project.editing.document_style import POSE_DEFAULTS, RECT_DEFAULTS
+from unitycli.project.editing.siblings import transform_of
+from unitycli.project.editing.writer import Writer
+from unitycli.project.hierarchy import driven
+from unitycli.project.hierarchy.driven import is_rect
+from unitycli.project.hierarchy.entities import GameObject
+from unitycli.project.hierarchy.graph import Hierarchy
+
+_POSITION, _ROTATION, _SCALE = "m_LocalPosition", "m_LocalRotation", "m_LocalScale"
+_DEFAULTS = POSE_DEFAULTS | RECT_DEFAULTS
+_Pair = tuple[float, float]
+
+
+def _number(text: Any) -> float | None:
+    try:
+        return float(text)
+    except (TypeError, ValueError):
+        return None
+
+
+def _numbers(data: dict[str, Any], name: str) -> tuple[Any, ...]:
+    members = data[name] if isinstance(data.get(name), dict) else {}
+    found = [(_number(members.get(axis)), default) for axis, default in _DEFAULTS[name].items()]
+    return tuple([float(default) if number is None else number for number, default in found])
+
+
+class _Rect(NamedTuple):
+    corner: _Pair = (0.0, 0.0)
+    size: _Pair = (0.0, 0.0)
+    anchor_point: _Pair = (0.0, 0.0)  # in its parent
+    guessed: frozenset[str] = frozenset()
+
+
+class Poses:
+    """For one request: it remembers the rectangles that it has worked out."""
+
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        self._hierarchy = hierarchy
+        self._rects: dict[GameObject | None, _Rect] = {}
+
+    def of(self, target: GameObject) -> Pose:
+        if target.transform is None:
+            return Pose()
+        data = self._hierarchy.data(target.transform, (_POSITION, _ROTATION, _SCALE, "m_AnchoredPosition"))
+        pose = Pose(_numbers(data, _POSITION), _numbers(data, _ROTATION), _numbers(data, _SCALE))
+        if is_rect(target):
+            rect, (across, up) = self.rect(target), _numbers(data, "m_AnchoredPosition")
+            position = (rect.anchor_point[0] + across, rect.anchor_point[1] + up, pose.position[2])
+            return pose._replace(position=position, size=rect.size, guessed=rect.guessed)
+        if target.origin is None:
+            fields = {"position": _POSITION, "rotation": _ROTATION, "scale": _SCALE}
+            lacking = (part for part, name in fields.items() if len(data.get(name, ())) < len(_DEFAULTS[name]))
+            return pose._replace(guessed=frozenset(lacking))
+        return pose
+
+    def rect(self, target: GameObject) -> _Rect:
+        chain = [target]
+        while (parent := chain[-1].parent) and parent not in self._rects and is_rect(parent):
+            chain.append(parent)
+        for each in reversed(chain):
+            self._rects[each] = self._worked_out(each, self._rects.get(each.parent, _Rect()))
+        return self._rects[target]
+
+    def _worked_out(self, target: GameObject, outer: _Rect) -> _Rect:
+        hierarchy = self._hierarchy
+        if driven.is_screen(hierarchy, target):
+            width, height = driven.screen_size(hierarchy, target)
+            return _Rect((-width / 2, -height / 2), (width, height))
+        data = hierarchy.data(transform_of(target), list(RECT_DEFAULTS))
+        low, high, extra, pivot = (
+            _numbers(data, name) for name in ("m_AnchorMin", "m_AnchorMax", "m_SizeDelta", "m_Pivot")
+        )
+        # Prefab Mode, too, stretches a prefab's root over a screen.
+        room = outer.size if target.parent or hierarchy.is_scene else driven.SCREEN
+        width, height = (room[i] * (high[i] - low[i]) + extra[i] for i in (0, 1))
+        x, y = (outer.corner[i] + outer.size[i] * (low[i] + (high[i] - low[i]) * pivot[i]) for i in (0, 1))
+        guessed = driven.left_to_layout(hierarchy, target) | (outer.guessed & {"size"} if low != high else set())
+        return _Rect((-width * pivot[0], -height * pivot[1]), (width, height), (x, y), frozenset(guessed))
+
+    def unknown_in(self, lineage: list[GameObject]) -> GameObject | None:
+        """An object on the way down whose pose the files do not give in full, because a model holds part of it."""
+        for each in lineage:
+            if each.mount:
+                return each.parent
+            if each.origin is None and each.transform:
+                needed = (_ROTATION,) if each is lineage[-1] else (_ROTATION, _SCALE)
+                if len(self._hierarchy.data(each.transform, needed)) < len(needed):
+                    return each
+        return None
+
+
+def set_pose(
+    writer: Writer,
+    target: GameObject,
+    position: Vector | None,
+    rotation: Quaternion | None,
+    euler_hint: Vector | None,
+    scale: Vector | None,
+) -> None:
+    wanted: dict[str, Sequence[float | None] | None] = {
+        _POSITION: position,
+        _ROTATION: rotation,
+        _SCALE: scale,
+        "m_LocalEulerAnglesHint": euler_hint,
+    }
+    if position and is_rect(target):
+        x, y = Poses(writer.hierarchy).rect(target).anchor_point
+        wanted |= {_POSITION: (None, None, position[2]), "m_AnchoredPosition": (position[0] - x, position[1] - y)}
+    transform = transform_of(target)
+    old = writer.hierarchy.data(transform, [name for name, numbers in wanted.items() if numbers])
+    new = dict(old)
+    for name, numbers in wanted.items():
+        for axis, number in zip(_DEFAULTS[name], numbers or (), strict=False):
+            now = _number(value_at(old, (name, axis)))
+            if number is not None and (now is None or to_float32(now) != to_float32(number)):
+                members = new.get(name)
+                new[name] = {**(members if isinstance(members, dict) else {}), axis: format_float(number)}
+    writer.set_data(transform, old, new)

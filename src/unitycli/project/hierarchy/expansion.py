@@ -1,0 +1,185 @@
+"""Turns a PrefabInstance into the objects that it brings."""
+
+from pathlib import PurePosixPath
+from typing import Any
+
+from unitycli.engine.class_ids import GAME_OBJECT, MONO_BEHAVIOUR, RECT_TRANSFORM, TRANSFORM, TRANSFORMS
+from unitycli.engine.prefabs import nested_id
+from unitycli.formats.unityyaml import Document, Modification, Reference
+from unitycli.formats.unityyaml.lenient import ATTRIBUTES, ROOT_ORDER, as_int, reference_field
+from unitycli.project.hierarchy import opaque
+from unitycli.project.hierarchy.entities import GameObject, UnityObject
+from unitycli.project.hierarchy.link import PrefabInstance, PrefabSource
+
+Overrides = dict[int, dict[str, Modification]]
+
+_SHOWN_IN_HIERARCHY = frozenset([*ATTRIBUTES.values(), ROOT_ORDER, "m_Script"])
+
+
+def type_of(document: Document) -> str | Reference:
+    return reference_field(document, "m_Script") if document.class_id == MONO_BEHAVIOUR else document.type_name
+
+
+def expand(
+    instance: PrefabInstance, source: PrefabSource, stripped: dict[int, Document], listed: set[int], *, in_full: bool
+) -> dict[str, Any]:
+    """Adds the instance's objects to its model, and gives its `m_Modification` block.
+
+    `stripped` holds its stripped documents by source fileID. `listed` is what the file has in any `m_Children`.
+    Unless `in_full`, it may end at the root's children, which is enough for the paths of all objects outside it.
+    """
+    root = instance.source.roots[0] if instance.source else None
+    is_brief = root is not None and not in_full and stripped.keys() <= {part.key for part in root.parts()}
+    is_clear = is_brief or (instance.source is not None and not instance.source.opaque)
+    block = instance.read(_SHOWN_IN_HIERARCHY if is_clear else None)
+    overrides = instance.group(block.get("m_Modifications"))
+    removed = set(instance.removed_ids(block))
+    in_parent = next((source_id for source_id, each in stripped.items() if each.file_id in listed), None)
+    object_id, transform_id = _root_ids(source, overrides, in_parent)
+    if in_parent is not None and transform_id is not None and transform_id not in stripped:
+        # The parent lists it, so it is the root's, although it names what the source had before it was replaced.
+        stripped[transform_id] = stripped.pop(in_parent)
+    if not instance.hierarchy.is_scene:
+        instance.irregular = {
+            key: each.file_id for key, each in stripped.items() if each.file_id != instance.key_of(key)
+        }
+    if instance.source and root:
+        _copy_members(instance, [root, *root.children] if is_brief else instance.source.walk(), removed)
+    else:
+        _make_root(instance, object_id, transform_id, overrides)
+    for source_id in sorted(stripped if is_clear else {*overrides, *stripped}):
+        is_gone = source_id in removed or (instance.source is not None and source_id in instance.source.objects)
+        if instance.member(source_id) is None and (source_id in stripped or not is_gone):
+            _add_hidden(instance, source_id, overrides.get(source_id, {}), stripped.get(source_id))
+    for source_id, document in stripped.items():
+        if member := instance.member(source_id):
+            bind(member, document)
+    for source_id, changed in overrides.items():
+        if member := instance.member(source_id):
+            _show(member, changed)
+    return block
+
+
+def bind(member: UnityObject, document: Document) -> None:
+    assert member.instance
+    member.document = document
+    member.instance.stripped.append(member)
+    if document.file_id != member.key:
+        member.instance.hierarchy.aliases[document.file_id] = member
+
+
+def _show(member: UnityObject, changed: dict[str, Modification]) -> None:
+    if isinstance(member, GameObject):
+        if found := changed.get("m_Name"):
+            member.name = found.value
+        if found := changed.get("m_IsActive"):
+            member.active = found.value != "0"
+        if found := changed.get("m_TagString"):
+            member.tag = found.value
+        if found := changed.get("m_Layer"):
+            member.layer = as_int(found.value)
+    elif (found := changed.get("m_Script")) and member.class_id == MONO_BEHAVIOUR:
+        member.type = found.object_reference
+
+
+def _copy_members(instance: PrefabInstance, objects: list[GameObject], removed: set[int]) -> None:
+    entities, claim = instance.hierarchy.objects, instance.claim_key
+    made: dict[GameObject | None, GameObject] = {}
+    mounted: list[tuple[UnityObject, UnityObject]] = []
+
+    def copy_parts(originals: list[UnityObject] | tuple[UnityObject, ...], owner: GameObject) -> list[UnityObject]:
+        parts = []
+        for original in originals:
+            if original.key not in removed or original.class_id in TRANSFORMS:
+                key = claim(original.key)
+                part = UnityObject(
+                    key, original.class_id, original.type, original.origin, instance, original, original.key
+                )
+                part.owner = owner
+                entities[key] = part
+                parts.append(part)
+                if original.mount:
+                    mounted.append((part, original.mount))
+        return parts
+
+    for original in objects:
+        parent = made.get(original.parent)
+        if made and (parent is None or original.key in removed):
+            continue
+        key = claim(original.key)
+        copy = entities[key] = made[original] = GameObject(key, original.origin, instance, original, original.key)
+        copy.name, copy.active, copy.tag, copy.layer = original.name, original.active, original.tag, original.layer
+        copy.components = copy_parts(original.components, copy)
+        if original.hidden:
+            copy.hidden = tuple(copy_parts(original.hidden, copy))
+        if original.mount:
+            mounted.append((copy, original.mount))
+        if original.origin is None:
+            instance.hierarchy.opaque.append(copy)
+        if parent:
+            copy.parent, copy.index = parent, len(parent.children)
+            parent.children.append(copy)
+    instance.root = made[objects[0]]
+    for obj, mount in mounted:
+        obj.mount = instance.member(mount.key)
+
+
+def _root_ids(source: PrefabSource, overrides: Overrides, in_parent: int | None) -> tuple[int | None, int | None]:
+    """The fileIDs of the source's root GameObject and Transform."""
+    if source.hierarchy:
+        root = source.hierarchy.roots[0]
+        return root.key, root.transform.key if root.transform else None
+    object_id, transform_id = opaque.root_ids_by_overrides(overrides)
+    if source.root_ids and (transform_id is None or not overrides.keys().isdisjoint(source.root_ids)):
+        return source.root_ids
+    if transform_id is None or in_parent in overrides:
+        transform_id = in_parent
+    return None if object_id == transform_id else object_id, transform_id
+
+
+def _make_root(instance: PrefabInstance, object_id: int | None, transform_id: int | None, overrides: Overrides) -> None:
+    instance.knows_root = object_id is not None and transform_id is not None
+    object_id, transform_id = object_id or -GAME_OBJECT, transform_id or -TRANSFORM
+    objects = instance.hierarchy.objects
+    root = instance.root = GameObject(instance.claim_key(object_id), None, instance, None, object_id)
+    objects[root.key] = root
+    root.name = PurePosixPath(instance.source_path).stem or "Missing Prefab"
+    is_rect = opaque.class_by_overrides(overrides.get(transform_id, {}))[0] == RECT_TRANSFORM
+    class_id, name = (RECT_TRANSFORM, "RectTransform") if is_rect else (TRANSFORM, "Transform")
+    transform = UnityObject(instance.claim_key(transform_id), class_id, name, None, instance, None, transform_id)
+    objects[transform.key] = transform
+    transform.owner = root
+    root.components.append(transform)
+    instance.hierarchy.opaque.append(root)
+
+
+def _add_hidden(
+    instance: PrefabInstance, source_id: int, overrides: dict[str, Modification], document: Document | None
+) -> None:
+    class_id, type_ = (document.class_id, type_of(document)) if document else opaque.class_by_overrides(overrides)
+    obj = UnityObject(instance.claim_key(source_id), class_id, type_, None, instance, None, source_id)
+    instance.hierarchy.objects[obj.key] = obj
+    host = obj.owner = _host(instance, source_id)
+    if instance.source is None and class_id not in (GAME_OBJECT, *TRANSFORMS, opaque.UNKNOWN_CLASS[0]):
+        host.components.append(obj)
+    else:
+        host.hidden += (obj,)
+
+
+def _host(instance: PrefabInstance, source_id: int) -> GameObject:
+    """The node of the model that an object is most likely in, given its fileID in the prefab that holds models."""
+
+    def innermost_id(node: UnityObject) -> int:
+        inner = source_id
+        for level in node.levels():
+            if level.instance:
+                inner = nested_id(level.instance.document.file_id, inner)
+        return inner
+
+    # Taking the instances' ids out again leaves a small number if the model has the old kind of ids.
+    likeliest = min(instance.source.opaque, key=innermost_id, default=None) if instance.source else None
+    if likeliest and instance.source and (len(instance.source.opaque) == 1 or innermost_id(likeliest) < 1 << 40):
+        host = instance.member(likeliest.key)
+        if isinstance(host, GameObject):
+            return host
+    return instance.root

@@ -1,0 +1,209 @@
+"""Gives the model of a file, cached with the file, and makes sure that it and all its sources are current."""
+
+import gc
+from collections import Counter
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager
+from weakref import WeakValueDictionary
+
+from unitycli.engine.class_ids import PREFAB_INSTANCE
+from unitycli.engine.prefabs import MAX_PREFAB_DEPTH, PREFAB_FILE_ID
+from unitycli.errors import ToolError
+from unitycli.formats.unityyaml import UnityFile, UnreadableAsset
+from unitycli.formats.unityyaml.lenient import source_of
+from unitycli.project.database.asset_database import AssetDatabase
+from unitycli.project.hierarchy.building import build
+from unitycli.project.hierarchy.graph import Hierarchy
+from unitycli.project.hierarchy.link import PrefabSource
+from unitycli.project.importers.models import model_root_ids
+from unitycli.storage.file_cache import count_garbage, sweep
+from unitycli.storage.workspace import Workspace
+
+MAX_OBJECTS = 3_000_000
+_MANY_OBJECTS = 200_000
+
+
+class HierarchyLoader:
+    """One for each call."""
+
+    def __init__(self, workspace: Workspace, database: AssetDatabase, warn: Callable[[str], None]) -> None:
+        self._workspace = workspace
+        self._database = database
+        self._warn = warn
+        self._revision = workspace.revision
+        self._checked: WeakValueDictionary[str, Hierarchy] = WeakValueDictionary()
+        self._trail: list[str] = []
+        self._measured: set[str] = set()
+
+    def hierarchy(self, path: str) -> Hierarchy:
+        if self._revision != self._workspace.revision:
+            self._forget()
+        parsed = self._workspace.parsed(path)
+        hierarchy: Hierarchy | None = parsed.derived.get("hierarchy")
+        if hierarchy and hierarchy is self._checked.get(path) and hierarchy.revision == hierarchy.file.revision:
+            return hierarchy
+        guid = self._database.guid_of(path)
+        with self._inside(path):
+            if hierarchy is None or not self._is_current(hierarchy, path, guid):
+                count_garbage(len(hierarchy.objects) if hierarchy else 0)
+                hierarchy = parsed.derived["hierarchy"] = None
+                hierarchy = parsed.derived["hierarchy"] = self._build(parsed.file, path, guid)
+                parsed.weigh(len(hierarchy.objects))
+        self._checked[path] = hierarchy
+        return hierarchy
+
+    def sketch(self, path: str, wanted: Container[int]) -> Hierarchy:
+        """Only for naming the documents with these fileIDs, and the objects of those that are instances."""
+        parsed = self._workspace.parsed(path)
+        if parsed.derived.get("hierarchy"):
+            return self.hierarchy(path)
+        if self._revision != self._workspace.revision:
+            self._forget()
+        with self._inside(path):
+            hierarchy = self._build(parsed.file, path, self._database.guid_of(path), wanted)
+        parsed.weigh(len(hierarchy.objects))
+        count_garbage(len(hierarchy.objects))
+        return hierarchy
+
+    def hierarchy_of(self, file: UnityFile, path: str, guid: str) -> Hierarchy:
+        """Of a file that is not the project's, such as an old revision."""
+        hierarchy = self._build(file, path, guid)
+        count_garbage(len(hierarchy.objects) + 2 * len(file))  # it takes its documents with it
+        return hierarchy
+
+    def source(self, guid: str, *, is_prefab: bool = True) -> PrefabSource:
+        path = self._path_of(guid)
+        if path is None:
+            return PrefabSource("missing" if is_prefab else "model")
+        if not _is_prefab(path):
+            return PrefabSource("model", path, root_ids=self._workspace.derive(path + ".meta", model_root_ids))
+        if self._readable(path) is None:
+            return PrefabSource("missing", path)
+        hierarchy = self.hierarchy(path)
+        return (
+            PrefabSource("prefab", path, hierarchy, hierarchy.revision)
+            if hierarchy.roots
+            else PrefabSource("missing", path)
+        )
+
+    @contextmanager
+    def editing(self, hierarchy: Hierarchy) -> Iterator[None]:
+        """Around every write to a model's file. The writer keeps the model in step, or sets its revision to -1."""
+        is_in_step = self._revision == self._workspace.revision
+        parsed = self._workspace.edit(hierarchy.path)
+        assert parsed.file is hierarchy.file
+        if is_in_step and hierarchy.is_scene:
+            self._revision = self._workspace.revision
+        elif is_in_step:
+            # Other files may be built on this one, but its own sources are as they were.
+            was_checked = self._checked.get(hierarchy.path) is hierarchy
+            self._forget()
+            if was_checked:
+                self._checked[hierarchy.path] = hierarchy
+        yield
+        if hierarchy.revision >= 0:
+            hierarchy.revision = hierarchy.file.revision
+
+    def _forget(self) -> None:
+        self._revision = self._workspace.revision
+        self._checked.clear()
+        self._measured.clear()
+
+    def _is_current(self, hierarchy: Hierarchy, path: str, guid: str) -> bool:
+        return (hierarchy.revision, hierarchy.path, hierarchy.guid) == (hierarchy.file.revision, path, guid) and all(
+            self.source(source_guid, is_prefab=source.kind != "model") == source
+            for source_guid, source in hierarchy.sources.items()
+        )
+
+    def _build(self, file: UnityFile, path: str, guid: str, wanted: Container[int] | None = None) -> Hierarchy:
+        sweep()
+        instances = [source_of(document) for document in file if document.class_id == PREFAB_INSTANCE]
+        if instances and path not in self._measured:
+            sizes: dict[str, int] = {}
+            self._measure(file, [path], sizes)
+            self._measured.update(sizes)
+        hierarchy = Hierarchy(file, path, guid)
+        for source in dict.fromkeys(instances):
+            hierarchy.sources[source.guid] = self.source(source.guid, is_prefab=source.file_id in (PREFAB_FILE_ID, 0))
+        with _no_collection():
+            build(hierarchy, wanted)
+        return hierarchy
+
+    def _measure(self, file: UnityFile, trail: list[str], sizes: dict[str, int]) -> int:
+        """Counts what a file expands to without expanding it, so that a runaway nest is refused before any work."""
+        size = len(file)
+        counts = Counter(source_of(document).guid for document in file if document.class_id == PREFAB_INSTANCE)
+        for guid, count in counts.items():
+            path = self._path_of(guid)
+            if path and path not in sizes and _is_prefab(path) and (source := self._readable(path)):
+                _check_nesting(trail, path)
+                self._measure(source, [*trail, path], sizes)
+            size += count * sizes.get(path or "", 0)
+        sizes[trail[-1]] = size
+        check_size(trail[0], max(size, sum(sizes.values()) // 2) if len(trail) == 1 else size)
+        return size
+
+    def _path_of(self, guid: str) -> str | None:
+        return self._database.path_of(guid, expect="prefab") if guid else None
+
+    def _file(self, path: str) -> UnityFile:
+        return self._workspace.parsed(path).file
+
+    def _readable(self, path: str) -> UnityFile | None:
+        try:
+            return self._file(path)
+        except ToolError as error:
+            if isinstance(error, UnreadableAsset):
+                self._warn(f"{error.message} Each of its instances is shown as one node.")
+            elif error.code != "not_found":
+                raise
+            return None
+
+    @contextmanager
+    def _inside(self, path: str) -> Iterator[None]:
+        _check_nesting(self._trail, path)
+        self._trail.append(path)
+        try:
+            yield
+        finally:
+            self._trail.pop()
+
+
+def check_size(path: str, count: int) -> None:
+    if count > MAX_OBJECTS:
+        raise ToolError(
+            "unreadable_asset",
+            f"'{path}' expands to more than {MAX_OBJECTS:,} GameObjects and components. "
+            "Look for a prefab that is nested many times over, or work on it in the Editor.",
+            {"path": path, "reason": "too_large"},
+        )
+
+
+def _check_nesting(trail: list[str], path: str) -> None:
+    if path in trail:
+        ring = " -> ".join([*trail[trail.index(path) :], path])
+        message = f"The prefab '{path}' contains itself ({ring}). Restore one of these files from version control."
+        raise ToolError("unreadable_asset", message, {"path": path, "reason": "cyclic_prefab"})
+    if len(trail) > MAX_PREFAB_DEPTH:
+        message = f"'{trail[0]}' nests prefabs more than {MAX_PREFAB_DEPTH} levels deep. Work on it in the Editor."
+        raise ToolError("unreadable_asset", message, {"path": trail[0], "reason": "too_deep"})
+
+
+def _is_prefab(path: str) -> bool:
+    return path.casefold().endswith(".prefab")
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Building makes no garbage, and the collector would walk the growing model again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if gc.get_count()[0] > _MANY_OBJECTS:
+            # Moves them to the oldest generation at once; on their own they would be walked twice on the way.
+            gc.freeze()
+            gc.unfreeze()
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,220 @@
+"""Between an object's fields and overrides, which name one leaf each: apply them, and work them out from a change."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any, TypeAlias
+
+from unitycli.formats.unityyaml import (
+    ARRAY_SIZE,
+    NULL,
+    Modification,
+    Path,
+    Reference,
+    format_property_path,
+    managed,
+    pack_hex,
+    unpack_hex,
+    value_at,
+)
+from unitycli.formats.unityyaml.lenient import as_int, as_list
+from unitycli.formats.unityyaml.managed import NULL_RID, OVERRIDE_ROOT, TABLE
+from unitycli.formats.unityyaml.paths import steps_of
+
+# For the path of an array that is stored as one hex string: an element's width in bytes, and whether it has a sign.
+Packing: TypeAlias = Callable[[Path], tuple[int, bool] | None]
+Leaf: TypeAlias = str | Reference
+
+_MAX_ARRAY = 1_000_000
+_TYPE_NAME = re.compile(r"[\w. -]+ [\w./]+(`.*)?")
+
+
+def with_references(value: Any, change: Callable[[Reference], Reference], unknown: str | None = None) -> Any:
+    """A deep copy in which every reference has gone through `change`.
+
+    An array element that an override has made room for, but that nothing has filled, is None and becomes `unknown`.
+    """
+    if type(value) is str:
+        return value
+    if isinstance(value, Reference):
+        return change(value)
+    if isinstance(value, dict):
+        return type(value)({key: with_references(member, change, unknown) for key, member in value.items()})
+    if isinstance(value, list):
+        return type(value)([with_references(item, change, unknown) for item in value])
+    return unknown if value is None else value
+
+
+def apply_overrides(
+    data: dict[str, Any],
+    overrides: Iterable[Modification],
+    names: Sequence[str] | None,
+    packing: Packing | None,
+    is_partial: bool,
+) -> None:
+    """Changes `data` in place. As in Unity, an override of an element past its array's end is passed over, unless the
+    data `is_partial` and so the end is not known.
+    """
+    merger = _Merger(data, packing, is_partial)
+    # Managed objects come before the fields that point at them, and an array's size before its elements.
+    for each in sorted(overrides, key=lambda each: (OVERRIDE_ROOT not in each.property_path, len(each.property_path))):
+        path = steps_of(each.property_path)
+        if path and (names is None or path[0] in names):
+            with suppress(LookupError, ValueError, OverflowError):
+                merger.apply(path, each)
+
+
+class _Merger:
+    def __init__(self, data: dict[str, Any], packing: Packing | None, is_partial: bool) -> None:
+        self.data = data
+        self.packing = packing
+        self.is_partial = is_partial
+
+    def apply(self, path: Path, override: Modification) -> None:
+        holder: Any = self.data
+        steps = list(path[:-2] if path[-2:] == ARRAY_SIZE else path)
+        if steps[0] == OVERRIDE_ROOT:
+            if len(steps) == 2:
+                self._declare(str(steps[1]), override.value)
+                return
+            holder, steps = self._managed_data(str(steps[1])), steps[2:]
+        for at, step in enumerate(steps[:-1]):
+            old, following = self._slot(holder, step), steps[at + 1]
+            if isinstance(following, int) and isinstance(old, str):
+                self._repack(holder, step, path[:-1], following, int(override.value))
+                return
+            holder = self._enter(holder, step, old, following)
+        step = steps[-1]
+        old = self._slot(holder, step)
+        if path[-2:] != ARRAY_SIZE:
+            holder[step] = self._leaf(old, override)
+        elif not 0 <= (size := int(override.value)) <= _MAX_ARRAY:
+            return
+        elif isinstance(old, str):
+            self._repack(holder, step, path[:-2], size, None)
+        else:
+            items = as_list(old)[:size]
+            holder[step] = items + [deepcopy(items[-1]) if items else None for _ in range(size - len(items))]
+
+    def _slot(self, holder: Any, step: str | int) -> Any:
+        """What is there now; None for a place that nothing has filled."""
+        if isinstance(holder, dict) and isinstance(step, str):
+            return holder.get(step)
+        if not (isinstance(holder, list) and isinstance(step, int) and 0 <= step < _MAX_ARRAY):
+            raise LookupError(step)
+        if self.is_partial:
+            holder += [None] * (step + 1 - len(holder))
+        return holder[step]
+
+    def _enter(self, holder: Any, step: str | int, old: Any, following: str | int) -> Any:
+        if isinstance(old, str) and _TYPE_NAME.fullmatch(old):
+            old = holder[step] = self._declare(self._free_rid(), old)
+        if managed.is_field(old):
+            return self._managed_data(old["rid"])
+        if old is None or old == "":
+            if isinstance(following, int) and not self.is_partial:
+                raise LookupError(step)
+            old = holder[step] = [] if isinstance(following, int) else {}
+        return old
+
+    def _leaf(self, old: Any, override: Modification) -> Any:
+        value = override.value
+        if isinstance(old, Reference) or (old is None and not override.object_reference.is_null):
+            return override.object_reference
+        if managed.is_field(old) or (old is None and self._entry(value) is not None):
+            if _TYPE_NAME.fullmatch(value):
+                return self._declare(self._free_rid(), value)
+            return {"rid": value or NULL_RID}
+        if isinstance(old, dict | list):
+            raise LookupError(override.property_path)
+        return value if override.object_reference.is_null else override.object_reference
+
+    def _repack(self, holder: Any, step: str | int, path: Path, at: int, number: int | None) -> None:
+        """Sets element `at` of a packed array or, with no `number`, makes that its size."""
+        width, signed = (self.packing and self.packing(path)) or (1 if len(holder[step]) % 8 else 4, True)
+        numbers = unpack_hex(holder[step], width, signed=signed)
+        if number is None:
+            numbers = numbers[:at] + (numbers[-1:] or [0]) * (at - len(numbers))
+        else:
+            numbers[at] = number
+        holder[step] = pack_hex(numbers, width)
+
+    def _entry(self, rid: str) -> dict[str, Any] | None:
+        return managed.entries_of(self.data).get(rid)
+
+    def _free_rid(self) -> str:
+        return str(max([0, *map(as_int, managed.entries_of(self.data))]) + 1)
+
+    def _declare(self, rid: str, type_name: str) -> dict[str, str]:
+        if managed.is_old(self.data):
+            raise LookupError(rid)
+        entries = managed.entries_of(self.data)
+        if rid not in entries or managed.type_of(entries[rid]) != type_name:
+            entries[rid] = managed.new_entry(rid, type_name)
+            self.data[TABLE] = managed.table_with(self.data, list(entries.values()))
+        return {"rid": rid}
+
+    def _managed_data(self, rid: str) -> dict[str, Any]:
+        entry = self._entry(rid)
+        if entry is None:
+            raise LookupError(rid)
+        if not isinstance(entry.get("data"), dict):
+            entry["data"] = {}
+        data: dict[str, Any] = entry["data"]
+        return data
+
+
+def fillers(old: dict[str, Any], given: list[Path], is_partial: bool) -> Callable[[Path, Leaf], bool]:
+    """Tells which leaves of a change at the `given` paths say nothing, and so must not become overrides."""
+    wholes = [path[:-2] if path[-2:] == ARRAY_SIZE else path for path in given]
+
+    def is_filler(path: Path, leaf: Leaf) -> bool:
+        if any(path[: len(whole)] == whole for whole in wholes):
+            return False
+        if path[-2:] == ARRAY_SIZE:
+            # Setting one element of an array inside a model must not cut the array off there.
+            return is_partial
+        # Unity leaves the zeros out of an element that an override adds.
+        element = next((path[: at + 1] for at, step in enumerate(path) if isinstance(step, int)), None)
+        return leaf in ("0", "", NULL) and bool(element and value_at(old, element)) and value_at(old, path) is None
+
+    return is_filler
+
+
+def changed_leaves(old: dict[str, Any], new: dict[str, Any], packing: Packing | None) -> dict[str, Leaf]:
+    """The overrides, by property path, that turn the fields `old` into `new`."""
+    fields = {name: value for name, value in new.items() if not (name == TABLE and managed.is_table(value))}
+    leaves = list(_differences(old, fields, (), packing))
+    before = managed.entries_of(old)
+    for rid, entry in () if managed.is_old(new) else managed.entries_of(new).items():
+        if kind := managed.type_of(entry):
+            path, previous = (OVERRIDE_ROOT, int(rid)), before.get(rid, {})
+            if managed.type_of(previous) != kind:
+                leaves.append((path, kind))
+                previous = {}
+            leaves += _differences(previous.get("data"), entry.get("data") or {}, path, packing)
+    return {format_property_path(path): leaf for path, leaf in leaves}
+
+
+def _differences(old: Any, new: Any, path: Path, packing: Packing | None) -> Iterator[tuple[Path, Leaf]]:
+    if new is None or old is new or old == new:
+        return
+    if isinstance(new, str) and (packed := packing and packing(path)):
+        width, signed = packed
+        new = [str(number) for number in unpack_hex(new, width, signed=signed)]
+        if isinstance(old, str):
+            old = [str(number) for number in unpack_hex(old, width, signed=signed)]
+    if managed.is_field(new):
+        yield path, new["rid"]
+    elif isinstance(new, dict):
+        for key, member in new.items():
+            if key != "serializedVersion":
+                yield from _differences(value_at(old, (key,)), member, (*path, key), packing)
+    elif isinstance(new, list):
+        if not isinstance(old, list) or len(old) != len(new):
+            yield (*path, *ARRAY_SIZE), str(len(new))
+        for index, item in enumerate(new):
+            yield from _differences(value_at(old, (index,)), item, (*path, index), packing)
+    else:
+        yield path, new

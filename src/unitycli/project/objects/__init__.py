@@ -1,0 +1,1 @@
+"""Finds the objects of any file by id, and reads and writes their properties and references."""

@@ -1,0 +1,78 @@
+"""The port's `Properties` on files: finds an object's data, lets the schema read or change it, and writes it back."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from unitycli.engine.class_ids import TRANSFORMS
+from unitycli.engine.values import ObjectId, Property, Value, ValueType
+from unitycli.errors import editor_required
+from unitycli.formats.unityyaml.paths import steps_of
+from unitycli.project.editing import undriving
+from unitycli.project.hierarchy.entities import UnityObject
+from unitycli.project.hierarchy.graph import Hierarchy
+from unitycli.project.hierarchy.override_values import Packing, fillers
+from unitycli.project.objects.refs import FileRefs
+
+if TYPE_CHECKING:
+    from unitycli.project.objects.access import ProjectObjects
+    from unitycli.project.schema.view import ObjectView
+
+
+class ObjectProperties:
+    def __init__(self, objects: "ProjectObjects") -> None:
+        self._objects = objects
+
+    def read_all(self, ids: Sequence[ObjectId]) -> list[list[Property]]:
+        return [self.view(*self._objects.locate(target)).read_all() for target in ids]
+
+    def read(self, target: ObjectId, names: Sequence[str]) -> list[Property]:
+        return self.view(*self._objects.locate(target)).read(names)
+
+    def managed_type(self, target: ObjectId, field: ValueType, class_name: str) -> ValueType:
+        return self.view(*self._objects.locate(target)).managed_type(field, class_name)
+
+    def write(self, target: ObjectId, values: Sequence[tuple[Property, Value]]) -> None:
+        hierarchy, obj = self._objects.locate(target)
+        view = self.view(hierarchy, obj)
+        old = view.data
+        new = view.write(values)
+        if _is_meta(hierarchy):
+            block = _importer_name(hierarchy)
+            old, new = {block: old}, {block: new}
+        is_filler = fillers(old, [steps_of(prop.path) for prop, _ in values], obj.origin is None)
+        # Of the values that a Canvas or a layout goes by, none is in the RectTransform.
+        owner = None if obj.class_id in TRANSFORMS else obj.owner
+        with self._objects.editing(hierarchy) as writer, undriving.watching(writer, owner, self._objects.project.warn):
+            writer.set_data(obj, old, new, view.packed_width, is_filler)
+
+    def view(self, hierarchy: Hierarchy, obj: UnityObject) -> "ObjectView":
+        if _is_meta(hierarchy):
+            block = _importer_name(hierarchy)
+            instances = FileRefs(self._objects.refs, hierarchy)
+            return self._objects.project.schema.view(0, block, hierarchy.data(obj)[block], instances)
+        return self._view(
+            hierarchy, obj, hierarchy.data(obj, None, self.packing(hierarchy, obj) if obj.instance else None)
+        )
+
+    def packing(self, hierarchy: Hierarchy, obj: UnityObject) -> Packing:
+        """Goes by the object as its prefab defines it, and looks only when an override needs it."""
+        view = cache(lambda: self._view(hierarchy, obj, obj.origin.read() if obj.origin else {}))
+        return lambda path: view().packed_width(path)
+
+    def _view(self, hierarchy: Hierarchy, obj: UnityObject, data: dict[str, Any]) -> "ObjectView":
+        if obj.script and data.get("m_Script") != obj.script:
+            data = {**data, "m_Script": obj.script}
+        instances, is_partial = FileRefs(self._objects.refs, hierarchy), obj.origin is None
+        return self._objects.project.schema.view(obj.class_id, obj.type_name, data, instances, partial=is_partial)
+
+
+def _is_meta(hierarchy: Hierarchy) -> bool:
+    return hierarchy.path.endswith(".meta")
+
+
+def _importer_name(hierarchy: Hierarchy) -> str:
+    for name, value in hierarchy.file.main.data.items():
+        if name.endswith("Importer") and isinstance(value, dict):
+            return name
+    raise editor_required(f"'{hierarchy.path}' holds no import settings, so working with them")

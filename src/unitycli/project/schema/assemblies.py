@@ -1,0 +1,42 @@
+"""Which assembly a script is compiled into."""
+
+from typing import NamedTuple
+
+from unitycli.project.database.asset_database import AssetDatabase
+from unitycli.storage.layout import json_object
+from unitycli.storage.workspace import Workspace
+
+_FIRST_PASS = ("Assets/Plugins/", "Assets/Standard Assets/", "Assets/Pro Standard Assets/")
+
+
+class Assembly(NamedTuple):
+    name: str
+    editor_only: bool = False
+
+
+class Assemblies:
+    def __init__(self, workspace: Workspace, database: AssetDatabase) -> None:
+        self._workspace, self._database = workspace, database
+        self._definitions = {path.rpartition("/")[0]: path for path in database.files(".asmref", ".asmdef")}
+
+    def of(self, script: str) -> Assembly:
+        folder = script
+        while folder := folder.rpartition("/")[0]:
+            if folder in self._definitions and (found := self._defined_by(self._definitions[folder])):
+                return found
+        is_editor = "editor" in script.casefold().split("/")[:-1]
+        first_pass = "-firstpass" if script.startswith(_FIRST_PASS) else ""
+        return Assembly(f"Assembly-CSharp{'-Editor' if is_editor else ''}{first_pass}", is_editor)
+
+    def _defined_by(self, path: str) -> Assembly | None:
+        members = self._workspace.derive(path, json_object) or {}
+        if path.lower().endswith(".asmdef"):
+            name = members.get("name")
+            return Assembly(name, members.get("includePlatforms") == ["Editor"]) if isinstance(name, str) else None
+        reference = str(members.get("reference", ""))
+        if reference.startswith("GUID:"):
+            targets = [self._database.path_of(reference.removeprefix("GUID:")) or ""]
+        else:
+            targets = list(self._definitions.values())
+        found = (self._defined_by(target) for target in targets if target.lower().endswith(".asmdef"))
+        return next((each for each in found if each and reference in (each.name, f"GUID:{reference[5:]}")), None)

@@ -1,0 +1,264 @@
+"""Turns serialized data into the port's values and back, by type."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+
+from unitycli.engine.catalog import Field, Type, Version
+from unitycli.engine.catalog.members import COLOR32, LAYER_MASK
+from unitycli.engine.catalog.serialized import SERIALIZED_VERSION, UNKNOWN
+from unitycli.engine.values import Managed, Ref, Value
+from unitycli.errors import invalid
+from unitycli.formats.unityyaml import NULL, FlowMap, Reference, walk
+from unitycli.formats.unityyaml.managed import NULL_RID
+from unitycli.project.schema import raw as raws
+from unitycli.project.schema.inference import is_null_instance, refined
+from unitycli.project.schema.managed import ManagedObjects
+
+MAX_ARRAY_LENGTH = 1_000_000
+# Managed objects can form chains and cycles. Past this depth, and on a second visit, only the class is given.
+_MAX_MANAGED_DEPTH = 24
+
+
+class RefTranslator(Protocol):
+    """Translates between references as the object's file spells them and as the port does. Neither is null."""
+
+    def to_ref(self, reference: Reference) -> Ref: ...
+
+    def to_reference(self, ref: Ref) -> Reference: ...
+
+
+class Item(NamedTuple):
+    """A write to one element of an array."""
+
+    position: int
+    value: Any
+
+
+class Length(NamedTuple):
+    """A write to the length of an array."""
+
+    length: int
+
+
+def _number(raw: Any) -> int | float:
+    """Text that is no number reads as zero, as in Unity."""
+    try:
+        return -0.0 if raw == "-0" else int(raw)
+    except (TypeError, ValueError):
+        try:
+            return float(raw)
+        except (TypeError, ValueError):
+            return 0
+
+
+def _integer(raw: Any) -> int:
+    number = _number(raw)
+    return int(number) if abs(number) < 2**64 else 0
+
+
+def channels(raw: Any) -> dict[str, int]:
+    """The bytes of a Color32."""
+    packed = _integer(raw.get("rgba")) if isinstance(raw, dict) else 0
+    return {name: packed >> 8 * index & 0xFF for index, name in enumerate("rgba")}
+
+
+class Codec:
+    """For one object. Without `has_defaults`, data that is absent is not known. Nor, if `partial`, are lengths."""
+
+    def __init__(
+        self,
+        data: dict[str, Any],
+        links: RefTranslator,
+        version: Version,
+        declared: Callable[[str], Type],
+        *,
+        has_defaults: bool,
+        partial: bool,
+    ) -> None:
+        self._data, self._links, self._version, self._declared = data, links, version, declared
+        self._has_defaults, self.partial = has_defaults and not partial, partial
+
+    @cached_property
+    def managed(self) -> ManagedObjects:
+        return ManagedObjects(self._data)
+
+    def struct_of(self, type_text: str) -> Type:
+        """The fields of a managed class: from its source, and from this object's instances of it."""
+        keys = [key for key in self.managed.all_keys() if self.managed.type_of(key) == type_text]
+        return refined(self._declared(type_text), [self.managed.data_of(key) for key in keys], "", self._version)
+
+    def held(self, key: str) -> Type:
+        """The fields of one managed object."""
+        return refined(self._declared(self.managed.type_of(key)), [self.managed.data_of(key)], "", self._version)
+
+    def member(self, raw: Any, field: Field) -> Any:
+        """The data of a field, or what Unity would load in its absence."""
+        found = raws.member_of(raw, field)
+        return raws.default_of(field) if found is None and self._has_defaults and not field.optional else found
+
+    def decode(self, kind: Type, raw: Any, visiting: tuple[str, ...] = ()) -> Value:
+        if raw is None:
+            return None
+        match kind.kind:
+            case "bool":
+                return raw in ("true", "yes") or _number(raw) != 0
+            case "int" | "char" | "enum":
+                return _integer(raw)
+            case "float":
+                return float(_number(raw))
+            case "number":
+                return _number(raw)
+            case "string":
+                return raw if isinstance(raw, str) else ""
+            case "reference":
+                return self._links.to_ref(raw) if isinstance(raw, Reference) and not raw.is_null else None
+            case "array":
+                return [self.decode(kind.element or UNKNOWN, item, visiting) for item in raws.items_of(kind, raw)]
+            case "struct":
+                return self._decode_struct(kind, raw, visiting)
+            case "managed":
+                return self._decode_managed(raw, visiting)
+            case "opaque":
+                return f"{len(raw) // 2} bytes" if isinstance(raw, str) else f"{len(raw)} entries"
+        return None
+
+    def _decode_struct(self, kind: Type, raw: Any, visiting: tuple[str, ...]) -> Value:
+        if kind.name == LAYER_MASK:
+            return _integer(raw.get("m_Bits") if isinstance(raw, dict) else raw) % 2**32
+        if kind.name == COLOR32:
+            return dict[str, Value](channels(raw))
+        return self._decode_fields(kind, raw, visiting)
+
+    def _decode_fields(self, kind: Type, raw: Any, visiting: tuple[str, ...]) -> dict[str, Value]:
+        members = ((field, self.member(raw, field)) for field in kind.fields if field.name != SERIALIZED_VERSION)
+        return {field.name: self.decode(field.type, data, visiting) for field, data in members if data is not None}
+
+    def _decode_managed(self, raw: Any, visiting: tuple[str, ...]) -> Managed | None:
+        if (key := self.managed.key(raw)) is None:
+            return None
+        if key in visiting or len(visiting) == _MAX_MANAGED_DEPTH:
+            return Managed(self.managed.type_of(key), {})
+        fields = self._decode_fields(self.held(key), self.managed.data_of(key), (*visiting, key))
+        return Managed(self.managed.type_of(key), fields)
+
+    def encode_member(self, field: Field, value: Any, holder: Any) -> Any:
+        """The new data of one field of `holder`."""
+        if field.limits and isinstance(value, int | float):
+            low, high = field.limits
+            value = type(value)(min(max(value, low), high))
+        return self.encode(field.type, value, self.member(holder, field))
+
+    def encode(self, kind: Type, value: Any, old: Any) -> Any:
+        """The data that holds `value`. What `value` leaves out or does not change keeps its spelling in `old`."""
+        if kind.kind == "unknown":
+            kind = _type_by_value(value)
+        match kind.kind:
+            case "reference":
+                return self._encode_reference(value, old)
+            case "array":
+                return self._encode_array(kind, value, old)
+            case "struct":
+                return self._encode_struct(kind, value, old)
+            case "managed":
+                return self._encode_managed(value, old)
+            case "opaque":
+                return old
+        text = raws.scalar(kind, value)
+        if kind.kind == "float" and isinstance(old, str) and _is_numeral(old) and raws.scalar(kind, float(old)) == text:
+            return old
+        return text
+
+    def _encode_reference(self, value: Ref | Reference | None, old: Any) -> Any:
+        if value is None:
+            return old if is_null_instance(old) else NULL
+        if isinstance(value, Reference):
+            return value
+        new = self._links.to_reference(value)
+        # The `type` of an asset that is not on disk could only be guessed.
+        return self._saved_references.get(new[:2], new) if value.missing else new
+
+    @cached_property
+    def _saved_references(self) -> dict[tuple[int, str], Reference]:
+        return {value[:2]: value for _, value in walk(self._data) if isinstance(value, Reference)}
+
+    def _encode_array(self, kind: Type, value: Any, old: Any) -> Any:
+        element = kind.element or UNKNOWN
+        items = list(raws.items_of(kind, old))
+        is_map = _is_map(element, items)
+        if isinstance(value, Item):
+            items += [None] * (value.position + 1 - len(items))
+            before = _same_entry(value.value, items[value.position]) if is_map else items[value.position]
+            items[value.position] = self.encode(element, value.value, before)
+        elif isinstance(value, Length):
+            items = self._resized(element, items, value.length)
+        else:
+            items += [None] * (len(value) - len(items))
+            items = list(map(_same_entry, value, items)) if is_map else items
+            items = [self._element(element, item, before) for item, before in zip(value, items, strict=False)]
+        # Some of the engine's own arrays of numbers are lists.
+        return items if old and isinstance(old, list) else raws.from_items(kind, items)
+
+    def _element(self, element: Type, value: Any, old: Any) -> Any:
+        return self.encode(element, value, raws.blank(element) if old is None else old)
+
+    def _resized(self, element: Type, items: list[Any], length: int) -> list[Any]:
+        if not 0 <= length <= MAX_ARRAY_LENGTH:
+            raise invalid("value", f"The size of an array must be from 0 to {MAX_ARRAY_LENGTH:,}.")
+        if length <= len(items) or self.partial:
+            return items[:length] + [None] * (length - len(items))
+        # Like SerializedProperty.arraySize, it repeats the last element.
+        filler = items[-1] if items and items[-1] is not None else raws.blank(element)
+        if filler is None:
+            raise invalid("value", "Nothing shows the type of this array's elements. Set the whole array instead.")
+        return items + [filler] * (length - len(items))
+
+    def _encode_struct(self, kind: Type, value: Any, old: Any) -> Any:
+        if kind.name == LAYER_MASK and isinstance(value, int):
+            value = {"m_Bits": value % 2**32}
+        elif kind.name == COLOR32 and "rgba" not in value:
+            if old is None and len(value) < 4:
+                raise invalid("value", "The files do not show the other channels of this colour. Set the whole of it.")
+            value = {"rgba": int.from_bytes(bytes((channels(old) | value).values()), "little")}
+        result = old if isinstance(old, dict) else FlowMap() if kind.inline else {}
+        fields = {field.name: field for field in kind.fields}
+        order = list(fields)
+        for name, member in value.items():
+            field = fields.get(name) or Field(name, UNKNOWN, optional=True)
+            result = raws.with_member(result, field, self.encode_member(field, member, result), order)
+        return result
+
+    def _encode_managed(self, value: Managed | None, old: Any) -> Any:
+        key = self.managed.key(old)
+        if value is None:
+            return {"rid": NULL_RID}
+        if key is not None and self.managed.type_of(key) == value.type:
+            self.managed.update(key, self._encode_struct(self.held(key), value.fields, self.managed.data_of(key)))
+            return old
+        kind = self.struct_of(value.type)
+        return self.managed.add(value.type, self._encode_struct(kind, value.fields, raws.blank(kind)))
+
+
+def _is_map(element: Type, items: list[Any]) -> bool:
+    """Unity writes a map, such as a material's floats, as a list in which each element has a key of its own."""
+    has_many_keys = not element.name and len(element.fields) > 1
+    return has_many_keys and bool(items) and all(isinstance(item, dict) and len(item) == 1 for item in items)
+
+
+def _same_entry(value: Any, old: Any) -> Any:
+    return old if old and old.keys() == value.keys() else {}
+
+
+def _is_numeral(text: str) -> bool:
+    return text in ("0", "-0") or _number(text) != 0
+
+
+def _type_by_value(value: Any) -> Type:
+    """With no type to go by, the value's own form decides."""
+    if value is None or isinstance(value, Ref):
+        return Type("reference", "")
+    if isinstance(value, Managed):
+        return Type("managed", "")
+    if isinstance(value, list | Item | Length):
+        return Type("array", "", UNKNOWN)
+    return Type("struct", "") if isinstance(value, dict) else Type("number", "")

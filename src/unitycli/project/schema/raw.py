@@ -1,0 +1,114 @@
+"""Serialized data as the reader gives it: text, references, mappings and lists. Nothing here changes its arguments."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from unitycli.engine.catalog import Field, Type
+from unitycli.engine.catalog.members import LAYER_MASK
+from unitycli.engine.catalog.serialized import INTEGERS, NO_DEFAULT, SERIALIZED_VERSION
+from unitycli.formats.unityyaml import NULL, FlowMap, Reference, format_double, format_float, pack_hex, unpack_hex
+from unitycli.formats.unityyaml.managed import NULL_RID
+
+
+def packing(kind: Type) -> tuple[int, bool] | None:
+    """The width and sign of the elements, if Unity writes this array as one hex string."""
+    if kind.element is None or kind.element.kind not in ("bool", "int", "char", "enum"):
+        return None
+    return (1, False) if kind.element.kind == "bool" else INTEGERS[kind.element.storage]
+
+
+def items_of(kind: Type, raw: Any) -> list[Any]:
+    if isinstance(raw, list):
+        return raw
+    if isinstance(raw, str) and (packed := packing(kind)):
+        try:
+            return [str(number) for number in unpack_hex(raw, packed[0], signed=packed[1])]
+        except ValueError:
+            # The field had another type when the file was saved, and Unity would drop the value too.
+            return []
+    return []
+
+
+def from_items(kind: Type, items: list[Any]) -> Any:
+    packed = packing(kind)
+    return pack_hex(map(int, items), packed[0]) if packed and None not in items else items
+
+
+def member_of(raw: Any, field: Field) -> Any:
+    """A field's data, which may still be under a former name. None if the file lacks it."""
+    if not isinstance(raw, dict):
+        return None
+    if field.name in raw:
+        return raw[field.name]
+    return next((raw[name] for name in field.former_names if name in raw), None)
+
+
+def with_member(raw: dict[str, Any], field: Field, value: Any, order: Sequence[str]) -> dict[str, Any]:
+    """`raw` with the field set. A new key replaces its former name, or goes to its place in `order`."""
+    if field.name in raw:
+        return type(raw)({**raw, field.name: value})
+    entries = list(raw.items())
+    keys = list(raw)
+    if present := next((name for name in field.former_names if name in raw and name not in order), None):
+        entries[keys.index(present)] = (field.name, value)
+        return type(raw)(entries)
+    at = order.index(field.name) if field.name in order else len(order)
+    before = next((name for name in reversed(order[:at]) if name in raw), None)
+    after = next((name for name in order[at + 1 :] if name in raw), None)
+    place = keys.index(before) + 1 if before else keys.index(after) if after else len(keys)
+    entries.insert(place, (field.name, value))
+    return type(raw)(entries)
+
+
+def scalar(kind: Type, value: bool | int | float | str) -> str:
+    if isinstance(value, str):
+        return value
+    if kind.kind == "float" or (kind.kind == "number" and isinstance(value, float)):
+        # A number of unknown type keeps all its digits, as it may be a double.
+        return format_float(value) if kind.name == "float" else format_double(value)
+    return str(int(value))
+
+
+def default_of(field: Field) -> Any:
+    return blank(field.type, field.default)
+
+
+def blank(kind: Type, default: Any = None) -> Any:
+    """What Unity writes for a field that starts as `default`; None if that is not known."""
+    if default is NO_DEFAULT:
+        return None
+    match kind.kind:
+        case "reference":
+            return Reference(default["fileID"], default["guid"], default["type"]) if default else NULL
+        case "managed":
+            return {"rid": NULL_RID}
+        case "array" if kind.element is not None:
+            items = [blank(kind.element, item) for item in default or ()]
+            return None if None in items else from_items(kind, items)
+        case "struct":
+            return _blank_struct(kind, default)
+        case "string":
+            return default or ""
+        case "enum" if isinstance(default, str):
+            return str(kind.members[default])
+        case "char" if isinstance(default, str):
+            return str(ord(default))
+        case "unknown" | "opaque":
+            return None
+    return scalar(kind, default or 0)
+
+
+def _blank_struct(kind: Type, default: Any) -> dict[str, Any]:
+    if kind.name == LAYER_MASK and isinstance(default, int):
+        default = {"m_Bits": default % 2**32}
+    elif kind.name == "UnityEngine.AnimationCurve" and isinstance(default, list):
+        default = {"m_Curve": default}
+    elif kind.name == "MinMaxCurve" and isinstance(default, int | float):
+        flat = [[0, int(default != 0)], [1, int(default != 0)]]
+        default = {"scalar": default, "minScalar": default, "maxCurve": flat, "minCurve": flat}
+    elif isinstance(default, list):
+        names = [field.name for field in kind.fields if field.name != SERIALIZED_VERSION]
+        default = dict(zip(names, default, strict=False))
+    given = default or {}
+    members = ((field.name, blank(field.type, given.get(field.name, field.default))) for field in kind.fields)
+    return (FlowMap if kind.inline else dict)((name, member) for name, member in members if member is not None)

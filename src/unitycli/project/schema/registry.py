@@ -1,0 +1,270 @@
+"""Classes by name or by script: the catalog's and the project's together."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from unitycli.engine import catalog
+from unitycli.engine.catalog import SCRIPT_CLASS_ID, ClassEntry, UnityClass, Version
+from unitycli.engine.values import ComponentType
+from unitycli.errors import ambiguous, invalid, suggestion
+from unitycli.formats.unityyaml import Reference
+from unitycli.project.database.asset_database import AssetDatabase
+from unitycli.project.schema.class_names import ClassNames
+from unitycli.project.schema.shape import ClassLayout, catalog_layout
+from unitycli.project.settings.settings import ProjectSettings
+from unitycli.storage.disk import digest
+from unitycli.storage.workspace import Workspace
+from unitycli.version import VERSION
+
+if TYPE_CHECKING:
+    from unitycli.project.schema.assemblies import Assemblies
+    from unitycli.project.schema.scripts import Scripts
+    from unitycli.project.schema.sources import Part, Sources
+
+OBJECT = "UnityEngine.Object"
+_SCRIPT_BASES = (
+    OBJECT,
+    *(f"UnityEngine.{name}" for name in ("Component", "Behaviour", "MonoBehaviour", "ScriptableObject")),
+)
+# Unity 6 renamed this class.
+_RENAMED = {"UnityEngine.PhysicMaterial": "UnityEngine.PhysicsMaterial"}
+# Packages that come with others, for a project that has no lock file yet.
+_BROUGHT_BY = {
+    "com.unity.ugui": ("com.unity.textmeshpro",),
+    "com.unity.render-pipelines.core": (
+        "com.unity.render-pipelines.universal",
+        "com.unity.render-pipelines.high-definition",
+    ),
+}
+
+
+def short(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+def _unknown_script(name: str) -> ClassLayout:
+    return ClassLayout(UnityClass(short(name), name, SCRIPT_CLASS_ID), bases_known=False)
+
+
+class ClassRegistry:
+    """The port's `Types`. It lasts until the call ends or writes a file."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        database: AssetDatabase,
+        settings: ProjectSettings,
+        class_names: ClassNames,
+        version: Version,
+    ) -> None:
+        self._workspace, self._database, self._settings = workspace, database, settings
+        self._class_names, self._version = class_names, version
+        self._names: dict[tuple[Reference, str], str] = {}
+        self._by_script: dict[tuple[Reference, str], ClassLayout] = {}
+        self._by_name: dict[str, list[ClassLayout]] = {}
+        # The file of each script whose name this call has given out.
+        self._paths: dict[str, str] = {}
+
+    @cached_property
+    def sources(self) -> "Sources":
+        from unitycli.project.schema.sources import Sources
+
+        return Sources(self._workspace, self._database, self._version)
+
+    @cached_property
+    def scripts(self) -> "Scripts":
+        from unitycli.project.schema.scripts import Scripts
+
+        return Scripts(self.sources, self._version)
+
+    @cached_property
+    def assemblies(self) -> "Assemblies":
+        from unitycli.project.schema.assemblies import Assemblies
+
+        return Assemblies(self._workspace, self._database)
+
+    def is_installed(self, described: UnityClass) -> bool:
+        packages = (described.package, *_BROUGHT_BY.get(described.package, ()))
+        return not described.package or any(map(self._settings.has_package, packages))
+
+    def of_entry(self, entry: ClassEntry) -> ClassLayout:
+        layout = catalog_layout(catalog.describe(entry, self._version))
+        if entry.guid and not layout.described.creatable and (part := self._script_part(entry.guid)):
+            return self.of_part(part)
+        return layout
+
+    def of_part(self, part: "Part") -> ClassLayout:
+        self._paths[part.declaration.full_name] = part.path
+        return self.scripts.layout(self.sources.symbol(part))
+
+    def path_of(self, full_name: str) -> str:
+        """The source file of a class that `find` has given; empty if it has none."""
+        return self._paths.get(full_name, "")
+
+    def _source_of(self, guid: str) -> str | None:
+        path = self._database.path_of(guid, "script")
+        return path if path and path.endswith(".cs") and self._workspace.exists(path) else None
+
+    def _script_part(self, guid: str) -> "Part | None":
+        return self.sources.of_script(path) if (path := self._source_of(guid)) else None
+
+    def _class_in(self, path: str) -> str:
+        """Empty if no class stands for the file."""
+
+        def read() -> str:
+            return part.declaration.full_name if (part := self.sources.of_script(path)) else ""
+
+        evidence = f"{self._workspace.derive(path, digest)} {self._version} {VERSION}"
+        return self._class_names.get(path, evidence, read)
+
+    def script_name(self, script: Reference, identifier: str) -> str:
+        if (script, identifier) not in self._names:
+            self._names[script, identifier] = self._script_name(script, identifier)
+        return self._names[script, identifier]
+
+    def _script_name(self, script: Reference, identifier: str) -> str:
+        if entry := catalog.package_script(script.guid):
+            return entry.full_name
+        if (source := self._source_of(script.guid)) and (name := self._class_in(source)):
+            self._paths[name] = source
+            return name
+        path = self._database.path_of(script.guid, "script") or ""
+        stem = path.rpartition("/")[2].removesuffix(".cs") if path.endswith(".cs") else ""
+        # The identifier adds the namespace, but is stale if the script was renamed after the file was saved.
+        saved = identifier.partition("::")[2]
+        name = (saved if stem in ("", saved.rpartition(".")[2]) else stem) or f"MonoBehaviour({script.guid or 'none'})"
+        self._by_name.setdefault(name, [_unknown_script(name)])
+        return name
+
+    def of_script(self, script: Reference, identifier: str) -> ClassLayout:
+        if (script, identifier) not in self._by_script:
+            if entry := catalog.package_script(script.guid):
+                layout = self.of_entry(entry)
+            elif part := self._script_part(script.guid):
+                layout = self.of_part(part)
+            else:
+                layout = _unknown_script(self.script_name(script, identifier))
+            self._by_script[script, identifier] = layout
+        return self._by_script[script, identifier]
+
+    def find(self, name: str) -> list[ClassLayout]:
+        """The classes with this full name or, if there is none, this short name."""
+        if name not in self._by_name:
+            self._by_name[name] = self._find(name)
+        return self._by_name[name]
+
+    def _find(self, name: str) -> list[ClassLayout]:
+        entry = catalog.entry(name)
+        if entry and name == entry.full_name:
+            return [self.of_entry(entry)]
+        near = [self._paths[name]] if name in self._paths else []
+        parts: list[Part] = []
+        paths = [*near, *self._database.scripts_named(short(name))]
+        if paths or not entry:
+            parts = self.parts_named(name, near, False) or ([] if entry else self.parts_named(name, near, True))
+        # A global class must win, since it has no other name.
+        parts = [part for part in parts if part.declaration.full_name == name] or parts
+        found = {part.declaration.full_name: self.of_part(part) for part in reversed(parts)}
+        if entry and name not in found:
+            known = self.of_entry(entry)
+            found = {key: layout for key, layout in found.items() if _may_be_object(layout)}
+            if self.is_installed(known.described) or not found:
+                found[entry.full_name] = known
+        if not found and any(not self._workspace.exists(path) for path in paths):
+            return [_unknown_script(name)]
+        return list(found.values())
+
+    def parts_named(self, name: str, near: list[str], thorough: bool) -> list["Part"]:
+        parts = self.sources.named(short(name), thorough=thorough, near=near)
+        # The part in the file that is named after the class is the one that a component points at.
+        parts.sort(key=lambda part: self.sources.of_script(part.path) != part)
+        return [part for part in parts if name in (part.declaration.name, part.declaration.full_name)]
+
+    def one(self, name: str, base: str, parameter: str, noun: str) -> ClassLayout:
+        """The one class of that name which is, or may be, a `base`."""
+        found = self.find(name) or self._ignoring_case(name)
+        fitting = [layout for layout in found if self._derives(layout, base) is not False]
+        if len(fitting) > 1:
+            raise ambiguous(name, (layout.described.full_name for layout in fitting))
+        if fitting:
+            return fitting[0]
+        if found:
+            raise invalid(parameter, f"{found[0].described.full_name} is not a {noun}.")
+        hint = (
+            suggestion(name, self._all_names())
+            or " If it is in a DLL or a package that is not on disk, open the Editor."
+        )
+        raise invalid(parameter, f"No {noun} type is called '{name}'.{hint}")
+
+    def _all_names(self) -> list[str]:
+        stems = (path.rpartition("/")[2].removesuffix(".cs") for path in self._database.files(".cs"))
+        return [*(entry.name for entry in catalog.entries()), *stems]
+
+    def _ignoring_case(self, name: str) -> list[ClassLayout]:
+        spellings = {known for known in self._all_names() if known.casefold() == name.casefold()}
+        return [layout for spelling in sorted(spellings) for layout in self.find(spelling)]
+
+    def component(self, name: str) -> ComponentType:
+        described = self.one(name, "UnityEngine.Component", "component_type", "component").described
+        return ComponentType(
+            name=described.full_name,
+            bases=described.bases,
+            requires=described.requires,
+            conflicts=described.excludes,
+            abstract=described.abstract,
+        )
+
+    def is_a(self, name: str, base: str) -> bool | None:
+        name, base = _RENAMED.get(name, name), _RENAMED.get(base, base)
+        if base in (name, short(name), OBJECT, "Object"):
+            return True
+        if entry := catalog.entry(name):
+            if any(base in (each.name, each.full_name) for each in catalog.lineage(entry)):
+                return True
+            if name == entry.full_name:
+                return False
+        found = [_unknown_script(name)] if "(" in name else self.find(name) or [_unknown_script(name)]
+        return self._derives(found[0], base)
+
+    def _derives(self, layout: ClassLayout, base: str) -> bool | None:
+        described = layout.described
+        if any(base in (name, short(name)) for name in (described.full_name, *described.bases)):
+            return True
+        if not _may_be_object(layout) or described.is_a(OBJECT):
+            return self._implements(described.full_name, base)
+        # Its bases are not all known, but no script derives from the engine's other classes.
+        entry = catalog.entry(base)
+        return False if entry and not entry.assembly and entry.full_name not in _SCRIPT_BASES else None
+
+    def _implements(self, name: str, interface: str) -> bool:
+        if name not in self._paths or catalog.entry(interface):
+            return False
+        parts = self.parts_named(name, [self._paths[name]], False)
+        return bool(parts) and any(
+            interface in (each, short(each)) for each in self.scripts.supertypes(self.sources.symbol(parts[0]))
+        )
+
+    def assembly(self, name: str) -> str:
+        entry = catalog.entry(name)
+        if entry and name == entry.full_name:
+            return entry.assembly or "UnityEngine"
+        self.find(name)
+        if path := self.path_of(name):
+            return self.assemblies.of(path).name
+        metas = self._database.scripts_named(short(name))
+        return self.assemblies.of(metas[0]).name if len(metas) == 1 and "." in name else ""
+
+    def overloads(self, name: str, method: str) -> list[list[str]] | None:
+        found = self.find(name) if name and "(" not in name else []
+        if len(found) != 1:
+            return None
+        layout = found[0]
+        known = catalog.overloads(layout.described, method)
+        if path := self.path_of(layout.described.full_name):
+            symbol = self.sources.symbol(self.parts_named(layout.described.full_name, [path], False)[0])
+            known = [*self.scripts.overloads(symbol, method), *known]
+        return known or ([] if layout.closed else None)
+
+
+def _may_be_object(layout: ClassLayout) -> bool:
+    return layout.described.is_a(OBJECT) or not layout.bases_known

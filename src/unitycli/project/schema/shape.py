@@ -1,0 +1,125 @@
+"""The top-level fields of one object: those that its class declares, and those that only its text shows."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from unitycli.engine.catalog import BOOKKEEPING, SCRIPT_CLASS_ID, Field, UnityClass, Version
+from unitycli.formats.unityyaml import NULL
+from unitycli.formats.unityyaml.managed import TABLE, is_table
+from unitycli.project.schema.inference import inferred_field, refined
+from unitycli.project.schema.raw import member_of
+
+
+class Declared(NamedTuple):
+    """A field of a script. Its type may take a search of the project to find, so that waits until it is needed."""
+
+    name: str
+    aliases: tuple[str, ...]
+    resolve: Callable[[], Field | None]
+    """None if Unity does not serialize the type."""
+
+
+class ClassLayout:
+    """`described.fields` are those that the catalog has; a script's own follow them.
+
+    If it is `closed` these are all the fields, so that any other key in a file is stale data.
+    """
+
+    def __init__(
+        self,
+        described: UnityClass,
+        own_fields: tuple[Declared, ...] = (),
+        *,
+        closed: bool = False,
+        bases_known: bool = True,
+    ) -> None:
+        self.described, self.closed, self.bases_known = described, closed, bases_known
+        self.own = {own.name: own for own in own_fields}
+        self.current = {field.name: field for field in described.fields}
+        self.known = {field.name: field for field in described.other_fields} | self.current
+        # The catalog knows only some fields of the classes that it cannot create, and not their defaults.
+        self.has_defaults = described.creatable or bool(own_fields)
+
+    @cached_property
+    def by_alias(self) -> dict[str, list[str]]:
+        """The fields that a scripting name stands for, in this Unity version or another."""
+        names: dict[str, list[str]] = {}
+        fields: list[Field | Declared] = [*self.known.values(), *self.own.values()]
+        for field in fields:
+            for alias in field.aliases:
+                names.setdefault(alias, []).append(field.name)
+        return names
+
+    @cached_property
+    def order(self) -> list[str]:
+        """The keys of the class, in the order in which Unity writes them."""
+        return ["m_GameObject", *self.current, *self.own, TABLE]
+
+    def fields(self) -> list[Field]:
+        return [*self.described.fields, *filter(None, (own.resolve() for own in self.own.values()))]
+
+
+catalog_layout = lru_cache(maxsize=1024)(ClassLayout)
+
+
+class Shape:
+    def __init__(self, layout: ClassLayout, data: dict[str, Any], version: Version, partial: bool) -> None:
+        self._layout, self._data, self._version, self._partial = layout, data, version, partial
+        self._refined: dict[str, tuple[Any, Field]] = {}
+
+    def _is_hidden(self, name: str) -> bool:
+        if name in ("m_Enabled", "m_Name") and self._layout.described.class_id == SCRIPT_CLASS_ID:
+            is_asset = self._data.get("m_GameObject") == NULL and not self._layout.described.is_component
+            return name == ("m_Enabled" if is_asset else "m_Name")
+        return name in BOOKKEEPING or (name == TABLE and is_table(self._data.get(TABLE)))
+
+    def _from_catalog(self, name: str) -> Field | None:
+        layout = self._layout
+        if name in self._data:
+            return layout.known.get(name)
+        field = layout.current.get(name) if layout.has_defaults or self._partial else None
+        # A file keeps the layout of the Unity version that last saved it, where the field may have another name.
+        renamed = (
+            other in self._data for alias in (field.aliases if field else ()) for other in layout.by_alias[alias]
+        )
+        return None if any(renamed) else field
+
+    def has_name(self, name: str) -> bool:
+        """Whether it may be a field's serialized name; `field` has the last word."""
+        is_shown = name in self._data and not self._layout.closed
+        return (is_shown or name in self._layout.own or bool(self._from_catalog(name))) and not self._is_hidden(name)
+
+    def names(self) -> list[str]:
+        return list(filter(self.has_name, dict.fromkeys([*self._layout.known, *self._layout.own, *self._data])))
+
+    def aliases(self, name: str) -> tuple[str, ...]:
+        known = self._layout.own.get(name) or self._layout.known.get(name)
+        return known.aliases if known else ()
+
+    def meaning(self, name: str) -> str | None:
+        """The serialized name for exactly this serialized or scripting name."""
+        return next(filter(self.has_name, (name, *self._layout.by_alias.get(name, ()))), None)
+
+    def is_script_field(self, name: str) -> bool:
+        is_own = name not in self._layout.known and not self.aliases(name)
+        return is_own and self._layout.described.class_id == SCRIPT_CLASS_ID
+
+    def field(self, name: str, data: dict[str, Any]) -> Field | None:
+        """`data` is the object's as it is now, with the writes so far."""
+        if name in self._refined and self._refined[name][0] is data.get(name):
+            return self._refined[name][1]
+        if not self.has_name(name):
+            return None
+        own = self._layout.own.get(name)
+        field = own.resolve() if own else self._from_catalog(name)
+        if field is None:
+            if name not in data or self._layout.closed:
+                return None
+            field = inferred_field(name, [data[name]], self._version)
+        elif (kind := refined(field.type, [member_of(data, field)], name, self._version)) is not field.type:
+            field = replace(field, type=kind)
+        self._refined[name] = (data.get(name), field)
+        return field

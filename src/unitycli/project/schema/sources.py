@@ -1,0 +1,266 @@
+"""Finds the project's C# types by name, and follows C#'s rules for what a name means where it is written."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from unitycli.engine import catalog
+from unitycli.engine.catalog import ClassEntry, Type, Version
+from unitycli.formats.csharp import TypeDeclaration, declarations, holds
+from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.project.database.asset_database import AssetDatabase
+from unitycli.storage.workspace import Workspace
+
+_DECLARATION = lazy_regex(rb"\b(?:class|struct|enum|interface|record|delegate\s+\S+)\s+@?([\w\x80-\xff]+)")
+_RELEASE = lazy_regex(r"UNITY_(\d+)_(\d+)_OR_NEWER")
+_KNOWN_SYMBOLS = {"UNITY_EDITOR": True}
+_MAX_BASES = 64
+_SYSTEM_TYPES = {
+    "System": "Action Func Predicate EventHandler Type DateTime TimeSpan Guid Uri Random Tuple Nullable Exception "
+    "IDisposable IEquatable IComparable Attribute EventArgs Lazy",
+    "System.Collections": "IEnumerator IEnumerable ArrayList Hashtable",
+    "System.Collections.Generic": "List Dictionary HashSet Queue Stack LinkedList SortedList SortedDictionary "
+    "KeyValuePair IList IReadOnlyList IEnumerable IDictionary ICollection",
+    "System.Threading": "CancellationToken CancellationTokenSource Thread",
+    "System.Threading.Tasks": "Task",
+    "System.Text": "StringBuilder",
+    "UnityEngine": "Coroutine WaitForSeconds RaycastHit RaycastHit2D Ray Plane MaterialPropertyBlock AsyncOperation "
+    "ISerializationCallbackReceiver",
+    "UnityEngine.Events": "UnityAction",
+}
+_NEVER_SERIALIZED = frozenset(f"{space}.{name}" for space, names in _SYSTEM_TYPES.items() for name in names.split())
+# What a well-known library type means whose fields Unity does not serialize.
+NOT_SERIALIZED = Type("opaque", "")
+
+
+class Part(NamedTuple):
+    """One declaration of a type, and so the scope of the names in it."""
+
+    path: str
+    declaration: TypeDeclaration
+
+
+class Symbol(NamedTuple):
+    """A type with all its partial declarations."""
+
+    parts: tuple[Part, ...]
+
+    @property
+    def first(self) -> TypeDeclaration:
+        return self.parts[0].declaration
+
+    def has_modifier(self, modifier: str) -> bool:
+        return any(modifier in part.declaration.modifiers for part in self.parts)
+
+    def has_attribute(self, name: str) -> bool:
+        return any(attribute.name == name for part in self.parts for attribute in part.declaration.attributes)
+
+
+# A type of the project, a class of the catalog, or one of the catalog's structs and enums.
+Meaning: TypeAlias = Symbol | ClassEntry | Type
+
+
+def split_generic(text: str) -> tuple[str, list[str]]:
+    """`A.B<int,C<D>>` gives `A.B` and its two arguments. The arguments of an outer type are dropped."""
+    name, depth = "", 0
+    arguments: list[str] = []
+    for character in text:
+        depth -= character in ">)]"
+        if depth == 0 and character in "<>":
+            arguments = [""] if character == "<" else arguments
+        elif depth == 0:
+            name, arguments = name + character, []
+        elif depth == 1 and character == ",":
+            arguments.append("")
+        elif arguments:
+            arguments[-1] += character
+        depth += character in "<(["
+    return name, arguments
+
+
+def _declared_names(data: bytes) -> frozenset[str]:
+    """A quick pass that may give too many, so that a search parses only the files that matter."""
+    return frozenset(name.decode("utf-8", "replace") for name in _DECLARATION.findall(data))
+
+
+class Sources:
+    def __init__(self, workspace: Workspace, database: AssetDatabase, version: Version) -> None:
+        self._workspace, self._database, self._version = workspace, database, version
+        # Where earlier calls found each name. It is only a hint: the files are read again.
+        self._hints: dict[str, list[str]] = workspace.memo.setdefault(__name__, {})
+        self._parts: dict[str, list[Part]] = {}
+        self._meanings: dict[tuple[str, int, int, bool], Meaning | None] = {}
+
+    def compiled(self, condition: str) -> bool | None:
+        """Whether code under an `#if` is compiled in the Editor; None if that depends on platform or packages."""
+
+        def value(symbol: str, otherwise: bool) -> bool:
+            if release := _RELEASE.fullmatch(symbol):
+                return self._version >= (int(release[1]), int(release[2]))
+            return _KNOWN_SYMBOLS.get(symbol, otherwise)
+
+        if not condition:
+            return True
+        unknown = sorted({name for name in re.findall(r"\w+", condition) if value(name, True) != value(name, False)})
+        guesses = [set(), set(unknown), *({name} for name in unknown), *(set(unknown) - {name} for name in unknown)]
+        outcomes = {holds(condition, lambda symbol, on=on: value(symbol, symbol in on)) for on in guesses}  # type: ignore[misc]
+        return outcomes.pop() if len(outcomes) == 1 else None
+
+    def in_file(self, path: str) -> list[Part]:
+        if path not in self._parts:
+            found = self._workspace.derive(path, declarations)
+            every = found.walk() if found else ()
+            self._parts[path] = [Part(path, each) for each in every if self.compiled(each.condition) is not False]
+        return self._parts[path]
+
+    def has_errors(self, path: str) -> bool:
+        found = self._workspace.derive(path, declarations)
+        return bool(found and found.has_errors)
+
+    def of_script(self, path: str) -> Part | None:
+        """The class that a script file stands for: the one named like the file, else its only top-level class."""
+        stem = path.rpartition("/")[2].removesuffix(".cs")
+        classes = [part for part in self.in_file(path) if part.declaration.kind == "class"]
+        classes = [part for part in classes if not (part.declaration.outer or part.declaration.type_parameters)]
+        named = [part for part in classes if part.declaration.name == stem]
+        derived = [part for part in classes if part.declaration.bases]
+        return next(iter(named or (derived if len(derived) == 1 else ())), None)
+
+    @cached_property
+    def _index(self) -> dict[str, list[str]]:
+        """The files that may declare each name. This reads every script, so it is the last resort."""
+        index: dict[str, list[str]] = {}
+        for path in sorted(self._database.files(".cs")):
+            for name in self._workspace.derive(path, _declared_names) or ():
+                index.setdefault(name, []).append(path)
+        self._hints.clear()
+        self._hints.update(index)
+        return index
+
+    def all_names(self) -> list[str]:
+        return list(self._index)
+
+    def named(self, name: str, *, thorough: bool, near: Iterable[str] = ()) -> list[Part]:
+        """Declarations with this simple name. Unless `thorough`, only from the likely files."""
+        paths = (
+            self._index.get(name, []) if thorough else [*self._database.scripts_named(name), *self._hints.get(name, ())]
+        )
+        parts = (part for path in dict.fromkeys([*near, *paths]) for part in self.in_file(path))
+        return [part for part in parts if part.declaration.name == name]
+
+    def symbol(self, part: Part) -> Symbol:
+        own = part.declaration
+        if "partial" not in own.modifiers:
+            return Symbol((part,))
+        return Symbol(
+            tuple(
+                other
+                for other in self.named(own.name, thorough=True)
+                if "partial" in other.declaration.modifiers and _identity(other.declaration) == _identity(own)
+            )
+            or (part,)
+        )
+
+    def base_of(self, symbol: Symbol) -> tuple[Meaning | None, str, Part]:
+        """The base class, its name as written (empty if there is none), and where it is written."""
+        for part in symbol.parts if symbol.first.kind == "class" else ():
+            for text in part.declaration.bases[:1]:
+                base = self.meaning(text, part, is_base=True)
+                if isinstance(base, Symbol):
+                    if base.first.kind != "interface":
+                        return base, text, part
+                elif isinstance(base, ClassEntry) or not is_interface(text):
+                    return base, text, part
+        return None, "", symbol.parts[0]
+
+    def lineage(self, symbol: Symbol) -> Iterator[Meaning | None]:
+        """The type and its base classes. It ends with a catalog's type, or with None at a base that is not on disk."""
+        current: Meaning | None = symbol
+        for _ in range(_MAX_BASES):
+            yield current
+            if not isinstance(current, Symbol):
+                return
+            current, text, _ = self.base_of(current)
+            if not text or text in ("object", "System.Object"):
+                return
+        yield None
+
+    def meaning(self, text: str, scope: Part, *, is_base: bool = False) -> Meaning | None:
+        name, arguments = split_generic(text)
+        key = (name, len(arguments), id(scope.declaration), is_base)
+        if key not in self._meanings:
+            # While it is being worked out it means nothing, which ends a circular inheritance.
+            self._meanings[key] = None
+            self._meanings[key] = self._look_up(name, len(arguments), scope, is_base)
+        return self._meanings[key]
+
+    def _look_up(self, name: str, arity: int, scope: Part, is_base: bool) -> Meaning | None:
+        prefixes, near = self._prefixes(scope, is_base)
+        first, dot, rest = name.removeprefix("global::").partition(".")
+        if name.startswith("global::"):
+            prefixes = [""]
+        elif alias := next((using for using in reversed(scope.declaration.usings) if using.alias == first), None):
+            first, arguments = split_generic(alias.target.removeprefix("global::"))
+            arity = arity or (0 if rest else len(arguments))
+        name = first + dot + rest
+        wanted = [f"{prefix}.{name}" if prefix else name for prefix in prefixes]
+        outer, _, simple = name.rpartition(".")
+        near += self._database.scripts_named(outer.rpartition(".")[2]) if outer else []
+
+        def best(thorough: bool) -> Meaning | None:
+            parts = self.named(simple, thorough=thorough, near=near)
+            parts.sort(key=lambda part: -len(posixpath.commonpath([part.path, scope.path])))
+            for full_name in wanted:
+                if known := self._in_catalog(full_name):
+                    return known
+                for part in parts:
+                    if _identity(part.declaration) == (full_name, arity):
+                        return self.symbol(part)
+            return None
+
+        found = best(thorough=False)
+        # Projects often have enums of their own with names such as `Space`, in files that are named otherwise.
+        if isinstance(found, Type) and found.kind == "enum" and not outer:
+            return best(thorough=True)
+        return found or (best(thorough=True) if _NEVER_SERIALIZED.isdisjoint(wanted) else NOT_SERIALIZED)
+
+    def _prefixes(self, scope: Part, is_base: bool) -> tuple[list[str], list[str]]:
+        """What a name may be relative to, nearest first, and the files that declare the types among those."""
+        declaration = scope.declaration
+        prefixes, near = [], [scope.path]
+        nesting = [*declaration.outer, *(() if is_base else (declaration.name,))]
+        for depth in range(len(nesting), 0, -1):
+            full_name = ".".join(filter(None, (declaration.namespace, *nesting[:depth])))
+            around = next(part for part in self.in_file(scope.path) if part.declaration.full_name == full_name)
+            for level in self.lineage(self.symbol(around)):
+                if isinstance(level, Symbol):
+                    prefixes.append(level.first.full_name)
+                    near += [part.path for part in level.parts]
+                elif isinstance(level, ClassEntry):
+                    prefixes += [entry.full_name for entry in catalog.lineage(level) if entry.guid]
+        names = declaration.namespace.split(".") if declaration.namespace else []
+        enclosing = [".".join(names[:length]) for length in range(len(names), -1, -1)]
+        imported = [using.target for using in reversed(declaration.usings) if not using.alias]
+        # A `using` inside a namespace may itself be relative to that namespace.
+        relative = [f"{outer}.{target}" for target in imported for outer in enclosing[:-1]]
+        return [*prefixes, *enclosing, *imported, *relative], near
+
+    def _in_catalog(self, full_name: str) -> ClassEntry | Type | None:
+        if not full_name.startswith(("Unity", "TMPro.")):
+            return None
+        if found := catalog.entry(full_name):
+            return found
+        names = full_name.split(".")
+        kinds = (catalog.value_type(".".join(names[-count:]), self._version) for count in (1, 2))
+        return next((kind for kind in kinds if kind and kind.name == full_name), None)
+
+
+def _identity(declaration: TypeDeclaration) -> tuple[str, int]:
+    return declaration.full_name, len(declaration.type_parameters)
+
+
+def is_interface(text: str) -> bool:
+    """By the naming convention, for a type that is not on disk."""
+    return re.match(r"I[A-Z]\w*[a-z]", split_generic(text)[0].rpartition(".")[2]) is not None

@@ -1,0 +1,1 @@
+"""Project settings and the package manifest."""

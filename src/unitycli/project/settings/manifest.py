@@ -1,0 +1,40 @@
+"""Edits the dependencies in `Packages/manifest.json`, and leaves every other byte as it is."""
+
+import json
+from codecs import BOM_UTF8
+from typing import Any
+
+from unitycli.errors import ToolError
+from unitycli.formats import jsonc
+from unitycli.storage.layout import MANIFEST
+
+
+class Manifest:
+    def __init__(self, data: bytes | None) -> None:
+        data = b'{\n  "dependencies": {}\n}\n' if data is None else data
+        self._bom = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
+        try:
+            self._text = data.decode("utf-8-sig")
+            content = json.loads(self._text)
+        except (ValueError, RecursionError) as error:
+            raise _unreadable(f"it is not valid JSON in UTF-8 ({error})") from None
+        dependencies: Any = content.get("dependencies", {}) if isinstance(content, dict) else None
+        if not isinstance(dependencies, dict) or not all(isinstance(value, str) for value in dependencies.values()):
+            raise _unreadable("its 'dependencies' must map each package's name to a version")
+        self.dependencies: dict[str, str] = dependencies
+
+    def with_package(self, name: str, version: str) -> bytes:
+        return self._bom + jsonc.with_member(self._text, ["dependencies", name], version, _rank).encode()
+
+    def without_package(self, name: str) -> bytes:
+        return self._bom + jsonc.without_member(self._text, ["dependencies", name]).encode()
+
+
+def _rank(name: str) -> tuple[bool, str]:
+    """Unity sorts by name, with the engine's modules last."""
+    return name.startswith("com.unity.modules."), name
+
+
+def _unreadable(cause: str) -> ToolError:
+    message = f"Cannot read '{MANIFEST}': {cause}. Correct it, or restore it from version control."
+    return ToolError("unreadable_asset", message, {"path": MANIFEST, "reason": "syntax"})

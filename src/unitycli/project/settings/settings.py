@@ -1,0 +1,129 @@
+"""Project settings, from the files in `ProjectSettings`."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from unitycli.engine.settings import BUILT_IN_TAGS, VERSION_FILE, BuildScene, version_in
+from unitycli.formats.unityyaml import Document, Reference, UnityFile
+from unitycli.formats.unityyaml.lenient import as_list
+from unitycli.project.database.asset_database import AssetDatabase
+from unitycli.storage.layout import MANIFEST, PACKAGE_LOCK, dependencies_in, is_asset_path
+from unitycli.storage.workspace import Workspace
+
+_TAG_MANAGER = "ProjectSettings/TagManager.asset"
+_BUILT_IN_LAYERS = {0: "Default", 1: "TransparentFX", 2: "Ignore Raycast", 4: "Water", 5: "UI"}
+_PIPELINES: dict[str, Literal["urp", "hdrp"]] = {
+    "com.unity.render-pipelines.universal": "urp",
+    "com.unity.render-pipelines.high-definition": "hdrp",
+}
+_NO_GUID = "0" * 32
+
+
+def _layer_names(listed: Any) -> list[str]:
+    named = dict(enumerate(as_list(listed)))
+    return [str(named.get(index) or _BUILT_IN_LAYERS.get(index, "")) for index in range(32)]
+
+
+def _layers_in(tag_manager: bytes) -> list[str]:
+    return _layer_names(UnityFile.parse(tag_manager, _TAG_MANAGER).main.field("layers"))
+
+
+class ProjectSettings:
+    def __init__(self, workspace: Workspace, database: AssetDatabase) -> None:
+        self._workspace = workspace
+        self._database = database
+
+    def _field(self, file: str, name: str) -> Any:
+        """A project that Unity has not opened yet may lack the file."""
+        path = f"ProjectSettings/{file}.asset"
+        return self._workspace.parsed(path).file.main.field(name) if self._workspace.exists(path) else None
+
+    def _edit(self, file: str, class_id: int, fields: dict[str, Any]) -> Document:
+        path = f"ProjectSettings/{file}.asset"
+        if not self._workspace.exists(path):
+            new = UnityFile.new(path)
+            new.add(class_id, 1, file, fields)
+            self._workspace.write(path, new.to_bytes())
+        return self._workspace.edit(path).file.main
+
+    def _edit_tag_manager(self) -> Document:
+        sorting = [{"name": "Default", "uniqueID": 0, "locked": 0}]
+        fields = {"serializedVersion": 2, "tags": [], "layers": self.layers(), "m_SortingLayers": sorting}
+        return self._edit("TagManager", 78, fields)
+
+    def unity_version(self) -> str:
+        return self._workspace.derive(VERSION_FILE, version_in) or ""
+
+    def tags(self) -> list[str]:
+        return list(dict.fromkeys([*BUILT_IN_TAGS, *map(str, as_list(self._field("TagManager", "tags")))]))
+
+    def layers(self) -> list[str]:
+        return list(self._workspace.derive(_TAG_MANAGER, _layers_in) or _layer_names([]))
+
+    def add_tag(self, name: str) -> None:
+        self._edit_tag_manager().append("tags", name)
+
+    def set_layer(self, index: int, name: str) -> None:
+        self._edit_tag_manager().set(("layers", index), name)
+
+    def build_scenes(self) -> list[BuildScene]:
+        entries = as_list(self._field("EditorBuildSettings", "m_Scenes"))
+        return [
+            BuildScene(self._scene_path(each), each.get("enabled") != "0") for each in entries if isinstance(each, dict)
+        ]
+
+    def _scene_path(self, entry: dict[str, Any]) -> str:
+        """As in Unity, the GUID finds a scene that has moved."""
+        path, guid = str(entry.get("path", "")), str(entry.get("guid", ""))
+        if is_asset_path(path) and self._database.guid_of(path) == guid:
+            return path
+        return self._database.path_of(guid) or path
+
+    def set_build_scenes(self, scenes: Sequence[BuildScene]) -> None:
+        old = as_list(self._field("EditorBuildSettings", "m_Scenes"))
+        guids = {entry.get("path"): entry.get("guid") for entry in old if isinstance(entry, dict)}
+        entries = [
+            {
+                "enabled": scene.enabled,
+                "path": scene.path,
+                "guid": self._database.guid_of(scene.path) or guids.get(scene.path) or _NO_GUID,
+            }
+            for scene in scenes
+        ]
+        fields = {"m_ObjectHideFlags": 0, "serializedVersion": 2, "m_Scenes": [], "m_configObjects": {}}
+        self._edit("EditorBuildSettings", 1045, fields).set("m_Scenes", entries)
+
+    def follow_scenes(self, source: str, destination: str) -> None:
+        """Keep the build's list in step with a scene, or a folder of them, that has moved."""
+        for index, entry in enumerate(as_list(self._field("EditorBuildSettings", "m_Scenes"))):
+            path = str(entry.get("path")) if isinstance(entry, dict) else ""
+            if (path + "/").startswith(source + "/"):
+                document = self._workspace.edit("ProjectSettings/EditorBuildSettings.asset").file.main
+                document.set(("m_Scenes", index, "path"), destination + path[len(source) :])
+
+    def has_package(self, name: str) -> bool:
+        lists = (self._workspace.derive(file, dependencies_in) or {} for file in (MANIFEST, PACKAGE_LOCK))
+        return any(name in names for names in lists) or name in self._workspace.layout.packages()
+
+    def pipeline(self) -> Literal["builtin", "urp", "hdrp"]:
+        """The render pipeline in use: an installed one counts only if a pipeline asset is assigned."""
+        assigned = [self._field("GraphicsSettings", "m_CustomRenderPipeline")]
+        levels = as_list(self._field("QualitySettings", "m_QualitySettings"))
+        assigned += [level.get("customRenderPipeline") for level in levels if isinstance(level, dict)]
+        assets = [each.guid for each in assigned if isinstance(each, Reference) and each.guid]
+        if not assets:
+            return "builtin"
+        installed = {pipeline for package, pipeline in _PIPELINES.items() if self.has_package(package)}
+        if len(installed) == 1:
+            return installed.pop()
+        text = self._workspace.read(self._database.path_of(assets[0]) or "Assets") or b""
+        return (
+            "urp" if b"m_RendererDataList:" in text else "hdrp" if b"m_RenderPipelineSettings:" in text else "builtin"
+        )
+
+    def files(self) -> list[str]:
+        return sorted(
+            name.removesuffix(".asset")
+            for name in self._workspace.listing("ProjectSettings")
+            if name.endswith(".asset") and self._workspace.is_yaml(f"ProjectSettings/{name}")
+        )

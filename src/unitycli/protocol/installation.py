@@ -1,0 +1,39 @@
+"""What is kept for the user, outside any project."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from unitycli.protocol.state_files import replace_file
+
+
+def config_folder() -> Path:
+    if home := os.environ.get("UNITYCLI_HOME"):
+        return Path(home)
+    from platformdirs import user_config_path
+
+    return user_config_path("unitycli", appauthor=False)
+
+
+def own_command(module: str = "unitycli") -> list[str]:
+    """Runs a module of this installation, isolated from the working directory and from `PYTHON*` variables."""
+    # Isolation also hides the user's site folder and PYTHONPATH, so an installation there has to be named.
+    folders = dict.fromkeys((Path(__file__).parents[2], Path(msgspec.__file__).parents[1]))
+    hidden = [str(folder) for folder in folders if not folder.is_relative_to(sys.prefix)]
+    if not hidden:
+        return [sys.executable, "-I", "-m", module]
+    script = f"import runpy, sys; sys.path[:0] = {hidden!a}; runpy.run_module({module!a}, run_name='__main__')"
+    return [sys.executable, "-I", "-c", script]
+
+
+def record_location() -> None:
+    """Tells the Editor how to run us: Unity Hub gives it no useful PATH."""
+    path = config_folder() / "cli.json"
+    content = msgspec.json.encode({"formatVersion": 1, "command": own_command()})
+    with suppress(OSError):
+        if not path.is_file() or path.read_bytes() != content:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            replace_file(path, content)

@@ -1,0 +1,210 @@
+"""Where each agent looks for skills and MCP servers, and writing ours there."""
+
+import codecs
+import hashlib
+import os
+import re
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from unitycli.errors import ToolError, not_allowed
+from unitycli.formats import jsonc
+from unitycli.protocol.installation import own_command
+from unitycli.protocol.state_files import replace_file
+
+NAME = "unitycli"
+SKILL = Path(__file__).with_name("SKILL.md")
+_SIGNED = re.compile(r"(.*)<!-- unitycli (\w+) -->\s*", re.DOTALL)
+_CODEX_SECONDS = 1800  # its default of 60 is less than a compile or a test run takes
+
+
+class Agent(NamedTuple):
+    signs: tuple[str, ...]  # files that show that a project uses it
+    skills: str
+    configurations: tuple[str, ...]  # the first that exists, else the last
+    servers: str
+    next_step: str
+
+
+AGENTS = {
+    "opencode": Agent(
+        (".opencode", "opencode.json", "opencode.jsonc"),
+        ".opencode/skills",
+        (".opencode/opencode.jsonc", ".opencode/opencode.json", "opencode.jsonc", "opencode.json"),
+        "mcp",
+        "Restart OpenCode.",
+    ),
+    "claude": Agent(
+        (".claude", "CLAUDE.md", ".mcp.json"),
+        ".claude/skills",
+        (".mcp.json",),
+        "mcpServers",
+        "Restart Claude Code and approve the server.",
+    ),
+    "codex": Agent(
+        (".codex", ".agents"),
+        ".agents/skills",
+        (".codex/config.toml",),
+        "mcp_servers",
+        "Restart Codex; it reads this file only in a project that you trust.",
+    ),
+    "cursor": Agent(
+        (".cursor",),
+        ".cursor/skills",
+        (".cursor/mcp.json",),
+        "mcpServers",
+        "Switch the server on in Cursor's settings.",
+    ),
+}
+
+
+class _Write(NamedTuple):
+    agent: str
+    path: str
+    old: str | None
+    new: str | None  # None keeps what the user has
+
+
+def install_skill(folder: Path, agents: Sequence[str], *, force: bool) -> list[dict[str, str]]:
+    body = SKILL.read_text("utf-8")
+    text = f"{body}<!-- {NAME} {_digest(body)} -->\n"
+    writes = []
+    for agent in _chosen(folder, agents):
+        path = f"{AGENTS[agent].skills}/{NAME}/SKILL.md"
+        old = _read(folder, path)
+        signed = _SIGNED.fullmatch((old or "").replace("\r\n", "\n"))
+        is_ours = old is None or (signed and signed[2] == _digest(signed[1]))
+        writes.append(
+            _Write(agent, path, old, old if signed and signed[0] == text else text if is_ours or force else None)
+        )
+    return [_apply(folder, write) for write in writes]
+
+
+def install_server(folder: Path, root: Path, agents: Sequence[str], *, force: bool) -> list[dict[str, str]]:
+    """All files are read before any is written, so that one that is damaged stops the whole command."""
+    writes = []
+    for agent in _chosen(folder, agents):
+        *preferred, usual = AGENTS[agent].configurations
+        path = next((path for path in preferred if (folder / path).is_file()), usual)
+        old = _read(folder, path)
+        edit = _edit_toml if path.endswith(".toml") else _edit_json
+        try:
+            new = edit(old or "", AGENTS[agent].servers, _entry(agent, folder, root), force)
+        except (ValueError, RecursionError) as error:
+            raise ToolError(
+                "invalid_configuration", f"{path} cannot be edited: {error}. Nothing was written."
+            ) from None
+        writes.append(_Write(agent, path, old, new))
+    return [_apply(folder, write, AGENTS[write.agent].next_step) for write in writes]
+
+
+def _chosen(folder: Path, agents: Sequence[str]) -> list[str]:
+    in_use = [name for name, agent in AGENTS.items() if any((folder / sign).exists() for sign in agent.signs)]
+    return list(dict.fromkeys(agents)) or in_use or list(AGENTS)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def _entry(agent: str, folder: Path, root: Path) -> dict[str, Any]:
+    """These files are shared with a team, so they name no path of this machine if that can be helped."""
+    program = [NAME] if shutil.which(NAME) else own_command()
+    project = Path(os.path.relpath(root, folder)).as_posix()
+    if agent == "cursor":  # it does not say in which folder it starts a server
+        project = f"${{workspaceFolder}}/{project}".removesuffix("/.")
+    command = [*program, "mcp", *([] if project == "." else ["--project", project])]
+    if agent == "opencode":
+        return {"type": "local", "command": command}
+    run = {"command": command[0], "args": command[1:]}
+    return run | {"tool_timeout_sec": _CODEX_SECONDS} if agent == "codex" else {"type": "stdio", **run}
+
+
+def _merged(
+    servers: Any, key: str, entry: dict[str, Any], force: bool, put: Callable[[], str], text: str
+) -> str | None:
+    if not isinstance(servers, dict):
+        raise ValueError(f"'{key}' is not an object")
+    existing = servers.get(NAME)
+    if isinstance(existing, dict) and all(existing.get(name) == value for name, value in entry.items()):
+        return text
+    return put() if existing is None or force else None
+
+
+def _edit_json(text: str, key: str, entry: dict[str, Any], force: bool) -> str | None:
+    text = text if text.strip() else "{}\n"
+    settings, path = jsonc.loads(text), [key, NAME]
+    if not isinstance(settings, dict):
+        raise ValueError("it is not a JSON object")
+    servers = settings.get(key, {})
+    # OpenCode 2 reads the older layout too, but a file should keep to one.
+    if (
+        key == "mcp"
+        and isinstance(servers, dict)
+        and isinstance(inner := servers.get("servers"), dict)
+        and "type" not in inner
+    ):
+        servers, path = inner, [key, "servers", NAME]
+    return _merged(servers, key, entry, force, lambda: jsonc.with_member(text, path, entry), text)
+
+
+def _edit_toml(text: str, key: str, entry: dict[str, Any], force: bool) -> str | None:
+    import tomllib
+
+    import tomlkit
+
+    settings = tomllib.loads(text)
+
+    def put() -> str:
+        document = tomlkit.parse(text)
+        document.setdefault(key, tomlkit.table(is_super_table=True))[NAME] = entry
+        appended = f"{text}{chr(10) * bool(text)}{tomlkit.dumps({key: {NAME: entry}})}"
+        # Only an inline table or an old entry needs tomlkit, which can move keys into the wrong table.
+        for new in (appended, tomlkit.dumps(document)):
+            with suppress(tomllib.TOMLDecodeError):
+                if tomllib.loads(new) == settings | {key: settings.get(key, {}) | {NAME: entry}}:
+                    return new.replace("\r\n", "\n").replace("\n", "\r\n") if "\r\n" in text else new
+        raise ValueError(f"'{key}' is laid out in a way that cannot be added to safely")
+
+    return _merged(settings.get(key, {}), key, entry, force, put, text)
+
+
+def _inside(folder: Path, path: str) -> Path:
+    target = (folder / path).resolve()
+    if not target.is_relative_to(folder.resolve()):
+        raise ToolError("path_violation", f"{path} is a link that leads out of {folder}, so it is not written.")
+    return target
+
+
+def _read(folder: Path, path: str) -> str | None:
+    target = _inside(folder, path)
+    try:
+        return target.read_bytes().decode("utf-8-sig") if target.is_file() else None
+    except UnicodeDecodeError:
+        raise ToolError("invalid_configuration", f"{path} is not UTF-8. Save it as UTF-8 first.") from None
+    except OSError as error:
+        raise not_allowed(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _apply(folder: Path, write: _Write, next_step: str = "") -> dict[str, str]:
+    row = {"agent": write.agent, "path": write.path}
+    if write.new is None:
+        return row | {"status": "kept", "note": "It has been changed by hand. Replace it with --force."}
+    if write.new == write.old:
+        return row | {"status": "current"}
+    target = _inside(folder, write.path)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        mode = None if write.old is None or sys.platform == "win32" else target.stat().st_mode
+        mark = codecs.BOM_UTF8 if write.old is not None and target.read_bytes().startswith(codecs.BOM_UTF8) else b""
+        # The file may hold other servers' keys, so it is never readable by more people than it was.
+        replace_file(target, mark + write.new.encode(), private=mode is not None)
+        if mode is not None:
+            target.chmod(mode)
+    except OSError as error:
+        raise not_allowed(f"{write.path} cannot be written: {error.strerror}.") from None
+    return row | {"status": "created" if write.old is None else "updated", "note": next_step}

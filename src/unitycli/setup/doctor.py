@@ -1,0 +1,153 @@
+"""The checks of `unitycli doctor`. They change nothing, though like any call they start the bridge."""
+
+import os
+import platform
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from unitycli.backends.live import installed_package
+from unitycli.backends.live.launch import find_editor, project_version
+from unitycli.client.custom.loading import PythonTools
+from unitycli.client.custom.trust import TOOLS_FOLDER, is_trusted
+from unitycli.errors import ToolError
+from unitycli.protocol import messages
+from unitycli.protocol.client import Client
+from unitycli.protocol.state_files import state_folder
+from unitycli.version import VERSION
+
+_PROBE_MS = 5_000
+
+
+class Check(NamedTuple):
+    name: str
+    status: Literal["ok", "warning", "error"]
+    message: str
+    fix: str = ""  # empty if the message has it
+
+
+def examine(find_root: Callable[[], Path], connect: Callable[[], Client]) -> Iterator[Check]:
+    yield Check("unitycli", "ok", f"{VERSION} on Python {platform.python_version()}")
+    try:
+        root = find_root()
+    except ToolError as error:
+        yield Check("project", "error", error.message.removeprefix("The bridge is not available: "))
+        return
+    for name, check in _CHECKS.items():
+        try:
+            yield from (Check(name, *finding) for finding in check(root, connect()))
+        except ToolError as error:
+            yield Check(name, "error", error.message)
+
+
+Finding = tuple[Literal["ok", "warning", "error"], str, str]
+
+
+def _project(root: Path, client: Client) -> Iterator[Finding]:
+    version = project_version(root)
+    if version is None:
+        yield "error", "ProjectSettings/ProjectVersion.txt names no Unity version.", "Restore it from version control."
+    else:
+        yield "ok", f"{root}, Unity {version}", ""
+    settings = root / "ProjectSettings" / "EditorSettings.asset"
+    text = settings.read_bytes() if settings.is_file() else b"%YAML"
+    if b"%YAML" not in text[:8] or re.search(rb"m_SerializationMode: *[01]\b", text):
+        fix = "In Unity, set Project Settings > Editor > Asset Serialization to Force Text."
+        yield "warning", "Assets may be saved as binary, which only an open Editor can read.", fix
+    try:
+        if not os.access(state_folder(root), os.W_OK):
+            raise PermissionError("it is read-only")
+    except OSError as error:
+        yield "error", f"Library/UnityCliBridge cannot be written: {error}.", "Make it writable; undo needs it."
+
+
+def _bridge(root: Path, client: Client) -> Iterator[Finding]:
+    ping = client.request("GET", "/ping")["data"]
+    if reason := ping.get("whyNoBridge"):
+        fix = "Calls still work on the files. To reach an Editor, run without --no-bridge and outside any sandbox."
+        yield "warning", f"Not in use: {reason}.", fix
+    elif ping["version"] != VERSION:
+        yield "warning", f"Version {ping['version']} is still running, as it is busy.", "Run `unitycli bridge stop`."
+    else:
+        yield "ok", f"running as process {ping['pid']}", ""
+
+
+def _allowlist(root: Path, client: Client) -> Iterator[Finding]:
+    catalog = client.catalog()
+    off = [entry["id"] for entry in catalog if not entry["enabled"]]
+    yield "ok", f"{len(catalog) - len(off)} tools are on" + (f"; off: {', '.join(off)}" if off else ""), ""
+    if usual := [entry["id"] for entry in catalog if entry["default"] and not entry["enabled"]]:
+        fix = f"Unless that is meant, run `unitycli tools enable {' '.join(usual)}`."
+        yield "warning", "Some tools that are on by default are off.", fix
+
+
+def _manifest(root: Path, client: Client) -> Iterator[Finding]:
+    """Asked of the tool, which reads it as every call does."""
+    response = client.call("packages", {"action": "list"}, timeout_ms=_PROBE_MS)
+    error = messages.error_in(response)
+    if error is None:
+        yield "ok", "Packages/manifest.json can be read", ""
+    elif error.code in ("tool_timeout", "editor_busy", "cancelled"):
+        yield (
+            "warning",
+            f"Not checked: there was no answer within {_PROBE_MS // 1000} s.",
+            "Run `unitycli packages list`.",
+        )
+    elif error.code not in ("tool_not_found", "invalid_allowlist"):
+        raise error
+
+
+def _package(root: Path, client: Client) -> Iterator[Finding]:
+    version = installed_package.installed_version(root)
+    if version is None:
+        yield "warning", "Not installed, so scenes cannot be changed while Unity is open.", "Run `unitycli install`."
+    elif version[:1].isdigit() and version != VERSION:
+        yield "warning", f"Version {version} differs from unitycli's {VERSION}.", "Run `unitycli install`."
+    else:
+        yield "ok", f"{installed_package.PACKAGE} {version}", ""
+
+
+def _editor(root: Path, client: Client) -> Iterator[Finding]:
+    status = client.call("editor.status", {}, timeout_ms=_PROBE_MS).get("data", {})
+    state = status.get("state")
+    if state == "not_connected":
+        yield "error", status["hint"], ""
+    elif state == "stalled":
+        yield "warning", "The Editor is connected but does not respond.", "Look for an open dialog in Unity."
+    elif state == "closed":
+        try:
+            yield "ok", f"closed, so calls work on the files; `unitycli editor open` starts {find_editor(root)}", ""
+        except ToolError as error:
+            yield (
+                "warning",
+                "Closed, so calls work on the files. Play Mode, tests and builds need Unity.",
+                error.message,
+            )
+    elif warning := status.get("warning"):
+        yield "warning", warning, ""
+    elif state:
+        yield "ok", f"connected, {state}, Unity {status['unityVersion']}", ""
+
+
+def _python_tools(root: Path, client: Client) -> Iterator[Finding]:
+    loader = PythonTools(root)
+    tools, problems = loader.survey()
+    if tools:
+        yield "ok", ", ".join(tools), ""
+    if loader.files() and not is_trusted(root):
+        fix = "Read them, then run `unitycli trust`."
+        yield "warning", f"The files in {TOOLS_FOLDER} are not loaded, as the project is not trusted.", fix
+    for problem in problems:
+        yield "error", problem, "Correct it. After a change to an installed package, run `unitycli bridge stop`."
+
+
+_CHECKS = {
+    "project": _project,
+    "bridge": _bridge,
+    "allowlist": _allowlist,
+    "manifest": _manifest,
+    "package": _package,
+    "editor": _editor,
+    "python tools": _python_tools,
+}

@@ -1,0 +1,284 @@
+"""Single operations on the disk, with what differs between systems."""
+
+import errno
+import os
+import stat
+import sys
+import threading
+import time
+import unicodedata
+from contextlib import suppress
+from io import FileIO
+from typing import NamedTuple
+
+import xxhash
+
+from unitycli.errors import ToolError, not_allowed
+from unitycli.protocol.state_files import patiently
+
+MAX_FILE_BYTES = 2**30
+_PEEK = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+# Short, because a survey may meet many files that stay locked.
+_PEEK_PATIENCE_SECONDS = 0.25
+_CHUNK = 2**18
+_LARGE_BYTES = 2**18
+
+
+class Stamp(NamedTuple):
+    """What `stat` says about a file: if it differs, the file has changed."""
+
+    modified: int
+    changed: int
+    size: int
+    inode: int
+    mode: int
+
+    @property
+    def is_folder(self) -> bool:
+        return stat.S_ISDIR(self.mode)
+
+    @property
+    def is_file(self) -> bool:
+        return stat.S_ISREG(self.mode)
+
+    @property
+    def identity(self) -> tuple[int, int, int]:
+        """The part that a rename or a new hard link leaves alone."""
+        return self.modified, self.size, self.inode
+
+    def is_settled(self) -> bool:
+        """Whether any write from now on is sure to change the stamp."""
+        return abs(time.time_ns() - self.modified) > tick(self.modified)
+
+
+def tick(modified: int) -> int:
+    """Two writes this close together can get the same time. FAT, HFS+ and some shares count in whole seconds."""
+    return 25_000_000 if modified % 10**9 else 2_100_000_000
+
+
+def native(path: str) -> str:
+    """An absolute path in the form that, on Windows, may be longer than 260 characters."""
+    if sys.platform != "win32":
+        return path
+    path = path.replace("/", "\\")
+    if path.startswith("\\\\?\\"):
+        return path
+    return "\\\\?\\UNC" + path[1:] if path.startswith("\\\\") else "\\\\?\\" + path
+
+
+def stamp(path: str) -> Stamp | None:
+    try:
+        status = os.stat(path)
+    except OSError as error:
+        if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.EINVAL):
+            return None
+        raise
+    return Stamp(status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino, status.st_mode)
+
+
+def folded(name: str) -> str:
+    """Names that are equal in this form are one file on macOS."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def is_link(path: str) -> bool:
+    """A symbolic link, or on Windows a junction."""
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return False
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == 0xA0000003
+
+
+def listing(folder: str) -> dict[str, bool]:
+    """Each name in a folder, and whether it is a folder itself; empty if there is no such folder."""
+    try:
+        with os.scandir(folder) as entries:
+            return {entry.name: _is_folder(entry) for entry in entries}
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link that leads to itself
+        return False
+
+
+def _reading(path: str) -> FileIO:
+    return patiently(lambda: FileIO(path))
+
+
+def read(path: str) -> bytes | None:
+    """None for anything but a regular file: opening a named pipe would block."""
+    found = stamp(path)
+    if found is None or not found.is_file:
+        return None
+    if found.size > MAX_FILE_BYTES:
+        raise not_allowed(f"'{os.path.basename(path)}' is larger than 1 GB, which is the most that can be read.")
+    try:
+        with _reading(path) as file:
+            return file.readall()
+    except FileNotFoundError:
+        return None
+
+
+def head(path: str, size: int) -> bytes:
+    """The start of a file; empty if it cannot be read."""
+    try:
+        descriptor = patiently(lambda: os.open(path, _PEEK), _PEEK_PATIENCE_SECONDS)
+        try:
+            return os.read(descriptor, size)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return b""
+
+
+def digest(*pieces: bytes | memoryview) -> str:
+    state = xxhash.xxh3_128()
+    for piece in pieces:
+        state.update(piece)
+    return state.hexdigest()
+
+
+def file_digest(path: str) -> str | None:
+    found = stamp(path)
+    if found is None or not found.is_file:
+        return None
+    state = xxhash.xxh3_128()
+    with _reading(path) as file:
+        while chunk := file.read(_CHUNK):
+            state.update(chunk)
+    return state.hexdigest()
+
+
+def create(path: str, *pieces: bytes | memoryview, durable: bool) -> None:
+    """Write a file that must not exist yet, so that a link planted in its place is never followed."""
+    with open(path, "xb") as file:
+        file.writelines(pieces)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def settle(path: str) -> tuple[Stamp, bool] | None:
+    """The stamp of a file that only we have written, and whether any later write is sure to change it.
+
+    To spare the next call reading a large one, its time goes back by under a millisecond, to where the clock has been.
+    The amount is random, so that two processes which write in one tick of that clock leave different times.
+    """
+    written = stamp(path)
+    if written and written.size > _LARGE_BYTES and not written.is_settled() and written.modified % 10**9:
+        earlier = written.modified - 100 * (1 + int.from_bytes(os.urandom(2)) % 9999)
+        with suppress(OSError):
+            os.utime(path, ns=(earlier, earlier))
+        now = stamp(path)
+        return (now, now.modified < written.modified) if now else None
+    return (written, written.is_settled()) if written else None
+
+
+def inherit(path: str, model: str) -> None:
+    """Give a new file the permissions of another and, where we may, its owner. It stays writable."""
+    status = os.stat(model)
+    with suppress(PermissionError):  # some shares and FAT have neither
+        os.chmod(path, stat.S_IMODE(status.st_mode) & 0o777 | stat.S_IWUSR)
+        if sys.platform != "win32":
+            os.chown(path, status.st_uid, status.st_gid)
+
+
+def copy(source: str, destination: str) -> None:
+    import shutil
+
+    with _reading(source) as original, open(destination, "xb") as file:
+        shutil.copyfileobj(original, file)
+        file.flush()
+        os.fsync(file.fileno())
+    inherit(destination, source)
+
+
+def link(source: str, destination: str) -> None:
+    """A second name for a file, which takes no time or space; a copy where the file system has no hard links."""
+    try:
+        os.link(source, destination)
+    except (FileNotFoundError, FileExistsError):
+        raise
+    except OSError:
+        copy(source, destination)
+
+
+def replace(source: str, destination: str) -> None:
+    """Atomic, also when `Library` is on a volume of its own."""
+    try:
+        patiently(lambda: os.replace(source, destination))
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        # Unity ignores names that start with a dot.
+        beside = os.path.join(os.path.dirname(destination), ".unitycli-tmp")
+        remove(beside)
+        try:
+            copy(source, beside)
+            patiently(lambda: os.replace(beside, destination))
+        finally:
+            remove(beside)
+        remove(source)
+
+
+def put(path: str, *pieces: bytes) -> None:
+    """Replace a file of our own state in one step, outside any journal. The caller holds the project's lock."""
+    draft = path + ".new"
+    remove(draft)
+    patiently(lambda: create(draft, *pieces, durable=False))
+    replace(draft, path)
+
+
+def remove(path: str) -> None:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        patiently(lambda: os.unlink(path))
+
+
+def discard(path: str) -> None:
+    """Remove a file without waiting for its blocks to be freed, which for a large one takes a quarter of a write."""
+    status = os.lstat(path)
+    is_slow = sys.platform != "win32" and stat.S_ISREG(status.st_mode) and status.st_size > _LARGE_BYTES
+    held = FileIO(path) if is_slow and os.access(path, os.R_OK) else None
+    os.unlink(path)
+    if held:
+        threading.Thread(target=held.close, daemon=True).start()
+
+
+def remove_tree(path: str) -> None:
+    """Remove a folder of our own state, or whatever else has its name, following no link."""
+    if is_link(path) or not os.path.isdir(path):
+        remove(path)
+        return
+    for name in os.listdir(path):
+        remove_tree(os.path.join(path, name))
+    remove_folder(path)
+
+
+def remove_folder(path: str) -> None:
+    patiently(lambda: os.rmdir(path))
+
+
+def sync_folder(path: str) -> None:
+    """Make the names in a folder survive a power cut. Windows has no such call, and some shares refuse it."""
+    with suppress(OSError):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def failure(error: OSError, path: str) -> ToolError:
+    """What to tell the caller when the disk refuses and nothing has changed."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        code, step = "tool_execution_failed", "Free some disk space and try again."
+    elif isinstance(error, PermissionError) or error.errno == errno.EROFS:
+        code, step = "not_allowed", "Close any program that has it open, and check its permissions and its folder's."
+    else:
+        code, step = "tool_execution_failed", "Check the disk and try again."
+    return ToolError(code, f"Cannot use '{path}': {error.strerror}. Nothing was changed. {step}", {"path": path})

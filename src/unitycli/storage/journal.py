@@ -1,0 +1,326 @@
+"""Puts a call's writes on disk so that, wherever the process dies, they can be finished or taken back.
+
+New files are staged in the journal's folder, and the files that they replace get a second name there. Then the record
+is written, and only then is anything in the project touched, each file by one rename. Our own state goes last.
+"""
+
+import errno
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+import msgspec
+
+from unitycli.errors import ToolError
+from unitycli.formats.unityyaml import Rope
+from unitycli.storage import disk
+from unitycli.storage.layout import STATE, Layout, is_state
+from unitycli.storage.overlay import (
+    ABSENT,
+    FOLDER,
+    FileChange,
+    Held,
+    Spellings,
+    Write,
+    changed_meanwhile,
+    is_file,
+    state_on_disk,
+)
+from unitycli.storage.records import Versioned, decode
+
+VERSION = 1
+JOURNAL = f"{STATE}/journal"
+
+
+class JournalItem(FileChange):
+    """`before` is the state when the call began, and `after` the last that it gave the path."""
+
+    kept: str = ""  # the file in the journal's folder that holds `before`
+    staged: str = ""  # the one that holds `after` until it is renamed into place
+    passed: list[str] = []  # other states that the call has given the path
+    closing: bool = False  # written by the commit itself, rather than earlier in the call
+
+
+class _Record(Versioned):
+    items: list[JournalItem] = []
+    committing: bool = False
+
+
+class _Move(NamedTuple):
+    path: str
+    before: str
+    after: str
+    source: str
+    expected: disk.Stamp | None = None
+    stage: Callable[[], None] | None = None
+
+
+class Left(NamedTuple):
+    """What a rollback could not put back."""
+
+    foreign: list[str]  # someone else has written them since
+    stuck: list[str]  # our copy of the old file is gone
+
+
+class Journal:
+    def __init__(self, layout: Layout) -> None:
+        self.items: dict[str, JournalItem] = {}
+        self._layout = layout
+        self._folder = ""
+        self._prefix, self._names = os.urandom(4).hex(), 0
+
+    def _file(self, name: str) -> str:
+        return os.path.join(self._folder, os.path.basename(name))
+
+    def _fresh_name(self) -> str:
+        if not self._folder:
+            self._folder = self._layout.state_folder("journal")
+            self._clear()
+        self._names += 1
+        return f"{self._prefix}-{self._names}"
+
+    def original(self, path: str) -> Held:
+        """The file as it was when the call began."""
+        item = self.items.get(path)
+        return Held(f"{JOURNAL}/{item.kept}" if item else path)
+
+    def apply(
+        self, writes: list[Write], *, commit: bool, last_check: Callable[[], None]
+    ) -> dict[str, tuple[disk.Stamp, bool]]:
+        """Gives the stamps of the new files, and whether each is settled. After a failure, call `roll_back`."""
+        vacated = {write.place for write in writes if is_file(write.change.before)}
+        vacated.update(write.change.path for write in writes if is_file(write.change.before))
+        moves = [self._stage(write, vacated, commit) for write in writes]
+        own = [move for move in moves if is_state(move.path)]
+        project = [move for move in moves if not is_state(move.path)]
+        # One rename is atomic by itself. Only a change to several files needs its record to outlast a power cut.
+        durable = sum(not is_state(path) for path in self.items) > 1
+        self._save(commit, durable)
+        staged = {
+            write.place: settled
+            for write, move in zip(writes, moves, strict=True)
+            if isinstance(write.content, Rope) and not is_state(write.place) and (settled := disk.settle(move.source))
+        }
+        last_check()
+        self._execute(project, checked=True)
+        if durable:
+            for folder in {os.path.dirname(self._layout.absolute(move.path)) for move in project}:
+                disk.sync_folder(folder)
+        try:
+            self._execute(own, checked=False)
+        except FileNotFoundError:
+            # The call stands even if `Library` is being deleted; only its history goes.
+            if not (commit and project):
+                raise
+        return {
+            place: (now, settled)
+            for place, (stamp, settled) in staged.items()
+            if (now := disk.stamp(self._layout.absolute(place))) and now.identity == stamp.identity
+        }
+
+    def _stage(self, write: Write, vacated: set[str], commit: bool) -> _Move:
+        change, content = write.change, write.content
+        target = self._layout.absolute(change.path)
+        item = self._item(change.path, change.before, in_place=False)
+        item.passed = [*item.passed, item.after]
+        item.after, item.closing, item.staged = change.after, commit, self._fresh_name()
+        staged = self._file(item.staged)
+        # A file may take over another's storage only if that one goes away, or the two would change together.
+        takes_over = isinstance(content, Held) and (content.place in vacated or content.place.startswith(JOURNAL))
+        if isinstance(content, Held):
+            vacated.discard(content.place)
+
+        def stage() -> None:
+            if isinstance(content, Rope):
+                disk.create(staged, *content.pieces, durable=not is_state(change.path))
+                if is_file(change.before) and not is_state(change.path):
+                    disk.inherit(staged, target)
+            elif isinstance(content, Held):
+                (disk.link if takes_over else disk.copy)(self._layout.absolute(content.place), staged)
+
+        stage()
+        return _Move(change.path, change.before, change.after, staged, write.stamp, stage)
+
+    def _item(self, path: str, state: str, *, in_place: bool) -> JournalItem:
+        if path not in self.items:
+            kept = self._fresh_name()
+            if is_file(state):
+                (disk.copy if in_place else disk.link)(self._layout.absolute(path), self._file(kept))
+            self.items[path] = JournalItem(path, state, state, kept)
+        return self.items[path]
+
+    def lend(self, paths: Iterable[str]) -> None:
+        """Keep these as they are now, because another program is about to write them."""
+        for path in paths:
+            self._item(path, state_on_disk(self._layout, path), in_place=True)
+        if self.items:
+            self._save(False, durable=True)
+
+    def take_back(self, paths: Iterable[str]) -> None:
+        """Count what the other program wrote as the call's own."""
+        for path in paths:
+            self.items[path].after = state_on_disk(self._layout, path)
+        if self.items:
+            self._save(False, durable=True)
+
+    def _save(self, committing: bool, durable: bool) -> None:
+        draft = self._file(self._fresh_name())
+        record = _Record(VERSION, list(self.items.values()), committing)
+        disk.create(draft, msgspec.json.encode(record), durable=durable)
+        disk.replace(draft, self._file("record.json"))
+        if durable:
+            disk.sync_folder(self._folder)
+
+    def _execute(self, moves: list[_Move], *, checked: bool) -> None:
+        """Additions come before removals, so that a file that moves is never out of the project altogether."""
+        leaving = [move for move in moves if move.before and not (is_file(move.before) and is_file(move.after))]
+        arriving = [move for move in moves if move.after]
+        steps = [
+            [(self._add, move) for move in sorted(arriving, key=lambda move: move.path)],
+            [(self._remove, move) for move in sorted(leaving, key=lambda move: move.path, reverse=True)],
+        ]
+        if _share_a_name(leaving, arriving):
+            steps.reverse()
+        for step, move in steps[0] + steps[1]:
+            step(move, checked)
+
+    def _add(self, move: _Move, checked: bool) -> None:
+        target = self._layout.absolute(move.path)
+        if checked:
+            self._check(move, move.expected if is_file(move.before) and is_file(move.after) else None)
+        if move.after == FOLDER:
+            os.makedirs(target, exist_ok=True)
+            return
+        try:
+            disk.replace(move.source, target)
+        except FileNotFoundError:
+            if not checked:
+                os.makedirs(os.path.dirname(target), exist_ok=True)
+            if move.stage and not os.path.exists(move.source):
+                # `Library` has been deleted under us, and the old files with it: the only way out is forward.
+                os.makedirs(self._folder, exist_ok=True)
+                move.stage()
+                if disk.file_digest(move.source) != move.after:
+                    raise
+            disk.replace(move.source, target)
+
+    def _remove(self, move: _Move, checked: bool) -> None:
+        target = self._layout.absolute(move.path)
+        if move.before != FOLDER:
+            if checked:
+                self._check(move, move.expected)
+            disk.remove(target)
+            return
+        try:
+            disk.remove_folder(target)
+        except OSError as error:
+            if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
+                raise
+            if checked:
+                raise changed_meanwhile(move.path) from error
+
+    def _check(self, move: _Move, expected: disk.Stamp | None) -> None:
+        now = disk.stamp(self._layout.absolute(move.path))
+        if (now and now.identity) != (expected and expected.identity):
+            raise changed_meanwhile(move.path)
+
+    def _states(self) -> dict[str, str]:
+        spellings: dict[str, int] = {}
+        for path in self.items:
+            spellings[disk.folded(path)] = spellings.get(disk.folded(path), 0) + 1
+        spelt = Spellings(self._layout)
+        return {
+            path: ABSENT
+            if spellings[disk.folded(path)] > 1 and path not in spelt
+            else state_on_disk(self._layout, path)
+            for path in self.items
+        }
+
+    def roll_back(self) -> Left:
+        moves, left = [], Left([], [])
+        for path, state in self._states().items():
+            item = self.items[path]
+            if state == item.before:
+                continue
+            is_ours = state == item.after or state in item.passed or (state == ABSENT and self._changes_kind(item))
+            if is_ours and (not is_file(item.before) or disk.file_digest(self._file(item.kept)) == item.before):
+                moves.append(_Move(path, state, item.before, self._file(item.kept)))
+            elif not is_state(path):
+                (left.stuck if is_ours else left.foreign).append(path)
+        self._execute([move for move in moves if not is_state(move.path)], checked=False)
+        self._execute([move for move in moves if is_state(move.path)], checked=False)
+        if len(moves) > 1:
+            for folder in {os.path.dirname(self._layout.absolute(move.path)) for move in moves}:
+                disk.sync_folder(folder)
+        self.finish()
+        return left
+
+    @staticmethod
+    def _changes_kind(item: JournalItem) -> bool:
+        return FOLDER in (item.before, item.after)
+
+    def finish(self) -> None:
+        if self._folder:
+            disk.remove(self._file("record.json"))
+            self._clear()
+        self.items = {}
+
+    def _clear(self) -> None:
+        """Windows keeps every name of a file that is open somewhere. A later call clears what is left."""
+        for name in disk.listing(self._folder):
+            with suppress(OSError):
+                disk.discard(self._file(name))
+
+    def recover(self) -> str | None:
+        """Settle the commit of a process that died. Gives what the user should be told."""
+        data = disk.read(self._layout.absolute(f"{JOURNAL}/record.json"))
+        if data is None:
+            return None
+        try:
+            self._folder = self._layout.state_folder("journal")
+        except ToolError:
+            return None  # it is reached through a link, so we did not write it
+        # A record that is not whole was never acted on.
+        record = decode(msgspec.json, data, _Record, VERSION, "An unfinished change") or _Record(VERSION)
+        self.items = {item.path: item for item in record.items if self._is_plain(item)}
+        if record.committing and self._has_landed():
+            self._execute(self._unplaced_state(), checked=False)
+            self.finish()
+            return None
+        had_items = bool(self.items)
+        if left := [path for paths in self.roll_back() for path in paths]:
+            return f"An interrupted call was rolled back, except in files that have changed since: {', '.join(left)}."
+        return "An interrupted call was rolled back: none of its changes remain." if had_items else None
+
+    def _is_plain(self, item: JournalItem) -> bool:
+        """The record may have come with a cloned project, so it is trusted no further than a caller."""
+        try:
+            is_linked = any(disk.is_link(self._file(name)) for name in (item.kept, item.staged))
+            return not is_linked and self._layout.writable(item.path) == item.path
+        except ToolError:
+            return False
+
+    def _has_landed(self) -> bool:
+        """Whether the commit reached every file of the project, whatever has happened to them since."""
+        states = self._states()
+        return all(
+            states[path] == item.after
+            or (is_file(item.after) and states[path] != item.before and not os.path.exists(self._file(item.staged)))
+            for path, item in self.items.items()
+            if item.closing and not is_state(path)
+        )
+
+    def _unplaced_state(self) -> list[_Move]:
+        return [
+            _Move(path, state, item.after, self._file(item.staged))
+            for path, state in self._states().items()
+            if is_state(path) and state == (item := self.items[path]).before
+            if not is_file(item.after) or disk.file_digest(self._file(item.staged)) == item.after
+        ]
+
+
+def _share_a_name(leaving: list[_Move], arriving: list[_Move]) -> bool:
+    """Then the old must go first: `a` becomes `A`, or a file becomes a folder."""
+    names = {disk.folded(move.path) for move in leaving}
+    return bool(names) and any(disk.folded(move.path) in names for move in arriving)

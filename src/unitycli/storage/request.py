@@ -1,0 +1,11 @@
+"""What storage needs to know about the call that it works for."""
+
+from typing import NamedTuple
+
+
+class StorageRequest(NamedTuple):
+    request_id: str
+    label: str  # names the step in the undo history
+    fingerprint: str  # a hash of the tool and its arguments, kept with the outcome
+    writes: bool
+    dry_run: bool

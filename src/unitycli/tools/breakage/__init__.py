@@ -1,0 +1,1 @@
+"""Tells what an edit breaks in other files."""

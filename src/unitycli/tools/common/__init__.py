@@ -1,1 +1,0 @@
-"""What several tools share: targets, values, paging and result shapes."""

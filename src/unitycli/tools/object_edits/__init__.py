@@ -1,0 +1,1 @@
+"""The edits that the `gameobject`, `component` and `prefab` tools share."""

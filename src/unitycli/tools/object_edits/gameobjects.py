@@ -1,0 +1,92 @@
+"""The changes to one GameObject that `gameobject` and `prefab` both offer."""
+
+from pathlib import PurePosixPath
+from typing import Annotated, Any, TypeAlias
+
+from unitycli.port import Component, Editor, Node, Scope
+from unitycli.toolkit import Context, Result, Vec3, arg
+from unitycli.tools.object_edits import components
+from unitycli.tools.targets.area import Area
+from unitycli.tools.targets.layers import known_tag, layer_index
+from unitycli.tools.targets.summaries import numbers
+
+Scale: TypeAlias = Annotated[Vec3 | None, arg("Local scale.")]
+Active: TypeAlias = Annotated[bool | None, arg("Whether the object is active.")]
+Tag: TypeAlias = Annotated[str | None, arg("An existing tag.")]
+Layer: TypeAlias = Annotated[str | None, arg("A layer's name or number.")]
+Additions: TypeAlias = Annotated[list[str], arg("Component types to add.")]
+Removals: TypeAlias = Annotated[list[str], arg("Component types to remove.")]
+
+
+class ObjectEdit:
+    """Checks its arguments when it is made; `apply` only writes."""
+
+    def __init__(
+        self,
+        editor: Editor,
+        owner: Node | str,
+        *,
+        present: tuple[str, ...] = (components.TRANSFORM,),
+        name: str | None = None,
+        active: bool | None = None,
+        tag: str | None = None,
+        layer: str | None = None,
+        add: list[str] | None = None,
+        remove: list[str] | None = None,
+    ) -> None:
+        """`owner` is the object, or the name of one that is yet to be made with the components `present`."""
+        self._label = owner if isinstance(owner, str) else owner.path
+        self._fields: dict[str, Any] = {
+            "name": name and name.strip(),
+            "active": active,
+            "tag": None if tag is None else known_tag(editor, tag),
+            "layer": None if layer is None else layer_index(editor, layer),
+        }
+        self.removed: list[Component] = []
+        self.cleared: list[str] = []
+        if isinstance(owner, str):
+            self._planned = components.plan_additions(editor, owner, present, add or [])
+            return
+        doomed = [part for name in remove or [] for part in components.matching(editor, owner, name)]
+        self._planned = components.plan_additions(editor, owner.path, [p.type for p in owner.components], add or [])
+        if doomed:
+            self.removed = components.plan_removals(editor, owner, doomed, self._planned)
+
+    def renames(self, node: Node) -> bool:
+        return self._fields["name"] not in (None, node.name)
+
+    def changes(self, **others: Any) -> list[Result]:
+        """`others` are further properties that the caller sets; None stands for no change."""
+        return [
+            *(
+                {"op": "set", "target": self._label, "property": key, "to": numbers(to) if type(to) is tuple else to}
+                for key, to in (self._fields | others).items()
+                if to is not None
+            ),
+            *({"op": "add_component", "target": self._label, "type": name} for name in self._planned),
+            *({"op": "remove_component", "target": self._label, "type": part.type} for part in self.removed),
+        ]
+
+    def apply(self, area: Area, node: Node) -> list[Component]:
+        """Gives the components that were added."""
+        if any(value is not None for value in self._fields.values()):
+            area.stage.update(node.id, **self._fields)
+        name, stem = self._fields["name"] or node.name, area.scope.prefab and PurePosixPath(area.scope.prefab).stem
+        if stem and node.parent is None and name != stem:
+            area.editor.warnings.append(
+                f"Unity names a prefab's root after its file, so it will be '{stem}', not '{name}'. Use `asset rename`."
+            )
+        added = components.add_all(area, node, self._planned)
+        self.cleared = components.remove_all(area, node, self.removed)
+        return added
+
+
+def root_components(ctx: Context, source: str) -> tuple[str, ...]:
+    """What an instance or a variant of a prefab starts with. Of a model, only the Transform is known."""
+    if not source.lower().endswith(".prefab"):
+        return (components.TRANSFORM,)
+    return tuple(part.type for part in Area(ctx, Scope(prefab=source)).prefab_root().components)
+
+
+def cleared_facts(cleared: list[str]) -> Result:
+    return {"cleared_references": cleared} if cleared else {}

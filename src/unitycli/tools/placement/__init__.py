@@ -1,0 +1,1 @@
+"""Positions, rotations and parents in the terms that callers use."""

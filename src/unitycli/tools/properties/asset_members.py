@@ -1,0 +1,29 @@
+"""Reading and setting the properties of an object that is not in a hierarchy: an asset, an importer, settings."""
+
+from typing import Annotated, Any, TypeAlias
+
+from unitycli.errors import invalid
+from unitycli.toolkit import Context, Result, arg
+from unitycli.toolkit.binding import as_list
+from unitycli.toolkit.paging import fitting, page_facts
+from unitycli.tools.properties.inspector import Inspector
+
+Fields: TypeAlias = Annotated[
+    list[str] | str | None, arg("Only these properties, in full.", positional=True, aliases=("property", "properties"))
+]
+NewValues: TypeAlias = Annotated[dict[str, Any], arg("Values by scripting name or serialized path.", pairs=True)]
+
+
+def read_members(inspector: Inspector, fields: list[str] | str | None, cursor: int, page_size: int | None) -> Result:
+    members = inspector.members(as_list(fields) or None)
+    rows = fitting(members[cursor:][:page_size], page_size)
+    return {**page_facts(len(members), cursor, len(rows)), "properties": rows}
+
+
+def set_members(ctx: Context, inspector: Inspector, values: dict[str, Any]) -> Result:
+    if not values:
+        raise invalid("properties", "'properties' is empty, so there is nothing to set.")
+    edit = inspector.plan(values)
+    ctx.intend(*edit.changes())
+    edit.apply()
+    return {"updated_properties": edit.read_back()}

@@ -1,0 +1,169 @@
+"""The properties of a Transform or RectTransform that are computed from others rather than stored."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple, cast
+
+from unitycli.engine import geometry
+from unitycli.engine.values import Kind, Property, Value, ValueType
+from unitycli.errors import ToolError
+from unitycli.port import Component, Node
+from unitycli.tools.placement.placing import Placement
+from unitycli.tools.targets.area import Area
+from unitycli.tools.targets.summaries import rounded
+
+RECT_TRANSFORM = "UnityEngine.RectTransform"
+
+_FLOAT = ValueType(Kind.FLOAT, "float")
+_VECTOR2 = ValueType(Kind.STRUCT, "Vector2", fields=dict.fromkeys("xy", _FLOAT))
+_VECTOR3 = ValueType(Kind.STRUCT, "Vector3", fields=dict.fromkeys("xyz", _FLOAT))
+_QUATERNION = ValueType(Kind.STRUCT, "Quaternion", fields=dict.fromkeys("xyzw", _FLOAT))
+
+# Anchor presets: (anchorMin, anchorMax) along each axis.
+_ACROSS = {"Left": (0.0, 0.0), "Center": (0.5, 0.5), "Right": (1.0, 1.0), "Stretch": (0.0, 1.0)}
+_UPWARD = {"Top": (1.0, 1.0), "Middle": (0.5, 0.5), "Bottom": (0.0, 0.0), "Stretch": (0.0, 1.0)}
+_PRESETS = {
+    "Stretch" if row == column else row + column: (x[0], y[0], x[1], y[1])
+    for row, y in _UPWARD.items()
+    for column, x in _ACROSS.items()
+}
+_ANCHORS = ValueType(Kind.ENUM, "AnchorPreset", members={name: index for index, name in enumerate(_PRESETS)})
+
+
+class _NotShown(ToolError):
+    """Inside a model or an absent prefab, the files have only what is overridden."""
+
+
+class _Frame:
+    """One Transform, read afresh for each property because an earlier one may have moved it."""
+
+    def __init__(self, area: Area, node: Node) -> None:
+        self._area, self._node = area, node
+
+    @property
+    def place(self) -> Placement:
+        return Placement(self._area.stage, self._node.id)
+
+    def rect(self, fields: Sequence[str]) -> list[tuple[float, float]]:
+        stored = self._area.editor.properties.read(self._node.components[0].id, fields)
+        for prop in stored:
+            if not isinstance(prop.value, dict) or not {"x", "y"} <= prop.value.keys():
+                message = f"The files do not show '{prop.name}' of '{self._node.path}'. Set the whole of it first."
+                raise _NotShown("not_found", message)
+        return [(cast(Any, prop.value)["x"], cast(Any, prop.value)["y"]) for prop in stored]
+
+    def write_rect(self, **values: Sequence[float]) -> None:
+        properties, transform = self._area.editor.properties, self._node.components[0].id
+        pairs: list[Value] = [{"x": x, "y": y} for x, y in values.values()]
+        properties.write(transform, list(zip(properties.read(transform, list(values)), pairs, strict=True)))
+
+    def offset(self, corner: int) -> list[float]:
+        """`offsetMin` for corner 0, `offsetMax` for 1."""
+        position, size, pivot = self.rect(["m_AnchoredPosition", "m_SizeDelta", "m_Pivot"])
+        return [position[axis] + size[axis] * (corner - pivot[axis]) for axis in (0, 1)]
+
+    def set_offsets(self, low: Sequence[float], high: Sequence[float]) -> None:
+        (pivot,) = self.rect(["m_Pivot"])
+        size = [high[axis] - low[axis] for axis in (0, 1)]
+        self.write_rect(m_SizeDelta=size, m_AnchoredPosition=[low[axis] + size[axis] * pivot[axis] for axis in (0, 1)])
+
+    def preset(self) -> list[float]:
+        low, high = self.rect(["m_AnchorMin", "m_AnchorMax"])
+        return [next((index for index, preset in enumerate(_PRESETS.values()) if preset == (*low, *high)), -1)]
+
+    def set_preset(self, index: int) -> None:
+        anchors = list(_PRESETS.values())[index]
+        self.write_rect(m_AnchorMin=anchors[:2], m_AnchorMax=anchors[2:])
+
+
+class _StillFrame(_Frame):
+    """For a run of reads. Finding its place takes a walk through all its ancestors."""
+
+    @cached_property
+    def place(self) -> Placement:
+        return super().place
+
+
+class _Computed(NamedTuple):
+    type: ValueType
+    get: Callable[[_Frame], Sequence[float]]
+    set: Callable[[_Frame, Any], None] | None
+    path: str = ""
+    is_exact: bool = False  # its digits are all needed to set it again
+
+
+_OF_TRANSFORM = {
+    "position": _Computed(
+        _VECTOR3, lambda f: f.place.world.position, lambda f, v: f.place.set_world(position=v), is_exact=True
+    ),
+    "rotation": _Computed(
+        _QUATERNION, lambda f: f.place.world.rotation, lambda f, v: f.place.set_world(rotation=geometry.normalised(v))
+    ),
+    "eulerAngles": _Computed(
+        _VECTOR3, lambda f: geometry.to_euler(f.place.world.rotation), lambda f, v: f.place.set_world_euler(v)
+    ),
+    "localEulerAngles": _Computed(
+        _VECTOR3, lambda f: geometry.to_euler(f.place.local.rotation), lambda f, v: f.place.set_local_euler(v)
+    ),
+    "lossyScale": _Computed(_VECTOR3, lambda f: f.place.world.scale, None),
+}
+_OF_RECT_TRANSFORM = _OF_TRANSFORM | {
+    "localPosition": _Computed(
+        _VECTOR3, lambda f: f.place.local.position, lambda f, v: f.place.set_local(position=v), "m_LocalPosition"
+    ),
+    "offsetMin": _Computed(_VECTOR2, lambda f: f.offset(0), lambda f, v: f.set_offsets(v, f.offset(1))),
+    "offsetMax": _Computed(_VECTOR2, lambda f: f.offset(1), lambda f, v: f.set_offsets(f.offset(0), v)),
+    "anchors": _Computed(_ANCHORS, _Frame.preset, lambda f, v: f.set_preset(v[0])),
+}
+
+
+class ComputedProperties:
+    """Empty for any component but a GameObject's Transform."""
+
+    def __init__(self, area: Area, node: Node, component: Component) -> None:
+        self._area, self._node, self._frame = area, node, _Frame(area, node)
+        table = _OF_RECT_TRANSFORM if component.type == RECT_TRANSFORM else _OF_TRANSFORM
+        self._table = table if component.id == node.components[0].id else {}
+
+    def read_all(self) -> list[Property]:
+        frame = _StillFrame(self._area, self._node)
+        return [self._read(frame, known, "") for known in self._table]
+
+    def _split(self, name: str) -> tuple[str, str] | None:
+        whole, _, part = name.lower().partition(".")
+        for known, computed in self._table.items():
+            if known.lower() == whole and (not part or part in computed.type.fields):
+                return known, part
+        return None
+
+    def has(self, name: str) -> bool:
+        return self._split(name) is not None
+
+    def read(self, name: str) -> Property | None:
+        return self._read(self._frame, *found) if (found := self._split(name)) else None
+
+    def _read(self, frame: _Frame, known: str, part: str) -> Property:
+        computed = self._table[known]
+        value: Value = None
+        with suppress(_NotShown):
+            parts = [number if computed.is_exact else rounded(number) for number in computed.get(frame)]
+            members: dict[str, Value] = dict(zip(computed.type.fields, parts, strict=False))
+            value = members[part] if part else members or int(parts[0])
+        return Property(
+            name=f"{known}.{part}" if part else known,
+            path=f"{computed.path}.{part}" if computed.path and part else computed.path,
+            type=_FLOAT if part else computed.type,
+            value=value,
+            writable=computed.set is not None,
+        )
+
+    def write(self, name: str, value: Value) -> None:
+        found = self._split(name)
+        assert found is not None
+        computed, part = self._table[found[0]], found[1]
+        assert computed.set is not None
+        if part:
+            value = {**dict(zip(computed.type.fields, computed.get(self._frame), strict=True)), part: value}
+        parts = [value[field] for field in computed.type.fields] if isinstance(value, dict) else [value]
+        computed.set(self._frame, tuple(parts))

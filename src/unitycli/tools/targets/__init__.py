@@ -1,0 +1,1 @@
+"""Finds the GameObject that a call names, and describes it in results."""

@@ -1,0 +1,214 @@
+"""Where a call works, and which GameObject a caller's words name."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Annotated, Any, Literal, TypeAlias
+
+from unitycli.engine import hierarchy_paths
+from unitycli.engine.asset_types import GAME_OBJECT
+from unitycli.engine.values import ObjectId
+from unitycli.errors import ToolError, ambiguous, invalid, missing, not_found, suggestion
+from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.port import Editor, Node, Query, Scope, Stage
+from unitycli.toolkit import Context, ObjectRef, Scoped, arg
+
+SearchMethod: TypeAlias = Literal["by_name", "by_id", "by_instanceid", "by_guid", "by_path"]
+
+GUID = lazy_regex(r"[0-9a-fA-F]{32}")
+ASSET_PATH = lazy_regex(r"(\.[/\\])?(assets|packages)[/\\]", re.IGNORECASE)
+_INTEGER = lazy_regex(r"-?[0-9]{1,30}")
+_GLOBAL_ID = lazy_regex(r"GlobalObjectId_V1-\d-([0-9a-fA-F]{32})-(\d{1,20})-(\d{1,20})")
+_KEY_METHODS = {"instanceID": "by_id", "instanceId": "by_id", "guid": "by_guid", "path": "by_path", "name": "by_name"}
+_LISTED_CANDIDATES = 20
+_NAMES_TO_SUGGEST_FROM = 2_000
+
+
+class Targeted(Scoped, kw_only=True):
+    target: Annotated[ObjectRef, arg("The GameObject: a name, hierarchy path or id.", positional=True)]
+    search_method: Annotated[SearchMethod | None, arg("Forces how `target` is read.")] = None
+
+
+def prefab_file(editor: Editor, path: str, *, write: bool) -> str:
+    guarded = editor.assets.guard(path, write=write)
+    if not guarded.lower().endswith(".prefab"):
+        raise ToolError("path_violation", f"'{guarded}' is not a prefab path: it must end in .prefab.", {"path": path})
+    return guarded
+
+
+def prefab_or_model(editor: Editor, path: str, parameter: str) -> str:
+    path = editor.assets.guard(path, write=False)
+    if (asset := editor.assets.get(path)) is None:
+        raise not_found(f"There is no prefab '{path}'.", path=path)
+    if asset.type not in (GAME_OBJECT, "Unknown"):
+        raise invalid(parameter, f"'{path}' is a {asset.type}, not a prefab or a model.")
+    return path
+
+
+def scene_handle(editor: Editor, scene: str) -> str:
+    """From an asset path, or from a name: of an open scene, else of any scene in Assets."""
+    if ASSET_PATH.match(scene) or scene.lower().endswith(".unity"):
+        path = editor.assets.guard(scene, write=False)
+        if not path.lower().endswith(".unity"):
+            raise invalid("scene", f"'{path}' is not a scene path: it must end in .unity.")
+        return path
+    wanted = scene.strip().casefold()
+    found = [each.handle for each in editor.scenes.opened() if wanted in (each.name.casefold(), each.handle.casefold())]
+    if not found:
+        stems = {path: PurePosixPath(path).stem for path in editor.assets.walk("Assets") if path.endswith(".unity")}
+        found = [path for path, stem in stems.items() if stem.casefold() == wanted]
+        if not found:
+            raise not_found(f"No scene is called '{scene}'.{suggestion(scene, stems.values())}", scene=scene)
+    if len(found) > 1:
+        raise ambiguous(scene, found, "Give a path.")
+    return found[0]
+
+
+class Area:
+    """The scenes or the prefab that a call works in."""
+
+    def __init__(self, ctx: Context, scope: Scope, stage: Stage | None = None) -> None:
+        self.ctx = ctx
+        self.editor = ctx.editor
+        self.scope = scope
+        if stage is not None:
+            self.stage = stage
+
+    @classmethod
+    def open(cls, ctx: Context, scene: str | None = None, prefab_path: str | None = None) -> "Area":
+        if scene is not None and prefab_path is not None:
+            raise invalid("scene", "A call works in a scene or in a prefab. Give only one of them.")
+        if prefab_path is not None:
+            return cls(ctx, Scope(prefab=prefab_file(ctx.editor, prefab_path, write=False)))
+        return cls(ctx, Scope(scene=None if scene is None else scene_handle(ctx.editor, scene)))
+
+    @classmethod
+    def with_target(cls, ctx: Context, args: Targeted) -> tuple["Area", Node]:
+        area = cls.open(ctx, args.scene, args.prefab_path)
+        return area, area.resolve(args.target, "target", args.search_method)
+
+    @cached_property
+    def stage(self) -> Stage:
+        # Late, so that setting a property of an asset opens no scene unless a value points into one.
+        return self.editor.stage(self.scope)
+
+    def node(self, target: ObjectId) -> Node:
+        (node,) = self.stage.get([target])
+        if node is None:
+            raise ToolError("tool_execution_failed", f"The object {target} went away during the call.")
+        return node
+
+    def prefab_root(self) -> Node:
+        return self.stage.find(Query(roots_only=True), 0, 1).nodes[0]
+
+    def ancestors(self, node: Node) -> list[Node]:
+        """Nearest first."""
+        found = []
+        while node.parent is not None:
+            node = self.node(node.parent)
+            found.append(node)
+        return found
+
+    def resolve(self, reference: ObjectRef, parameter: str, method: str | None = None) -> Node:
+        value, method = _scalar(reference, parameter, method) if isinstance(reference, dict) else (reference, method)
+        text = str(value)
+        if not text.strip():
+            raise missing(parameter)
+        method = method or ("by_id" if isinstance(value, int) else None)
+        nodes, total = self._matches(text, parameter, method)
+        if total > 1:
+            raise _ambiguous(text, nodes, total)
+        if not nodes:
+            raise self._absent(text, parameter, method)
+        return nodes[0]
+
+    def _matches(self, text: str, parameter: str, method: str | None) -> tuple[list[Node], int]:
+        nodes: list[Node] = []
+        if method in ("by_id", "by_instanceid"):
+            nodes = self.by_id(text, parameter)
+            return nodes, len(nodes)
+        if method is None and _INTEGER.fullmatch(text) and int(text):
+            nodes = self.by_id(text, parameter)
+        elif method in (None, "by_guid") and (match := _GLOBAL_ID.fullmatch(text)):
+            found = self.stage.by_global_id(match[1].lower(), int(match[2]), int(match[3]))
+            nodes = [] if found is None else [self.node(found)]
+        elif method == "by_path" or (method is None and "/" in text):
+            nodes = self.by_path(text)
+        if nodes or method in ("by_path", "by_guid"):
+            return nodes, len(nodes)
+        named = self.stage.find(Query(name=text), 0, _LISTED_CANDIDATES)
+        if named.total == 0 and method is None and "/" not in text:
+            nodes = self.by_path(text)
+            return nodes, len(nodes)
+        return named.nodes, named.total
+
+    def by_id(self, text: str, parameter: str) -> list[Node]:
+        if not _INTEGER.fullmatch(text.strip()) or int(text) == 0:
+            raise invalid(parameter, f"'{text}' is not an id: an id is a whole number other than 0.")
+        number = int(text)
+        return [node for node in self.stage.get([number if abs(number) <= 2**53 else str(number)]) if node]
+
+    def by_path(self, path: str) -> list[Node]:
+        """In a prefab, the root's name may be left out."""
+        steps = hierarchy_paths.split(path)
+        found = self._follow(None, steps) if steps else []
+        if not found and steps and self.scope.prefab:
+            return self._follow(self.prefab_root(), steps)
+        return found
+
+    def _follow(self, start: Node | None, steps: list[list[hierarchy_paths.PathStep]]) -> list[Node]:
+        nodes = self._step(start, steps[0])
+        for readings in steps[1:]:
+            nodes = [child for parent in nodes for child in self._step(parent, readings)]
+        return nodes
+
+    def _step(self, parent: Node | None, readings: list[hierarchy_paths.PathStep]) -> list[Node]:
+        for name, twin in readings:
+            query = Query(name=name, parent=parent.id) if parent else Query(name=name, roots_only=True)
+            if twin is None:
+                nodes = self.stage.find(query).nodes
+            elif parent or self.scope != Scope() or len(self.editor.scenes.opened()) == 1:
+                nodes = self.stage.find(query, twin, 1).nodes
+            else:
+                # Each scene numbers its own roots.
+                nodes = [node for node in self.stage.find(query).nodes if node.path == hierarchy_paths.step(name, twin)]
+            if nodes:
+                return nodes
+        return []
+
+    def _absent(self, text: str, parameter: str, method: str | None) -> ToolError:
+        is_asset = GUID.fullmatch(text) and self.editor.assets.path_of(text.lower())
+        if is_asset or (method != "by_name" and text.startswith(("Assets/", "Packages/"))):
+            message = f"'{text}' is an asset, not a GameObject in a scene. To work in a prefab, pass `prefab_path`."
+            return invalid(parameter, message)
+        known = self.stage.hierarchy(None, None, 0, _NAMES_TO_SUGGEST_FROM).nodes
+        nearest = suggestion(text, {node.path if "/" in text else node.name for node in known})
+        place = self.scope.prefab or self.scope.scene or "the open scenes"
+        return not_found(f"No GameObject '{text}' is in {place}.{nearest}", parameter=parameter, target=text)
+
+
+def _scalar(reference: dict[str, Any], parameter: str, method: str | None) -> tuple[Any, str | None]:
+    """The one value that the object form of a reference stands for, and how to read it."""
+    given = {key: value for key, value in reference.items() if value is not None}
+    method = str(given.get("search_method", method or "")).lower().replace("by_instanceid", "by_id")
+    if method and method not in _KEY_METHODS.values():
+        raise invalid(parameter, f"'{method}' is not a search method: use by_name, by_id, by_guid or by_path.")
+    forced = ["target", *(key for key, way in _KEY_METHODS.items() if way == method)]
+    if method == "by_id":
+        forced.append(forced.pop(0))
+    for key in forced if method else [*_KEY_METHODS, "target"]:
+        if isinstance(given.get(key), str | int):
+            return given[key], method or _KEY_METHODS.get(key)
+    raise invalid(parameter, f"'{parameter}' needs one of instanceID, guid, path, name and target.")
+
+
+def _ambiguous(text: str, nodes: Sequence[Node], total: int) -> ToolError:
+    listed = nodes[:_LISTED_CANDIDATES]
+    # A root's path is its bare name, which would match the others again.
+    candidates = [f"/{node.path}" if node.path == node.name else node.path for node in listed]
+    return ToolError(
+        "duplicate_name",
+        f"{total} GameObjects match '{text}'. Give a path such as '{candidates[0]}', or an id.",
+        {"candidates": candidates, "instanceIDs": [node.id for node in listed]},
+    )

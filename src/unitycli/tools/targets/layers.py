@@ -1,0 +1,28 @@
+"""Layers and tags as callers name them."""
+
+from unitycli.errors import invalid, suggestion
+from unitycli.port import Editor
+
+
+def layer_index(editor: Editor, layer: str | int, parameter: str = "layer") -> int:
+    text = str(layer).strip()
+    if text.isdecimal() and len(text) <= 2 and int(text) < 32:
+        return int(text)
+    names = editor.settings.layers()
+    folded = [name.casefold() for name in names]
+    if text and text.casefold() in folded:
+        return names.index(text) if text in names else folded.index(text.casefold())
+    raise invalid(
+        parameter,
+        f"'{layer}' is not a layer's name, nor a number from 0 to 31.{suggestion(text, filter(None, names))}"
+        " Add a layer with `unitycli settings add_layer`.",
+        layers=[name for name in names if name],
+    )
+
+
+def known_tag(editor: Editor, tag: str) -> str:
+    tags = editor.settings.tags()
+    if tag not in tags:
+        message = f"The project has no tag '{tag}'.{suggestion(tag, tags)} Add it with `unitycli settings add_tag`."
+        raise invalid("tag", message, tags=tags)
+    return tag
