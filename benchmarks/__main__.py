@@ -16,13 +16,15 @@ from pathlib import Path
 
 from benchmarks import REPOSITORY
 
-SUITES = ("overhead", "peer", "references", "scale", "live", "actions")
+SUITES = ("overhead", "peer", "references", "scale", "live", "actions", "release")
 
 
 def options():
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)}; default: all")
-    parser.add_argument("--on", action="append", metavar="PROJECT", help="a project for `actions` and `peer`, or all")
+    parser.add_argument(
+        "--on", action="append", metavar="PROJECT", help="a project for `actions`, `peer` and `release`, or all"
+    )
     parser.add_argument("--only", default="", metavar="TEXT", help="only the actions, operations or series so named")
     parser.add_argument("--unityflow", default=shutil.which("unityflow"), help="the peer; default: from PATH")
     parser.add_argument("--python", default=sys.executable, help="the Python to install into; best the peer's own")

@@ -24,11 +24,11 @@ def _flags(no_bridge):
 class Cli:
     """One process for each call."""
 
-    def __init__(self, root, no_bridge=False):
-        self._root, self._flags = root, _flags(no_bridge)
+    def __init__(self, root, no_bridge=False, program=UNITYCLI):
+        self._root, self._flags, self._program = root, _flags(no_bridge), program
 
     def run(self, *words, **options):
-        return process(self._root, UNITYCLI, *words, *self._flags, **options)
+        return process(self._root, self._program, *words, *self._flags, **options)
 
     def call(self, tool, /, **args):
         text = json.dumps(args)
@@ -37,6 +37,12 @@ class Cli:
         sample = self.run(*words, given=given, codes=(0, 3))
         response = json.loads(sample.answer)
         return _data(sample, response.get("result", response))
+
+    def catalog(self):
+        """Every tool with its actions, as this program describes them."""
+        script = "import json, unitycli; from unitycli.tools import BUILT_IN as ids; unity = unitycli.connect(); "
+        script += "print(json.dumps([unity.describe(id) for id in ids]))"
+        return json.loads(process(self._root, self._program.with_name("python"), "-I", "-c", script).answer)
 
     def close(self):
         pass

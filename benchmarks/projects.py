@@ -49,12 +49,12 @@ def settle():
 
 class Projects:
     def __init__(self, scratch):
-        self._scratch = scratch
+        self.scratch = scratch
 
     @contextmanager
     def fresh(self, name):
         """A name of `REAL`, or a function of `generated` and a size."""
-        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+        with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
             project = self._make(name, Path(folder, name))
             try:
                 yield project
