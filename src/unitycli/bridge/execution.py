@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from unitycli.bridge import admission
+from unitycli.bridge import admission, responses
 from unitycli.bridge.admission import Command
 from unitycli.bridge.jobs import Job, Stopped
 from unitycli.bridge.ledger import Ledger
@@ -15,9 +15,8 @@ from unitycli.errors import EditorBusy, ToolError, invalid
 from unitycli.port import Call, Editor, Editors, Effect, Outcome
 from unitycli.protocol import messages
 from unitycli.protocol.messages import Response
-from unitycli.toolkit import Action, Failed, Mode, Previewed, Progress, Result, Steps, Tool
+from unitycli.toolkit import Action, Mode, Previewed, Progress, Result, Steps, Tool
 from unitycli.toolkit.commands import DispatchedContext
-from unitycli.toolkit.foreign import Verbatim
 
 Run: TypeAlias = Generator[Progress, None, Response]
 
@@ -244,12 +243,9 @@ class Execution:
                 self._job.check()
             self._observe(self._editor)
         if command.dry_run:
-            diff = self._editor and self._editor.diff()
-            preview = messages.present(dry_run=True, changes=context.changes, diff=diff or None)
-            result = Failed(result | preview) if isinstance(result, Failed) else preview
-        elif self._saved is not None:
-            result.setdefault("saved", self._saved)
-        response = _success(self._request_id, command.action, result, context.warnings)
+            diff = self._editor.diff() if self._editor else None
+            result = responses.preview(result, context.changes, diff)
+        response = responses.success(self._request_id, command.action, result, context.warnings, self._saved)
         response["source"] = self._job.source
         self._end_transaction(response if command.writes else None)
         return response
@@ -284,25 +280,13 @@ class Execution:
             raise self._host.as_tool_error(error) from None
         finally:
             self._context.changes.extend(context.changes)
-        return _success(self._request_id, action, result, command.warnings + context.warnings)
+        return responses.success(self._request_id, action, result, command.warnings + context.warnings)
 
     def discard(self) -> None:
         editor, self._editor = self._editor, None
         self._saved = self._saved if self._has_effect else None
         if editor is not None:
             editor.rollback()
-
-
-def _success(request_id: str, action: Action, result: Result, warnings: list[str]) -> Response:
-    if isinstance(result, Verbatim):
-        response = messages.completed(request_id, result.data, result.message)
-    else:
-        response = messages.completed(request_id, {"action": action.name, **result} if action.name else dict(result))
-    if isinstance(result, Failed):
-        response["failed"] = True
-    if warnings:
-        response["warnings"] = list(dict.fromkeys(warnings))
-    return response
 
 
 def _in_one_step(steps: Steps, label: str) -> Result:
