@@ -11,7 +11,7 @@ import pytest
 from support.calls import Caller
 from support.projects import snapshot
 from unitycli.backends.files.editor import FilesEditor
-from unitycli.formats.meta_files import guid_in
+from unitycli.formats.meta_files import guid_in_meta
 from unitycli.formats.unityyaml import UnityFile
 from unitycli.port import Call, Effect
 from unitycli.project.caches import ProjectCaches
@@ -147,7 +147,7 @@ def test_the_objects_of_imported_files_have_the_ids_that_real_references_use(cor
         used.setdefault(guid.decode(), set()).add(int(file_id))
     for kind in ("png", "jpg", "hdr", "wav", "shader", "shadergraph", "txt"):
         for meta in paths:
-            if meta.endswith(f".{kind}.meta") and (guid := guid_in(Path(meta).read_bytes())) in used:
+            if meta.endswith(f".{kind}.meta") and (guid := guid_in_meta(Path(meta).read_bytes())) in used:
                 shutil.copy(meta, project / f"Assets/{guid}.{kind}.meta")
     editor = FilesEditor(ProjectCaches(project), Call(request_id="", label="", effect=Effect.READ))
     try:

@@ -8,7 +8,7 @@ from support.projects import REPOSITORY, snapshot
 from unitycli.errors import ToolError
 from unitycli.formats.csharp import anchors, edits
 from unitycli.formats.csharp.members import find_method, type_parts
-from unitycli.formats.csharp.source import Source
+from unitycli.formats.csharp.source import SourceText
 from unitycli.formats.csharp.syntax import Syntax
 
 PATH = "Assets/Scripts/A.cs"
@@ -267,7 +267,7 @@ def test_valid_sources_parse_and_each_method_replaces_itself():
     files = list(folder.rglob("*.cs"))
     methods = refused = 0
     for path in files:
-        source = Source.decode(data := path.read_bytes())
+        source = SourceText.decode(data := path.read_bytes())
         syntax = Syntax(source.text)
         assert syntax.problems() == [], path
         for part in type_parts(syntax):

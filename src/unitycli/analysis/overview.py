@@ -3,29 +3,15 @@
 from collections import Counter
 from typing import Any
 
-from unitycli.analysis.survey import own_roots
+from unitycli.analysis.own_files import own_roots
+from unitycli.analysis.packages import absent_packages, declared_packages
 from unitycli.engine.settings import BUILT_IN_TAGS
 from unitycli.project import Project
-from unitycli.storage.layout import MANIFEST, PACKAGE_LOCK, dependencies_in
 
 _PLAYER_SETTINGS = "ProjectSettings/ProjectSettings.asset"
 _INPUT_HANDLERS = {"0": "input_manager", "1": "input_system", "2": "both"}
 _COUNTED = {"unity": "scenes", "prefab": "prefabs", "cs": "scripts", "mat": "materials"}
-# Neither kind has assets of its own.
-_EMPTY_PACKAGES = ("com.unity.modules.", "com.unity.feature.")
 _LISTED = 40
-
-
-def declared_packages(project: Project, source: str = MANIFEST) -> dict[str, Any]:
-    return project.workspace.derive(source, dependencies_in) or {}
-
-
-def absent_packages(project: Project) -> list[str]:
-    """Those that the project uses and that are not on disk: any GUID that nothing else has could be theirs."""
-    names = {*declared_packages(project), *declared_packages(project, PACKAGE_LOCK)}
-    return sorted(
-        name for name in names - project.workspace.layout.packages().keys() if not name.startswith(_EMPTY_PACKAGES)
-    )
 
 
 def overview(project: Project) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from unitycli.cli.session import misuse
 from unitycli.errors import suggestion
 from unitycli.formats.lazy_regex import lazy_regex
-from unitycli.formats.literals import structured
+from unitycli.formats.unquoted_json import parse_object
 from unitycli.protocol import wire
 
 Parameter: TypeAlias = dict[str, Any]  # as in a tool's catalog entry
@@ -119,7 +119,7 @@ class Words:
 
     def _add(self, parameter: Parameter, text: str) -> None:
         name, schema = parameter["name"], parameter["schema"]
-        value = text if item_of(schema).get("type") == "string" else structured(text) if schema else _value(text)
+        value = text if item_of(schema).get("type") == "string" else parse_object(text) if schema else _value(text)
         if self._open_ended and parameter["type"] != "string" and isinstance(value, str):
             value = _typed(value)
         if takes_objects(parameter) and isinstance(value, str) and not _is_plain(value):
@@ -128,7 +128,7 @@ class Words:
             self._args[name] = value
             return
         if isinstance(value, str):
-            value = structured(value, json_too=True)
+            value = parse_object(value, json_too=True)
         if isinstance(value, str) and _LIST_OF_WORDS.fullmatch(value):
             value = re.split(", ?", value)
         self._args.setdefault(name, []).extend(value if isinstance(value, list) else [value])
@@ -207,8 +207,8 @@ def _typed(text: str) -> Any:
     with suppress(ValueError):
         values = wire.decode(f"[{text}]")
         return values[0] if len(values) == 1 else values or text
-    return structured(text)
+    return parse_object(text)
 
 
 def _value(text: str) -> Any:
-    return None if text == "null" else structured(text)
+    return None if text == "null" else parse_object(text)

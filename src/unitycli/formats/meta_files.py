@@ -19,7 +19,7 @@ _IMPORTERS = {
 }
 
 
-def guid_in(meta: bytes) -> str:
+def guid_in_meta(meta: bytes) -> str:
     """Empty if there is none."""
     match = _GUID.search(meta)
     return match[1].decode().lower() if match else ""
@@ -29,7 +29,7 @@ def new_guid() -> str:
     return os.urandom(16).hex()
 
 
-def with_guid(meta: bytes, guid: str) -> bytes:
+def meta_with_guid(meta: bytes, guid: str) -> bytes:
     match = _GUID.search(meta)
     return meta[: match.start(1)] + guid.encode() + meta[match.end(1) :] if match else meta
 

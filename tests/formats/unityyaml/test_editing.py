@@ -98,11 +98,11 @@ def test_documents_are_placed_sorted_or_after_another():
     file = UnityFile.parse(TEXT.encode())
     for file_id in (25, 40, -5, 20, 35):
         file.add(21, file_id, "Material", {"a": 1})
-    first = file.add(21, 99, "Material", {"a": 1}, place=file[10])
-    file.add(21, 98, "Material", {"a": 1}, place=first)
-    file.add(21, 97, "Material", {"a": 1}, place=file[10])
-    file.add(21, 1, "Material", {"a": 1}, place="end")
-    file.add(21, 2, "Material", {"a": 1}, place="start")
+    first = file.add(21, 99, "Material", {"a": 1}, position=file[10])
+    file.add(21, 98, "Material", {"a": 1}, position=first)
+    file.add(21, 97, "Material", {"a": 1}, position=file[10])
+    file.add(21, 1, "Material", {"a": 1}, position="end")
+    file.add(21, 2, "Material", {"a": 1}, position="start")
     assert [each.file_id for each in file] == [2, -5, 10, 97, 99, 98, 20, 25, 30, 35, 40, 1]
     assert [each.line for each in file] == [each.line for each in UnityFile.parse(file.to_bytes())]
     for file_id in (25, 40, -5, 20, 35, 99, 98, 97, 1, 2):

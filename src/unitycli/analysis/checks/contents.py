@@ -8,8 +8,9 @@ from operator import attrgetter
 from unitycli.analysis.checks.findings import Finding, Severity
 from unitycli.analysis.checks.targets import Absence, Targets
 from unitycli.analysis.checks.unity_events import check_listeners, may_have_listeners
-from unitycli.analysis.locations import MODIFICATIONS, SOURCE_FIELDS, Locations, is_instance_bookkeeping
-from unitycli.analysis.survey import has_hierarchy
+from unitycli.analysis.instance_fields import MODIFICATIONS, SOURCE_FIELDS, is_instance_bookkeeping
+from unitycli.analysis.object_locations import Locations
+from unitycli.analysis.own_files import has_hierarchy
 from unitycli.engine.class_ids import MONO_BEHAVIOUR, PREFAB_INSTANCE
 from unitycli.engine.prefabs import PREFAB_FILE_ID
 from unitycli.errors import ToolError
@@ -18,13 +19,15 @@ from unitycli.formats.unityyaml import (
     NULL,
     Document,
     Occurrence,
-    Path,
+    PropertyPath,
     Reference,
     UnityFile,
+    as_text,
     check_syntax,
     override_targets,
+    reference_field,
+    source_prefab,
 )
-from unitycli.formats.unityyaml.lenient import as_text, reference_field, source_of
 from unitycli.project import Hierarchy, PrefabInstance, Project
 
 # Overrides name their target thousands of times, and are checked through the hierarchy instead.
@@ -130,7 +133,7 @@ class FileCheck:
     def _references(self, document: Document, absent: dict[Reference, Absence]) -> Iterator[Finding]:
         needle = next(iter(absent)).guid if len(absent) == 1 else ""
         candidates: Iterable[Occurrence] = self._survey.occurrences(document, needle)
-        if document.class_id == PREFAB_INSTANCE and list(absent) == [source := source_of(document)]:
+        if document.class_id == PREFAB_INSTANCE and list(absent) == [source := source_prefab(document)]:
             field = next(name for name in SOURCE_FIELDS if document.field(name))
             candidates = [Occurrence((field,), source, 0)]
         for found in candidates:
@@ -148,7 +151,7 @@ class FileCheck:
                 return f"is no longer in '{instance.source_path}'"
         return None
 
-    def _matters(self, document: Document, path: Path) -> bool:
+    def _matters(self, document: Document, path: PropertyPath) -> bool:
         if document.stripped or is_instance_bookkeeping(document, path):
             return False
         if self._hierarchy and path[0] in _STRUCTURE:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from unitycli.analysis.locations import Locations
-from unitycli.analysis.remembering import sharing
-from unitycli.analysis.survey import Report, visit
+from unitycli.analysis.kept_results import sharing
+from unitycli.analysis.object_locations import Locations
+from unitycli.analysis.visiting import ReportProgress, visit
 from unitycli.errors import ToolError
-from unitycli.formats.unityyaml import Path
+from unitycli.formats.unityyaml import PropertyPath
 from unitycli.project import Project
 from unitycli.storage.file_cache import give_back
 
@@ -25,11 +25,11 @@ class Finding(NamedTuple):
     message: str
     # The fileID of the document, and the place in it. They are put into words only for the findings that are shown.
     document: int | None = None
-    path: Path = ()
+    path: PropertyPath = ()
     about: str = ""  # the GUID of the other asset that it concerns
 
 
-def present(project: Project, findings: Sequence[Finding], report: Report) -> list[dict[str, Any]]:
+def present(project: Project, findings: Sequence[Finding], report: ReportProgress) -> list[dict[str, Any]]:
     by_file: dict[str, list[int]] = {}
     for index, finding in enumerate(findings):
         by_file.setdefault(finding.file, []).append(index)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 
 from unitycli.analysis.checks.findings import Finding
-from unitycli.analysis.references.guids import Contents, lines_with
+from unitycli.analysis.own_files import own_roots
+from unitycli.analysis.references.guids import FileGuids, lines_with
 from unitycli.analysis.references.index import ReferenceIndex
-from unitycli.analysis.survey import own_roots
 from unitycli.project import Project
 
 # Unity imports such a folder as one plug-in, and gives what is in it no .meta files.
@@ -14,7 +14,7 @@ _PLUG_INS = (".bundle/", ".framework/", ".xcframework/", ".plugin/", ".androidli
 
 
 def check_metas(
-    project: Project, index: ReferenceIndex, tops: Collection[str], chosen: Iterable[tuple[str, Contents]]
+    project: Project, index: ReferenceIndex, tops: Collection[str], chosen: Iterable[tuple[str, FileGuids]]
 ) -> Iterator[Finding]:
     """`tops` are the assets and folders to check, and `chosen` is their part of the index."""
     roots, database = tuple(f"{root}/" for root in own_roots(project)), project.database
@@ -42,7 +42,7 @@ def check_metas(
 
 
 def check_guids(
-    project: Project, chosen: Iterable[tuple[str, Contents]], is_chosen: Callable[[str], bool]
+    project: Project, chosen: Iterable[tuple[str, FileGuids]], is_chosen: Callable[[str], bool]
 ) -> Iterator[Finding]:
     mounts, database = own_roots(project), project.database
     roots = tuple(f"{root}/" for root in mounts)

@@ -6,11 +6,12 @@ from unitycli.analysis.checks.contents import FileCheck, SyntaxCheck
 from unitycli.analysis.checks.findings import SEVERITIES, Finding
 from unitycli.analysis.checks.metas import check_guids, check_metas
 from unitycli.analysis.checks.targets import Targets, former_guids
-from unitycli.analysis.git import Repository
-from unitycli.analysis.references.guids import Contents
+from unitycli.analysis.git_history import Repository
+from unitycli.analysis.kept_results import sharing
+from unitycli.analysis.own_files import has_hierarchy, own_roots
+from unitycli.analysis.references.guids import FileGuids
 from unitycli.analysis.references.index import ReferenceIndex
-from unitycli.analysis.remembering import sharing
-from unitycli.analysis.survey import Report, has_hierarchy, own_roots, visit
+from unitycli.analysis.visiting import ReportProgress, visit
 from unitycli.errors import ToolError
 from unitycli.project import Project
 from unitycli.storage.layout import is_asset_path
@@ -24,13 +25,13 @@ _UNSEARCHED = {
 }
 
 
-def _may_have_faults(path: str, contents: Contents) -> bool:
+def _may_have_faults(path: str, contents: FileGuids) -> bool:
     is_structured = contents.is_yaml or has_hierarchy(path) or (path.endswith(".meta") and contents.guids)
     return bool(is_structured or contents.conflict or contents.unsearched)
 
 
-class Check:
-    def __init__(self, project: Project, report: Report, since: str) -> None:
+class ProjectCheck:
+    def __init__(self, project: Project, report: ReportProgress, since: str) -> None:
         self._project, self._report, self._since = project, report, since
         self._index = ReferenceIndex(project, report)
         self.targets = Targets(project, since)
@@ -64,7 +65,7 @@ class Check:
         paths += (path for path in self._affected(part) if path not in part) if part is not None else ()
         shared = sharing()
         for path in visit(self._project, sorted(paths), "Checking", self._report):
-            found = self._check_file(path, self._index.get(path) or Contents())
+            found = self._check_file(path, self._index.get(path) or FileGuids())
             findings += (
                 each._replace(message=shared(each.message), path=shared(each.path))
                 for each in found
@@ -81,7 +82,7 @@ class Check:
             path = path.rpartition("/")[0]
         return bool(path)
 
-    def _affected(self, chosen: dict[str, Contents]) -> list[str]:
+    def _affected(self, chosen: dict[str, FileGuids]) -> list[str]:
         """The users of the chosen assets and, since a script can come through a prefab, what is built on those."""
         owned = ((meta[:-5], contents.own_guid) for meta, contents in chosen.items() if contents.own_guid)
         self._guids.update(guid for path, guid in owned if self.targets.can_fail_its_users(path, guid))
@@ -92,7 +93,7 @@ class Check:
             users = self._index.users(reached)
         return users
 
-    def _check_file(self, path: str, contents: Contents) -> Iterator[Finding]:
+    def _check_file(self, path: str, contents: FileGuids) -> Iterator[Finding]:
         if contents.conflict:
             yield Finding("error", "conflict_markers", path, contents.conflict, "It has an unresolved merge conflict.")
         elif contents.unsearched:

@@ -4,15 +4,15 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from unitycli.analysis.git import Repository
-from unitycli.analysis.overview import absent_packages
-from unitycli.analysis.survey import is_structured
+from unitycli.analysis.git_history import Repository
+from unitycli.analysis.own_files import is_structured
+from unitycli.analysis.packages import absent_packages
 from unitycli.engine import catalog
 from unitycli.engine.asset_types import extension_of
 from unitycli.engine.builtin_assets import is_built_in
 from unitycli.engine.prefabs import PREFAB_FILE_ID
 from unitycli.errors import ToolError
-from unitycli.formats.meta_files import guid_in
+from unitycli.formats.meta_files import guid_in_meta
 from unitycli.formats.unityyaml import Reference
 from unitycli.project import Project
 from unitycli.storage.layout import MANIFEST
@@ -32,7 +32,9 @@ def former_guids(repository: Repository, revision: str, changed: list[str]) -> d
     """The GUIDs that the changed `.meta` files had in a revision, each with its asset's place."""
     metas = [path for path in changed if path.endswith(".meta")]
     return {
-        guid_in(data): path[:-5] for path, data in zip(metas, repository.read(revision, metas), strict=True) if data
+        guid_in_meta(data): path[:-5]
+        for path, data in zip(metas, repository.read(revision, metas), strict=True)
+        if data
     }
 
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from unitycli.analysis.checks.findings import Finding, Severity
-from unitycli.analysis.locations import MODIFICATIONS
+from unitycli.analysis.instance_fields import MODIFICATIONS
 from unitycli.errors import ToolError
-from unitycli.formats.unityyaml import Document, Path, Reference, parse_property_path, value_at
-from unitycli.formats.unityyaml.lenient import as_text
+from unitycli.formats.unityyaml import Document, PropertyPath, Reference, as_text, parse_property_path, value_at
 from unitycli.project import Hierarchy, Project, UnityObject
 
 _CALLS = "m_PersistentCalls.m_Calls.Array.data["
@@ -51,7 +50,7 @@ def _fits(mode: str, parameters: list[str]) -> bool:
     return parameters == wanted or (len(parameters) == len(wanted) and parameters not in _PARAMETERS.values())
 
 
-def _calls(hierarchy: Hierarchy, documents: list[Document]) -> Iterator[tuple[Document, Path, Any]]:
+def _calls(hierarchy: Hierarchy, documents: list[Document]) -> Iterator[tuple[Document, PropertyPath, Any]]:
     """The listeners that this file defines or overrides, each with the place that says so."""
     for document in documents:
         instance = hierarchy.instances.get(document.file_id)

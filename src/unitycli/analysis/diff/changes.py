@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from unitycli.analysis.diff.revisions import Pair
-from unitycli.analysis.diff.value_changes import Version, differences
-from unitycli.analysis.locations import class_name, place_of
-from unitycli.analysis.survey import has_hierarchy
+from unitycli.analysis.diff.value_changes import DiffSide, differences
+from unitycli.analysis.object_locations import class_name, location_of
+from unitycli.analysis.own_files import has_hierarchy
 from unitycli.engine.asset_types import extension_of
 from unitycli.engine.class_ids import GAME_OBJECT
 from unitycli.formats.unityyaml import (
@@ -15,12 +15,12 @@ from unitycli.formats.unityyaml import (
     Modification,
     Reference,
     UnityFile,
+    as_list,
     format_property_path,
+    property_steps,
     short_property_path,
     value_at,
 )
-from unitycli.formats.unityyaml.lenient import as_list
-from unitycli.formats.unityyaml.paths import steps_of
 from unitycli.project import GameObject, Hierarchy, HierarchyLoader, PrefabInstance, Project, UnityObject, descend
 
 Change = dict[str, Any]
@@ -38,18 +38,18 @@ def compare(project: Project, pair: Pair) -> list[Change]:
     earlier, later = pair.loaders or (project.loader,) * 2
     path, guid = pair.path, project.database.guid_of(pair.path)
 
-    def version(data: bytes | None, asset: str) -> Version:
+    def version(data: bytes | None, asset: str) -> DiffSide:
         if has_hierarchy(asset) and extension_of(asset) == extension_of(path):
-            return Version(project, later.hierarchy(asset))
+            return DiffSide(project, later.hierarchy(asset))
         file = UnityFile.new(path) if data is None else UnityFile.parse(data, path)
-        return Version(project, later.hierarchy_of(file, path, guid))
+        return DiffSide(project, later.hierarchy_of(file, path, guid))
 
     old, new = map(version, (pair.old, pair.new), pair.assets)
     return list(_Comparison(project, old, new, earlier).changes())
 
 
 class _Comparison:
-    def __init__(self, project: Project, old: Version, new: Version, earlier: HierarchyLoader) -> None:
+    def __init__(self, project: Project, old: DiffSide, new: DiffSide, earlier: HierarchyLoader) -> None:
         self._project, self._old, self._new, self._earlier = project, old, new, earlier
 
     def changes(self) -> Iterator[Change]:
@@ -67,7 +67,7 @@ class _Comparison:
         loose = [[each for each in hierarchy.objects.values() if each.owner is None] for hierarchy in (old, new)]
         yield from self._parts(loose[0], loose[1], "added", "removed")
 
-    def _whole(self, change: str, version: Version, other: Version, target: GameObject) -> Change:
+    def _whole(self, change: str, version: DiffSide, other: DiffSide, target: GameObject) -> Change:
         """An object with what came or went along with it."""
         row: Change = {"change": change, "object": version.hierarchy.path_of(target)}
         if target.is_instance_root and target.instance:
@@ -171,12 +171,12 @@ class _Comparison:
         sides = {"from": (self._old, was), "to": (self._new, now)}
         return {name: version.words(value) for name, (version, value) in sides.items() if value is not None}
 
-    def _row(self, change: str, version: Version, obj: UnityObject, *, override: bool = False) -> Change:
-        place = place_of(self._project, version.hierarchy, obj)
+    def _row(self, change: str, version: DiffSide, obj: UnityObject, *, override: bool = False) -> Change:
+        place = location_of(self._project, version.hierarchy, obj)
         return {"change": change, **place} | ({"override": True} if override else {})
 
 
-def _twin(version: Version, obj: UnityObject) -> UnityObject | None:
+def _twin(version: DiffSide, obj: UnityObject) -> UnityObject | None:
     found = version.hierarchy.objects.get(obj.key)
     return found if found and (found.class_id == obj.class_id or (found.owner and obj.instance)) else None
 
@@ -186,14 +186,14 @@ def _is_guess(obj: UnityObject) -> bool:
     return obj.origin is None and not isinstance(obj, GameObject)
 
 
-def _value(version: Version, override: Modification | None) -> Any:
+def _value(version: DiffSide, override: Modification | None) -> Any:
     if override is None:
         return None
     return override.value if override.object_reference.is_null else version.comparable(override.object_reference)
 
 
 def _inherited(instance: PrefabInstance, source: Hierarchy, key: int, path: str) -> Any:
-    steps, obj = steps_of(path), source.get(key)
+    steps, obj = property_steps(path), source.get(key)
     data = source.data(obj, [str(step) for step in steps[:1]]) if obj else {}
     if steps[-2:] == ARRAY_SIZE:
         items = value_at(data, steps[:-2])

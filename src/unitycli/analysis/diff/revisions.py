@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from unitycli.analysis.git import Repository
-from unitycli.analysis.survey import Report, has_hierarchy, visit
+from unitycli.analysis.git_history import Repository
+from unitycli.analysis.own_files import has_hierarchy
+from unitycli.analysis.visiting import ReportProgress, visit
 from unitycli.engine.asset_types import extension_of
 from unitycli.errors import not_found
-from unitycli.formats.meta_files import guid_in
+from unitycli.formats.meta_files import guid_in_meta
 from unitycli.project import HierarchyLoader, PastPrefabs, Project
 
 _COMPARED = frozenset(("unity", "prefab", "asset", "mat", "anim", "controller", "overridecontroller", "playable"))
@@ -24,7 +25,9 @@ class Pair(NamedTuple):
     assets: tuple[str, str] = ("", "")
 
 
-def between_revisions(project: Project, path: str | None, old: str, new: str | None, report: Report) -> Iterator[Pair]:
+def between_revisions(
+    project: Project, path: str | None, old: str, new: str | None, report: ReportProgress
+) -> Iterator[Pair]:
     """Of one file, or of all that differ in a folder or the project. Without `new`, against the files on disk."""
     repository, layout = Repository(project.root), project.workspace.layout
     old_tree = repository.revision(old, "from")
@@ -64,7 +67,7 @@ def _differing_prefabs(project: Project, repository: Repository, tree: str) -> P
 
     metas = repository.read(tree, [f"{place}.meta" for place in places])
     return {
-        guid_in(meta): (project.workspace.layout.asset_path(place), cache(partial(read, place)))
+        guid_in_meta(meta): (project.workspace.layout.asset_path(place), cache(partial(read, place)))
         for place, meta in zip(places, metas, strict=True)
         if meta
     }

@@ -5,10 +5,10 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any
 
-from unitycli.analysis.locations import class_name
+from unitycli.analysis.object_locations import class_name
 from unitycli.engine.asset_types import IDS_PER_CLASS
 from unitycli.engine.builtin_assets import built_in_asset
-from unitycli.formats.unityyaml import FlowMap, Path, Reference
+from unitycli.formats.unityyaml import FlowMap, PropertyPath, Reference
 from unitycli.project import GameObject, Hierarchy, Project
 
 _LONGEST = 300
@@ -16,7 +16,7 @@ _LONGEST = 300
 _LONGEST_ALIGNED = 5000
 
 
-class Version:
+class DiffSide:
     """One side of a comparison."""
 
     def __init__(self, project: Project, hierarchy: Hierarchy) -> None:
@@ -60,7 +60,7 @@ class Version:
         return asset if reference.file_id % IDS_PER_CLASS == 0 else f"{asset}#{reference.file_id}"
 
 
-def differences(old: Any, new: Any, path: Path = ()) -> Iterator[tuple[Path, Any, Any]]:
+def differences(old: Any, new: Any, path: PropertyPath = ()) -> Iterator[tuple[PropertyPath, Any, Any]]:
     """Path, old value and new value; None for a side that lacks it. A vector or colour is one value."""
     if old == new:
         return
@@ -83,7 +83,7 @@ def _by_key(items: list[Any]) -> dict[str, Any] | None:
     return merged if len(merged) == len(items) and any(key.startswith("_") for key in merged or "_") else None
 
 
-def _list_differences(old: list[Any], new: list[Any], path: Path) -> Iterator[tuple[Path, Any, Any]]:
+def _list_differences(old: list[Any], new: list[Any], path: PropertyPath) -> Iterator[tuple[PropertyPath, Any, Any]]:
     """An item that was put in or taken out is one change, not one for every item after it."""
     blocks: list[tuple[str, int, int, int, int]] = [("replace", 0, len(old), 0, len(new))]
     if len(old) != len(new) and max(len(old), len(new)) <= _LONGEST_ALIGNED:

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from unitycli.analysis.locations import Script, script_of
-from unitycli.analysis.remembering import version_of
+from unitycli.analysis.kept_results import version_of
+from unitycli.analysis.object_locations import Script, script_of
 from unitycli.engine.class_ids import GAME_OBJECT, MONO_BEHAVIOUR, PREFAB_INSTANCE
 from unitycli.engine.prefabs import MAX_PREFAB_DEPTH
 from unitycli.errors import ToolError
-from unitycli.formats.unityyaml import Reference, UnityFile
-from unitycli.formats.unityyaml.lenient import source_of
+from unitycli.formats.unityyaml import Reference, UnityFile, source_prefab
 from unitycli.project import INFERRED_CLASSES, Project
 from unitycli.storage.index_file import PathTable
 
@@ -38,7 +37,7 @@ def _outline(file: UnityFile) -> _Outline:
         if document.class_id == MONO_BEHAVIOUR:
             scripts[script_of(document)] = None
         elif document.class_id == PREFAB_INSTANCE:
-            sources[source_of(document).guid] = None
+            sources[source_prefab(document).guid] = None
             swaps_scripts |= b"m_Script" in document.raw
         elif document.class_id == GAME_OBJECT:
             has_objects |= not document.stripped

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from unitycli.analysis.own_files import has_hierarchy, is_writable
 from unitycli.analysis.query.selection import Match
 from unitycli.analysis.references.index import ReferenceIndex
-from unitycli.analysis.survey import Report, has_hierarchy, is_writable, visit
+from unitycli.analysis.visiting import ReportProgress, visit
 from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import paths_overlap
 from unitycli.project import Project
@@ -42,7 +43,7 @@ def find(project: Project, address: Address) -> Match:
     return Match(hierarchy, hierarchy.objects[address.key])
 
 
-def masks(project: Project, properties: Mapping[Address, Sequence[str]], report: Report) -> list[Address]:
+def masks(project: Project, properties: Mapping[Address, Sequence[str]], report: ReportProgress) -> list[Address]:
     """The objects, anywhere in the project, that override these serialized properties; the innermost first."""
     index = ReferenceIndex(project, report)
     prefabs = {address.file for address in properties}

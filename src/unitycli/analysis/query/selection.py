@@ -5,14 +5,15 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
-from unitycli.analysis.given_paths import asset_path
+from unitycli.analysis.own_files import hierarchy_files
+from unitycli.analysis.path_arguments import asset_path
 from unitycli.analysis.query.classes import ClassFilter
-from unitycli.analysis.survey import Report, hierarchy_files, visit
+from unitycli.analysis.visiting import ReportProgress, visit
 from unitycli.errors import ToolError, not_found
 from unitycli.project import GameObject, Hierarchy, Project, UnityObject
 
 
-class Selector(NamedTuple):
+class ObjectSelector(NamedTuple):
     """All the conditions that are given must hold. In a pattern, `*` is any text and `?` any one character."""
 
     files: Sequence[str] = ()
@@ -61,8 +62,8 @@ def chosen_files(project: Project, patterns: Sequence[str]) -> list[str]:
     return sorted(chosen) if patterns else everything
 
 
-class Selection:
-    def __init__(self, project: Project, selector: Selector, report: Report) -> None:
+class ObjectSelection:
+    def __init__(self, project: Project, selector: ObjectSelector, report: ReportProgress) -> None:
         self._project, self._selector, self._report = project, selector, report
         self._is_wanted: Callable[[str], bool] = cache(self._is_wanted_class)
         self._seen_classes: set[str] = set()

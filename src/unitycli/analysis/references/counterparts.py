@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from functools import cached_property
 
-from unitycli.analysis.survey import is_structured
+from unitycli.analysis.own_files import is_structured
 from unitycli.engine import catalog
 from unitycli.engine.asset_types import (
     GAME_OBJECT,

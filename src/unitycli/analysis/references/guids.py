@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from unitycli.engine.asset_types import extension_of
 from unitycli.engine.builtin_assets import is_built_in
-from unitycli.formats.meta_files import guid_in
+from unitycli.formats.meta_files import guid_in_meta
 from unitycli.formats.unityyaml import conflict_line, is_unity_yaml
 
 _LENGTH = 32
@@ -22,7 +22,7 @@ _SERIALIZED = frozenset(
 SNIFFED_BYTES = 1024
 
 
-class Contents(Struct, array_like=True, gc=False, omit_defaults=True):
+class FileGuids(Struct, array_like=True, gc=False, omit_defaults=True):
     """What the index keeps about one version of a file."""
 
     stamp: int = 0  # 0 if it cannot be relied on
@@ -58,12 +58,12 @@ def guids_in(data: bytes) -> set[str]:
     return {guid.decode().lower() for guid in found}
 
 
-def contents_of(path: str, data: bytes, stamp: int = 0, rest: Iterable[bytes] = ()) -> Contents:
+def contents_of(path: str, data: bytes, stamp: int = 0, rest: Iterable[bytes] = ()) -> FileGuids:
     """`data` may be only the start of a file that is not text. A large one goes on in `rest`, in whole lines."""
     if not is_text(data) or data.startswith(_LFS_POINTER):
         reason = "lfs_pointer" if is_text(data) else "binary"
-        return Contents(stamp, unsearched=reason if extension_of(path) in _SERIALIZED else "")
-    own = guid_in(data) if path.endswith(".meta") else ""
+        return FileGuids(stamp, unsearched=reason if extension_of(path) in _SERIALIZED else "")
+    own = guid_in_meta(data) if path.endswith(".meta") else ""
     found, conflict, lines, previous = guids_in(data), conflict_line(data), 0, data
     for piece in rest:
         found |= guids_in(piece)
@@ -71,7 +71,7 @@ def contents_of(path: str, data: bytes, stamp: int = 0, rest: Iterable[bytes] = 
         if not conflict and (line := conflict_line(piece)):
             conflict = lines + line
     guids = " ".join(sorted(guid for guid in found if guid != own and not is_built_in(guid)))
-    return Contents(stamp, guids, own, is_unity_yaml(data[:16]), conflict or 0)
+    return FileGuids(stamp, guids, own, is_unity_yaml(data[:16]), conflict or 0)
 
 
 def lines_with(data: bytes, guid: str) -> Iterator[int]:

@@ -7,8 +7,9 @@ from functools import cached_property, lru_cache
 
 import msgspec
 
-from unitycli.analysis.references.guids import SNIFFED_BYTES, Contents, contents_of, is_text
-from unitycli.analysis.survey import SETTINGS, Report, own_roots
+from unitycli.analysis.own_files import SETTINGS, own_roots
+from unitycli.analysis.references.guids import SNIFFED_BYTES, FileGuids, contents_of, is_text
+from unitycli.analysis.visiting import ReportProgress
 from unitycli.project import Project
 from unitycli.storage import disk
 from unitycli.storage.index_file import IndexFile
@@ -25,7 +26,7 @@ _MEDIA = (
     ".mp3", ".ogg", ".mp4", ".ttf", ".otf", ".dll", ".so", ".a",
 )  # fmt: skip
 
-_decode = msgspec.msgpack.Decoder(dict[str, Contents]).decode
+_decode = msgspec.msgpack.Decoder(dict[str, FileGuids]).decode
 
 
 class _Folder(msgspec.Struct, array_like=True, gc=False):
@@ -36,11 +37,11 @@ class _Folder(msgspec.Struct, array_like=True, gc=False):
     unsearched: list[str]
 
     @classmethod
-    def of(cls, project: dict[str, Contents]) -> "_Folder":
+    def of(cls, project: dict[str, FileGuids]) -> "_Folder":
         guids = " ".join({guid for contents in project.values() if contents.guids for guid in contents.guids.split()})
         return cls(msgspec.msgpack.encode(project), guids, [name for name in project if project[name].unsearched])
 
-    def files(self) -> dict[str, Contents]:
+    def files(self) -> dict[str, FileGuids]:
         return _decode(self.packed)
 
 
@@ -63,7 +64,7 @@ class _Store:
             self._unsaved += len(self.folders.pop(gone).files())
             self._marks.pop(gone, None)
 
-    def refresh(self, marks: dict[str, int | None], report: Report) -> None:
+    def refresh(self, marks: dict[str, int | None], report: ReportProgress) -> None:
         for done, (folder, mark) in enumerate(marks.items()):
             if mark is not None and self._marks.get(folder) == mark:
                 continue
@@ -107,20 +108,20 @@ class _Store:
         return is_plain
 
 
-def _read(path: str, status: os.stat_result, stamp: int) -> Contents:
+def _read(path: str, status: os.stat_result, stamp: int) -> FileGuids:
     if path.lower().endswith(_MEDIA):
-        return Contents(stamp)
+        return FileGuids(stamp)
     if not disk.Stamp(status.st_mtime_ns, 0, 0, 0, 0).is_settled():
         stamp = 0
     data = disk.head(path, _SMALL_BYTES if status.st_size < _SMALL_BYTES else SNIFFED_BYTES)
     if status.st_size >= _SMALL_BYTES and data and is_text(data):
         if status.st_size > disk.MAX_FILE_BYTES:
-            return Contents(stamp, unsearched="too_large")
+            return FileGuids(stamp, unsearched="too_large")
         with suppress(OSError), open(path, "rb") as file:
             pieces = iter(lambda: file.read(_PIECE_BYTES) + file.readline(), b"")
             return contents_of(path, next(pieces, b""), stamp, pieces)
         data = b""
-    return contents_of(path, data, stamp) if data or not status.st_size else Contents(unsearched="unreadable")
+    return contents_of(path, data, stamp) if data or not status.st_size else FileGuids(unsearched="unreadable")
 
 
 class ReferenceIndex:
@@ -129,13 +130,13 @@ class ReferenceIndex:
     A folder is compared with the disk when it is first needed.
     """
 
-    def __init__(self, project: Project, report: Report = lambda progress: None) -> None:
+    def __init__(self, project: Project, report: ReportProgress = lambda progress: None) -> None:
         workspace = project.workspace
         self._database, self._report = project.database, report
         self._store: _Store = workspace.memo.get(_Store) or workspace.memo.setdefault(_Store, _Store(workspace.layout))
         self._roots = tuple(f"{root}/" for root in (*own_roots(project), SETTINGS))
         self._current: dict[str, _Folder] = {}
-        self._written: dict[str, dict[str, Contents | None]] = {}
+        self._written: dict[str, dict[str, FileGuids | None]] = {}
         self._unpacked = lru_cache(16)(_decode)
         for place in workspace.overlay.pending:
             path = workspace.layout.asset_path(place)
@@ -167,15 +168,15 @@ class ReferenceIndex:
         self._compare(folders)
         return self._current
 
-    def __iter__(self) -> Iterator[tuple[str, Contents]]:
+    def __iter__(self) -> Iterator[tuple[str, FileGuids]]:
         return self._files_in(list(self._all))
 
-    def _files_in(self, folders: list[str]) -> Iterator[tuple[str, Contents]]:
+    def _files_in(self, folders: list[str]) -> Iterator[tuple[str, FileGuids]]:
         for folder in folders:
             for name, contents in self._current[folder].files().items():
                 yield f"{folder}/{name}", contents
 
-    def within(self, tops: Collection[str]) -> Iterator[tuple[str, Contents]]:
+    def within(self, tops: Collection[str]) -> Iterator[tuple[str, FileGuids]]:
         """These files and folders with their `.meta` files, and all that is in the folders."""
         prefixes = tuple(f"{top}/" for top in tops if self._has_folder(top) or "/" not in top)
         folders = self._folders(prefixes) if prefixes else []
@@ -185,7 +186,7 @@ class ReferenceIndex:
             if contents := self.get(path):
                 yield path, contents
 
-    def get(self, path: str) -> Contents | None:
+    def get(self, path: str) -> FileGuids | None:
         folder, _, name = path.rpartition("/")
         if folder not in self._current and self._has_folder(folder):
             self._compare([folder])

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Collection
 
 from unitycli.analysis.references.index import ReferenceIndex
-from unitycli.analysis.survey import Report, visit
+from unitycli.analysis.visiting import ReportProgress, visit
 from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError
 from unitycli.project import Project, with_subtrees
@@ -20,7 +20,7 @@ def file_ids_under(project: Project, prefab: str, ids: Collection[ObjectId]) -> 
 
 
 def files_that_need(
-    project: Project, prefab: str, wanted: set[int], report: Report, *, overrides: bool = False
+    project: Project, prefab: str, wanted: set[int], report: ReportProgress, *, overrides: bool = False
 ) -> list[str]:
     """Those that point at the objects or add to them, through any number of instances.
 

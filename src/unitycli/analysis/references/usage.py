@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from unitycli.analysis.locations import SOURCE_FIELDS, Locations, Script, is_instance_bookkeeping
+from unitycli.analysis.instance_fields import SOURCE_FIELDS, is_instance_bookkeeping
+from unitycli.analysis.kept_results import Recent, version_of
+from unitycli.analysis.object_locations import Locations, Script
+from unitycli.analysis.own_files import is_structured
 from unitycli.analysis.references.guids import SNIFFED_BYTES, contents_of, is_text, lines_with
-from unitycli.analysis.remembering import Recent, version_of
-from unitycli.analysis.survey import is_structured
 from unitycli.engine.class_ids import PREFAB_INSTANCE
-from unitycli.formats.unityyaml import Document, Occurrence, Path, Reference, UnreadableAsset
-from unitycli.formats.unityyaml.lenient import source_of
+from unitycli.formats.unityyaml import Document, Occurrence, PropertyPath, Reference, UnreadableAsset, source_prefab
 from unitycli.project import Project
 
 # In uses and in the files that they depend on; about 400 bytes each.
@@ -86,12 +86,12 @@ def _to_keep(project: Project, places: Locations, total: int, rows: list[dict[st
     return _Uses(total, [dict(row) for row in rows], versions, sources, places.class_names)
 
 
-def _structured_uses(project: Project, path: str, guid: str) -> list[tuple[Document, Path, int]]:
-    found: list[tuple[Document, Path, int]] = []
-    bookkeeping: list[tuple[Document, Path, int]] = []
+def _structured_uses(project: Project, path: str, guid: str) -> list[tuple[Document, PropertyPath, int]]:
+    found: list[tuple[Document, PropertyPath, int]] = []
+    bookkeeping: list[tuple[Document, PropertyPath, int]] = []
     other_use = re.compile(rb"(?:objectReference: \{[^}]*|value: [^\n]*)" + guid.encode())
     for document in project.workspace.parsed(path).file:
-        is_instance = document.class_id == PREFAB_INSTANCE and source_of(document).guid == guid
+        is_instance = document.class_id == PREFAB_INSTANCE and source_prefab(document).guid == guid
         if is_instance and not other_use.search(document.raw):
             # Spares reading thousands of overrides that name their source and nothing else.
             field = next(name for name in SOURCE_FIELDS if document.field(name))

@@ -6,8 +6,7 @@ from zlib import crc32
 import msgspec
 
 from unitycli.errors import ToolError, not_found
-from unitycli.formats.unityyaml import UnityFile, UnreadableAsset
-from unitycli.formats.unityyaml.lenient import as_list, as_text
+from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, as_list, as_text
 from unitycli.port import SceneInfo
 
 if TYPE_CHECKING:

@@ -11,8 +11,7 @@ from unitycli.engine.geometry import Pose, Quaternion, Vector
 from unitycli.engine.prefabs import Override
 from unitycli.engine.values import ObjectId, Ref
 from unitycli.errors import invalid, not_allowed, not_found
-from unitycli.formats.unityyaml import as_signed, format_property_path, paths_overlap, scalar_text
-from unitycli.formats.unityyaml.lenient import ATTRIBUTES
+from unitycli.formats.unityyaml import GAME_OBJECT_FIELDS, as_signed, format_property_path, paths_overlap, scalar_text
 from unitycli.port import Node, Origin, Page, Query
 from unitycli.project.editing import poses, structure, undriving
 from unitycli.project.hierarchy import driven, referrers
@@ -171,7 +170,7 @@ class FilesStage:
     ) -> None:
         hierarchy, found = self._object(target)
         given = {"name": name, "active": active, "tag": tag, "layer": layer}
-        fields = {ATTRIBUTES[key]: scalar_text(value) for key, value in given.items() if value is not None}
+        fields = {GAME_OBJECT_FIELDS[key]: scalar_text(value) for key, value in given.items() if value is not None}
         with self._objects.editing(hierarchy) as writer:
             writer.set_fields(found, fields)
 

@@ -14,7 +14,7 @@ from unitycli.engine import catalog
 from unitycli.engine.catalog.members import no_such_element, null_has_no_members, pick
 from unitycli.engine.values import Kind, Managed, ObjectId, Property, Value, ValueType
 from unitycli.errors import ToolError, ambiguous, invalid, not_found
-from unitycli.formats.unityyaml import ARRAY_SIZE, Path, Step, format_property_path, parse_property_path
+from unitycli.formats.unityyaml import ARRAY_SIZE, PropertyPath, PropertyStep, format_property_path, parse_property_path
 
 _LONGEST_ARRAY = 100_000
 _INT = ValueType(Kind.INT, "int")
@@ -24,7 +24,7 @@ class _Spot(NamedTuple):
     """A value that a slot's route gives, or a part of it."""
 
     slot: Slot
-    steps: Path
+    steps: PropertyPath
     type: ValueType
     value: Any
     holder: ValueType | None = None
@@ -102,7 +102,7 @@ class LiveProperties:
             rests.append(rest)
         return [self._property(spot, rest) for spot, rest in zip(self._fetch(wanted), rests, strict=True)]
 
-    def _property(self, top: _Spot, rest: Sequence[Step]) -> Property:
+    def _property(self, top: _Spot, rest: Sequence[PropertyStep]) -> Property:
         slot = top.slot
         start = self._descend(top, slot.path[1:]) if slot.route == "field" else top
         spot = self._descend(start, rest)
@@ -120,7 +120,7 @@ class LiveProperties:
         self._given_out[id(prop)] = (prop, spot)
         return prop
 
-    def _descend(self, spot: _Spot, steps: Sequence[Step]) -> _Spot:
+    def _descend(self, spot: _Spot, steps: Sequence[PropertyStep]) -> _Spot:
         for at, step in enumerate(steps):
             label = format_property_path((spot.slot.key, *spot.steps), short=True)
             if spot.type.kind is not Kind.ARRAY:
@@ -131,7 +131,7 @@ class LiveProperties:
                 spot = _element(spot, step, label)
         return spot
 
-    def _member(self, spot: _Spot, step: Step, label: str) -> _Spot:
+    def _member(self, spot: _Spot, step: PropertyStep, label: str) -> _Spot:
         kind, fields = spot.type, spot.value
         if isinstance(fields, Managed):
             kind, fields = self._live.values.managed[fields.type], fields.fields
@@ -195,14 +195,14 @@ def _rows(wanted: Sequence[tuple[int, Slot]]) -> list[tuple[int, str, str]]:
     return list(dict.fromkeys((raw, slot.route, slot.key) for raw, slot in wanted))
 
 
-def _element(spot: _Spot, step: Step, label: str) -> _Spot:
+def _element(spot: _Spot, step: PropertyStep, label: str) -> _Spot:
     items = spot.value or []
     if isinstance(step, str) or not 0 <= step < len(items):
         raise no_such_element(label, step, len(items))
     return _Spot(spot.slot, (*spot.steps, step), spot.type.element or ValueType(Kind.UNKNOWN), items[step])
 
 
-def _patched(whole: Any, steps: Path, value: Any) -> Any:
+def _patched(whole: Any, steps: PropertyPath, value: Any) -> Any:
     if not steps:
         return value
     changed = whole.copy()

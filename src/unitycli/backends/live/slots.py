@@ -9,7 +9,7 @@ from unitycli.engine import catalog
 from unitycli.engine.catalog.members import bookkeeping_property, pick
 from unitycli.engine.values import ValueType
 from unitycli.errors import ToolError
-from unitycli.formats.unityyaml import Path, parse_property_path
+from unitycli.formats.unityyaml import PropertyPath, parse_property_path
 
 # Reading one of these makes a copy that would be saved into the scene.
 _SHARED = {
@@ -46,7 +46,7 @@ class Slot(NamedTuple):
     shown: str
     route: Literal["field", "member", "shader"]
     key: str
-    path: Path = ()  # of the serialized data that it is or stands for, if that is known
+    path: PropertyPath = ()  # of the serialized data that it is or stands for, if that is known
     writable: bool = True
     is_field: bool = False
 

@@ -12,18 +12,30 @@ from unitycli.formats.csharp.declarations import (
     Constant,
     Declarations,
     EnumMember,
-    Field,
-    Method,
-    Parameter,
-    Property,
+    FieldDeclaration,
+    MethodDeclaration,
+    ParameterDeclaration,
+    PropertyDeclaration,
     TypeDeclaration,
     Using,
 )
 
 __all__ = [
-    "Argument", "Attribute", "Constant", "Declarations", "EnumMember", "Field", "Method", "Parameter", "Property",
-    "TypeDeclaration", "Using", "constant", "declarations", "holds",
-]  # fmt: skip
+    "Argument",
+    "Attribute",
+    "Constant",
+    "Declarations",
+    "EnumMember",
+    "FieldDeclaration",
+    "MethodDeclaration",
+    "ParameterDeclaration",
+    "PropertyDeclaration",
+    "TypeDeclaration",
+    "Using",
+    "constant",
+    "declarations",
+    "holds",
+]
 
 
 def declarations(data: bytes) -> Declarations:

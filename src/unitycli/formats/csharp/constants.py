@@ -12,7 +12,7 @@ from unitycli.formats.csharp.declarations import Constant
 from unitycli.formats.csharp.syntax import compact, members_of, parse, parts, text_of
 from unitycli.formats.lazy_regex import lazy_regex
 
-Lookup = Callable[[str], Constant]
+ConstantLookup = Callable[[str], Constant]
 
 # Name -> bits, and whether it is signed.
 _INTEGERS = {
@@ -52,19 +52,19 @@ def wrapped(value: int, integer_type: str) -> int:
     return value - (1 << bits) if signed and value >> (bits - 1) else value
 
 
-def evaluate_text(expression: str, lookup: Lookup) -> Constant:
+def evaluate_text(expression: str, lookup: ConstantLookup) -> Constant:
     root = parse(f"enum E {{ A = {expression}\n}}".encode())
     return None if root.has_error else evaluate(members_of(root.children[0])[0].child_by_field_name("value"), lookup)
 
 
-def evaluate(node: Node | None, lookup: Lookup) -> Constant:
+def evaluate(node: Node | None, lookup: ConstantLookup) -> Constant:
     try:
         return _value(node, lookup)
     except (TypeError, ValueError, ArithmeticError, LookupError, RecursionError):
         return None
 
 
-def _value(node: Node | None, lookup: Lookup) -> Constant:
+def _value(node: Node | None, lookup: ConstantLookup) -> Constant:
     """Raises for what is not constant."""
     if node is None:
         raise ValueError

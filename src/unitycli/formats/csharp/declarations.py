@@ -33,7 +33,7 @@ class Attribute(Struct, frozen=True):
     condition: str = ""
 
 
-class Field(Struct, frozen=True, kw_only=True):
+class FieldDeclaration(Struct, frozen=True, kw_only=True):
     """A field, or a property that has a backing field."""
 
     name: str
@@ -47,7 +47,7 @@ class Field(Struct, frozen=True, kw_only=True):
     line: int
 
 
-class Property(Struct, frozen=True, kw_only=True):
+class PropertyDeclaration(Struct, frozen=True, kw_only=True):
     """Any property, with or without a backing field."""
 
     name: str
@@ -58,16 +58,16 @@ class Property(Struct, frozen=True, kw_only=True):
     line: int
 
 
-class Parameter(Struct, frozen=True):
+class ParameterDeclaration(Struct, frozen=True):
     name: str
     type: str
     modifiers: tuple[str, ...] = ()
 
 
-class Method(Struct, frozen=True, kw_only=True):
+class MethodDeclaration(Struct, frozen=True, kw_only=True):
     name: str
     returns: str
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[ParameterDeclaration, ...]
     type_parameters: tuple[str, ...]
     modifiers: tuple[str, ...]
     condition: str
@@ -93,9 +93,9 @@ class TypeDeclaration(Struct, frozen=True, kw_only=True):
     bases: tuple[str, ...]  # for an enum, its underlying type
     attributes: tuple[Attribute, ...]
     usings: tuple[Using, ...]  # all that are in scope, outermost first
-    fields: tuple[Field, ...]
-    properties: tuple[Property, ...]
-    methods: tuple[Method, ...]
+    fields: tuple[FieldDeclaration, ...]
+    properties: tuple[PropertyDeclaration, ...]
+    methods: tuple[MethodDeclaration, ...]
     members: tuple[EnumMember, ...]
     nested: tuple["TypeDeclaration", ...]
     has_default_constructor: bool = False  # one without parameters that does something

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from unitycli.errors import ToolError, not_found, suggestion
-from unitycli.formats.csharp.reader import Place, Places, identity, parameters_of, type_parameters_of
+from unitycli.formats.csharp.reader import MemberKey, MemberKeys, identity, parameters_of, type_parameters_of
 from unitycli.formats.csharp.syntax import (
-    Declared,
     Syntax,
+    TypeNode,
     compact,
     has_balanced_braces,
     line_of,
@@ -62,8 +62,8 @@ class TypePart(NamedTuple):
 
 
 def type_parts(syntax: Syntax) -> list[TypePart]:
-    found: dict[int, tuple[Declared, dict[Place, Member]]] = {}
-    places = Places()
+    found: dict[int, tuple[TypeNode, dict[MemberKey, Member]]] = {}
+    places = MemberKeys()
     for root in syntax.roots:
         for declared in types_in(root):
             if declared.node.child_by_field_name("body") is None:
@@ -156,7 +156,7 @@ def _generic_name(node: Node) -> str:
     return name_of(node) + (f"<{', '.join(names)}>" if names else "")
 
 
-def _full_name(declared: Declared) -> str:
+def _full_name(declared: TypeNode) -> str:
     return ".".join(filter(None, (declared.namespace, *map(_generic_name, (*declared.outer, declared.node)))))
 
 

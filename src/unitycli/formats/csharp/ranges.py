@@ -7,12 +7,12 @@ from typing import NamedTuple
 from unitycli.errors import invalid
 from unitycli.formats.csharp.source import newline_of, with_newlines
 
-Position = tuple[int, int]  # line and column from 1; columns count UTF-16 code units
+LineColumn = tuple[int, int]  # line and column from 1; columns count UTF-16 code units
 
 
 class RangeEdit(NamedTuple):
-    start: Position
-    end: Position  # exclusive
+    start: LineColumn
+    end: LineColumn  # exclusive
     text: str
 
 
@@ -21,7 +21,7 @@ def apply_ranges(text: str, edits: Sequence[RangeEdit]) -> str:
     lines = text.split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
 
-    def offset(position: Position, index: int) -> int:
+    def offset(position: LineColumn, index: int) -> int:
         line, column = position
         if not 1 <= line <= len(lines):
             raise invalid("edits", f"edits[{index}] names line {line}, but the file has {len(lines)}.", index=index)

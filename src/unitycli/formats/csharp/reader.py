@@ -6,25 +6,25 @@ from typing import Any
 
 from tree_sitter import Node
 
-from unitycli.formats.csharp.constants import Lookup, evaluate, wrapped
+from unitycli.formats.csharp.constants import ConstantLookup, evaluate, wrapped
 from unitycli.formats.csharp.declarations import (
     Argument,
     Attribute,
     Constant,
     Declarations,
     EnumMember,
-    Field,
-    Method,
-    Parameter,
-    Property,
+    FieldDeclaration,
+    MethodDeclaration,
+    ParameterDeclaration,
+    PropertyDeclaration,
     TypeDeclaration,
     Using,
 )
-from unitycli.formats.csharp.source import Source
+from unitycli.formats.csharp.source import SourceText
 from unitycli.formats.csharp.syntax import (
     TYPE_KINDS,
-    Declared,
     Syntax,
+    TypeNode,
     compact,
     line_of,
     members_of,
@@ -34,11 +34,11 @@ from unitycli.formats.csharp.syntax import (
     types_in,
 )
 
-Place = tuple[int, str]
+MemberKey = tuple[int, str]
 
 
 def read(data: bytes) -> Declarations:
-    syntax = Syntax(Source.decode(data).text)
+    syntax = Syntax(SourceText.decode(data).text)
     return Declarations(declared_in(syntax), bool(syntax.problems(1)))
 
 
@@ -54,14 +54,14 @@ def type_parameters_of(node: Node) -> tuple[str, ...]:
     return tuple(name_of(name) for names in parts(node, "type_parameter_list") for name in parts(names))
 
 
-def parameters_of(method: Node) -> tuple[Parameter, ...]:
+def parameters_of(method: Node) -> tuple[ParameterDeclaration, ...]:
     node = method.child_by_field_name("parameters")
     found = [
-        Parameter(name_of(part), compact(part.child_by_field_name("type")), modifiers_of(part))
+        ParameterDeclaration(name_of(part), compact(part.child_by_field_name("type")), modifiers_of(part))
         for part in parts(node, "parameter")
     ]
     if node and (array := node.child_by_field_name("type")):
-        found.append(Parameter(name_of(node), compact(array), ("params",)))
+        found.append(ParameterDeclaration(name_of(node), compact(array), ("params",)))
     return tuple(found)
 
 
@@ -70,13 +70,13 @@ def identity(node: Node) -> int:
     return (node.child_by_field_name("body") or node).start_byte
 
 
-class Places:
+class MemberKeys:
     """Gives a member one key in all trees, whether `#if` chooses between its headers or between its bodies."""
 
     def __init__(self) -> None:
-        self._by_start: dict[int, Place] = {}
+        self._by_start: dict[int, MemberKey] = {}
 
-    def of(self, member: Node) -> Place:
+    def of(self, member: Node) -> MemberKey:
         return self._by_start.setdefault(member.start_byte, (member.end_byte, name_of(member)))
 
 
@@ -90,14 +90,14 @@ class _Reader:
 
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax
-        self._declared: dict[int, Declared] = {}
-        self._members: dict[int, dict[Place, Node]] = {}
+        self._declared: dict[int, TypeNode] = {}
+        self._members: dict[int, dict[MemberKey, Node]] = {}
         self._usings: dict[int, dict[int, Node]] = {}
         self._enum_values: dict[int, dict[int, int | None]] = {}
         self._bodies: dict[int, list[Node]] = {}
         self._attribute_lists: dict[int, dict[int, Node]] = {}  # by the end of what they are on
         self._known: dict[str, Constant] = {}  # constants and enum members, by `Type.Name`
-        places = Places()
+        places = MemberKeys()
         for root in syntax.roots:
             for declared in types_in(root):
                 key = identity(declared.node)
@@ -125,7 +125,7 @@ class _Reader:
             inside.setdefault(identity(outer[-1]) if outer else None, []).append(declaration)
         return tuple(reversed(inside.get(None, ())))
 
-    def _lookup(self, key: int) -> Lookup:
+    def _lookup(self, key: int) -> ConstantLookup:
         declared = self._declared[key]
         scopes = [name_of(node) for node in (declared.node, *reversed(declared.outer))]
 
@@ -145,7 +145,7 @@ class _Reader:
                     if (value := evaluate(_after_equals(variable), lookup)) is not None:
                         self._known[f"{name_of(node)}.{name_of(variable)}"] = value
 
-    def _learn_enum(self, key: int, lookup: Lookup) -> None:
+    def _learn_enum(self, key: int, lookup: ConstantLookup) -> None:
         values = self._enum_values[key] = {}
         for node in self._bodies[key]:
             underlying = next(iter(self._bases(node)), "int")
@@ -181,7 +181,7 @@ class _Reader:
             usings=tuple(self._using(using) for _, using in sorted(self._usings[key].items())),
             fields=tuple(field for member in members for field in self._fields(member, lookup)),
             properties=tuple(
-                Property(**self._member(member), type=_type_of(member), has_setter=_has_setter(member))
+                PropertyDeclaration(**self._member(member), type=_type_of(member), has_setter=_has_setter(member))
                 for member in of_kind("property")
             ),
             methods=tuple(map(self._method, of_kind("method"))),
@@ -201,7 +201,7 @@ class _Reader:
             line=line_of(node),
         )
 
-    def _attributes(self, node: Node, lookup: Lookup) -> tuple[Attribute, ...]:
+    def _attributes(self, node: Node, lookup: ConstantLookup) -> tuple[Attribute, ...]:
         return tuple(
             Attribute(
                 compact(attribute.child_by_field_name("name"))
@@ -242,15 +242,15 @@ class _Reader:
             compact(parts(node)[-1]), name_of(node), "static" in words, "global" in words, self._condition(node)
         )
 
-    def _method(self, node: Node) -> Method:
-        return Method(
+    def _method(self, node: Node) -> MethodDeclaration:
+        return MethodDeclaration(
             **self._member(node),
             returns=compact(node.child_by_field_name("returns")),
             parameters=parameters_of(node),
             type_parameters=type_parameters_of(node),
         )
 
-    def _fields(self, node: Node, lookup: Lookup) -> Iterator[Field]:
+    def _fields(self, node: Node, lookup: ConstantLookup) -> Iterator[FieldDeclaration]:
         if node.type == "field_declaration":
             declaration = parts(node, "variable_declaration")[0]
             variables = parts(declaration, "variable_declarator")
@@ -259,7 +259,7 @@ class _Reader:
         else:
             return
         for variable in variables:
-            yield Field(
+            yield FieldDeclaration(
                 name=name_of(variable),
                 modifiers=modifiers_of(node),
                 condition=self._condition(node),
@@ -290,7 +290,7 @@ def _has_backing_field(node: Node) -> bool:
     return any(accessor.child_by_field_name("body") is None for accessor in _accessors(node))
 
 
-def _argument(node: Node, lookup: Lookup) -> Argument:
+def _argument(node: Node, lookup: ConstantLookup) -> Argument:
     value = parts(node)[-1]
     typeof = _type_of(value) if value.type == "typeof_expression" else ""
     return Argument(text_of(value), name_of(node), evaluate(value, lookup), typeof)

@@ -7,13 +7,13 @@ BYTES = "latin-1"
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
 
 
-class Source(NamedTuple):
+class SourceText(NamedTuple):
     text: str
     mark: bytes
     encoding: str
 
     @classmethod
-    def decode(cls, data: bytes) -> "Source":
+    def decode(cls, data: bytes) -> "SourceText":
         """A file in an old code page, which nothing names, is read one character to a byte, so that its bytes last."""
         mark = next(mark for mark in _MARKS if data.startswith(mark))
         try:

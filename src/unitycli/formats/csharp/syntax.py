@@ -20,7 +20,7 @@ class Problem(NamedTuple):
     message: str
 
 
-class Declared(NamedTuple):
+class TypeNode(NamedTuple):
     """A type's node, and what surrounds it."""
 
     node: Node
@@ -93,9 +93,9 @@ def has_balanced_braces(node: Node) -> bool:
     return not any(part.is_missing for part in braces) and sum(part.type == "{" for part in braces) * 2 == len(braces)
 
 
-def types_in(root: Node) -> Iterator[Declared]:
+def types_in(root: Node) -> Iterator[TypeNode]:
     """Every type of a tree, in the order of the text."""
-    pending = [Declared(root, "", (), ())]
+    pending = [TypeNode(root, "", (), ())]
     while pending:
         declared = pending.pop()
         node, namespace, outer, usings = declared
@@ -111,7 +111,7 @@ def types_in(root: Node) -> Iterator[Declared]:
             if child.type == "using_directive":
                 usings = (*usings, child)
             elif child.type in TYPE_KINDS or child.type in _NAMESPACES or child.is_error:
-                inner.append(Declared(child, namespace, outer, usings))
+                inner.append(TypeNode(child, namespace, outer, usings))
         pending.extend(reversed(inner))
 
 

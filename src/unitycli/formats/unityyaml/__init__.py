@@ -1,28 +1,41 @@
 """Reads and edits Unity's text files, and keeps every byte that an edit does not touch."""
 
+from unitycli.formats.unityyaml import managed_references
 from unitycli.formats.unityyaml.document import Document, Occurrence
 from unitycli.formats.unityyaml.emit import as_read, scalar_text
 from unitycli.formats.unityyaml.envelope import check_size, conflict_line, is_unity_yaml
 from unitycli.formats.unityyaml.faults import MAX_FILE_BYTES, MAX_NESTING, UnreadableAsset
-from unitycli.formats.unityyaml.file import Place, UnityFile
+from unitycli.formats.unityyaml.file import InsertionPoint, UnityFile
 from unitycli.formats.unityyaml.instances import Modification, check_syntax, override_targets, read_instance
+from unitycli.formats.unityyaml.lenient_fields import (
+    GAME_OBJECT_FIELDS,
+    ROOT_ORDER,
+    as_int,
+    as_list,
+    as_reference,
+    as_text,
+    file_ids,
+    reference_field,
+    source_prefab,
+)
 from unitycli.formats.unityyaml.numbers import as_signed, format_double, format_float, pack_hex, to_float32, unpack_hex
 from unitycli.formats.unityyaml.paths import (
     ARRAY_SIZE,
     format_property_path,
     parse_property_path,
     paths_overlap,
+    property_steps,
     short_property_path,
 )
 from unitycli.formats.unityyaml.rope import Rope
 from unitycli.formats.unityyaml.values import (
     NULL,
     FlowMap,
-    Path,
+    PropertyPath,
+    PropertyStep,
     Quoted,
     Reference,
     Repeated,
-    Step,
     Writable,
     value_at,
     walk,
@@ -30,39 +43,50 @@ from unitycli.formats.unityyaml.values import (
 
 __all__ = [
     "ARRAY_SIZE",
+    "GAME_OBJECT_FIELDS",
     "MAX_FILE_BYTES",
     "MAX_NESTING",
     "NULL",
+    "ROOT_ORDER",
     "Document",
     "FlowMap",
+    "InsertionPoint",
     "Modification",
     "Occurrence",
-    "Path",
-    "Place",
+    "PropertyPath",
+    "PropertyStep",
     "Quoted",
     "Reference",
     "Repeated",
     "Rope",
-    "Step",
     "UnityFile",
     "UnreadableAsset",
     "Writable",
+    "as_int",
+    "as_list",
     "as_read",
+    "as_reference",
     "as_signed",
+    "as_text",
     "check_size",
     "check_syntax",
     "conflict_line",
+    "file_ids",
     "format_double",
     "format_float",
     "format_property_path",
     "is_unity_yaml",
+    "managed_references",
     "override_targets",
     "pack_hex",
     "parse_property_path",
     "paths_overlap",
+    "property_steps",
     "read_instance",
+    "reference_field",
     "scalar_text",
     "short_property_path",
+    "source_prefab",
     "to_float32",
     "unpack_hex",
     "value_at",

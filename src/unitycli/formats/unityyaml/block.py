@@ -13,7 +13,7 @@ from typing import Any
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml.faults import MAX_NESTING, Malformed, too_deep
 from unitycli.formats.unityyaml.inline import REFERENCE, read_inline, read_key
-from unitycli.formats.unityyaml.values import Path, Reference, Repeated, Step, walk
+from unitycli.formats.unityyaml.values import PropertyPath, PropertyStep, Reference, Repeated, walk
 
 KEY = (
     r"""(?![ \t'"{\[#]|-[ \r\n])(?:[^:\n]++|:(?![ \r\n]))*+"""
@@ -39,7 +39,7 @@ def read_block(text: str, depth: int = 0) -> Any:
     root: list[Any] = [""]
     # `holder[slot]` is an entry that has had no value yet, and so may get the lines that follow.
     holder: Any = root
-    slot: Step = 0
+    slot: PropertyStep = 0
     current: Any = root
     level = -1
     outer: list[tuple[int, Any]] = []
@@ -111,10 +111,10 @@ def _read_nested(text: str, depth: int) -> Any:
     return read_block(text, depth)
 
 
-def scan_block(text: str, needle: str, path: Path = ()) -> Iterator[tuple[Path, str | Reference, int]]:
+def scan_block(text: str, needle: str, path: PropertyPath = ()) -> Iterator[tuple[PropertyPath, str | Reference, int]]:
     """The scalars and references of the entries whose text holds `needle`, with path and lines down from the top."""
     # One level for each open collection: its column, the step into it, and whether it is a sequence.
-    levels: list[tuple[int, Step, bool]] = []
+    levels: list[tuple[int, PropertyStep, bool]] = []
     line = counted = 0
     wanted, entries = -1, _ENTRY.finditer(text)
     while entry := next(entries, None):

@@ -14,9 +14,9 @@ from unitycli.formats.unityyaml.faults import Malformed, UnreadableAsset
 from unitycli.formats.unityyaml.inline import REFERENCE
 from unitycli.formats.unityyaml.paths import format_property_path
 from unitycli.formats.unityyaml.spans import Span, around, entries, entry_rest, locate, read_span
-from unitycli.formats.unityyaml.splice import Splice, Splicer, folded
+from unitycli.formats.unityyaml.splice import Splicer, TextSplice, folded
 from unitycli.formats.unityyaml.store import Store
-from unitycli.formats.unityyaml.values import ABSENT, FlowMap, Path, Reference, Repeated, Writable, value_at
+from unitycli.formats.unityyaml.values import ABSENT, FlowMap, PropertyPath, Reference, Repeated, Writable, value_at
 
 # The class id of the one document of a `.meta` file, which has neither marker nor type name.
 META = -1
@@ -33,7 +33,7 @@ _new = tuple.__new__
 
 
 class Occurrence(NamedTuple):
-    path: Path
+    path: PropertyPath
     value: Any  # a Reference or a string
     line: int
 
@@ -60,7 +60,7 @@ class Document:
         self.stripped = stripped
         self._data: dict[str, Any] | None = None
         # For each list that was just appended to: its column, and how many bytes follow it. None until the first edit.
-        self._tails: dict[Path, tuple[int, int]] | None = None
+        self._tails: dict[PropertyPath, tuple[int, int]] | None = None
 
     def __repr__(self) -> str:
         return f"<Document !u!{self.class_id} &{self.file_id}{' stripped' if self.stripped else ''}>"
@@ -131,14 +131,14 @@ class Document:
             pass  # Reading the whole document reports the fault with its line.
         return self.data.get(name, default)
 
-    def get(self, path: Path | str, default: Any = None) -> Any:
+    def get(self, path: PropertyPath | str, default: Any = None) -> Any:
         path = _as_path(path)
         if not path or not isinstance(path[0], str):
             return value_at(self.data, path, default)
         top = self.field(path[0], ABSENT)
         return default if top is ABSENT else value_at(top, path[1:], default)
 
-    def line_of(self, path: Path | str) -> int:
+    def line_of(self, path: PropertyPath | str) -> int:
         """The line of the entry at `path`, or of the nearest one above it that exists."""
         text, root = self._text()
         return self.line + text.count("\n", 0, locate(text, root, _as_path(path))[0][-1].start)
@@ -167,13 +167,15 @@ class Document:
             if isinstance(found.value, Reference) and (found.value.guid == guid if guid else found.value.file_id):
                 yield found
 
-    def set(self, path: Path | str, value: Writable) -> bool:
+    def set(self, path: PropertyPath | str, value: Writable) -> bool:
         """Replaces an existing value, and says whether that changed anything."""
         path, new = _as_path(path), as_read(value)
         splicer, span, rest = self._open(path)
         return self._commit(splicer, self._change(splicer, span, rest, path, lambda _: new))
 
-    def insert(self, path: Path | str, value: Writable, *, after: str | None = None, before: str | None = None) -> None:
+    def insert(
+        self, path: PropertyPath | str, value: Writable, *, after: str | None = None, before: str | None = None
+    ) -> None:
         """Adds a key (`after` or `before` another if that exists, else last), or an item at the path's index."""
         path, new = _as_path(path), as_read(value)
         step = path[-1]
@@ -206,7 +208,7 @@ class Document:
         else:
             self._commit(splicer, self._change(splicer, span, rest, path[:-1], inserted))
 
-    def append(self, path: Path | str, value: Writable) -> None:
+    def append(self, path: PropertyPath | str, value: Writable) -> None:
         """Adds an item to a list. A run of appends takes constant time for each."""
         path, new = _as_path(path), as_read(value)
         items = value_at(self.data, path, ABSENT)
@@ -233,12 +235,12 @@ class Document:
             if count != following or other == path
         }
 
-    def remove(self, path: Path | str) -> None:
+    def remove(self, path: PropertyPath | str) -> None:
         """Removes a key or an item."""
         path = _as_path(path)
         self.remove_all(path[:-1], [path[-1]])
 
-    def remove_all(self, path: Path | str, steps: Iterable[str | int]) -> None:
+    def remove_all(self, path: PropertyPath | str, steps: Iterable[str | int]) -> None:
         """Removes several items (by index) or keys of the collection at `path`, in one pass."""
         path, doomed = _as_path(path), frozenset(steps)
         splicer, span, rest = self._open(path)
@@ -284,14 +286,14 @@ class Document:
         return count
 
     def _change(
-        self, splicer: Splicer, span: Span, rest: Path, path: Path, change: Callable[[Any], Any]
-    ) -> list[Splice]:
+        self, splicer: Splicer, span: Span, rest: PropertyPath, path: PropertyPath, change: Callable[[Any], Any]
+    ) -> list[TextSplice]:
         old = read_span(splicer.text, span)
         if value_at(old, rest, ABSENT) is ABSENT:
             raise self._absent(path)
         return splicer.replace(span, old, _changed(old, rest, change))
 
-    def _open(self, path: Path) -> tuple[Splicer, Span, Path]:
+    def _open(self, path: PropertyPath) -> tuple[Splicer, Span, PropertyPath]:
         if self._tails is None:
             if self._data is None:
                 self.read()  # Text that does not parse is not edited.
@@ -300,7 +302,7 @@ class Document:
         trail, rest = locate(text, root, path)
         return Splicer(text, self._store.folds_maps), trail[-1], rest
 
-    def _commit(self, splicer: Splicer, splices: list[Splice]) -> bool:
+    def _commit(self, splicer: Splicer, splices: list[TextSplice]) -> bool:
         if splices:
             self._store.put(self.slot, splicer.apply(splices, self._store.newline).encode())
             self._data, self._tails = None, {}
@@ -333,7 +335,7 @@ class Document:
     def _label(self) -> str:
         return f"'{self._store.name}'" if self.class_id == META else f"object {self.file_id} of '{self._store.name}'"
 
-    def _absent(self, path: Path) -> ToolError:
+    def _absent(self, path: PropertyPath) -> ToolError:
         name = format_property_path(path)
         return not_found(f"There is no '{name}' in {self._label()}.", property=name)
 
@@ -342,11 +344,11 @@ class Document:
         return UnreadableAsset(self._store.name, fault.reason, fault.cause, line, fault.column)
 
 
-def _as_path(path: Path | str) -> Path:
+def _as_path(path: PropertyPath | str) -> PropertyPath:
     return (path,) if isinstance(path, str) else tuple(path)
 
 
-def _changed(value: Any, path: Path, change: Callable[[Any], Any]) -> Any:
+def _changed(value: Any, path: PropertyPath, change: Callable[[Any], Any]) -> Any:
     """A copy of `value` with `change` applied to the part at `path`."""
     if not path:
         new = change(value)

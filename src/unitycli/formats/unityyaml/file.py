@@ -19,7 +19,7 @@ from unitycli.formats.unityyaml.values import Reference
 _MARKER = lazy_regex(rb"\n---(?: !u!([0-9]{1,10}) &(-?[0-9]{1,20})( stripped)?(?= *+\r?\n))?")
 
 # Where a new document goes: "sorted" by fileID as in scenes, at the "start" or "end", or right after the given one.
-Place: TypeAlias = Document | Literal["sorted", "start", "end"]
+InsertionPoint: TypeAlias = Document | Literal["sorted", "start", "end"]
 
 
 class UnityFile:
@@ -140,15 +140,15 @@ class UnityFile:
         fields: Mapping[str, Any],
         *,
         stripped: bool = False,
-        place: Place = "sorted",
+        position: InsertionPoint = "sorted",
     ) -> Document:
         body = folded(lambda fold: emit_entries({type_name: dict(fields)}, 0, fold), self._store.folds_maps)
-        return self._place(class_id, file_id, stripped, f"{body}\n".encode(), place)
+        return self._insert(class_id, file_id, stripped, f"{body}\n".encode(), position)
 
-    def add_copy(self, source: Document, ids: Mapping[int, int], *, place: Place = "sorted") -> Document:
+    def add_copy(self, source: Document, ids: Mapping[int, int], *, position: InsertionPoint = "sorted") -> Document:
         """Copies a document of any file. `ids` renames its own fileID and those it refers to within its file."""
         file_id = ids.get(source.file_id, source.file_id)
-        copy = self._place(source.class_id, file_id, source.stripped, source.raw.partition(b"\n")[2], place)
+        copy = self._insert(source.class_id, file_id, source.stripped, source.raw.partition(b"\n")[2], position)
         copy.remap(lambda old: Reference(ids[old.file_id]) if not old.guid and old.file_id in ids else old)
         return copy
 
@@ -158,20 +158,20 @@ class UnityFile:
         self._store.remove(found.slot)
         self._listed = None
 
-    def _place(self, class_id: int, file_id: int, stripped: bool, body: bytes, place: Place) -> Document:
+    def _insert(self, class_id: int, file_id: int, stripped: bool, body: bytes, position: InsertionPoint) -> Document:
         if file_id in self._by_id:
             raise ToolError("already_exists", f"'{self.name}' already has an object with the fileID {file_id}.")
         chunk = b"--- !u!%d &%d%s\n%s" % (class_id, file_id, b" stripped" if stripped else b"", body)
         chunk = chunk.replace(b"\r\n", b"\n").replace(b"\n", self.newline.encode())
-        if place == "sorted" and file_id - 1 in self._by_id:
+        if position == "sorted" and file_id - 1 in self._by_id:
             # In a file that a merge has left unsorted, a search could part an object from its components.
-            place = self._by_id[file_id - 1]
-        if place == "sorted":
+            position = self._by_id[file_id - 1]
+        if position == "sorted":
             slot = self._store.add_sorted(chunk, file_id, lambda slot: self._slots[slot].file_id)
-        elif isinstance(place, Document):
-            slot = self._store.add_after(chunk, self[place.file_id].slot)
+        elif isinstance(position, Document):
+            slot = self._store.add_after(chunk, self[position.file_id].slot)
         else:
-            slot = self._store.add_first(chunk) if place == "start" else self._store.add_last(chunk)
+            slot = self._store.add_first(chunk) if position == "start" else self._store.add_last(chunk)
         document = self._by_id[file_id] = Document(self._store, slot, class_id, file_id, stripped)
         self._slots.append(document)
         self._listed = None

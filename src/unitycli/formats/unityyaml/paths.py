@@ -6,18 +6,18 @@ from functools import lru_cache
 from unitycli.errors import ToolError
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml.faults import MAX_NESTING
-from unitycli.formats.unityyaml.values import Path, Step
+from unitycli.formats.unityyaml.values import PropertyPath, PropertyStep
 
 ARRAY_SIZE = ("Array", "size")
 _SEGMENT = lazy_regex(r"([^\[\]]+)((?:\[-?[0-9]{1,19}\])*)")
 
 
-def parse_property_path(text: str) -> Path:
+def parse_property_path(text: str) -> PropertyPath:
     """`items.Array.data[2].speed` and `items[2].speed` both give `("items", 2, "speed")`.
 
     `items.Array.size` keeps its three names.
     """
-    steps: list[Step] = []
+    steps: list[PropertyStep] = []
     for segment in short_property_path(text).split("."):
         match = _SEGMENT.fullmatch(segment)
         if match is None or len(steps) + segment.count("[") > MAX_NESTING:
@@ -32,7 +32,7 @@ def parse_property_path(text: str) -> Path:
     return tuple(steps)
 
 
-def format_property_path(path: Sequence[Step], *, short: bool = False) -> str:
+def format_property_path(path: Sequence[PropertyStep], *, short: bool = False) -> str:
     """The path as Unity writes it in an override or, if `short`, with `[2]` for `.Array.data[2]`."""
     text = ""
     for step in path:
@@ -54,7 +54,7 @@ def paths_overlap(first: str, second: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def steps_of(property_path: str) -> Path:
+def property_steps(property_path: str) -> PropertyPath:
     """Empty for a path that names nothing."""
     try:
         return parse_property_path(property_path)

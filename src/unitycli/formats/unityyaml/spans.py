@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml.block import KEY, read_block
 from unitycli.formats.unityyaml.inline import read_key
-from unitycli.formats.unityyaml.values import Path, Step
+from unitycli.formats.unityyaml.values import PropertyPath, PropertyStep
 
 # A long list is skipped this many items at a time.
 _STRIDE = 256
@@ -20,7 +20,7 @@ _HEAD = lazy_regex(rf"-(?=[ \r\n])|({KEY}):(?=[ \r\n])")
 class Span(NamedTuple):
     """One entry of a block collection."""
 
-    step: Step
+    step: PropertyStep
     column: int
     start: int  # of the key or dash
     value: int  # just past the colon or dash
@@ -70,7 +70,7 @@ def entries(text: str, parent: Span, first: int = 0) -> Iterator[Span]:
         at = _end_of(_GAP, text, end)
 
 
-def around(text: str, parent: Span, steps: Collection[Step]) -> list[Span]:
+def around(text: str, parent: Span, steps: Collection[PropertyStep]) -> list[Span]:
     """All entries of a mapping; of a list, the items from just before the first of `steps` to just after the last."""
     indices = [step for step in steps if isinstance(step, int)]
     if not indices or len(indices) < len(steps):
@@ -79,7 +79,7 @@ def around(text: str, parent: Span, steps: Collection[Step]) -> list[Span]:
     return list(islice(entries(text, parent, first), max(max(indices) + 2 - first, 1)))
 
 
-def locate(text: str, root: Span, path: Path) -> tuple[list[Span], Path]:
+def locate(text: str, root: Span, path: PropertyPath) -> tuple[list[Span], PropertyPath]:
     """The entries that `path` leads through, from `root` on, and the steps that no block entry answers to."""
     trail = [root]
     while path:

@@ -12,7 +12,7 @@ _FLAT_MAP = lazy_regex(r" \{(?:\w++: [\w.+-]*+(?:,\s++)?)++\}")
 _MEMBER = lazy_regex(r"(\w++): ([\w.+-]*+)")
 
 
-class Splice(NamedTuple):
+class TextSplice(NamedTuple):
     start: int
     end: int
     text: str  # with LF line ends
@@ -25,7 +25,7 @@ class Splicer:
         self.text = text
         self._folds_maps = folds_maps
 
-    def replace(self, span: Span, old: Any, new: Any) -> list[Splice]:
+    def replace(self, span: Span, old: Any, new: Any) -> list[TextSplice]:
         """Parts of `old` that `new` has too keep their bytes."""
         if old == new:
             return []
@@ -42,43 +42,43 @@ class Splicer:
             return self._replace_items(span, items, old, new)
         return [self.rewrite(span, new, keep_fold=isinstance(old, Reference | FlowMap))]
 
-    def rewrite(self, span: Span, new: Any, *, keep_fold: bool = False) -> Splice:
+    def rewrite(self, span: Span, new: Any, *, keep_fold: bool = False) -> TextSplice:
         if span.column < 0:
-            return Splice(span.value, span.end, folded(lambda fold: emit_entries(new, 0, fold), self._folds_maps))
+            return TextSplice(span.value, span.end, folded(lambda fold: emit_entries(new, 0, fold), self._folds_maps))
         was_folded = keep_fold and "\n" in self.text[span.value : span.end]
         column, item = span.column + span.value - span.start, isinstance(span.step, int)
         text = folded(
             lambda fold: emit_value(new, column, span.column, fold, item=item),
             lambda: was_folded or self._folds_maps(),
         )
-        return Splice(span.value, span.end, text)
+        return TextSplice(span.value, span.end, text)
 
-    def insert(self, siblings: list[Span], index: int, new: dict[str, Any] | list[Any]) -> Splice:
+    def insert(self, siblings: list[Span], index: int, new: dict[str, Any] | list[Any]) -> TextSplice:
         """Puts the entries of `new` before `siblings[index]`, or last."""
         column = siblings[0].column
         text = folded(lambda fold: emit_entries(new, column, fold), self._folds_maps)
         if index == 0:
-            return Splice(siblings[0].start, siblings[0].start, f"{text}\n{' ' * column}")
-        return Splice(siblings[index - 1].end, siblings[index - 1].end, f"\n{' ' * column}{text}")
+            return TextSplice(siblings[0].start, siblings[0].start, f"{text}\n{' ' * column}")
+        return TextSplice(siblings[index - 1].end, siblings[index - 1].end, f"\n{' ' * column}{text}")
 
-    def remove(self, parent: Span, siblings: list[Span], indices: Collection[int]) -> list[Splice]:
+    def remove(self, parent: Span, siblings: list[Span], indices: Collection[int]) -> list[TextSplice]:
         first_kept = next((index for index in range(len(siblings)) if index not in indices), None)
         if first_kept is None:
             return [self.rewrite(parent, [] if isinstance(siblings[0].step, int) else {})]
-        leading = [Splice(siblings[0].start, siblings[first_kept].start, "")] if first_kept else []
-        return leading + [Splice(siblings[at - 1].end, siblings[at].end, "") for at in indices if at > first_kept]
+        leading = [TextSplice(siblings[0].start, siblings[first_kept].start, "")] if first_kept else []
+        return leading + [TextSplice(siblings[at - 1].end, siblings[at].end, "") for at in indices if at > first_kept]
 
-    def _replace_members(self, span: Span, old: FlowMap, new: dict[str, Any]) -> list[Splice]:
+    def _replace_members(self, span: Span, old: FlowMap, new: dict[str, Any]) -> list[TextSplice]:
         flat = _FLAT_MAP.match(self.text, span.value, span.end)
         if flat is None or not all(isinstance(member, str) for member in new.values()):
             return [self.rewrite(span, FlowMap(new), keep_fold=True)]
         return [
-            Splice(*member.span(2), quote(new[member[1]], in_flow=True))
+            TextSplice(*member.span(2), quote(new[member[1]], in_flow=True))
             for member in _MEMBER.finditer(self.text, *flat.span())
             if new[member[1]] != old[member[1]]
         ]
 
-    def _replace_items(self, span: Span, items: list[Span], old: list[Any], new: list[Any]) -> list[Splice]:
+    def _replace_items(self, span: Span, items: list[Span], old: list[Any], new: list[Any]) -> list[TextSplice]:
         shared = min(len(old), len(new))
         tail = next((count for count in range(shared) if old[-1 - count] != new[-1 - count]), shared)
         paired = shared - tail
@@ -89,7 +89,7 @@ class Splicer:
             splices += self.remove(span, items, range(paired, len(old) - tail))
         return splices
 
-    def apply(self, splices: list[Splice], newline: str) -> str:
+    def apply(self, splices: list[TextSplice], newline: str) -> str:
         pieces, at = [], 0
         for splice in sorted(splices, key=lambda splice: (splice.start, splice.end)):
             pieces += [self.text[at : splice.start], splice.text.replace("\n", newline)]

@@ -37,15 +37,15 @@ class Repeated(list[Any]):
     __slots__ = ()
 
 
-Step: TypeAlias = str | int
-Path: TypeAlias = tuple[Step, ...]
+PropertyStep: TypeAlias = str | int
+PropertyPath: TypeAlias = tuple[PropertyStep, ...]
 # What can be written. A float is written as a 32-bit one; pass `format_double(x)` for more digits.
 Writable: TypeAlias = str | bool | int | float | Reference | Mapping[str, Any] | Sequence[Any]
 
 ABSENT: Any = object()
 
 
-def value_at(value: Any, path: Sequence[Step], default: Any = None) -> Any:
+def value_at(value: Any, path: Sequence[PropertyStep], default: Any = None) -> Any:
     """The part of parsed data that `path` names, or `default`."""
     for step in path:
         if isinstance(step, str):
@@ -59,7 +59,7 @@ def value_at(value: Any, path: Sequence[Step], default: Any = None) -> Any:
     return value
 
 
-def walk(value: Any, path: Path = ()) -> Iterator[tuple[Path, str | Reference]]:
+def walk(value: Any, path: PropertyPath = ()) -> Iterator[tuple[PropertyPath, str | Reference]]:
     """Every scalar and reference in parsed data, with its path."""
     if isinstance(value, dict):
         for key, member in value.items():

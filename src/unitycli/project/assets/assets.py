@@ -19,7 +19,7 @@ from unitycli.engine.asset_types import (
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.engine.values import ObjectId, Ref
 from unitycli.errors import invalid, not_allowed, not_found
-from unitycli.formats.meta_files import guid_in, new_guid, with_guid
+from unitycli.formats.meta_files import guid_in_meta, meta_with_guid, new_guid
 from unitycli.formats.unityyaml import Document, Reference, UnityFile, UnreadableAsset
 from unitycli.project.database.path_guard import check_name, guard
 from unitycli.storage import disk
@@ -189,7 +189,7 @@ class ProjectAssets:
             self.guard(source + ".meta", write=False)
         for part in parts:
             if part.endswith(".meta") and (meta := workspace.read(source + part)) is not None:
-                workspace.write(destination + part, with_guid(meta, new_guid()))
+                workspace.write(destination + part, meta_with_guid(meta, new_guid()))
                 self._database.register(destination + part.removesuffix(".meta"))
             else:
                 workspace.write(destination + part, workspace.content(source + part))
@@ -206,7 +206,7 @@ class ProjectAssets:
         workspace = self._workspace
         if workspace.is_folder(copy) or not workspace.is_yaml(source):
             return
-        old, new = (guid_in(workspace.read(path + ".meta") or b"").encode() for path in (source, copy))
+        old, new = (guid_in_meta(workspace.read(path + ".meta") or b"").encode() for path in (source, copy))
         if old and old in (data := workspace.read(source) or b""):
             # A scene finds its part of the occlusion data by the GUID that it had when that was baked.
             workspace.write(copy, re.sub(b"(?<!m_SceneGUID: )" + old, new, data))

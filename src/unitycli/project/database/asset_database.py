@@ -5,7 +5,7 @@ from typing import Literal
 
 from unitycli.engine.builtin_assets import is_built_in
 from unitycli.errors import invalid
-from unitycli.formats.meta_files import guid_in, new_guid, new_meta
+from unitycli.formats.meta_files import guid_in_meta, new_guid, new_meta
 from unitycli.project.database.file_index import FileIndex
 from unitycli.project.database.folders import KINDS
 from unitycli.project.database.path_guard import guard
@@ -46,7 +46,7 @@ class AssetDatabase:
 
     def guid_of(self, path: str) -> str:
         """Empty if it has no `.meta` file."""
-        return self._workspace.derive(path + ".meta", guid_in) or ""
+        return self._workspace.derive(path + ".meta", guid_in_meta) or ""
 
     def path_of(
         self, guid: str, expect: Literal["script", "prefab"] | None = None, *, sure: bool = False
@@ -196,6 +196,6 @@ class AssetDatabase:
 
     def register(self, path: str) -> str:
         """Make known the GUID of a `.meta` file that this call has written."""
-        guid = guid_in(self._workspace.head(path + ".meta", 1024))
+        guid = guid_in_meta(self._workspace.head(path + ".meta", 1024))
         self._own[guid] = path
         return guid

@@ -14,7 +14,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from unitycli.formats.meta_files import guid_in
+from unitycli.formats.meta_files import guid_in_meta
 from unitycli.project.database.folders import Folder, Names, Records
 from unitycli.storage import disk
 from unitycli.storage.index_file import IndexFile
@@ -35,7 +35,7 @@ def _within(folders: Iterable[str], mounts: Collection[str]) -> list[str]:
 
 
 def _guid_at(folder: str, name: str) -> str:
-    return guid_in(disk.head(f"{folder}{os.sep}{name}.meta", 1024))
+    return guid_in_meta(disk.head(f"{folder}{os.sep}{name}.meta", 1024))
 
 
 def _stamp_of_metas(folder: str) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from unitycli.errors import not_allowed
-from unitycli.formats.unityyaml.lenient import as_reference
+from unitycli.formats.unityyaml import as_reference
 from unitycli.project.editing.document_style import ADDITION_LISTS_SINCE
 from unitycli.project.editing.instance_documents import (
     ADDED_COMPONENTS,

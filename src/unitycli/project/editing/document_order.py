@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping
 from typing import Any
 
 from unitycli.engine.class_ids import GAME_OBJECT, PREFAB_INSTANCE, TRANSFORMS
-from unitycli.formats.unityyaml import Document, Place
+from unitycli.formats.unityyaml import Document, InsertionPoint
 from unitycli.project.hierarchy.graph import Hierarchy
 
 _RESERVED = 1 << 27  # Unity's fixed ids, such as 100100000, lie below.
@@ -86,7 +86,7 @@ class DocumentOrder:
         if _starts_block(class_id, stripped):
             head = (class_id == PREFAB_INSTANCE, file_id)
             at = bisect_left(self._heads, head)
-            document = file.add(class_id, file_id, type_name, fields, place=self._end_of_blocks(at))
+            document = file.add(class_id, file_id, type_name, fields, position=self._end_of_blocks(at))
             self._heads.insert(at, head)
             self._blocks[file_id] = self._block_of[document] = [document]
             return document
@@ -99,7 +99,7 @@ class DocumentOrder:
             start = next((at for at, each in enumerate(members) if each.file_id == beside), len(members))
             later = [at for at, each in enumerate(members) if each.stripped and at > start]
         at = later[0] if later else len(members)
-        document = file.add(class_id, file_id, type_name, fields, stripped=stripped, place=members[at - 1])
+        document = file.add(class_id, file_id, type_name, fields, stripped=stripped, position=members[at - 1])
         members.insert(at, document)
         self._block_of[document] = members
         return document
@@ -111,7 +111,7 @@ class DocumentOrder:
             if self._blocks.pop(document.file_id, None) is not None:
                 del self._heads[bisect_left(self._heads, (document.class_id == PREFAB_INSTANCE, document.file_id))]
 
-    def _end_of_blocks(self, count: int) -> Place:
+    def _end_of_blocks(self, count: int) -> InsertionPoint:
         return self._blocks[self._heads[count - 1][1]][-1] if count else "start"
 
 

@@ -4,8 +4,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from unitycli.engine.class_ids import MONO_BEHAVIOUR, RECT_TRANSFORM, TRANSFORM, TRANSFORMS
-from unitycli.formats.unityyaml import NULL, Reference
-from unitycli.formats.unityyaml.lenient import ROOT_ORDER, as_int
+from unitycli.formats.unityyaml import NULL, ROOT_ORDER, Reference, as_int
 from unitycli.project.hierarchy.graph import Hierarchy
 
 Version = tuple[int, ...]

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
-from unitycli.formats.unityyaml import NULL, Modification, Quoted, Reference
-from unitycli.formats.unityyaml.lenient import as_list, as_reference, as_text
+from unitycli.formats.unityyaml import NULL, Modification, Quoted, Reference, as_list, as_reference, as_text
 from unitycli.project.editing.document_style import DocumentStyle
 from unitycli.project.hierarchy.entities import UnityObject
 from unitycli.project.hierarchy.link import PrefabInstance

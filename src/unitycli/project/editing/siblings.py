@@ -1,8 +1,7 @@
 """Writes a GameObject's place in the hierarchy, in whichever way its file and its parent record that."""
 
 from unitycli.errors import not_allowed
-from unitycli.formats.unityyaml import NULL, Document, Reference
-from unitycli.formats.unityyaml.lenient import ROOT_ORDER, as_int, file_ids
+from unitycli.formats.unityyaml import NULL, ROOT_ORDER, Document, Reference, as_int, file_ids
 from unitycli.project.editing import additions
 from unitycli.project.editing.instance_documents import BLOCK
 from unitycli.project.editing.writer import Writer

@@ -6,8 +6,16 @@ from typing import Any
 from unitycli.engine.class_ids import GAME_OBJECT, PREFAB_INSTANCE, RECT_TRANSFORM, TRANSFORM
 from unitycli.engine.prefabs import IMPORTED, PLACE_FIELDS, PREFAB_FILE_ID
 from unitycli.errors import editor_required, not_allowed
-from unitycli.formats.unityyaml import Document, Reference, value_at
-from unitycli.formats.unityyaml.lenient import ROOT_ORDER, as_int, as_list, as_reference, file_ids
+from unitycli.formats.unityyaml import (
+    ROOT_ORDER,
+    Document,
+    Reference,
+    as_int,
+    as_list,
+    as_reference,
+    file_ids,
+    value_at,
+)
 from unitycli.project.editing import additions, instance_documents, siblings
 from unitycli.project.editing.document_style import (
     POSE_DEFAULTS,

@@ -5,9 +5,19 @@ from typing import Any
 
 from unitycli.engine.class_ids import TRANSFORMS
 from unitycli.errors import editor_required, not_allowed
-from unitycli.formats.unityyaml import ARRAY_SIZE, NULL, Document, Modification, Path, Reference, managed, walk
-from unitycli.formats.unityyaml.lenient import as_int, as_list
-from unitycli.formats.unityyaml.paths import steps_of
+from unitycli.formats.unityyaml import (
+    ARRAY_SIZE,
+    NULL,
+    Document,
+    Modification,
+    PropertyPath,
+    Reference,
+    as_int,
+    as_list,
+    managed_references,
+    property_steps,
+    walk,
+)
 from unitycli.project.editing import instance_documents
 from unitycli.project.editing.document_order import DocumentOrder
 from unitycli.project.editing.document_style import DocumentStyle, Version, style_of
@@ -65,17 +75,19 @@ class Writer:
         old: dict[str, Any],
         new: dict[str, Any],
         packing: Packing | None = None,
-        is_filler: Callable[[Path, Leaf], bool] = lambda path, leaf: False,
+        is_filler: Callable[[PropertyPath, Leaf], bool] = lambda path, leaf: False,
     ) -> None:
         """`old` is what `Hierarchy.data` gave. `is_filler` picks the parts of `new` that stand in for unknown ones."""
         changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
         if not changed:
             return
         if obj.instance:
-            if managed.TABLE in changed and managed.is_old(new):
+            if managed_references.TABLE in changed and managed_references.is_old(new):
                 raise editor_required("Overriding a [SerializeReference] field that was saved before Unity 2021.2")
             leaves = changed_leaves(old, new, packing)
-            self._override(obj, {path: leaf for path, leaf in leaves.items() if not is_filler(steps_of(path), leaf)})
+            self._override(
+                obj, {path: leaf for path, leaf in leaves.items() if not is_filler(property_steps(path), leaf)}
+            )
         else:
             self._rewrite(obj, old, new, changed)
         if isinstance(obj, GameObject):
@@ -105,7 +117,7 @@ class Writer:
         sizes = {array: as_int(leaf) for path, leaf in leaves.items() if (array := _sized(path))}
 
         def is_past_end(each: Modification) -> bool:
-            path = steps_of(each.property_path) if each.target.file_id == member.source_id else ()
+            path = property_steps(each.property_path) if each.target.file_id == member.source_id else ()
             return any(isinstance(step, int) and step >= sizes.get(path[:at], step + 1) for at, step in enumerate(path))
 
         if sizes:
@@ -200,9 +212,9 @@ class Writer:
                 document.remap(lambda old: NULL if is_doomed(old) else old)
 
 
-def _sized(property_path: str) -> Path:
+def _sized(property_path: str) -> PropertyPath:
     """The array that this is the size of, if any."""
-    steps = steps_of(property_path)
+    steps = property_steps(property_path)
     return steps[:-2] if steps[-2:] == ARRAY_SIZE else ()
 
 

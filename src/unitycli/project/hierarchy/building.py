@@ -6,15 +6,15 @@ from operator import itemgetter
 from typing import Any
 
 from unitycli.engine.class_ids import GAME_OBJECT, MONO_BEHAVIOUR, PREFAB_INSTANCE, SCENE_ROOTS, TRANSFORMS
-from unitycli.formats.unityyaml import Document
-from unitycli.formats.unityyaml.lenient import (
+from unitycli.formats.unityyaml import (
     ROOT_ORDER,
+    Document,
     as_int,
     as_list,
     as_reference,
     file_ids,
     reference_field,
-    source_of,
+    source_prefab,
 )
 from unitycli.project.hierarchy.entities import GameObject, UnityObject, descend
 from unitycli.project.hierarchy.expansion import expand, type_of
@@ -122,7 +122,7 @@ class _Builder:
         for document in self.instances:
             if document.file_id in disconnected:
                 continue
-            guid = source_of(document).guid
+            guid = source_prefab(document).guid
             instance = hierarchy.instances[document.file_id] = PrefabInstance(
                 hierarchy, document, guid, hierarchy.sources[guid]
             )

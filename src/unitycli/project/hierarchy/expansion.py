@@ -5,15 +5,22 @@ from typing import Any
 
 from unitycli.engine.class_ids import GAME_OBJECT, MONO_BEHAVIOUR, RECT_TRANSFORM, TRANSFORM, TRANSFORMS
 from unitycli.engine.prefabs import nested_id
-from unitycli.formats.unityyaml import Document, Modification, Reference
-from unitycli.formats.unityyaml.lenient import ATTRIBUTES, ROOT_ORDER, as_int, reference_field
+from unitycli.formats.unityyaml import (
+    GAME_OBJECT_FIELDS,
+    ROOT_ORDER,
+    Document,
+    Modification,
+    Reference,
+    as_int,
+    reference_field,
+)
 from unitycli.project.hierarchy import opaque
 from unitycli.project.hierarchy.entities import GameObject, UnityObject
 from unitycli.project.hierarchy.link import PrefabInstance, PrefabSource
 
 Overrides = dict[int, dict[str, Modification]]
 
-_SHOWN_IN_HIERARCHY = frozenset([*ATTRIBUTES.values(), ROOT_ORDER, "m_Script"])
+_SHOWN_IN_HIERARCHY = frozenset([*GAME_OBJECT_FIELDS.values(), ROOT_ORDER, "m_Script"])
 
 
 def type_of(document: Document) -> str | Reference:

@@ -6,8 +6,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from unitycli.engine import hierarchy_paths, object_ids
-from unitycli.formats.unityyaml import Document, Reference, UnityFile
-from unitycli.formats.unityyaml.lenient import ATTRIBUTES, as_int, as_text
+from unitycli.formats.unityyaml import GAME_OBJECT_FIELDS, Document, Reference, UnityFile, as_int, as_text
 from unitycli.project.hierarchy.entities import GameObject, UnityObject, descend
 from unitycli.project.hierarchy.override_values import Packing, apply_overrides, with_references
 
@@ -159,7 +158,7 @@ class Hierarchy:
 
     def refresh(self, target: GameObject) -> None:
         """Reads its name, tag, layer and active state again."""
-        data = self.data(target, list(ATTRIBUTES.values()))
+        data = self.data(target, list(GAME_OBJECT_FIELDS.values()))
         name = as_text(data.get("m_Name", target.name))
         if name != target.name:
             self._unlist_twin(target)

@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from unitycli.engine.prefabs import IMPORTED, KEY_MASK, KEY_SPREAD, key_rule
-from unitycli.formats.unityyaml import NULL, Document, Modification, Reference, read_instance
-from unitycli.formats.unityyaml.lenient import as_list, as_reference
+from unitycli.formats.unityyaml import NULL, Document, Modification, Reference, as_list, as_reference, read_instance
 from unitycli.project.hierarchy.entities import GameObject, UnityObject
 
 if TYPE_CHECKING:

@@ -9,8 +9,7 @@ from weakref import WeakValueDictionary
 from unitycli.engine.class_ids import PREFAB_INSTANCE
 from unitycli.engine.prefabs import MAX_PREFAB_DEPTH, PREFAB_FILE_ID
 from unitycli.errors import ToolError
-from unitycli.formats.unityyaml import UnityFile, UnreadableAsset
-from unitycli.formats.unityyaml.lenient import source_of
+from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, source_prefab
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.project.hierarchy.building import build
 from unitycli.project.hierarchy.graph import Hierarchy
@@ -117,7 +116,7 @@ class HierarchyLoader:
 
     def _build(self, file: UnityFile, path: str, guid: str, wanted: Container[int] | None = None) -> Hierarchy:
         sweep()
-        instances = [source_of(document) for document in file if document.class_id == PREFAB_INSTANCE]
+        instances = [source_prefab(document) for document in file if document.class_id == PREFAB_INSTANCE]
         if instances and path not in self._measured:
             sizes: dict[str, int] = {}
             self._measure(file, [path], sizes)
@@ -132,7 +131,7 @@ class HierarchyLoader:
     def _measure(self, file: UnityFile, trail: list[str], sizes: dict[str, int]) -> int:
         """Counts what a file expands to without expanding it, so that a runaway nest is refused before any work."""
         size = len(file)
-        counts = Counter(source_of(document).guid for document in file if document.class_id == PREFAB_INSTANCE)
+        counts = Counter(source_prefab(document).guid for document in file if document.class_id == PREFAB_INSTANCE)
         for guid, count in counts.items():
             path = self._path_of(guid)
             if path and path not in sizes and _is_prefab(path) and (source := self._readable(path)):

@@ -3,8 +3,7 @@
 import sys
 
 from unitycli.formats.lazy_regex import lazy_regex
-from unitycli.formats.unityyaml import Document
-from unitycli.formats.unityyaml.lenient import as_int, as_text, file_ids, reference_field
+from unitycli.formats.unityyaml import Document, as_int, as_text, file_ids, reference_field
 from unitycli.project.hierarchy.entities import GameObject
 
 _ID = r"\{fileID: -?[0-9]{1,20}\}"

@@ -10,20 +10,21 @@ from unitycli.formats.unityyaml import (
     ARRAY_SIZE,
     NULL,
     Modification,
-    Path,
+    PropertyPath,
     Reference,
+    as_int,
+    as_list,
     format_property_path,
-    managed,
+    managed_references,
     pack_hex,
+    property_steps,
     unpack_hex,
     value_at,
 )
-from unitycli.formats.unityyaml.lenient import as_int, as_list
-from unitycli.formats.unityyaml.managed import NULL_RID, OVERRIDE_ROOT, TABLE
-from unitycli.formats.unityyaml.paths import steps_of
+from unitycli.formats.unityyaml.managed_references import NULL_RID, OVERRIDE_ROOT, TABLE
 
 # For the path of an array that is stored as one hex string: an element's width in bytes, and whether it has a sign.
-Packing: TypeAlias = Callable[[Path], tuple[int, bool] | None]
+Packing: TypeAlias = Callable[[PropertyPath], tuple[int, bool] | None]
 Leaf: TypeAlias = str | Reference
 
 _MAX_ARRAY = 1_000_000
@@ -59,7 +60,7 @@ def apply_overrides(
     merger = _Merger(data, packing, is_partial)
     # Managed objects come before the fields that point at them, and an array's size before its elements.
     for each in sorted(overrides, key=lambda each: (OVERRIDE_ROOT not in each.property_path, len(each.property_path))):
-        path = steps_of(each.property_path)
+        path = property_steps(each.property_path)
         if path and (names is None or path[0] in names):
             with suppress(LookupError, ValueError, OverflowError):
                 merger.apply(path, each)
@@ -71,7 +72,7 @@ class _Merger:
         self.packing = packing
         self.is_partial = is_partial
 
-    def apply(self, path: Path, override: Modification) -> None:
+    def apply(self, path: PropertyPath, override: Modification) -> None:
         holder: Any = self.data
         steps = list(path[:-2] if path[-2:] == ARRAY_SIZE else path)
         if steps[0] == OVERRIDE_ROOT:
@@ -110,7 +111,7 @@ class _Merger:
     def _enter(self, holder: Any, step: str | int, old: Any, following: str | int) -> Any:
         if isinstance(old, str) and _TYPE_NAME.fullmatch(old):
             old = holder[step] = self._declare(self._free_rid(), old)
-        if managed.is_field(old):
+        if managed_references.is_field(old):
             return self._managed_data(old["rid"])
         if old is None or old == "":
             if isinstance(following, int) and not self.is_partial:
@@ -122,7 +123,7 @@ class _Merger:
         value = override.value
         if isinstance(old, Reference) or (old is None and not override.object_reference.is_null):
             return override.object_reference
-        if managed.is_field(old) or (old is None and self._entry(value) is not None):
+        if managed_references.is_field(old) or (old is None and self._entry(value) is not None):
             if _TYPE_NAME.fullmatch(value):
                 return self._declare(self._free_rid(), value)
             return {"rid": value or NULL_RID}
@@ -130,7 +131,7 @@ class _Merger:
             raise LookupError(override.property_path)
         return value if override.object_reference.is_null else override.object_reference
 
-    def _repack(self, holder: Any, step: str | int, path: Path, at: int, number: int | None) -> None:
+    def _repack(self, holder: Any, step: str | int, path: PropertyPath, at: int, number: int | None) -> None:
         """Sets element `at` of a packed array or, with no `number`, makes that its size."""
         width, signed = (self.packing and self.packing(path)) or (1 if len(holder[step]) % 8 else 4, True)
         numbers = unpack_hex(holder[step], width, signed=signed)
@@ -141,18 +142,18 @@ class _Merger:
         holder[step] = pack_hex(numbers, width)
 
     def _entry(self, rid: str) -> dict[str, Any] | None:
-        return managed.entries_of(self.data).get(rid)
+        return managed_references.entries_of(self.data).get(rid)
 
     def _free_rid(self) -> str:
-        return str(max([0, *map(as_int, managed.entries_of(self.data))]) + 1)
+        return str(max([0, *map(as_int, managed_references.entries_of(self.data))]) + 1)
 
     def _declare(self, rid: str, type_name: str) -> dict[str, str]:
-        if managed.is_old(self.data):
+        if managed_references.is_old(self.data):
             raise LookupError(rid)
-        entries = managed.entries_of(self.data)
-        if rid not in entries or managed.type_of(entries[rid]) != type_name:
-            entries[rid] = managed.new_entry(rid, type_name)
-            self.data[TABLE] = managed.table_with(self.data, list(entries.values()))
+        entries = managed_references.entries_of(self.data)
+        if rid not in entries or managed_references.type_of(entries[rid]) != type_name:
+            entries[rid] = managed_references.new_entry(rid, type_name)
+            self.data[TABLE] = managed_references.table_with(self.data, list(entries.values()))
         return {"rid": rid}
 
     def _managed_data(self, rid: str) -> dict[str, Any]:
@@ -165,11 +166,11 @@ class _Merger:
         return data
 
 
-def fillers(old: dict[str, Any], given: list[Path], is_partial: bool) -> Callable[[Path, Leaf], bool]:
+def fillers(old: dict[str, Any], given: list[PropertyPath], is_partial: bool) -> Callable[[PropertyPath, Leaf], bool]:
     """Tells which leaves of a change at the `given` paths say nothing, and so must not become overrides."""
     wholes = [path[:-2] if path[-2:] == ARRAY_SIZE else path for path in given]
 
-    def is_filler(path: Path, leaf: Leaf) -> bool:
+    def is_filler(path: PropertyPath, leaf: Leaf) -> bool:
         if any(path[: len(whole)] == whole for whole in wholes):
             return False
         if path[-2:] == ARRAY_SIZE:
@@ -184,20 +185,22 @@ def fillers(old: dict[str, Any], given: list[Path], is_partial: bool) -> Callabl
 
 def changed_leaves(old: dict[str, Any], new: dict[str, Any], packing: Packing | None) -> dict[str, Leaf]:
     """The overrides, by property path, that turn the fields `old` into `new`."""
-    fields = {name: value for name, value in new.items() if not (name == TABLE and managed.is_table(value))}
+    fields = {name: value for name, value in new.items() if not (name == TABLE and managed_references.is_table(value))}
     leaves = list(_differences(old, fields, (), packing))
-    before = managed.entries_of(old)
-    for rid, entry in () if managed.is_old(new) else managed.entries_of(new).items():
-        if kind := managed.type_of(entry):
+    before = managed_references.entries_of(old)
+    for rid, entry in () if managed_references.is_old(new) else managed_references.entries_of(new).items():
+        if kind := managed_references.type_of(entry):
             path, previous = (OVERRIDE_ROOT, int(rid)), before.get(rid, {})
-            if managed.type_of(previous) != kind:
+            if managed_references.type_of(previous) != kind:
                 leaves.append((path, kind))
                 previous = {}
             leaves += _differences(previous.get("data"), entry.get("data") or {}, path, packing)
     return {format_property_path(path): leaf for path, leaf in leaves}
 
 
-def _differences(old: Any, new: Any, path: Path, packing: Packing | None) -> Iterator[tuple[Path, Leaf]]:
+def _differences(
+    old: Any, new: Any, path: PropertyPath, packing: Packing | None
+) -> Iterator[tuple[PropertyPath, Leaf]]:
     if new is None or old is new or old == new:
         return
     if isinstance(new, str) and (packed := packing and packing(path)):
@@ -205,7 +208,7 @@ def _differences(old: Any, new: Any, path: Path, packing: Packing | None) -> Ite
         new = [str(number) for number in unpack_hex(new, width, signed=signed)]
         if isinstance(old, str):
             old = [str(number) for number in unpack_hex(old, width, signed=signed)]
-    if managed.is_field(new):
+    if managed_references.is_field(new):
         yield path, new["rid"]
     elif isinstance(new, dict):
         for key, member in new.items():

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from unitycli.engine.class_ids import GAME_OBJECT, PREFAB_INSTANCE, SCENE_ROOTS, TRANSFORMS
-from unitycli.formats.unityyaml import Document, Path, walk
+from unitycli.formats.unityyaml import Document, PropertyPath, walk
 from unitycli.project.hierarchy.entities import UnityObject
 from unitycli.project.hierarchy.graph import Hierarchy
 from unitycli.project.hierarchy.link import PrefabInstance
@@ -17,7 +17,7 @@ _ONLY_HIERARCHY = (GAME_OBJECT, SCENE_ROOTS, *TRANSFORMS)
 
 class Use(NamedTuple):
     holder: UnityObject
-    path: Path
+    path: PropertyPath
     target: UnityObject
 
 

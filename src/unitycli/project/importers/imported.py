@@ -12,8 +12,7 @@ from unitycli.engine.asset_types import (
     SHADER_GRAPH_ID,
     TEXTURE,
 )
-from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, value_at
-from unitycli.formats.unityyaml.lenient import as_int, as_list
+from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, as_int, as_list, value_at
 from unitycli.project.importers.models import model_root_ids
 
 _SPRITE, _MESH, _CLIP = "UnityEngine.Sprite", "UnityEngine.Mesh", "UnityEngine.AnimationClip"

@@ -4,8 +4,7 @@ from typing import Any
 
 from unitycli.engine.asset_types import IDS_PER_CLASS
 from unitycli.engine.class_ids import GAME_OBJECT, TRANSFORM
-from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, value_at
-from unitycli.formats.unityyaml.lenient import as_int, as_list
+from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, as_int, as_list, value_at
 
 # The importer hashes these from the root's fixed name, in one of two ways, so they are the same in all models.
 _HASHED_ROOTS = {"1": (-927199367670048503, -4216859302048453862), "2": (919132149155446097, -8679921383154817045)}

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from unitycli.engine.values import ObjectId, Ref
 from unitycli.errors import not_found
-from unitycli.formats.unityyaml import Reference, UnityFile
-from unitycli.formats.unityyaml.lenient import as_text
+from unitycli.formats.unityyaml import Reference, UnityFile, as_text
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy.entities import UnityObject
 from unitycli.project.hierarchy.graph import Hierarchy

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from unitycli.engine.class_ids import TRANSFORMS
 from unitycli.engine.values import ObjectId, Property, Value, ValueType
 from unitycli.errors import editor_required
-from unitycli.formats.unityyaml.paths import steps_of
+from unitycli.formats.unityyaml import property_steps
 from unitycli.project.editing import undriving
 from unitycli.project.hierarchy.entities import UnityObject
 from unitycli.project.hierarchy.graph import Hierarchy
@@ -40,7 +40,7 @@ class ObjectProperties:
         if _is_meta(hierarchy):
             block = _importer_name(hierarchy)
             old, new = {block: old}, {block: new}
-        is_filler = fillers(old, [steps_of(prop.path) for prop, _ in values], obj.origin is None)
+        is_filler = fillers(old, [property_steps(prop.path) for prop, _ in values], obj.origin is None)
         # Of the values that a Canvas or a layout goes by, none is in the RectTransform.
         owner = None if obj.class_id in TRANSFORMS else obj.owner
         with self._objects.editing(hierarchy) as writer, undriving.watching(writer, owner, self._objects.project.warn):

@@ -9,8 +9,7 @@ from unitycli.engine.builtin_assets import built_in_asset, is_built_in
 from unitycli.engine.prefabs import IMPORTED, PREFAB_FILE_ID
 from unitycli.engine.values import Ref
 from unitycli.errors import ToolError, not_allowed
-from unitycli.formats.unityyaml import Reference
-from unitycli.formats.unityyaml.lenient import as_text
+from unitycli.formats.unityyaml import Reference, as_text
 from unitycli.project.hierarchy.entities import GameObject, UnityObject
 from unitycli.project.hierarchy.graph import Hierarchy
 

@@ -6,10 +6,18 @@ from typing import TYPE_CHECKING, Any
 
 from unitycli.engine.prefabs import Override
 from unitycli.errors import editor_required, not_allowed
-from unitycli.formats.unityyaml import ARRAY_SIZE, NULL, Modification, Path, Reference, format_property_path, value_at
-from unitycli.formats.unityyaml.lenient import ROOT_ORDER
-from unitycli.formats.unityyaml.managed import OVERRIDE_ROOT
-from unitycli.formats.unityyaml.paths import steps_of
+from unitycli.formats.unityyaml import (
+    ARRAY_SIZE,
+    NULL,
+    ROOT_ORDER,
+    Modification,
+    PropertyPath,
+    Reference,
+    format_property_path,
+    property_steps,
+    value_at,
+)
+from unitycli.formats.unityyaml.managed_references import OVERRIDE_ROOT
 from unitycli.project.editing import additions, structure
 from unitycli.project.editing.instance_documents import modification
 from unitycli.project.editing.writer import Writer
@@ -170,11 +178,11 @@ class _Application:
             for path, each in way[depth].overrides_of(level).items():
                 overrides[path] = each._replace(object_reference=lifted(each.object_reference, way[:depth]))
         mine, theirs = self.hierarchy.data(member, None, packing), self.prefab.data(inner, None, packing)
-        wholes = {_whole(steps_of(path), mine, theirs) for path in paths} - {()}
+        wholes = {_whole(property_steps(path), mine, theirs) for path in paths} - {()}
         while True:
-            chosen = [each for path, each in overrides.items() if _is_within(steps_of(path), wholes)]
+            chosen = [each for path, each in overrides.items() if _is_within(property_steps(path), wholes)]
             held = {
-                steps_of(f"{OVERRIDE_ROOT}[{each.value}]")
+                property_steps(f"{OVERRIDE_ROOT}[{each.value}]")
                 for each in chosen
                 if f"{OVERRIDE_ROOT}[{each.value}]" in overrides
             }
@@ -190,10 +198,10 @@ class _Application:
         old = writer.hierarchy.data(obj, None, packing)
         new, is_partial = deepcopy(old), obj.origin is None
         apply_overrides(new, overrides, None, packing, is_partial)
-        given = [steps_of(each.property_path) for each in overrides]
+        given = [property_steps(each.property_path) for each in overrides]
         writer.set_data(obj, old, new, packing, fillers(old, given, is_partial))
 
-    def _point(self, writer: Writer, holder: UnityObject, path: Path, target: Reference) -> None:
+    def _point(self, writer: Writer, holder: UnityObject, path: PropertyPath, target: Reference) -> None:
         self._merge(writer, holder, [modification(NULL, format_property_path(path), target)])
 
     def _clear_levels(self) -> None:
@@ -231,11 +239,11 @@ def _remove(writer: Writer, obj: UnityObject) -> None:
         structure.remove_component(writer, obj)
 
 
-def _is_within(path: Path, wholes: set[Path]) -> bool:
+def _is_within(path: PropertyPath, wholes: set[PropertyPath]) -> bool:
     return any(path[:length] in wholes for length in range(1, len(path) + 1))
 
 
-def _whole(path: Path, mine: dict[str, Any], theirs: dict[str, Any]) -> Path:
+def _whole(path: PropertyPath, mine: dict[str, Any], theirs: dict[str, Any]) -> PropertyPath:
     """An element of an array whose length differs cannot go alone, nor can a field of a managed object."""
     if path[:1] == (OVERRIDE_ROOT,):
         return path[:2]

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from unitycli.engine.class_ids import GAME_OBJECT, PREFAB_INSTANCE, TRANSFORMS
 from unitycli.engine.prefabs import nested_id
 from unitycli.errors import editor_required
-from unitycli.formats.unityyaml import NULL, Document, Modification, Reference
-from unitycli.formats.unityyaml.lenient import ROOT_ORDER, as_list, source_of
+from unitycli.formats.unityyaml import NULL, ROOT_ORDER, Document, Modification, Reference, as_list, source_prefab
 from unitycli.project.editing import instance_documents
 from unitycli.project.editing.document_style import (
     TransformLinks,
@@ -261,7 +260,7 @@ class Copier:
             target = instance.target(_transform(instance.root))
             overrides[target.file_id, ROOT_ORDER] = Modification(target, ROOT_ORDER, str(order), NULL)
         lists = _removals(instance) | (self._additions(instance) if self._has_lists(instance) else {})
-        asset = source_of(instance.instances[-1].document)
+        asset = source_prefab(instance.instances[-1].document)
         style = style._replace(has_addition_lists=self._has_lists(instance))
         fields = instance_documents.instance_fields(style, asset, father, overrides.values(), lists)
         return _Pending(PREFAB_INSTANCE, instance.file_id, "PrefabInstance", fields)

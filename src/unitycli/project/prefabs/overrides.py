@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 from unitycli.engine.prefabs import PLACE_FIELDS, Override
 from unitycli.engine.values import Value
 from unitycli.errors import ToolError, not_found
-from unitycli.formats.unityyaml import Modification
-from unitycli.formats.unityyaml.lenient import ROOT_ORDER, as_reference
+from unitycli.formats.unityyaml import ROOT_ORDER, Modification, as_reference
 from unitycli.project.editing import additions, instance_documents, structure
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy import driven

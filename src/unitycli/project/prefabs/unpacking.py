@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from unitycli.engine.prefabs import MAX_PREFAB_DEPTH
 from unitycli.errors import editor_required
-from unitycli.formats.unityyaml.lenient import ROOT_ORDER, as_int
+from unitycli.formats.unityyaml import ROOT_ORDER, as_int
 from unitycli.project.editing import siblings
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy.entities import UnityObject, descend

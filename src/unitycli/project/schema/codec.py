@@ -10,7 +10,7 @@ from unitycli.engine.catalog.serialized import SERIALIZED_VERSION, UNKNOWN
 from unitycli.engine.values import Managed, Ref, Value
 from unitycli.errors import invalid
 from unitycli.formats.unityyaml import NULL, FlowMap, Reference, walk
-from unitycli.formats.unityyaml.managed import NULL_RID
+from unitycli.formats.unityyaml.managed_references import NULL_RID
 from unitycli.project.schema import raw as raws
 from unitycli.project.schema.inference import is_null_instance, refined
 from unitycli.project.schema.managed import ManagedObjects

@@ -4,8 +4,8 @@ import os
 from typing import Any
 
 from unitycli.errors import editor_required
-from unitycli.formats.unityyaml import managed, walk
-from unitycli.formats.unityyaml.managed import NULL_RID, TABLE
+from unitycli.formats.unityyaml import managed_references, walk
+from unitycli.formats.unityyaml.managed_references import NULL_RID, TABLE
 
 
 def _rids(raw: Any) -> list[str]:
@@ -15,8 +15,8 @@ def _rids(raw: Any) -> list[str]:
 class ManagedObjects:
     def __init__(self, data: dict[str, Any]) -> None:
         self._before = data
-        self._is_old = managed.is_old(data)
-        self._entries = managed.entries_of(data)
+        self._is_old = managed_references.is_old(data)
+        self._entries = managed_references.entries_of(data)
         self._original = dict(self._entries)
 
     def key(self, raw: Any) -> str | None:
@@ -28,7 +28,7 @@ class ManagedObjects:
         return key if key in self._entries and self.type_of(key) else None
 
     def type_of(self, key: str) -> str:
-        return managed.type_of(self._entries[key])
+        return managed_references.type_of(self._entries[key])
 
     def data_of(self, key: str) -> dict[str, Any]:
         return self._entries[key].get("data") or {}
@@ -43,7 +43,7 @@ class ManagedObjects:
     def add(self, type_text: str, data: dict[str, Any]) -> dict[str, str]:
         """Gives what a field holds to point at the new object."""
         rid = str(int.from_bytes(os.urandom(8)) >> 2 | 1 << 56)
-        self._entries[rid] = managed.new_entry(rid, type_text, data)
+        self._entries[rid] = managed_references.new_entry(rid, type_text, data)
         return {"rid": rid}
 
     def _reachable(self, data: dict[str, Any], entries: dict[str, Any]) -> set[str]:
@@ -63,9 +63,12 @@ class ManagedObjects:
         now, before = self._reachable(data, self._entries), self._reachable(self._before, self._original)
         entries = {rid: entry for rid, entry in self._entries.items() if rid in now or rid not in before}
         if NULL_RID in now:
-            entries.setdefault(NULL_RID, managed.new_entry(NULL_RID, ""))
+            entries.setdefault(NULL_RID, managed_references.new_entry(NULL_RID, ""))
         if entries == self._original:
             return data
         if self._is_old:
             raise editor_required("Changing [SerializeReference] data that was saved before Unity 2021.2")
-        return {**data, TABLE: managed.table_with(self._before, [entries[rid] for rid in sorted(entries, key=int)])}
+        return {
+            **data,
+            TABLE: managed_references.table_with(self._before, [entries[rid] for rid in sorted(entries, key=int)]),
+        }

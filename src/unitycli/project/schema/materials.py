@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from unitycli.errors import ToolError
-from unitycli.formats.unityyaml import as_read, format_float, value_at
-from unitycli.formats.unityyaml.lenient import as_reference
+from unitycli.formats.unityyaml import as_read, as_reference, format_float, value_at
 from unitycli.project.schema.computed import SHADER_PROPERTIES, Computed
 from unitycli.project.schema.shaders import NO_TEXTURE, Shader, Shaders
 

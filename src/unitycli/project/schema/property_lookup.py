@@ -7,8 +7,8 @@ from unitycli.engine.catalog import Field, Type, unknown_property
 from unitycli.engine.catalog.members import COLOR32, no_such_element, null_has_no_members, pick
 from unitycli.engine.catalog.serialized import PRIMITIVES, SERIALIZED_VERSION, UNKNOWN
 from unitycli.engine.values import Managed
-from unitycli.formats.unityyaml import Path, Step, format_property_path
-from unitycli.formats.unityyaml.managed import OVERRIDE_ROOT
+from unitycli.formats.unityyaml import PropertyPath, PropertyStep, format_property_path
+from unitycli.formats.unityyaml.managed_references import OVERRIDE_ROOT
 from unitycli.project.schema.codec import MAX_ARRAY_LENGTH, Codec, Item, Length, channels
 from unitycli.project.schema.raw import items_of
 
@@ -19,18 +19,18 @@ class Place(NamedTuple):
     """A top-level field, or something inside it."""
 
     field: Field
-    path: Path
+    path: PropertyPath
     """As an override would name it."""
     type: Type
     raw: Any
     enclose: Callable[[Any], Any]
     """Turns a value for this place into a write to the whole field that changes nothing else."""
 
-    def below(self, steps: Path, kind: Type, raw: Any, wrap: Callable[[Any], Any]) -> "Place":
+    def below(self, steps: PropertyPath, kind: Type, raw: Any, wrap: Callable[[Any], Any]) -> "Place":
         return Place(self.field, (*self.path, *steps), kind, raw, lambda value: self.enclose(wrap(value)))
 
 
-def descend(codec: Codec, place: Place, steps: Sequence[Step]) -> Place:
+def descend(codec: Codec, place: Place, steps: Sequence[PropertyStep]) -> Place:
     rest = list(steps)
     while rest:
         step = rest.pop(0)
@@ -58,7 +58,7 @@ def _label(place: Place) -> str:
     return format_property_path(place.path, short=True)
 
 
-def _element(place: Place, step: Step, partial: bool) -> Place:
+def _element(place: Place, step: PropertyStep, partial: bool) -> Place:
     items = items_of(place.type, place.raw)
     if isinstance(step, str) or not 0 <= step < (MAX_ARRAY_LENGTH if partial else len(items)):
         raise no_such_element(_label(place), step, len(items))
@@ -66,7 +66,7 @@ def _element(place: Place, step: Step, partial: bool) -> Place:
     return place.below((step,), place.type.element or UNKNOWN, raw, lambda value: Item(step, value))
 
 
-def _member(codec: Codec, place: Place, step: Step) -> Place:
+def _member(codec: Codec, place: Place, step: PropertyStep) -> Place:
     if place.type.name == COLOR32 and step in ("r", "g", "b", "a"):
         raw = None if place.raw is None else str(channels(place.raw)[str(step)])
         return place.below((step,), PRIMITIVES["byte"], raw, lambda value: {step: value})

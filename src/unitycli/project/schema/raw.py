@@ -7,7 +7,7 @@ from unitycli.engine.catalog import Field, Type
 from unitycli.engine.catalog.members import LAYER_MASK
 from unitycli.engine.catalog.serialized import INTEGERS, NO_DEFAULT, SERIALIZED_VERSION
 from unitycli.formats.unityyaml import NULL, FlowMap, Reference, format_double, format_float, pack_hex, unpack_hex
-from unitycli.formats.unityyaml.managed import NULL_RID
+from unitycli.formats.unityyaml.managed_references import NULL_RID
 
 
 def packing(kind: Type) -> tuple[int, bool] | None:

@@ -60,7 +60,7 @@ def keyword(text: str) -> str:
     return _FRAMEWORK_NAMES.get(text.removeprefix("System."), text)
 
 
-def _serialized_name(field: csharp.Field) -> str:
+def _serialized_name(field: csharp.FieldDeclaration) -> str:
     return f"<{field.name}>k__BackingField" if field.is_property else field.name
 
 
@@ -156,7 +156,7 @@ class Scripts:
             return found.first.full_name
         return found.full_name if isinstance(found, ClassEntry) else (found and found.name) or keyword(text)
 
-    def _attributes(self, field: csharp.Field) -> list[csharp.Attribute]:
+    def _attributes(self, field: csharp.FieldDeclaration) -> list[csharp.Attribute]:
         return [
             attribute
             for attribute in field.attributes
@@ -164,7 +164,7 @@ class Scripts:
             and self._sources.compiled(attribute.condition) is not False
         ]
 
-    def _is_serialized(self, field: csharp.Field, part: Part) -> bool | None:
+    def _is_serialized(self, field: csharp.FieldDeclaration, part: Part) -> bool | None:
         """Going by its declaration but not its type. None if that depends on an `#if`."""
         if {"static", "const", "readonly", "event"}.intersection(field.modifiers) or not field.has_setter:
             return False
@@ -196,7 +196,9 @@ class Scripts:
                         resolve = partial(self._field, field, scope, depth, bool(is_serialized), has_code)
                         yield Declared(name, (field.name,) if field.is_property else (), cache(resolve))
 
-    def _field(self, field: csharp.Field, scope: Scope, depth: int, is_compiled: bool, has_code: bool) -> Field | None:
+    def _field(
+        self, field: csharp.FieldDeclaration, scope: Scope, depth: int, is_compiled: bool, has_code: bool
+    ) -> Field | None:
         attributes = self._attributes(field)
         is_managed = any(attribute.name == "SerializeReference" for attribute in attributes)
         kind = self._type(field.type + "[]" * ("fixed" in field.modifiers), scope, depth, is_managed)

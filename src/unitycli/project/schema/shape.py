@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from unitycli.engine.catalog import BOOKKEEPING, SCRIPT_CLASS_ID, Field, UnityClass, Version
 from unitycli.formats.unityyaml import NULL
-from unitycli.formats.unityyaml.managed import TABLE, is_table
+from unitycli.formats.unityyaml.managed_references import TABLE, is_table
 from unitycli.project.schema.inference import inferred_field, refined
 from unitycli.project.schema.raw import member_of
 

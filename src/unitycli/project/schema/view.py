@@ -10,8 +10,8 @@ from unitycli.engine.catalog import BOOKKEEPING, SCRIPT_CLASS_ID, Field, Type, p
 from unitycli.engine.catalog.members import bookkeeping_property, pick
 from unitycli.engine.values import Property, Value, ValueType
 from unitycli.errors import ToolError, invalid, not_found
-from unitycli.formats.unityyaml import Path, format_property_path, parse_property_path
-from unitycli.formats.unityyaml.managed import OVERRIDE_ROOT
+from unitycli.formats.unityyaml import PropertyPath, format_property_path, parse_property_path
+from unitycli.formats.unityyaml.managed_references import OVERRIDE_ROOT
 from unitycli.project.schema import computed
 from unitycli.project.schema.codec import Codec, RefTranslator
 from unitycli.project.schema.computed import Computed
@@ -72,7 +72,7 @@ class ObjectView:
                 follow_up(self, target.field.name)
         return self._codec.managed.stored_in(self.data) if self.described.class_id == SCRIPT_CLASS_ID else self.data
 
-    def packed_width(self, path: Path) -> tuple[int, bool] | None:
+    def packed_width(self, path: PropertyPath) -> tuple[int, bool] | None:
         """The width and sign of the elements, if the array at `path` is one that Unity writes as hex."""
         try:
             return packing(self._place(path).type)
@@ -148,7 +148,7 @@ class ObjectView:
                 raise
             return None
 
-    def _place(self, path: Path) -> Place:
+    def _place(self, path: PropertyPath) -> Place:
         if path[0] == OVERRIDE_ROOT and len(path) > 1:
             return self._managed_place(path)
         field = self._shape.field(str(path[0]), self.data)
@@ -156,7 +156,7 @@ class ObjectView:
             raise self._unknown(str(path[0]))
         return descend(self._codec, self._top(field), path[1:])
 
-    def _managed_place(self, path: Path) -> Place:
+    def _managed_place(self, path: PropertyPath) -> Place:
         """An override names a managed object by its id, whichever field holds it."""
         holder = {"rid": str(path[1])}
         if self._codec.managed.key(holder) is None:

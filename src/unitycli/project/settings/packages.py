@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from unitycli.errors import ToolError, invalid, not_allowed, not_found, suggestion
-from unitycli.formats.unityyaml.lenient import as_text
+from unitycli.formats.unityyaml import as_text
 from unitycli.project.settings.manifest import Manifest
 from unitycli.storage import disk
 from unitycli.storage.layout import MANIFEST, PACKAGE_LOCK, dependencies_in, json_object

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from unitycli.engine.settings import BUILT_IN_TAGS, VERSION_FILE, BuildScene, version_in
-from unitycli.formats.unityyaml import Document, Reference, UnityFile
-from unitycli.formats.unityyaml.lenient import as_list
+from unitycli.formats.unityyaml import Document, Reference, UnityFile, as_list
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.storage.layout import MANIFEST, PACKAGE_LOCK, dependencies_in, is_asset_path
 from unitycli.storage.workspace import Workspace

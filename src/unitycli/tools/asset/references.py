@@ -81,7 +81,7 @@ def references(ctx: Context, args: References) -> Result:
     """List the files that use an asset or a script, with the object, component and property of each use."""
     from unitycli.analysis.references.index import ReferenceIndex
     from unitycli.analysis.references.usage import uses_in
-    from unitycli.analysis.survey import visit
+    from unitycli.analysis.visiting import visit
 
     project = ctx.editor.on_disk().project
     path, guid = _subject(project, args.path)

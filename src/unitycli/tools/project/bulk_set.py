@@ -4,8 +4,8 @@ from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, Literal
 
+from unitycli.analysis.own_files import is_writable
 from unitycli.analysis.query.definitions import Address, definition, find, masks
-from unitycli.analysis.survey import is_writable
 from unitycli.engine.values import Property
 from unitycli.errors import ToolError, invalid, not_found
 from unitycli.toolkit import Capability, Context, Effect, Result, Tool, arg

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Annotated, Literal
 
-from unitycli.analysis.checks import SEVERITIES, Check, Finding, present
-from unitycli.analysis.given_paths import named_paths
+from unitycli.analysis.checks import SEVERITIES, Finding, ProjectCheck, present
+from unitycli.analysis.path_arguments import named_paths
 from unitycli.toolkit import Args, Capability, Context, Effect, Failed, Result, Tool, arg
 from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
 
@@ -38,7 +38,7 @@ def check(ctx: Context, args: CheckArgs) -> Result:
     The command line exits 3 if there are errors.
     """
     project = ctx.editor.on_disk().project
-    run = Check(project, ctx.report, args.since or "HEAD")
+    run = ProjectCheck(project, ctx.report, args.since or "HEAD")
     if args.paths:
         run.limit_to(named_paths(project, args.paths))
     if args.changed or args.since:

@@ -8,7 +8,7 @@ from msgspec import field
 
 from unitycli.analysis.diff.changes import compare
 from unitycli.analysis.diff.revisions import Pair, between_revisions
-from unitycli.analysis.given_paths import asset_path
+from unitycli.analysis.path_arguments import asset_path
 from unitycli.errors import ToolError, invalid, missing, not_found
 from unitycli.project import Project
 from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from unitycli.analysis.locations import place_of
-from unitycli.analysis.query.selection import Match, Selection, Selector, last_changed
-from unitycli.analysis.remembering import Recent
+from unitycli.analysis.kept_results import Recent
+from unitycli.analysis.object_locations import location_of
+from unitycli.analysis.query.selection import Match, ObjectSelection, ObjectSelector, last_changed
 from unitycli.engine.values import Kind, Property
 from unitycli.errors import ToolError
 from unitycli.port import Component, Scope
@@ -60,8 +60,8 @@ class Search:
         self._conditions = [Condition.parse(text) for text in as_list(args.where)]
         layer = None if args.layer is None else layer_index(on_disk, args.layer, "layer")
         components = as_names(args.component)
-        selector = Selector(as_list(args.files), args.path, args.name, components, args.tag, layer, args.own_only)
-        self._selection = Selection(self.project, selector, ctx.report)
+        selector = ObjectSelector(as_list(args.files), args.path, args.name, components, args.tag, layer, args.own_only)
+        self._selection = ObjectSelection(self.project, selector, ctx.report)
         self._area: Area | None = None
         self._verdicts: Recent[bool] = Recent(_KEPT_VERDICTS)
         # For each property: None once an object has had it, else the error of one that lacks it.
@@ -123,7 +123,7 @@ class Search:
         return Inspector(area, target, ":".join(place[key] for key in ("object", "component") if key in place))
 
     def place(self, match: Match) -> Result:
-        return {"file": match.hierarchy.path, **place_of(self.project, *match)}
+        return {"file": match.hierarchy.path, **location_of(self.project, *match)}
 
     def refuse_unreadable(self) -> None:
         """A write is for all matches or none, and such a file may hold some."""

@@ -10,7 +10,7 @@ from unitycli.engine import geometry
 from unitycli.engine.values import Kind, Managed, ObjectId, Ref, Value, ValueType
 from unitycli.errors import ToolError, invalid, suggestion
 from unitycli.formats.lazy_regex import lazy_regex
-from unitycli.formats.literals import listed
+from unitycli.formats.unquoted_json import parse_list
 from unitycli.toolkit.binding import as_boolean, as_items, as_number, as_text, unwrapped
 from unitycli.tools.properties.presenting import present_ref
 from unitycli.tools.properties.reference_targets import REFERENCE_KEYS, resolve_reference
@@ -78,7 +78,7 @@ class Coercion:
             raise _misfit(label, "text", given)
         given = unwrapped(given)
         if isinstance(given, str) and (kind.kind is Kind.ARRAY or _is_bracketed(given, kind)):
-            given = listed(given)
+            given = parse_list(given)
         match kind.kind:
             case Kind.BOOL if (flag := as_boolean(given)) is not None:
                 return flag

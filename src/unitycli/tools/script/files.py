@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Annotated, TypeAlias
 
 from unitycli.errors import ToolError, not_allowed, not_found
-from unitycli.formats.csharp.source import BYTES, Source
+from unitycli.formats.csharp.source import BYTES, SourceText
 from unitycli.formats.csharp.syntax import Problem, Syntax
 from unitycli.toolkit import Context, Result, arg
 
@@ -25,7 +25,7 @@ def head(ctx: Context, action: str, path: str) -> Result:
     return {"action": action, "path": path, "fullPath": str(ctx.root / path)}
 
 
-def read_source(ctx: Context, path: str) -> Source:
+def read_source(ctx: Context, path: str) -> SourceText:
     asset = ctx.editor.assets.get(path)
     if asset is None or asset.is_folder:
         name = path.rpartition("/")[2]
@@ -35,7 +35,7 @@ def read_source(ctx: Context, path: str) -> Source:
     data = ctx.editor.assets.read_bytes(path)
     if len(data) > _LARGEST:
         raise not_allowed(f"'{path}' is larger than the {_LARGEST // 1_000_000} MB that the script tools take.")
-    return Source.decode(data)
+    return SourceText.decode(data)
 
 
 def sha256(text: str) -> str:
@@ -48,7 +48,9 @@ def warn_of(ctx: Context, path: str, problems: list[Problem]) -> None:
         ctx.warnings.append(f"{path} has a syntax error at line {line}, column {column}: {message}.")
 
 
-def write_edited(ctx: Context, path: str, old: Source, text: str, changes: list[Result], allow_errors: bool) -> None:
+def write_edited(
+    ctx: Context, path: str, old: SourceText, text: str, changes: list[Result], allow_errors: bool
+) -> None:
     if old.encoding == BYTES and not all(character.isascii() for character in Counter(text) - Counter(old.text)):
         raise not_allowed(
             f"'{path}' is not UTF-8, so only ASCII can be added to it. Save it as UTF-8 first.", path=path

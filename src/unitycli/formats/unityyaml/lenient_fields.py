@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from unitycli.formats.unityyaml import NULL, Document, Reference
+from unitycli.formats.unityyaml.document import Document
+from unitycli.formats.unityyaml.values import NULL, Reference
 
 # The field of a GameObject behind each of its attributes.
-ATTRIBUTES = {"name": "m_Name", "active": "m_IsActive", "tag": "m_TagString", "layer": "m_Layer"}
+GAME_OBJECT_FIELDS = {"name": "m_Name", "active": "m_IsActive", "tag": "m_TagString", "layer": "m_Layer"}
 ROOT_ORDER = "m_RootOrder"
 
 
@@ -44,5 +45,5 @@ def file_ids(items: Any) -> list[int]:
     ]
 
 
-def source_of(instance: Document) -> Reference:
+def source_prefab(instance: Document) -> Reference:
     return reference_field(instance, "m_SourcePrefab", "m_ParentPrefab")

@@ -12,7 +12,7 @@ _TOKEN = lazy_regex(r'\s*([][{},]|"(?:[^"\\]|\\.)*"|[^][{},"\s](?:[^][{},"]|(?<=
 _STARTS_OBJECT = lazy_regex(r"\s*[\[\s]*\{\s*[\w$]+\s*:")
 
 
-def structured(text: str, *, json_too: bool = False) -> Any:
+def parse_object(text: str, *, json_too: bool = False) -> Any:
     """What the text spells, or else the text. Real JSON is left for the tool, which knows if it wants a string."""
     if json_too and text.lstrip().startswith(("[", "{")):
         with suppress(ValueError):
@@ -20,7 +20,7 @@ def structured(text: str, *, json_too: bool = False) -> Any:
     return _spelt(text) if _STARTS_OBJECT.match(text) else text
 
 
-def listed(text: str) -> Any:
+def parse_list(text: str) -> Any:
     """The list that `[a, b]` or `a,b` spells, or else the text. Only for a value that is known to be a list."""
     if text.lstrip().startswith("["):
         return _spelt(text)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from unitycli.analysis.survey import SETTINGS
+from unitycli.analysis.own_files import SETTINGS
 from unitycli.errors import not_found
 from unitycli.project import Project
 from unitycli.storage.layout import violation

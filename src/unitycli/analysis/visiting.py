@@ -1,54 +1,19 @@
-"""Which files a project-wide tool looks at, and going through them in bounded memory."""
+"""Goes through many files in bounded memory, and reports progress."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from unitycli.project import Project
-from unitycli.storage.file_cache import FileVersion, Parsed, count_garbage, sweep
+from unitycli.storage.file_cache import FileVersion, Parsed, count_garbage
 
-Report: TypeAlias = Callable[[dict[str, Any]], None]
+ReportProgress: TypeAlias = Callable[[dict[str, Any]], None]
 
-SETTINGS = "ProjectSettings"
-HIERARCHY_SUFFIXES = (".unity", ".prefab")
 _HELD_BYTES = 8 * 2**20
 # What a call keeps about a file that it has only looked at, and about its .meta file.
 _FILE_BYTES = 2048
-_STAMPS_AT_ONCE = 4096
 
 
-def own_roots(project: Project) -> list[str]:
-    """`Assets`, and the embedded and local packages. Downloaded packages are not the project's own work."""
-    packages = project.workspace.layout.packages()
-    return ["Assets", *(f"Packages/{name}" for name in sorted(packages) if packages[name].source != "Cached")]
-
-
-def is_writable(project: Project, path: str) -> bool:
-    package = project.workspace.layout.package_of(path)
-    return package is None or package.source == "Embedded"
-
-
-def is_structured(project: Project, path: str) -> bool:
-    return path.endswith(".meta") or project.workspace.is_yaml(path)
-
-
-def has_hierarchy(path: str) -> bool:
-    return path.lower().endswith(HIERARCHY_SUFFIXES)
-
-
-def hierarchy_files(project: Project) -> list[str]:
-    """The project's own scenes and prefabs."""
-    roots = tuple(f"{root}/" for root in own_roots(project))
-    sweep()  # what the last search has left
-    found = []
-    for number, path in enumerate(project.database.files(*HIERARCHY_SUFFIXES), 1):
-        if path.startswith(roots) and project.workspace.exists(path):
-            found.append(path)
-        if number % _STAMPS_AT_ONCE == 0:
-            project.workspace.overlay.pack_stamps()
-    return sorted(found)
-
-
-def visit(project: Project, paths: Sequence[str], step: str, report: Report) -> Iterator[str]:
+def visit(project: Project, paths: Sequence[str], step: str, report: ReportProgress) -> Iterator[str]:
     """Gives each path, reports progress, and now and then lets go of the files that were read meanwhile."""
     workspace = project.workspace
     baseline, held = Parsed.alive, 0

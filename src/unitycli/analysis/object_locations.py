@@ -5,24 +5,22 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from unitycli.analysis.survey import has_hierarchy
+from unitycli.analysis.instance_fields import MODIFICATIONS
+from unitycli.analysis.own_files import has_hierarchy
 from unitycli.engine.class_ids import PREFAB_INSTANCE
 from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import (
     Document,
     Modification,
-    Path,
+    PropertyPath,
     Reference,
+    as_text,
     format_property_path,
     read_instance,
+    reference_field,
     short_property_path,
 )
-from unitycli.formats.unityyaml.lenient import as_text, reference_field
 from unitycli.project import GameObject, Hierarchy, PrefabInstance, Project, UnityObject
-
-MODIFICATIONS = ("m_Modification", "m_Modifications")
-SOURCE_FIELDS = ("m_SourcePrefab", "m_ParentPrefab")
-_INSTANCE_LINKS = ("m_CorrespondingSourceObject", "m_PrefabParentObject")
 
 # With the class name that was saved beside it, if any.
 Script: TypeAlias = tuple[Reference, str]
@@ -32,18 +30,11 @@ def script_of(document: Document) -> Script:
     return reference_field(document, "m_Script"), as_text(document.field("m_EditorClassIdentifier"))
 
 
-def is_instance_bookkeeping(document: Document, path: Path) -> bool:
-    """Whether a reference only names a part of an instance's source, so that `m_SourcePrefab` stands for it."""
-    if document.class_id == PREFAB_INSTANCE:
-        return path[0] == "m_Modification" and path[-1] not in ("objectReference", "value")
-    return path[0] in _INSTANCE_LINKS
-
-
 def class_name(project: Project, obj: UnityObject) -> str:
     return project.type_name(obj).rpartition(".")[2]
 
 
-def place_of(project: Project, hierarchy: Hierarchy, obj: UnityObject) -> dict[str, Any]:
+def location_of(project: Project, hierarchy: Hierarchy, obj: UnityObject) -> dict[str, Any]:
     place = {"object": hierarchy.path_of(obj.owner)} if obj.owner else {}
     if obj.owner is None and obj.origin and (name := as_text(obj.origin.field("m_Name"))):
         place["object"] = name
@@ -72,7 +63,7 @@ class Locations:
                 return loader.hierarchy(self._path) if self._wanted is None else loader.sketch(self._path, self._wanted)
         return None
 
-    def modification(self, document: Document, path: Path) -> Modification | None:
+    def modification(self, document: Document, path: PropertyPath) -> Modification | None:
         """The override that `path` lies in."""
         if document.class_id != PREFAB_INSTANCE or path[:2] != MODIFICATIONS or len(path) < 3:
             return None
@@ -84,7 +75,7 @@ class Locations:
     def instance(self, document: Document) -> PrefabInstance | None:
         return self.hierarchy.instances.get(document.file_id) if self.hierarchy else None
 
-    def describe(self, document: Document, path: Path = ()) -> dict[str, Any]:
+    def describe(self, document: Document, path: PropertyPath = ()) -> dict[str, Any]:
         hierarchy, instance = self.hierarchy, self.instance(document)
         obj = instance.root if instance else hierarchy and hierarchy.get(document.file_id)
         name = format_property_path(path, short=True)
@@ -96,7 +87,7 @@ class Locations:
             defining = obj.origin or obj.document
             saved_name = script_of(defining)[1] if defining else ""
             self.class_names[obj.script, saved_name] = self._project.type_name(obj)
-        place = place_of(self._project, hierarchy, obj) if hierarchy and obj else self._plain_place(document)
+        place = location_of(self._project, hierarchy, obj) if hierarchy and obj else self._plain_place(document)
         return place | ({"property": name} if name else {}) | ({"override": True} if override else {})
 
     def _plain_place(self, document: Document) -> dict[str, Any]:

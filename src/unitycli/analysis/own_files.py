@@ -1,0 +1,40 @@
+"""Says which files are the project's own, and so are looked at by a project-wide tool, and of what kind each is."""
+
+from unitycli.project import Project
+from unitycli.storage.file_cache import sweep
+
+SETTINGS = "ProjectSettings"
+HIERARCHY_SUFFIXES = (".unity", ".prefab")
+_STAMPS_AT_ONCE = 4096
+
+
+def own_roots(project: Project) -> list[str]:
+    """`Assets`, and the embedded and local packages. Downloaded packages are not the project's own work."""
+    packages = project.workspace.layout.packages()
+    return ["Assets", *(f"Packages/{name}" for name in sorted(packages) if packages[name].source != "Cached")]
+
+
+def is_writable(project: Project, path: str) -> bool:
+    package = project.workspace.layout.package_of(path)
+    return package is None or package.source == "Embedded"
+
+
+def is_structured(project: Project, path: str) -> bool:
+    return path.endswith(".meta") or project.workspace.is_yaml(path)
+
+
+def has_hierarchy(path: str) -> bool:
+    return path.lower().endswith(HIERARCHY_SUFFIXES)
+
+
+def hierarchy_files(project: Project) -> list[str]:
+    """The project's own scenes and prefabs."""
+    roots = tuple(f"{root}/" for root in own_roots(project))
+    sweep()  # what the last search has left
+    found = []
+    for number, path in enumerate(project.database.files(*HIERARCHY_SUFFIXES), 1):
+        if path.startswith(roots) and project.workspace.exists(path):
+            found.append(path)
+        if number % _STAMPS_AT_ONCE == 0:
+            project.workspace.overlay.pack_stamps()
+    return sorted(found)
