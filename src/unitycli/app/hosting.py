@@ -13,9 +13,9 @@ from pathlib import Path
 
 from unitycli.app.standalone import collect_garbage_rarely
 from unitycli.backends.chooser import ProjectEditors
-from unitycli.backends.live import dial_in
 from unitycli.backends.live.custom_tools import CustomTools
-from unitycli.backends.live.link import EditorLink
+from unitycli.backends.live.link import dial_in
+from unitycli.backends.live.link.editor_link import EditorLink
 from unitycli.bridge.direct import DirectTransport
 from unitycli.bridge.dispatcher import Dispatcher
 from unitycli.bridge.lifecycle import DEFAULT_IDLE_SECONDS, Bridge

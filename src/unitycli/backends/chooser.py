@@ -16,7 +16,7 @@ from unitycli.storage.overlay import FOLDER, FileChange
 from unitycli.storage.transaction import Gate
 
 if TYPE_CHECKING:
-    from unitycli.backends.live.link import EditorLink
+    from unitycli.backends.live.link.editor_link import EditorLink
 
 # An Editor holds none of these in memory, and reads them again when they change.
 _TEXT = (".cs", ".asmdef", ".asmref", MANIFEST.lower(), PACKAGE_LOCK.lower())
@@ -36,7 +36,7 @@ class ProjectEditors:
 
     @property
     def unity(self) -> UnityProcess:
-        from unitycli.backends.live.process import LiveProcess
+        from unitycli.backends.live.adapters.editor_process import LiveProcess
 
         return LiveProcess(self._root, self._link, self._why_no_bridge)
 

@@ -1,9 +1,12 @@
 """The primitives that tools are written on. The files back end and the live one each implement all of them."""
 
+from unitycli.port.assets import Assets
 from unitycli.port.calls import Call, Editor, Editors, Effect, History, Outcome
 from unitycli.port.objects import Component, InstanceRoot, Node, Origin, Page, Query, Scope, Stage
-from unitycli.port.project import Assets, FinishedRequest, PackageRequest, Packages, SceneInfo, Scenes, Settings
+from unitycli.port.packages import FinishedRequest, PackageRequest, Packages
 from unitycli.port.properties import Properties, Types
+from unitycli.port.scenes import SceneInfo, Scenes
+from unitycli.port.settings import Settings
 
 __all__ = [
     "Assets", "Call", "Component", "Editor", "Editors", "Effect", "FinishedRequest", "History", "InstanceRoot", "Node",

@@ -6,9 +6,12 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
+from unitycli.port.assets import Assets
 from unitycli.port.objects import Scope, Stage
-from unitycli.port.project import Assets, Packages, Scenes, Settings
+from unitycli.port.packages import Packages
 from unitycli.port.properties import Properties, Types
+from unitycli.port.scenes import Scenes
+from unitycli.port.settings import Settings
 from unitycli.port.unity import UnityProcess, UnityTurn
 from unitycli.project import Project
 from unitycli.storage.history import HistoryEntry

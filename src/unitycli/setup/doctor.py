@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from unitycli.backends.live import installed_package
-from unitycli.backends.live.launch import find_editor, project_version
+from unitycli.backends.live.process import installed_package
+from unitycli.backends.live.process.launch import find_editor, project_version
 from unitycli.client.custom.loading import PythonTools
 from unitycli.client.custom.trust import TOOLS_FOLDER, is_trusted
 from unitycli.errors import ToolError

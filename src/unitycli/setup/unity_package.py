@@ -4,13 +4,9 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from unitycli.backends.live.installed_package import (
-    PACKAGE,
-    embedded_packages,
-    manifest_dependencies,
-)
-from unitycli.backends.live.launch import project_version
-from unitycli.backends.live.package_presence import PID_FILE
+from unitycli.backends.live.process.installed_package import PACKAGE, embedded_packages, manifest_dependencies
+from unitycli.backends.live.process.launch import project_version
+from unitycli.backends.live.process.package_presence import PID_FILE
 from unitycli.errors import ToolError, not_allowed
 from unitycli.protocol.state_files import own_folder, state_folder
 from unitycli.version import VERSION

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from unitycli.backends.live.link import EditorLink
+from unitycli.backends.live.link.editor_link import EditorLink
 from unitycli.errors import ToolError
 from unitycli.port.unity import under_way
 from unitycli.protocol.location import STATE_FOLDER

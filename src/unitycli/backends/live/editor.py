@@ -5,18 +5,18 @@ from functools import cached_property
 from typing import Any, Literal
 
 from unitycli.backends.files.editor import FilesEditor
-from unitycli.backends.live import open_scenes
-from unitycli.backends.live.assets import LiveAssets
-from unitycli.backends.live.history import LiveHistory
-from unitycli.backends.live.link import EditorLink
-from unitycli.backends.live.packages import LivePackages
-from unitycli.backends.live.properties import LiveProperties
-from unitycli.backends.live.scenes import LiveScenes
-from unitycli.backends.live.settings import LiveSettings
-from unitycli.backends.live.stage import LiveStage
-from unitycli.backends.live.transaction import LiveTransaction
-from unitycli.backends.live.turn import Turn
-from unitycli.backends.live.types import LiveTypes
+from unitycli.backends.live.adapters.assets import LiveAssets
+from unitycli.backends.live.adapters.class_lookup import LiveTypes
+from unitycli.backends.live.adapters.history import LiveHistory
+from unitycli.backends.live.adapters.packages import LivePackages
+from unitycli.backends.live.adapters.properties import LiveProperties
+from unitycli.backends.live.adapters.scenes import LiveScenes
+from unitycli.backends.live.adapters.settings import LiveSettings
+from unitycli.backends.live.adapters.stage import LiveStage
+from unitycli.backends.live.link.editor_link import EditorLink
+from unitycli.backends.live.link.turn import Turn
+from unitycli.backends.live.transaction import open_scenes
+from unitycli.backends.live.transaction.lifecycle import LiveTransaction
 from unitycli.port import Call, Scope, Stage
 
 

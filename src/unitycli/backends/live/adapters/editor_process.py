@@ -1,0 +1,47 @@
+"""The Editor as seen from outside any transaction."""
+
+from pathlib import Path
+from typing import Any
+
+from unitycli.backends.live.link.editor_link import EditorLink
+from unitycli.backends.live.process import editor_log, launch
+from unitycli.backends.live.process.installed_package import installed_version
+from unitycli.errors import ToolError, not_allowed
+from unitycli.port import Call, Effect
+from unitycli.port.unity import Launch
+
+
+class LiveProcess:
+    def __init__(self, root: Path, link: EditorLink | None, why_no_bridge: str) -> None:
+        """`link` is None where there is no bridge for an Editor to dial."""
+        self._root = root
+        self._link = link
+        self._why_no_bridge = why_no_bridge
+
+    @property
+    def present(self) -> bool:
+        return self._link is not None and self._link.present()
+
+    def call(self, op: str, /, **args: Any) -> Any:
+        with self._linked().begin(Call(request_id="", label=op, effect=Effect.READ), while_busy=True) as turn:
+            result = turn.call(op, **args)
+            turn.commit()
+        return result
+
+    def check_can_connect(self) -> None:
+        if refusal := self._linked().refusal:
+            raise ToolError("version_mismatch", refusal)
+        if installed_version(self._root) is None:
+            raise not_allowed("The project lacks the Unity package that connects. Add it with `unitycli install`.")
+
+    def launch(self, *, headless: bool) -> Launch:
+        return launch.start(self._root, headless=headless)
+
+    def logged_compile_errors(self) -> list[str] | None:
+        return editor_log.compile_errors(self._root)
+
+    def _linked(self) -> EditorLink:
+        if self._link is None:
+            message = f"This call needs the Editor, which only the bridge can reach, and {self._why_no_bridge}."
+            raise ToolError("editor_required", message)
+        return self._link

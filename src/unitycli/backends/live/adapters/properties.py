@@ -1,0 +1,227 @@
+"""The port's `Properties` in the Editor."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from unitycli.backends.live.adapters.property_routes import Slot, Slots
+from unitycli.backends.live.codec.node_rows import NodeRows
+from unitycli.backends.live.codec.property_values import refined
+from unitycli.backends.live.transaction.lifecycle import LiveTransaction
+from unitycli.engine import catalog
+from unitycli.engine.catalog.members import no_such_element, null_has_no_members, pick
+from unitycli.engine.values import Kind, Managed, ObjectId, Property, Value, ValueType
+from unitycli.errors import ToolError, ambiguous, invalid, not_found
+from unitycli.formats.unityyaml import ARRAY_SIZE, PropertyPath, PropertyStep, format_property_path, parse_property_path
+
+_LONGEST_ARRAY = 100_000
+_INT = ValueType(Kind.INT, "int")
+
+
+class _Spot(NamedTuple):
+    """A value that a slot's route gives, or a part of it."""
+
+    slot: Slot
+    steps: PropertyPath
+    type: ValueType
+    value: Any
+    holder: ValueType | None = None
+
+
+class LiveProperties:
+    def __init__(self, transaction: LiveTransaction) -> None:
+        self._live = transaction
+        self._slots: dict[int, Slots] = {}
+        # A serialized path and its scripting name are shown alike, but only the second goes through the setter.
+        self._given_out: dict[int, tuple[Property, _Spot]] = {}
+
+    def _on_files(self, target: ObjectId) -> bool:
+        """True of import settings, and of the objects of a scene that is not loaded."""
+        return isinstance(target, int) and target > 0 and self._live.ids.find(target) is None
+
+    def _describe(self, raws: Sequence[int]) -> None:
+        live = self._live
+        classes, known, playing = live.ids.classes, live.known.slots, live.is_playing
+        for raw in raws:
+            if slots := known.get((classes.get(raw, ""), playing)):
+                self._slots[raw] = slots
+        if wanted := [raw for raw in raws if raw not in self._slots]:
+            for raw, names in zip(wanted, live.ask("property.names", ids=wanted), strict=True):
+                self._slots[raw] = Slots(names, live.values.version, playing=playing)
+                if raw in classes:
+                    known[classes[raw], playing] = self._slots[raw]
+
+    def _fetch(self, wanted: Sequence[tuple[int, Slot]]) -> list[_Spot]:
+        """`wanted` has the slots of each object together."""
+        rows = _rows(wanted)
+        reply = self._live.ask("property.read", rows=rows)
+        values, places = self._live.values, NodeRows(reply, self._live.ids)
+        sent = dict(zip(rows, reply["rows"], strict=True))
+        spots = []
+        for raw, slot in wanted:
+            row = sent[raw, slot.route, slot.key]
+            kind = refined(values.type_of(row["shape"]), self._slots[raw].known_type(slot))
+            spots.append(_Spot(slot, (), kind, values.decode(row.get("value"), kind, places)))
+        return spots
+
+    def read_all(self, ids: Sequence[ObjectId]) -> list[list[Property]]:
+        # A script that is missing has the id 0.
+        raws = {each: self._live.ids.raw(each) for each in ids if each and not self._on_files(each)}
+        self._describe(list(raws.values()))
+        wanted = [(raw, slot) for raw in raws.values() for slot in self._slots[raw].listed]
+        listed: dict[int, dict[str, Property]] = {raw: {} for raw in raws.values()}
+        for (raw, slot), spot in zip(wanted, self._fetch(wanted) if wanted else (), strict=True):
+            # A scripting name can stand for something that this object lacks, such as its first material.
+            with suppress(ToolError):
+                listed[raw][slot.shown] = self._property(spot, ())
+        return [
+            list(listed[raws[each]].values())
+            if each in raws
+            else (self._live.files.properties.read_all([each])[0] if each else [])
+            for each in ids
+        ]
+
+    def read(self, target: ObjectId, names: Sequence[str]) -> list[Property]:
+        if self._on_files(target):
+            return self._live.files.properties.read(target, names)
+        if not target:
+            raise not_found("That component's script is missing, so the Editor cannot show its properties.")
+        raw = self._live.ids.raw(target)
+        self._describe([raw])
+        wanted, rests = [], []
+        for name in names:
+            head, *rest = parse_property_path(name.strip())
+            slot = self._slots[raw].find(str(head))
+            # No setter takes an element or a length.
+            is_inside_array = any(isinstance(step, int) or step.casefold() == "array" for step in rest)
+            wanted.append(
+                (raw, slot.serialized() if slot.route == "member" and slot.path and is_inside_array else slot)
+            )
+            rests.append(rest)
+        return [self._property(spot, rest) for spot, rest in zip(self._fetch(wanted), rests, strict=True)]
+
+    def _property(self, top: _Spot, rest: Sequence[PropertyStep]) -> Property:
+        slot = top.slot
+        start = self._descend(top, slot.path[1:]) if slot.route == "field" else top
+        spot = self._descend(start, rest)
+        below = spot.steps[len(start.steps) :]
+        prop = Property(
+            name=format_property_path((slot.shown, *below), short=True),
+            path=format_property_path((*slot.path, *below)) if slot.path else "",
+            type=spot.type,
+            value=spot.value,
+            writable=slot.writable
+            and spot.type.kind is not Kind.OPAQUE
+            and (slot.route == "field" or below[-2:] != ARRAY_SIZE),
+            is_field=slot.is_field,
+        )
+        self._given_out[id(prop)] = (prop, spot)
+        return prop
+
+    def _descend(self, spot: _Spot, steps: Sequence[PropertyStep]) -> _Spot:
+        for at, step in enumerate(steps):
+            label = format_property_path((spot.slot.key, *spot.steps), short=True)
+            if spot.type.kind is not Kind.ARRAY:
+                spot = self._member(spot, step, label)
+            elif [str(later).casefold() for later in steps[at:]] == ["array", "size"]:
+                return _Spot(spot.slot, (*spot.steps, *ARRAY_SIZE), _INT, len(spot.value or ()))
+            else:
+                spot = _element(spot, step, label)
+        return spot
+
+    def _member(self, spot: _Spot, step: PropertyStep, label: str) -> _Spot:
+        kind, fields = spot.type, spot.value
+        if isinstance(fields, Managed):
+            kind, fields = self._live.values.managed[fields.type], fields.fields
+        elif kind.kind is Kind.MANAGED:
+            raise null_has_no_members(label)
+        known = catalog.value_type(kind.name.rpartition(".")[2], self._live.values.version) if kind.fields else None
+        names = [(name, name) for name in kind.fields]
+        names += [(alias, field.name) for field in (known.fields if known else ()) for alias in field.aliases]
+        name = pick(step, names) if isinstance(step, str) else None
+        if name not in kind.fields:
+            raise catalog.unknown_property(str(step), f"'{label}'", (name for name, _ in names), kind.fields)
+        return _Spot(spot.slot, (*spot.steps, name), kind.fields[name], fields.get(name), kind)
+
+    def write(self, target: ObjectId, values: Sequence[tuple[Property, Value]]) -> None:
+        if self._on_files(target):
+            self._live.files.properties.write(target, values)
+            return
+        raw = self._live.ids.raw(target)
+        self._describe([raw])
+        self._live.about_to_change(raw, self._slots[raw].asset)
+        slots = []
+        for prop, value in values:
+            if id(prop) not in self._given_out:
+                (prop,) = self.read(target, [prop.name])
+            spot = self._given_out[id(prop)][1]
+            args = {"id": raw, "edits": [self._edit(raw, spot, value)]}
+            slots.append((raw, spot.slot))
+            if len(slots) < len(values):
+                self._live.ask("property.write", **args)
+            else:
+                self._live.ask_ahead("property.write", args, lambda _: [("property.read", {"rows": _rows(slots)})])
+            if prop.path == "m_Shader":
+                del self._slots[raw]
+                self._describe([raw])
+
+    def _edit(self, raw: int, spot: _Spot, value: Any) -> dict[str, Any]:
+        slot, steps, kind = spot.slot, spot.steps, spot.type
+        if slot.route != "field" and steps:
+            (top,) = self._fetch([(raw, slot)])
+            steps, kind, value = (), top.type, _patched(top.value, steps, value)
+        elif steps[-2:] == ARRAY_SIZE:
+            if not 0 <= value <= _LONGEST_ARRAY:
+                raise invalid("value", f"An array's size is from 0 to {_LONGEST_ARRAY:,}.")
+            steps = steps[:-2]
+        elif spot.holder and spot.holder.name in ("Color", "Color32"):
+            steps, kind, value = steps[:-1], spot.holder, {steps[-1]: value}
+        encoded = self._live.values.encode(value, kind)
+        return {"route": slot.route, "steps": [slot.key, *steps], "value": encoded, "isSerialized": bool(slot.path)}
+
+    def managed_type(self, target: ObjectId, field: ValueType, class_name: str) -> ValueType:
+        if self._on_files(target):
+            return self._live.files.properties.managed_type(target, field, class_name)
+        known = self._live.ask("type.managed", field=field.name)
+        name = _managed_class(class_name.strip(), known, field.name)
+        values = self._live.values
+        values.managed[name] = replace(values.type_of(self._live.ask("type.shape", name=name)), name=name)
+        return values.managed[name]
+
+
+def _rows(wanted: Sequence[tuple[int, Slot]]) -> list[tuple[int, str, str]]:
+    return list(dict.fromkeys((raw, slot.route, slot.key) for raw, slot in wanted))
+
+
+def _element(spot: _Spot, step: PropertyStep, label: str) -> _Spot:
+    items = spot.value or []
+    if isinstance(step, str) or not 0 <= step < len(items):
+        raise no_such_element(label, step, len(items))
+    return _Spot(spot.slot, (*spot.steps, step), spot.type.element or ValueType(Kind.UNKNOWN), items[step])
+
+
+def _patched(whole: Any, steps: PropertyPath, value: Any) -> Any:
+    if not steps:
+        return value
+    changed = whole.copy()
+    changed[steps[0]] = _patched(whole[steps[0]], steps[1:], value)
+    return changed
+
+
+def _managed_class(given: str, known: list[str], field: str) -> str:
+    """`known` are in Unity's spelling, such as `Assembly-CSharp Game.Outer/Inner`."""
+    dotted = {name: name.rpartition(" ")[2].replace("/", ".") for name in known}
+    wanted = given.replace("/", ".").replace("+", ".")
+    found = [name for name in known if given == name or wanted == dotted[name]]
+    found = found or [name for name in known if dotted[name].endswith("." + wanted)]
+    if len(found) > 1:
+        raise ambiguous(given, found)
+    if not found:
+        names = sorted(dotted.values())[:50]
+        message = (
+            f"'{given}' is not a class that a {field.rpartition(' ')[2]} field can hold. It takes {', '.join(names)}."
+        )
+        raise invalid("$type", message, supported=names)
+    return found[0]

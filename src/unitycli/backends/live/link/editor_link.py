@@ -1,0 +1,225 @@
+"""The bridge's end of the link to the Unity package, which outlives the Editor's reloads and the Editor itself."""
+
+import math
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from unitycli.backends.live.ledger import Ledger
+from unitycli.backends.live.link.connection import Connection, Disconnected
+from unitycli.backends.live.link.package_messages import EditorState, Identity, Message
+from unitycli.backends.live.link.turn import Turn
+from unitycli.backends.live.process.installed_package import installed_version
+from unitycli.backends.live.process.package_presence import announced_pid
+from unitycli.errors import EditorBusy, ToolError, editor_required
+from unitycli.port import Call, Effect, Outcome
+from unitycli.port.unity import editor_lost
+from unitycli.protocol.location import STATE_FOLDER
+from unitycli.version import VERSION
+
+# Seconds.
+QUIET_LIMIT = 20.0  # the Editor rolls a turn back after hearing nothing for this long
+PATIENCE = 1.0  # how long one attempt waits for the main thread
+USUAL_RELOAD = 30.0  # after this long without the Editor, look whether the project still has the package
+LONGEST_RELOAD = 600.0
+HEARTBEAT_WAIT = 0.75
+
+
+class EditorLink:
+    """Safe to use from any thread but the event loop's, which only attaches, feeds and detaches connections."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.state = EditorState()
+        self.identity: Identity | None = None  # of the Editor that was last connected
+        self.package_version: str | None = None
+        self.refusal: str | None = None  # why the Editor's package cannot talk to this bridge
+        self._folder = root / STATE_FOLDER
+        self._ledger = Ledger(root)
+        self._connection: Connection | None = None
+        self._goodbye = ""
+        self._detached_at = time.monotonic()
+        self._last_present = -math.inf
+        self._turn_lock = threading.Lock()
+        self._changed = threading.Condition()
+        self._subscribers: defaultdict[str, list[Callable[[Any], None]]] = defaultdict(list)
+
+    @property
+    def connected(self) -> bool:
+        return self._connection is not None
+
+    def present(self) -> bool:
+        """Whether calls belong to an Editor: one is connected, or is reloading or about to find a new bridge."""
+        if present := self.connected or self._expected():
+            self._last_present = time.monotonic()
+        return present
+
+    def check_not_lost(self, call: Call) -> None:
+        """For when no Editor is present: a call that was sent to one must not fall through to the files."""
+        if call.received < self._last_present:
+            raise editor_lost(started=False)
+
+    def begin(self, call: Call, *, while_busy: bool = False, quiet_limit: float = QUIET_LIMIT) -> Turn:
+        """Takes the main thread, or raises `EditorBusy`. Nothing has been sent that could still run."""
+        connection = self._connection
+        if connection is None and not self.present():
+            raise editor_lost(started=False) if self.identity else editor_required("This call")
+        if connection is None:
+            raise EditorBusy("The Editor is reloading its scripts.")
+        if self.state.is_busy and not while_busy:
+            raise EditorBusy("The Editor is compiling, importing or changing Play Mode.")
+        if not self._turn_lock.acquire(timeout=PATIENCE):
+            raise EditorBusy("The Editor is running another call.")
+        writes = call.effect.writes and not call.dry_run
+        terms = {"name": call.label, "requestId": call.request_id, "writes": writes, "whileBusy": while_busy}
+        try:
+            connection.ask("begin", terms | {"quietMs": round(quiet_limit * 1000)}, PATIENCE)
+        except TimeoutError:
+            connection.tell("rollback")
+            self._turn_lock.release()
+            raise EditorBusy("The Editor's main thread is not responding. Is a dialog open?") from None
+        except (Disconnected, ToolError):
+            self._turn_lock.release()
+            raise EditorBusy("The Editor is compiling or reloading its scripts.") from None
+        return Turn(connection, call, self._ledger, self._turn_lock.release)
+
+    def turn(
+        self, name: str, *, request_id: str = "", writes: bool = False, while_busy: bool = False, timeout: float = 30
+    ) -> Turn:
+        """`begin`, waiting through compiles and reloads."""
+        call = Call(request_id=request_id, label=name, effect=Effect.OBJECTS if writes else Effect.READ)
+        deadline = time.monotonic() + timeout
+        while True:
+            try:
+                return self.begin(call, while_busy=while_busy)
+            except EditorBusy as busy:
+                if time.monotonic() >= deadline:
+                    raise ToolError("tool_timeout", f"{busy} The call did not start.", {"started": False}) from None
+                self.wait_for(lambda: self.connected and not self.state.is_busy, 0.1)
+
+    def outcome(self, request_id: str) -> Outcome | None:
+        """What became of an earlier write to an Editor; None if it had no effect. May raise `EditorBusy`."""
+        entry = self._ledger.get(request_id)
+        if entry is None:
+            return None
+        if entry.saved:
+            return Outcome(entry.fingerprint, entry.response)
+        if self.present():
+            with self.begin(Call(request_id="", label="outcome", effect=Effect.READ), while_busy=True) as turn:
+                if turn.identity.session == entry.session:
+                    committed = turn.call("commits.has", receipt=entry.receipt)
+                    return Outcome(entry.fingerprint, entry.response) if committed else None
+        return Outcome(entry.fingerprint, None)
+
+    def status(self) -> dict[str, Any] | None:
+        """The fields of `editor.status`, within a second whatever the Editor does. None if no Editor is present."""
+        heartbeat = self._heartbeat()
+        if not self.present():
+            return None
+        state, identity = self.state, self.identity
+        status: dict[str, Any] = {
+            "state": self._phase(heartbeat),
+            "isPlaying": state.is_playing,
+            "isCompiling": state.is_compiling,
+            "isUpdating": state.is_updating,
+            "isPaused": state.is_paused,
+            "compilationFailed": state.compilation_failed,
+            "isBatchMode": bool(identity and identity.is_batch_mode),
+        }
+        if identity:
+            status |= {"unityVersion": identity.unity_version, "pid": identity.pid}
+            status["packageVersion"] = self.package_version
+        if heartbeat and status["state"] == "stalled":
+            status["stalledMs"] = heartbeat["stalledMs"]
+            status["hint"] = "The Editor's main thread is not responding. Look for a dialog or a progress bar."
+            if "running" in heartbeat:
+                status["hint"] = f"The Editor's main thread is still at work on '{heartbeat['running']}'."
+        if mismatch := self.version_mismatch():
+            status["warning"] = mismatch
+        return status
+
+    def version_mismatch(self) -> str | None:
+        if self.package_version in (None, VERSION):
+            return None
+        return (
+            f"The project's Unity package is version {self.package_version}, but unitycli is {VERSION}. "
+            "Run `unitycli install` to make them match, or upgrade unitycli if it is the older."
+        )
+
+    def wait_for(self, predicate: Callable[[], object], timeout: float) -> bool:
+        """Tests `predicate` after each event and each change of connection."""
+        with self._changed:
+            return bool(self._changed.wait_for(predicate, timeout))
+
+    def subscribe(self, event: str, callback: Callable[[Any], None]) -> None:
+        """`callback` gets the event's data on the event loop, so it must not block.
+
+        Besides what the package sends there are `connected` and `disconnected`, whose data is the `Identity`.
+        """
+        self._subscribers[event].append(callback)
+
+    def attach(self, connection: Connection) -> None:
+        if self._connection:
+            self.detach(self._connection)
+        self.identity, self.state = connection.identity, connection.hello.editor.state
+        self._goodbye = ""
+        self._connection = connection
+        self._announce("connected", connection.identity)
+
+    def receive(self, connection: Connection, message: Message) -> None:
+        if message.seq:
+            connection.deliver(message)
+        elif message.event == "goodbye":
+            connection.goodbye = message.data
+        elif connection is self._connection:
+            if message.event == "state":
+                self.state = msgspec.convert(message.data, EditorState)
+            self._announce(message.event, message.data)
+
+    def detach(self, connection: Connection) -> None:
+        if connection is self._connection:
+            self._goodbye = connection.goodbye
+            self._detached_at = self._last_present = time.monotonic()
+            self._connection = None
+            self._announce("disconnected", connection.identity)
+        connection.close()
+
+    def _expected(self) -> bool:
+        away = time.monotonic() - self._detached_at
+        if self.refusal or self._goodbye == "quit" or away > LONGEST_RELOAD or announced_pid(self._folder) is None:
+            return False
+        return away < USUAL_RELOAD or installed_version(self.root) is not None
+
+    def _announce(self, event: str, data: Any) -> None:
+        for callback in self._subscribers.get(event, ()):
+            callback(data)
+        with self._changed:
+            self._changed.notify_all()
+
+    def _heartbeat(self) -> dict[str, Any] | None:
+        connection = self._connection
+        try:
+            heartbeat: dict[str, Any] | None = (
+                connection.ask("heartbeat", timeout=HEARTBEAT_WAIT) if connection else None
+            )
+        except Disconnected:
+            return None
+        except TimeoutError:
+            return {"stalledMs": round(HEARTBEAT_WAIT * 1000)}
+        return heartbeat
+
+    def _phase(self, heartbeat: dict[str, Any] | None) -> str:
+        if heartbeat is None:
+            return "reloading"
+        if self.state.is_compiling and self.state.is_busy:
+            return "compiling"
+        if self.state.is_updating:
+            return "importing"
+        if "stalledMs" in heartbeat:
+            return "stalled"
+        return "playing" if self.state.is_playing else "ready"

@@ -1,0 +1,97 @@
+"""One call's stay on the Editor's main thread."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Self, TypeAlias
+
+import msgspec
+from msgspec.structs import replace
+
+from unitycli.backends.live.codec.ids import Ids
+from unitycli.backends.live.ledger import Entry, Ledger
+from unitycli.backends.live.link.connection import Connection, Disconnected
+from unitycli.engine.values import ObjectId
+from unitycli.errors import ToolError
+from unitycli.port import Call
+from unitycli.port.unity import editor_lost
+
+# From the result of a primitive, the reads that usually follow it, with their arguments.
+Likely: TypeAlias = Callable[[Any], list[tuple[str, dict[str, Any]]]]
+
+
+class Turn:
+    """The Editor does nothing else, and cannot reload, until this ends. Leaving its `with` block rolls back."""
+
+    def __init__(self, connection: Connection, call: Call, ledger: Ledger, release: Callable[[], None]) -> None:
+        self.identity = connection.identity
+        self._connection = connection
+        self._call = call
+        self._ledger = ledger
+        self._release = release
+        self._writes = call.effect.writes and not call.dry_run
+        self._open = True
+        self._answered: list[tuple[tuple[str, dict[str, Any]], str | None]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.rollback()
+
+    def call(self, op: str, /, **args: Any) -> Any:
+        """Runs a primitive, for as long as it takes. If it fails, the turn goes on."""
+        if not self._open:
+            raise RuntimeError(f"'{op}' was called after the end of its turn.")
+        for read, answer in self._answered:
+            if answer is not None and read == (op, args):
+                return msgspec.json.decode(answer)
+        self._answered = []
+        try:
+            return self._connection.ask(op, args)
+        except Disconnected:
+            raise editor_lost(started=True) from None
+
+    def call_ahead(self, op: str, args: dict[str, Any], likely: Likely) -> Any:
+        """Saves round trips: the answers to `likely` come along, and serve until any other primitive is called."""
+        reply = self.call("ahead", op=op, args=args, reads=likely({}))
+        self._answered = list(zip(likely(reply.get("result")), reply["answers"], strict=True))
+        return reply.get("result")
+
+    def native_id(self, target: ObjectId) -> int:
+        return Ids(self.identity.session).raw(target)
+
+    def commit(self, response: dict[str, Any] | None = None, *, saved: bool = False) -> bool:
+        """Keeps a write's `response` under its request id, and tells whether the turn has left an Undo step.
+
+        `saved` says that the change is on disk, so that its outcome stays known when the Editor is gone.
+        """
+        entry = None
+        if response is not None and self._call.request_id:
+            receipt = os.urandom(8).hex()
+            entry = Entry(self._call.request_id, self._call.fingerprint, self.identity.session, receipt, response)
+            self._ledger.put(entry)
+        made_step: bool = self.call("commit", receipt=entry and entry.receipt)
+        self._end()
+        if entry and saved:
+            with suppress(OSError):
+                self._ledger.put(replace(entry, saved=True))
+        return made_step
+
+    def rollback(self) -> None:
+        """Does nothing once the turn has ended."""
+        if not self._open:
+            return
+        try:
+            # An Editor that has stopped listening has rolled back by itself.
+            with suppress(Disconnected, ToolError):
+                if self._writes:
+                    self._connection.ask("rollback")
+                else:
+                    self._connection.tell("rollback")
+        finally:
+            self._end()
+
+    def _end(self) -> None:
+        self._open = False
+        self._release()

@@ -1,0 +1,88 @@
+"""Finds the project's version of Unity, and starts it."""
+
+import os
+import re
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from platformdirs import user_config_path
+
+from unitycli.backends.live.process.editor_log import PROJECT_LOG
+from unitycli.engine.settings import VERSION_FILE, version_in
+from unitycli.errors import ToolError, not_found
+from unitycli.protocol.state_files import own_folder
+from unitycli.storage import disk
+
+if sys.platform == "win32":
+    _HUB_FOLDER = Path(os.environ.get("PROGRAMFILES", r"C:\Program Files"), "Unity", "Hub", "Editor")
+    _EXECUTABLE = Path("Editor", "Unity.exe")
+    _DETACHED = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
+elif sys.platform == "darwin":
+    _HUB_FOLDER = Path("/Applications/Unity/Hub/Editor")
+    _EXECUTABLE = Path("Unity.app", "Contents", "MacOS", "Unity")
+    _DETACHED = 0
+else:
+    _HUB_FOLDER = Path("~/Unity/Hub/Editor")
+    _EXECUTABLE = Path("Editor", "Unity")
+    _DETACHED = 0
+
+
+def project_version(root: Path) -> str | None:
+    """Only what has the form of a version, since it becomes part of the path of a program that we run."""
+    match = re.match(r"\d+\.\d+\.\w+", version_in(disk.head(str(root / VERSION_FILE), 4096)))
+    return match[0] if match else None
+
+
+def find_editor(root: Path) -> Path:
+    if chosen := os.environ.get("UNITY_EDITOR"):
+        given = Path(chosen).expanduser()
+        for candidate in (given, given / _EXECUTABLE, given / "Contents" / "MacOS" / "Unity"):
+            if candidate.is_file():
+                return candidate
+        raise not_found(f"UNITY_EDITOR is '{chosen}', and no Unity is there. Fix it, then run `unitycli bridge stop`.")
+    version = project_version(root)
+    if version is None:
+        raise not_found("ProjectSettings/ProjectVersion.txt names no Unity version. Set UNITY_EDITOR to the program.")
+    folders = _hub_folders()
+    for folder in folders:
+        # The Hub adds the processor to the name when a Mac has both builds.
+        for name in (version, f"{version}-arm64", f"{version}-x86_64"):
+            if (folder / name / _EXECUTABLE).is_file():
+                return folder / name / _EXECUTABLE
+    raise not_found(
+        f"Unity {version} is not in {' or '.join(map(str, folders))}. Install it with Unity Hub, or set UNITY_EDITOR "
+        "to the program and run `unitycli bridge stop`, so that a new bridge sees it.",
+        version=version,
+    )
+
+
+def start(root: Path, *, headless: bool) -> subprocess.Popen[bytes]:
+    program, log = find_editor(root), root / PROJECT_LOG
+    command = [str(program), "-projectPath", str(root), "-logFile", str(log)]
+    if headless:
+        has_display = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        command += ["-batchmode"] if has_display else ["-batchmode", "-nographics"]
+    try:
+        own_folder(log.parent)
+        log.unlink(missing_ok=True)
+        null = subprocess.DEVNULL
+        process = subprocess.Popen(
+            command, stdin=null, stdout=null, stderr=null, start_new_session=True, creationflags=_DETACHED
+        )
+    except OSError as error:
+        raise ToolError("tool_execution_failed", f"Could not start {program}: {error}") from None
+    # An Editor that has quit and is not reaped would still look like a process.
+    threading.Thread(target=process.wait, name="unitycli-editor", daemon=True).start()
+    return process
+
+
+def _hub_folders() -> list[Path]:
+    setting = user_config_path("UnityHub", appauthor=False, roaming=True) / "secondaryInstallPath.json"
+    with suppress(OSError, msgspec.DecodeError):
+        if chosen := msgspec.json.decode(setting.read_bytes(), type=str):
+            return [Path(chosen), _HUB_FOLDER.expanduser()]
+    return [_HUB_FOLDER.expanduser()]
