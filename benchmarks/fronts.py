@@ -9,7 +9,7 @@ from pathlib import Path
 
 import unitycli
 from benchmarks.timing import UNITYCLI, process, timed
-from unitycli.protocol.endpoint import read_endpoint
+from unitycli.protocol.state.endpoint import read_endpoint
 
 
 def _data(sample, response):

@@ -7,8 +7,8 @@ import keyword
 from pathlib import Path
 
 from unitycli.bridge.registry import Registry
-from unitycli.cli.views.text import inline
-from unitycli.cli.words import item_of, spelled
+from unitycli.cli.output.text import inline
+from unitycli.cli.short.words import item_of, spelled
 from unitycli.toolkit.descriptions import catalog_entry
 from unitycli.tools import OFF_BY_DEFAULT
 
@@ -105,7 +105,7 @@ def stubs(tools):
         "from os import PathLike",
         "from typing import Any, Generic, Literal, TypeAlias, TypeVar",
         "",
-        "from unitycli.client.unity import Pending",
+        "from unitycli.client.pending import Pending",
         "",
         '_R = TypeVar("_R")',
         "_Text: TypeAlias = str | PathLike[str] | Pending",

@@ -18,7 +18,7 @@ from benchmarks.timing import expecting, interleaved
 from support.calls import eventually
 from support.live import EXAMPLE_SCRIPTS
 from support.unityhost import HOST, UnityHost, launch
-from unitycli.protocol.endpoint import read_endpoint
+from unitycli.protocol.state.endpoint import read_endpoint
 
 TICK_SECONDS = 0.1
 CALLS = 200

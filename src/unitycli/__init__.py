@@ -5,12 +5,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from unitycli.client.custom.functions import Project, tool
     from unitycli.client.methods import WorkFailed
-    from unitycli.client.unity import Pending, Transaction, Unity, UnityWarning, connect
+    from unitycli.client.pending import Pending
+    from unitycli.client.unity import Transaction, Unity, UnityWarning, connect
     from unitycli.errors import ToolError
 
 __all__ = ["Pending", "Project", "ToolError", "Transaction", "Unity", "UnityWarning", "WorkFailed", "connect", "tool"]
 
 _HOMES = {
+    "Pending": "client.pending",
     "Project": "client.custom.functions",
     "ToolError": "errors",
     "WorkFailed": "client.methods",

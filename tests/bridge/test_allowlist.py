@@ -7,7 +7,7 @@ from support.calls import cli
 from support.projects import snapshot
 from support.rig import code
 from unitycli.errors import ToolError
-from unitycli.protocol.allowlist import ALLOWLIST_FILE
+from unitycli.protocol.state.allowlist import ALLOWLIST_FILE
 from unitycli.toolkit import Args, Capability, Effect, Tool
 from unitycli.tools import BUILT_IN
 

@@ -18,9 +18,9 @@ import pytest
 from support import busy_client
 from support.calls import Caller
 from unitycli.bridge import jobs, request_log
-from unitycli.protocol import log_rows
-from unitycli.protocol.endpoint import read_endpoint
 from unitycli.protocol.location import STATE_FOLDER
+from unitycli.protocol.state import log_rows
+from unitycli.protocol.state.endpoint import read_endpoint
 
 FULL_SIZE = bool(os.environ.get("UNITYCLI_FULL_SIZE"))
 SCENE = "Assets/Scenes/Main.unity"

@@ -16,11 +16,12 @@ from support.calls import COMMAND, Caller, cli, eventually, kill_bridge, stop_br
 from unitycli.backends.open_editor import is_running
 from unitycli.client import connection
 from unitycli.errors import ToolError
-from unitycli.protocol import client, control, log_rows, spawn, transport
-from unitycli.protocol.endpoint import read_endpoint
-from unitycli.protocol.installation import config_folder
+from unitycli.protocol.calling import client, control, spawn, transport
 from unitycli.protocol.location import ENDPOINT_FILE, STATE_FOLDER, STOPPED_FILE
-from unitycli.protocol.uniqueness import is_claimed
+from unitycli.protocol.state import log_rows
+from unitycli.protocol.state.endpoint import read_endpoint
+from unitycli.protocol.state.uniqueness import is_claimed
+from unitycli.system.user_config import config_folder
 from unitycli.version import VERSION
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="about sockets, modes or links")

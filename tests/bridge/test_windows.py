@@ -8,11 +8,11 @@ from threading import Timer
 import pytest
 
 from support.calls import COMMAND, eventually
+from unitycli.protocol.calling.spawn import Spawned
 from unitycli.protocol.channel import Channel
-from unitycli.protocol.endpoint import read_endpoint
 from unitycli.protocol.location import ENDPOINT_FILE
-from unitycli.protocol.spawn import Spawned
-from unitycli.protocol.state_files import replace_file
+from unitycli.protocol.state.endpoint import read_endpoint
+from unitycli.system.files import replace_file
 
 pytestmark = pytest.mark.skipif(os.name != "nt", reason="about Windows")
 
@@ -42,7 +42,7 @@ def admitted(handle):
 def test_pipe_and_endpoint_are_for_their_owner_alone(served):
     import msvcrt
 
-    from unitycli.protocol.windows import user_sid
+    from unitycli.system.windows import user_sid
 
     # Windows writes the built-in administrator's id as LA.
     owner = "LA" if user_sid().endswith("-500") else user_sid()

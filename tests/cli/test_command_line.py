@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from support.calls import COMMAND, cli, eventually
-from unitycli.cli.output import render
+from unitycli.cli.output.formats import render
 from unitycli.version import VERSION
 
 ECHO = ("invoke", "--tool", "__test.echo")

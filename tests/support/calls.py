@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from unitycli.client.connection import connect
-from unitycli.protocol import control
-from unitycli.protocol.allowlist import Allowlist
-from unitycli.protocol.client import Client
-from unitycli.protocol.endpoint import read_endpoint
+from unitycli.protocol.calling import control
+from unitycli.protocol.calling.client import Client
+from unitycli.protocol.calling.transport import BridgeTransport
 from unitycli.protocol.location import STATE_FOLDER
 from unitycli.protocol.messages import error_in
-from unitycli.protocol.transport import BridgeTransport
-from unitycli.protocol.uniqueness import is_claimed
+from unitycli.protocol.state.allowlist import Allowlist
+from unitycli.protocol.state.endpoint import read_endpoint
+from unitycli.protocol.state.uniqueness import is_claimed
 
 COMMAND = [sys.executable, "-m", "unitycli"]
 

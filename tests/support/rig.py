@@ -8,7 +8,7 @@ from unitycli.bridge.direct import DirectTransport
 from unitycli.bridge.dispatcher import Dispatcher
 from unitycli.bridge.routes import Routes
 from unitycli.errors import EditorBusy, not_allowed
-from unitycli.protocol.client import Client
+from unitycli.protocol.calling.client import Client
 from unitycli.toolkit import Args, Capability, Effect, Failed, Mode, Progress, Tool, arg
 
 

@@ -4,7 +4,7 @@ import os
 import sys
 
 from unitycli.protocol.location import STOPPED_FILE, UNLESS_STOPPED
-from unitycli.protocol.uniqueness import claim
+from unitycli.protocol.state.uniqueness import claim
 
 
 def main(root: str) -> None:

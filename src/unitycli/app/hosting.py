@@ -1,6 +1,7 @@
 """Wires up the bridge's own process: the server, the Editor's link, and the command line that launchers hand over."""
 
 import asyncio
+import compileall
 import gc
 import os
 import signal
@@ -8,7 +9,6 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from unitycli.app.standalone import collect_garbage_rarely
@@ -26,8 +26,8 @@ from unitycli.cli.terminal import RunLocally
 from unitycli.client.custom.loading import PythonTools
 from unitycli.errors import ToolError
 from unitycli.protocol import relay
-from unitycli.protocol.client import Client
-from unitycli.protocol.installation import record_location
+from unitycli.protocol.calling.client import Client
+from unitycli.system.installation import record_location
 from unitycli.toolkit.binding import as_number
 
 
@@ -51,7 +51,7 @@ def host(project: str) -> None:
     bridge.server.add_upgrade(dial_in.ROUTE, partial(_serve_editor, dial_in.DialIn(link)), lasting=True)
     record_location()
     # Caches the launcher's bytecode, which it cannot do itself under PYTHONDONTWRITEBYTECODE.
-    import_module("unitycli.launcher")
+    compileall.compile_file(Path(__file__).parents[1] / "launcher.py", quiet=2)
     gc.freeze()
     asyncio.run(_run(bridge))
     editors.close()

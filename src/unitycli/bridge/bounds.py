@@ -8,7 +8,8 @@ from typing import Any
 
 from unitycli.protocol import wire
 from unitycli.protocol.messages import Response, present
-from unitycli.protocol.state_files import replace_file, rotating_folder
+from unitycli.protocol.state.folders import rotating_folder
+from unitycli.system.files import replace_file
 
 MAX_BYTES = 25_000
 _RESERVE = 5_000  # for saying what was cut

@@ -19,7 +19,8 @@ from unitycli.errors import EditorBusy, ToolError, not_found
 from unitycli.port import Editors, Effect, Outcome
 from unitycli.protocol import messages, wire
 from unitycli.protocol.messages import Invocation, Response
-from unitycli.protocol.state_files import replace_file, state_folder
+from unitycli.protocol.state.folders import state_folder
+from unitycli.system.files import replace_file
 from unitycli.toolkit import Progress
 
 MAX_UNFINISHED = 1_000

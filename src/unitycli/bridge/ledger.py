@@ -12,7 +12,8 @@ import msgspec
 
 from unitycli.port import Outcome
 from unitycli.protocol.location import STATE_FOLDER
-from unitycli.protocol.state_files import own_folder, replace_file, state_folder
+from unitycli.protocol.state.folders import own_folder, state_folder
+from unitycli.system.files import replace_file
 
 MAX_ENTRIES = 500
 _FOLDER = "calls-v1"

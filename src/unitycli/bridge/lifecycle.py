@@ -16,10 +16,11 @@ from unitycli.bridge.server import Server
 from unitycli.bridge.sockets import is_listening, listen
 from unitycli.errors import not_allowed
 from unitycli.protocol import messages
-from unitycli.protocol.endpoint import Endpoint, read_endpoint
 from unitycli.protocol.location import ENDPOINT_FILE, STOPPED_FILE
-from unitycli.protocol.state_files import replace_file, state_folder
-from unitycli.protocol.uniqueness import claimed_folder
+from unitycli.protocol.state.endpoint import Endpoint, read_endpoint
+from unitycli.protocol.state.folders import state_folder
+from unitycli.protocol.state.uniqueness import claimed_folder
+from unitycli.system.files import replace_file
 from unitycli.version import VERSION
 
 DEFAULT_IDLE_SECONDS = 30 * 60

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from unitycli.errors import ToolError, suggestion
-from unitycli.protocol.allowlist import Allowlist
+from unitycli.protocol.state.allowlist import Allowlist
 from unitycli.toolkit import Tool
 from unitycli.tools import BUILT_IN, OFF_BY_DEFAULT
 

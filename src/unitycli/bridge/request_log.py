@@ -5,9 +5,10 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from unitycli.protocol import log_rows
-from unitycli.protocol.log_rows import KEPT_ROWS, LOG_FILE
-from unitycli.protocol.state_files import replace_file, state_folder
+from unitycli.protocol.state import log_rows
+from unitycli.protocol.state.folders import state_folder
+from unitycli.protocol.state.log_rows import KEPT_ROWS, LOG_FILE
+from unitycli.system.files import replace_file
 
 # Trimming rewrites the file, so it waits until there is plenty to trim.
 MAX_BYTES = 256 << 10

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from unitycli.protocol.uniqueness import project_key
+from unitycli.protocol.state.uniqueness import project_key
 
 Serve: TypeAlias = Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 
@@ -19,7 +19,7 @@ if sys.platform == "win32":
     from asyncio.windows_utils import PipeHandle
 
     from unitycli.protocol.channel import PIPE_FOLDER
-    from unitycli.protocol.windows import owner_only_attributes
+    from unitycli.system.windows import owner_only_attributes
 
     _PIPE_REJECT_REMOTE_CLIENTS = 0x8
     _WAITING_INSTANCES = 8

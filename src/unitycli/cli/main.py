@@ -2,9 +2,9 @@
 
 import os
 
-from unitycli.cli import short
-from unitycli.cli.output import FORMATS
+from unitycli.cli.output.formats import FORMATS
 from unitycli.cli.session import INTERRUPTED, Connect, Session, misuse
+from unitycli.cli.short import actions
 from unitycli.cli.terminal import Terminal
 from unitycli.errors import ToolError
 from unitycli.protocol.relay import split_options
@@ -15,9 +15,10 @@ def run(words: list[str], terminal: Terminal, connect: Connect) -> int:
     session = Session(terminal, connect)
     try:
         if terminal.is_local and (instruction := os.environ.get("_UNITYCLI_COMPLETE")):
-            from unitycli.cli.completion import complete
+            from unitycli.cli.commands.completion import complete
+            from unitycli.cli.tree import root
 
-            complete(instruction, session)
+            complete(root, instruction, session)
         else:
             _dispatch(_take_global_options(words, session), session)
     except ToolError as error:
@@ -35,13 +36,15 @@ def run(words: list[str], terminal: Terminal, connect: Connect) -> int:
 
 def _dispatch(words: list[str], session: Session) -> None:
     """An action needs nothing of click, whose import would be a fifth of a call without a bridge."""
-    if found := short.resolve(session, words):
+    if found := actions.resolve(session, words):
         action, length = found
         action.run(session, " ".join(["unitycli", words[0].lower(), *words[1:length]]), words[length:])
     else:
-        from unitycli.cli.tree import dispatch
+        from unitycli.cli.click_base import run_command
+        from unitycli.cli.tree import root
 
-        dispatch(words, session)
+        session.only_describing = actions.wants_help(words)
+        run_command(root, words, session)
 
 
 def _take_global_options(words: list[str], session: Session) -> list[str]:

@@ -6,16 +6,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from unitycli.cli import output
+from unitycli.cli.output import formats
 from unitycli.cli.terminal import STDERR, STDOUT, RunLocally, Terminal
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
-from unitycli.protocol.client import Client
+from unitycli.protocol.calling.client import Client
+from unitycli.protocol.calling.transport import unavailable
 from unitycli.protocol.frames import MAX_FRAME_BYTES
 from unitycli.protocol.location import find_project
 from unitycli.protocol.messages import Response
-from unitycli.protocol.transport import unavailable
-from unitycli.protocol.uniqueness import is_claimed
+from unitycli.protocol.state.uniqueness import is_claimed
 
 # Takes the project, whether to do without the bridge, and the source of request ids.
 Connect: TypeAlias = Callable[[Path, bool, Callable[[], str]], Client]
@@ -107,9 +107,9 @@ class Session:
         self.judge(document)
         error = messages.error_in(document)
         if error and self.errors_to_stderr and self.format == "human":
-            self.terminal.write(f"Error: {output.printable(error.message)} [{error.code}]\n", STDERR)
+            self.terminal.write(f"Error: {formats.printable(error.message)} [{error.code}]\n", STDERR)
         else:
-            self.terminal.write(output.render(document, self.format), STDOUT)
+            self.terminal.write(formats.render(document, self.format), STDOUT)
 
     def fail(self, error: ToolError) -> None:
         self.emit({"ok": False, "error": messages.error_fields(error)})

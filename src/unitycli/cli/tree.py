@@ -4,9 +4,10 @@ from importlib import import_module
 
 import click
 
-from unitycli.cli import COMMANDS, short, short_help
-from unitycli.cli.base import Group, command, show_help, usage
-from unitycli.cli.session import Session, misuse, with_usage
+from unitycli.cli.click_base import Group, show_help, usage
+from unitycli.cli.commands import COMMANDS
+from unitycli.cli.session import Session
+from unitycli.cli.short import actions, help
 from unitycli.errors import ToolError, suggestion
 from unitycli.version import VERSION
 
@@ -19,13 +20,13 @@ _GLOBAL_OPTIONS = [
 
 class Root(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({*COMMANDS, *short.names(ctx.obj)})
+        return sorted({*COMMANDS, *actions.names(ctx.obj)})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name.lower() not in COMMANDS:
-            return short_help.command_of(short.find(ctx.obj, cmd_name))
+            return help.command_of(actions.find(ctx.obj, cmd_name))
         module, attribute = COMMANDS[cmd_name.lower()].split(":")
-        found: click.Command = getattr(import_module(f"unitycli.cli.{module}"), attribute)
+        found: click.Command = getattr(import_module(f"unitycli.cli.commands.{module}"), attribute)
         return found
 
     def resolve_command(
@@ -41,7 +42,7 @@ class Root(Group):
         return name, found, args[1:]
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in (("Work on the project", short.names(ctx.obj)), ("Other commands", sorted(COMMANDS))):
+        for title, names in (("Work on the project", actions.names(ctx.obj)), ("Other commands", sorted(COMMANDS))):
             commands = ((name, self.get_command(ctx, name)) for name in names)
             with formatter.section(title):
                 formatter.write_dl([(name, found.get_short_help_str(120)) for name, found in commands if found])
@@ -74,26 +75,3 @@ def root(ctx: click.Context, version: bool) -> None:
     else:
         return
     ctx.exit()
-
-
-@command("help")
-@click.argument("words", nargs=-1, metavar="[COMMAND]...")
-@click.pass_obj
-def help_command(session: Session, words: tuple[str, ...]) -> None:
-    """Show the help of a command."""
-    dispatch([*words, "--help"], session)
-
-
-def dispatch(words: list[str], session: Session) -> None:
-    session.only_describing = short.wants_help(words)
-    width = min(session.terminal.columns or 100, 120) - 1
-    settings = {"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower, "terminal_width": width}
-    try:
-        with root.make_context("unitycli", words, None, obj=session, **settings) as ctx:
-            root.invoke(ctx)
-    except click.exceptions.Exit as exit:
-        session.exit_code = exit.exit_code or session.exit_code
-    except click.ClickException as error:
-        context = getattr(error, "ctx", None)
-        message = error.format_message()
-        raise (with_usage(message, context.command_path, usage(context)) if context else misuse(message)) from None

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from unitycli.protocol import messages
-from unitycli.protocol.client import Client
-from unitycli.protocol.transport import BridgeTransport, Transport
+from unitycli.protocol.calling.client import Client
+from unitycli.protocol.calling.transport import BridgeTransport, Transport
 from unitycli.version import VERSION
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
-from unitycli.client.unity import Pending
+from unitycli.client.pending import Pending
 
 _R = TypeVar("_R")
 _Text: TypeAlias = str | PathLike[str] | Pending

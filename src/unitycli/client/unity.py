@@ -10,10 +10,11 @@ from typing import Any, Self
 
 from unitycli.client import connection
 from unitycli.client.methods import Calls, WorkFailed, data_of, plain
+from unitycli.client.pending import Pending
 from unitycli.errors import ToolError
+from unitycli.protocol.calling.transport import unavailable
 from unitycli.protocol.location import find_project
 from unitycli.protocol.messages import Response
-from unitycli.protocol.transport import unavailable
 
 Data = dict[str, Any]
 
@@ -100,14 +101,14 @@ class Unity(Calls[Data]):
         self.close()
 
 
-class Transaction(Calls["Pending"]):
+class Transaction(Calls[Pending]):
     def __init__(self, unity: Unity) -> None:
         self.is_open = True
         self.result: Data = {}  # the batch's; for a dry run it has `changes` and perhaps `diff`
         self._unity = unity
         self._commands: list[Data] = []
 
-    def call(self, tool: str, /, **args: Any) -> "Pending":
+    def call(self, tool: str, /, **args: Any) -> Pending:
         if not self.is_open:
             raise RuntimeError("This transaction has ended. Make the call inside its `with` block.")
         self._commands.append({"tool": tool, "args": plain(args)})
@@ -132,31 +133,3 @@ class Transaction(Calls["Pending"]):
         for item in self.result.get("results", ()):
             for warning in item.get("warnings", ()):
                 warnings.warn(warning, UnityWarning, stacklevel=4)
-
-
-class Pending:
-    """The result of a call in a transaction, or by `[...]` a part of it. Later calls take it as an argument."""
-
-    def __init__(self, transaction: Transaction, path: tuple[Any, ...]) -> None:
-        self._transaction, self._path = transaction, path
-
-    def __getitem__(self, key: str | int) -> "Pending":
-        return Pending(self._transaction, (*self._path, key))
-
-    def __iter__(self) -> Iterator[Any]:
-        yield from self.value
-
-    def __bool__(self) -> bool:
-        return bool(self.value)
-
-    @property
-    def value(self) -> Any:
-        if "results" not in self._transaction.result:
-            raise RuntimeError("This result is known only after its transaction has been committed.")
-        value = self._transaction.result["results"][self._path[0]]["data"]
-        for key in self._path[1:]:
-            value = value[key]
-        return value
-
-    def as_argument(self) -> Any:
-        return {"$result": ".".join(map(str, self._path))} if self._transaction.is_open else self.value

@@ -19,11 +19,11 @@ from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, Too
 from unitycli.errors import ToolError, suggestion
 from unitycli.mcp import listing
 from unitycli.protocol import messages, wire
-from unitycli.protocol.allowlist import ALLOWLIST_FILE
-from unitycli.protocol.client import Client
+from unitycli.protocol.calling.client import Client
 from unitycli.protocol.location import STOPPED_FILE
 from unitycli.protocol.messages import Response
-from unitycli.protocol.uniqueness import is_claimed
+from unitycli.protocol.state.allowlist import ALLOWLIST_FILE
+from unitycli.protocol.state.uniqueness import is_claimed
 from unitycli.version import VERSION
 
 Request: TypeAlias = ServerRequestContext[Any]

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from unitycli.errors import ToolError, not_allowed
 from unitycli.formats import jsonc
-from unitycli.protocol.installation import own_command
-from unitycli.protocol.state_files import replace_file
+from unitycli.system.files import replace_file
+from unitycli.system.installation import own_command
 
 NAME = "unitycli"
 SKILL = Path(__file__).with_name("SKILL.md")

@@ -13,8 +13,8 @@ from unitycli.client.custom.loading import PythonTools
 from unitycli.client.custom.trust import TOOLS_FOLDER, is_trusted
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
-from unitycli.protocol.client import Client
-from unitycli.protocol.state_files import state_folder
+from unitycli.protocol.calling.client import Client
+from unitycli.protocol.state.folders import state_folder
 from unitycli.version import VERSION
 
 _PROBE_MS = 5_000

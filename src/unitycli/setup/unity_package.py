@@ -8,7 +8,7 @@ from unitycli.backends.live.process.installed_package import PACKAGE, embedded_p
 from unitycli.backends.live.process.launch import project_version
 from unitycli.backends.live.process.package_presence import PID_FILE
 from unitycli.errors import ToolError, not_allowed
-from unitycli.protocol.state_files import own_folder, state_folder
+from unitycli.protocol.state.folders import own_folder, state_folder
 from unitycli.version import VERSION
 
 # It defines the same C# types, and writes the same endpoint file.

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import xxhash
 
 from unitycli.errors import ToolError, not_allowed
-from unitycli.protocol.state_files import patiently
+from unitycli.system.files import patiently
 
 MAX_FILE_BYTES = 2**30
 _PEEK = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)

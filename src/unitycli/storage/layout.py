@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from unitycli.errors import ToolError
-from unitycli.protocol.allowlist import ALLOWLIST_FILE
 from unitycli.protocol.location import STATE_FOLDER
+from unitycli.protocol.state.allowlist import ALLOWLIST_FILE
 from unitycli.storage import disk
 
 STATE = STATE_FOLDER.replace(os.sep, "/")

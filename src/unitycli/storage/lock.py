@@ -15,8 +15,8 @@ if sys.platform == "win32":
     from functools import partial
 
     from unitycli.errors import ToolError
-    from unitycli.protocol.state_files import patiently
     from unitycli.storage import disk
+    from unitycli.system.files import patiently
 
     def _open(layout: Layout, writes: bool) -> int | None:
         """Windows cannot lock a folder, but will not let an open file be deleted either."""

@@ -10,7 +10,8 @@ from typing import Annotated, Literal
 
 from unitycli.errors import ToolError, not_allowed
 from unitycli.port.unity import under_way
-from unitycli.protocol.state_files import replace_file, state_folder
+from unitycli.protocol.state.folders import state_folder
+from unitycli.system.files import replace_file
 from unitycli.toolkit import Args, Capability, Context, Effect, Failed, Progress, Result, Steps, Tool, arg
 from unitycli.toolkit.paging import PAGE_BYTES
 from unitycli.tools.live_support.compiler_messages import compiler_message

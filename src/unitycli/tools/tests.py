@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 
 from unitycli.errors import ToolError, not_allowed
-from unitycli.protocol.state_files import replace_file, state_folder
+from unitycli.protocol.state.folders import state_folder
+from unitycli.system.files import replace_file
 from unitycli.toolkit import Action, Args, Capability, Context, Effect, Failed, Mode, Progress, Result, Steps, Tool, arg
 from unitycli.toolkit.binding import as_list
 from unitycli.toolkit.paging import fitting

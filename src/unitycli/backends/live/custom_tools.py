@@ -11,7 +11,8 @@ from unitycli.backends.live.link.editor_link import EditorLink
 from unitycli.errors import ToolError
 from unitycli.port.unity import under_way
 from unitycli.protocol.location import STATE_FOLDER
-from unitycli.protocol.state_files import replace_file, state_folder
+from unitycli.protocol.state.folders import state_folder
+from unitycli.system.files import replace_file
 from unitycli.toolkit import Action, Capability, Context, Effect, Mode, Progress, Steps, Tool
 from unitycli.toolkit.foreign import ForeignTool, RawArgs, Verbatim
 

@@ -10,7 +10,8 @@ from typing import Any
 import msgspec
 
 from unitycli.protocol.location import STATE_FOLDER
-from unitycli.protocol.state_files import replace_file, state_folder
+from unitycli.protocol.state.folders import state_folder
+from unitycli.system.files import replace_file
 
 CAPACITY = 2000
 _MAX_BYTES = 16 * 1024 * 1024

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from unitycli.cli.views.text import Style, block, diff, inline, table
+from unitycli.cli.output.text import Style, block, diff, inline, table
 
 _LONGEST_LINE = 110
 _TWINS = ("instanceID", "parentInstanceID")

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
+from unitycli.cli.output.text import Style, aligned, block, diff, inline, table, tree
 from unitycli.cli.views import generic
-from unitycli.cli.views.text import Style, aligned, block, diff, inline, table, tree
 
 Data: TypeAlias = dict[str, Any]
 View: TypeAlias = Callable[[Data, Style], list[str]]

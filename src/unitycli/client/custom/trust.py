@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 
 from unitycli.errors import not_allowed
-from unitycli.protocol.installation import config_folder
-from unitycli.protocol.state_files import replace_file
+from unitycli.system.files import replace_file
+from unitycli.system.user_config import config_folder
 
 TOOLS_FOLDER = "UnityCliTools"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from unitycli.errors import invalid
-from unitycli.protocol.state_files import rotating_folder
+from unitycli.protocol.state.folders import rotating_folder
 from unitycli.toolkit import Args, Context, ObjectRef, Steps, arg
 from unitycli.tools.live_support.output_paths import output_path
 from unitycli.tools.live_support.waiting import Wait

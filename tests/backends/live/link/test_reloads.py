@@ -13,7 +13,7 @@ import pytest
 
 from support.calls import Caller, cli, eventually, kill_bridge
 from support.unityhost import UnityHost
-from unitycli.protocol.endpoint import read_endpoint
+from unitycli.protocol.state.endpoint import read_endpoint
 
 CLIENTS, WRITES, RELOADS = 8, 1000, 50
 

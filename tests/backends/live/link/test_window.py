@@ -3,10 +3,10 @@ import sys
 import pytest
 
 from support.calls import COMMAND, cli, eventually
-from unitycli.protocol import control
+from unitycli.protocol.calling import control
+from unitycli.protocol.calling.spawn import Spawned
 from unitycli.protocol.location import STOPPED_FILE
-from unitycli.protocol.spawn import Spawned
-from unitycli.protocol.uniqueness import is_claimed
+from unitycli.protocol.state.uniqueness import is_claimed
 
 
 def shows(host, text, absent="Working"):

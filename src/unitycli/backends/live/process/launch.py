@@ -14,7 +14,7 @@ from platformdirs import user_config_path
 from unitycli.backends.live.process.editor_log import PROJECT_LOG
 from unitycli.engine.settings import VERSION_FILE, version_in
 from unitycli.errors import ToolError, not_found
-from unitycli.protocol.state_files import own_folder
+from unitycli.protocol.state.folders import own_folder
 from unitycli.storage import disk
 
 if sys.platform == "win32":

@@ -3,15 +3,14 @@
 import click
 from click.shell_completion import ShellComplete, get_completion_class
 
-from unitycli.cli.base import command
+from unitycli.cli.click_base import command
 from unitycli.cli.session import Session, misuse
-from unitycli.cli.tree import root
 from unitycli.protocol.relay import split_options
 
 VARIABLE = "_UNITYCLI_COMPLETE"
 
 
-def _completer(shell: str, session: Session) -> ShellComplete:
+def _completer(root: click.Command, shell: str, session: Session) -> ShellComplete:
     kind = get_completion_class(shell)
     if kind is None:
         raise misuse(f"There is no completion for the shell '{shell}'.")
@@ -20,8 +19,8 @@ def _completer(shell: str, session: Session) -> ShellComplete:
 
 @command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish", "powershell"]))
-@click.pass_obj
-def completion(session: Session, shell: str) -> None:
+@click.pass_context
+def completion(ctx: click.Context, shell: str) -> None:
     """Print the script that makes a shell complete commands and flags.
 
     \b
@@ -29,15 +28,16 @@ def completion(session: Session, shell: str) -> None:
     fish:        unitycli completion fish | source
     PowerShell:  unitycli completion powershell | Out-String | Invoke-Expression
     """
+    session: Session = ctx.obj
     session.require_local()
-    session.terminal.write(_completer(shell, session).source() + "\n")
+    session.terminal.write(_completer(ctx.find_root().command, shell, session).source() + "\n")
 
 
-def complete(instruction: str, session: Session) -> None:
+def complete(root: click.Command, instruction: str, session: Session) -> None:
     """Answers the shell's script."""
     session.only_describing = True
     shell, _, verb = instruction.partition("_")
-    completer = _completer(shell, session)
+    completer = _completer(root, shell, session)
     if verb == "source":
         return session.terminal.write(completer.source() + "\n")
     words, incomplete = completer.get_completion_args()

@@ -5,14 +5,15 @@ from contextlib import closing
 
 import click
 
-from unitycli.cli.base import command, group
-from unitycli.cli.output import printable
+from unitycli.cli.click_base import command, group
+from unitycli.cli.output.formats import printable
 from unitycli.cli.session import Session
-from unitycli.protocol import control, log_rows
-from unitycli.protocol.client import Client
-from unitycli.protocol.installation import record_location
+from unitycli.protocol.calling import control
+from unitycli.protocol.calling.client import Client
+from unitycli.protocol.calling.transport import BridgeTransport
 from unitycli.protocol.location import STOPPED_FILE, UNLESS_STOPPED
-from unitycli.protocol.transport import BridgeTransport
+from unitycli.protocol.state import log_rows
+from unitycli.system.installation import record_location
 
 
 @command()

@@ -1,4 +1,4 @@
-"""Writes the bridge's own small files."""
+"""Replaces a small file in one step, and waits while another Windows program holds a file."""
 
 import os
 import sys
@@ -7,36 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from unitycli.protocol.location import STATE_FOLDER
-
 _Result = TypeVar("_Result")
 _SHARING_PATIENCE_SECONDS = 2.0
 # ERROR_DIR_NOT_EMPTY (while a deleted file in it is open), ERROR_DELETE_PENDING and ERROR_USER_MAPPED_FILE.
 _PASSING_ERRORS = (145, 303, 1224)
-
-
-def state_folder(root: Path) -> Path:
-    """Made as needed, because people delete `Library` at any time. Raises `OSError`."""
-    folder = root / STATE_FOLDER
-    own_folder(folder.parent)
-    return own_folder(folder)
-
-
-def own_folder(folder: Path) -> Path:
-    """A link that came with a cloned project must not lead our writes elsewhere."""
-    if folder.resolve() != folder.parent.resolve() / folder.name:  # `is_symlink` would miss a junction
-        raise PermissionError(f"{folder} is a link, which is not followed; replace it by a folder")
-    if not folder.is_dir():
-        folder.mkdir(exist_ok=True)
-    return folder
-
-
-def rotating_folder(root: Path, name: str, pattern: str, kept: int) -> Path:
-    """A state folder with room for one more of `kept` files, whose names must sort by age."""
-    folder = own_folder(state_folder(root) / name)
-    for old in sorted(folder.glob(pattern))[: 1 - kept]:
-        old.unlink(missing_ok=True)
-    return folder
 
 
 def replace_file(
@@ -55,7 +29,7 @@ def replace_file(
 
 def _create_private(name: str | Path, flags: int) -> int:
     if sys.platform == "win32":
-        from unitycli.protocol.windows import create_private_file
+        from unitycli.system.windows import create_private_file
 
         return create_private_file(str(name))
     return os.open(name, flags, 0o600)

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from unitycli.cli.output import FORMATS, printable
-from unitycli.cli.session import Session
+from unitycli.cli.output.formats import FORMATS, printable
+from unitycli.cli.session import Session, misuse, with_usage
 
 
 class Command(click.Command):
@@ -53,3 +53,18 @@ def _on_help(ctx: click.Context, parameter: click.Parameter, wanted: bool) -> No
     if wanted and not ctx.resilient_parsing:
         show_help(ctx)
         ctx.exit()
+
+
+def run_command(root: click.Command, words: list[str], session: Session) -> None:
+    """Has click parse and run a command line, and turns its usage errors into `ToolError`."""
+    width = min(session.terminal.columns or 100, 120) - 1
+    settings = {"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower, "terminal_width": width}
+    try:
+        with root.make_context("unitycli", words, None, obj=session, **settings) as ctx:
+            root.invoke(ctx)
+    except click.exceptions.Exit as exit:
+        session.exit_code = exit.exit_code or session.exit_code
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        message = error.format_message()
+        raise (with_usage(message, context.command_path, usage(context)) if context else misuse(message)) from None

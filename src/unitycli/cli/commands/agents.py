@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from unitycli.cli.base import group
+from unitycli.cli.click_base import group
 from unitycli.cli.session import Session
-from unitycli.cli.views import show
+from unitycli.cli.views.response import show
 from unitycli.protocol import messages
 from unitycli.setup import agents as setup_agents
 

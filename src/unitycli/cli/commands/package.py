@@ -2,9 +2,9 @@
 
 import click
 
-from unitycli.cli.base import command
+from unitycli.cli.click_base import command
 from unitycli.cli.session import Session
-from unitycli.protocol.installation import record_location
+from unitycli.system.installation import record_location
 
 
 @command()

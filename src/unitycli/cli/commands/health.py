@@ -2,9 +2,9 @@
 
 import click
 
-from unitycli.cli.base import command
+from unitycli.cli.click_base import command
 from unitycli.cli.session import Session
-from unitycli.cli.views import show
+from unitycli.cli.views.response import show
 from unitycli.client.custom.trust import TOOLS_FOLDER, set_trusted
 
 

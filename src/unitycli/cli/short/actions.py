@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from unitycli.cli import COMMANDS
-from unitycli.cli.progress import showing_progress
+from unitycli.cli.commands import COMMANDS
+from unitycli.cli.output.progress import showing_progress
 from unitycli.cli.session import Session, misuse, with_usage
-from unitycli.cli.views import show
-from unitycli.cli.words import Parameter, Words, folded, is_list, spelled, takes_objects
+from unitycli.cli.short.words import Parameter, Words, folded, is_list, spelled, takes_objects
+from unitycli.cli.views.response import show
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
 

@@ -1,21 +1,13 @@
-"""What is kept for the user, outside any project."""
+"""The command that runs this installation, for the bridge, the Editor and coding agents."""
 
-import os
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from unitycli.protocol.state_files import replace_file
-
-
-def config_folder() -> Path:
-    if home := os.environ.get("UNITYCLI_HOME"):
-        return Path(home)
-    from platformdirs import user_config_path
-
-    return user_config_path("unitycli", appauthor=False)
+from unitycli.system.files import replace_file
+from unitycli.system.user_config import config_folder
 
 
 def own_command(module: str = "unitycli") -> list[str]:

@@ -20,7 +20,7 @@ def claimed_folder(root: str) -> str:
 def claim(root: str) -> Callable[[], object] | None:
     """Gives what ends the claim, as the death of the process also does; None if another process has it."""
     if sys.platform == "win32":
-        from unitycli.protocol.windows import create_mutex, user_sid
+        from unitycli.system.windows import create_mutex, user_sid
 
         return create_mutex(f"Global\\unitycli-{user_sid()}-{project_key(root)}")
     import fcntl

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from unitycli.cli.output.text import inline, width
 from unitycli.cli.terminal import STDERR, Terminal
-from unitycli.cli.views.text import inline, width
 
 
 @contextmanager

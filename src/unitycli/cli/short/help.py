@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from unitycli.cli.base import Command, Group, show_help
-from unitycli.cli.short import DRY_RUN, Action, Family, flag, metavar, placeholder
-from unitycli.cli.words import Parameter, folded, is_list, item_of, spelled
+from unitycli.cli.click_base import Command, Group, show_help
+from unitycli.cli.short.actions import DRY_RUN, Action, Family, flag, metavar, placeholder
+from unitycli.cli.short.words import Parameter, folded, is_list, item_of, spelled
 from unitycli.errors import ToolError, suggestion
 
 _EPILOG = "Also: --arg-file NAME=FILE, --full, --request-id ID, --timeout-ms MS, --format json, --project PATH."

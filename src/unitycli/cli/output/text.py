@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 from unicodedata import east_asian_width
 
-from unitycli.cli.output import json_text, printable
+from unitycli.cli.output.formats import json_text, printable
 from unitycli.cli.terminal import STDOUT, Terminal
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}

@@ -8,11 +8,12 @@ from typing import Any
 
 import msgspec
 
-from unitycli.protocol.endpoint import read_endpoint
+from unitycli.protocol.calling.transport import Connection, unavailable
 from unitycli.protocol.location import ENDPOINT_FILE, STOPPED_FILE
-from unitycli.protocol.state_files import replace_file, state_folder
-from unitycli.protocol.transport import Connection, unavailable
-from unitycli.protocol.uniqueness import is_claimed
+from unitycli.protocol.state.endpoint import read_endpoint
+from unitycli.protocol.state.folders import state_folder
+from unitycli.protocol.state.uniqueness import is_claimed
+from unitycli.system.files import replace_file
 
 # After an upgrade, the bridge that is still running may be that of 0.4, whose module was `unitycli.daemon`.
 _BRIDGE_MODULE = re.compile(r"unitycli\.(app\.)?daemon")

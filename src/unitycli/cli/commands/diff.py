@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from unitycli.cli.base import command
-from unitycli.cli.output import printable
-from unitycli.cli.progress import showing_progress
+from unitycli.cli.click_base import command
+from unitycli.cli.output.formats import printable
+from unitycli.cli.output.progress import showing_progress
 from unitycli.cli.session import Session
 from unitycli.errors import ToolError
 from unitycli.protocol import messages

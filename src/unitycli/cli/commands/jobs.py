@@ -2,7 +2,7 @@
 
 import click
 
-from unitycli.cli.base import command, group
+from unitycli.cli.click_base import command, group
 from unitycli.cli.session import Session
 
 _CANCEL_WAIT_MS = 10_000

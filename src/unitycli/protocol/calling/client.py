@@ -9,8 +9,8 @@ import msgspec
 
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
+from unitycli.protocol.calling.transport import Transport
 from unitycli.protocol.messages import Response
-from unitycli.protocol.transport import Transport
 
 _POLL_MS = 200
 _MAX_RESTARTS = 20

@@ -9,7 +9,7 @@ import msgspec
 
 from unitycli.errors import ToolError
 from unitycli.protocol import wire
-from unitycli.protocol.state_files import replace_file
+from unitycli.system.files import replace_file
 
 ALLOWLIST_FILE = "ProjectSettings/UnityCliAllowlist.json"
 _KEY = "enabledTools"

@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from unitycli.protocol.installation import own_command
+from unitycli.system.installation import own_command
 
 _LOST_THE_RACE = 0
 

@@ -2,10 +2,10 @@
 
 import click
 
-from unitycli.cli.base import group
+from unitycli.cli.click_base import group
 from unitycli.cli.session import Session
 from unitycli.errors import ToolError, suggestion
-from unitycli.protocol.allowlist import ALLOWLIST_FILE, Allowlist
+from unitycli.protocol.state.allowlist import ALLOWLIST_FILE, Allowlist
 
 
 @group()

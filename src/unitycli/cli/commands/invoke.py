@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from unitycli.cli.base import command
+from unitycli.cli.click_base import command
 from unitycli.cli.session import Session
 from unitycli.errors import ToolError
 from unitycli.protocol import messages

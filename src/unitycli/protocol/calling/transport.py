@@ -11,10 +11,10 @@ import msgspec
 
 from unitycli.errors import ToolError
 from unitycli.protocol.channel import Channel
-from unitycli.protocol.endpoint import Endpoint, read_endpoint
 from unitycli.protocol.frames import MAX_FRAME_BYTES, FrameError
 from unitycli.protocol.location import ENDPOINT_FILE
-from unitycli.protocol.uniqueness import is_claimed
+from unitycli.protocol.state.endpoint import Endpoint, read_endpoint
+from unitycli.protocol.state.uniqueness import is_claimed
 from unitycli.version import VERSION
 
 START_SECONDS = 30
@@ -148,7 +148,7 @@ class BridgeTransport:
             if spawned and spawned.failure:
                 raise OSError(spawned.failure)
             if (spawned is None or spawned.ended) and not is_claimed(str(self._root)):
-                from unitycli.protocol.spawn import Spawned
+                from unitycli.protocol.calling.spawn import Spawned
 
                 spawned = Spawned(self._root)
             time.sleep(pause)

@@ -1,0 +1,1 @@
+"""Turns values into text that is safe for a terminal. It knows no tool."""

@@ -1,0 +1,1 @@
+"""Short commands such as `unitycli scene tree`, which are generated from the tools' descriptions."""

@@ -1,0 +1,91 @@
+"""Prints the response of a short command for a reader: the result on standard output, the rest on standard error."""
+
+from typing import Any
+
+import msgspec
+
+from unitycli.cli.output.formats import json_text, printable
+from unitycli.cli.output.text import Style, block, inline
+from unitycli.cli.session import Session
+from unitycli.cli.terminal import STDERR
+from unitycli.cli.views import generic
+from unitycli.cli.views.results import VIEWS, preview
+from unitycli.protocol.messages import Response
+
+# Each step on the way out copies what it is given.
+_LINES_AT_ONCE = 1000
+
+
+def show(session: Session, response: Response, tool: str, action: str = "") -> None:
+    session.errors_to_stderr = True
+    if session.format != "human" or not response["ok"]:
+        return session.emit(response)
+    session.judge(response)
+    terminal, untouched = session.terminal, msgspec.json.encode(response)
+    try:
+        lines = _lines(response, Style.of(terminal), tool, action)
+    except (LookupError, TypeError, AttributeError, RecursionError):
+        # A custom tool may return any shape, and a write that has been made must not look like a failure.
+        lines = [json_text(msgspec.Raw(untouched))]
+    for at in range(0, len(lines) or 1, _LINES_AT_ONCE):
+        if at:
+            terminal.flush()
+        terminal.write("\n".join(lines[at : at + _LINES_AT_ONCE] or ["Done."]) + "\n")
+    for warning in response.get("warnings", ()):
+        terminal.write(f"{Style.of(terminal, STDERR)('Warning:', 'yellow')} {printable(warning)}\n", STDERR)
+    return None
+
+
+def _lines(response: Response, style: Style, tool: str, action: str) -> list[str]:
+    data = response.get("data")
+    lines = block(response["message"]) if response.get("message") else []
+    if isinstance(data, dict):
+        lines += _result(data, style, tool, action, is_whole="truncated" not in response)
+    elif data is not None:
+        lines += generic.lines(data, style)
+    for part in response.get("truncated", ()):
+        lines += generic.lines({"later failures": part["failures"]}, style) if "failures" in part else []
+    return lines
+
+
+def _result(data: dict[str, Any], style: Style, tool: str, action: str, *, is_whole: bool) -> list[str]:
+    if data.get("action") == action or tool.startswith("script."):
+        data.pop("action", None)
+    footer = _paging(data)
+    if data.get("saved") is True:
+        del data["saved"]
+    elif data.get("saved") is False:
+        footer.append("Not saved yet: use `unitycli scene save`.")
+        del data["saved"]
+    if data.get("dry_run") is True:
+        lines = preview(data, style)
+    elif tool == "batch":
+        lines = [line for index, item in enumerate(data.pop("results")) for line in _item(index, item, style, is_whole)]
+    else:
+        view = VIEWS.get((tool, action)) if is_whole else None
+        lines = view(data, style) if view else []
+    return lines + generic.lines(data, style) + [style(line, "dim") for line in footer]
+
+
+def _item(index: int, item: Response, style: Style, is_whole: bool) -> list[str]:
+    data = item.get("data")
+    action = str(data.get("action", "")) if isinstance(data, dict) else ""
+    title = inline(f"{index} {item['tool']} {action}".rstrip())
+    if "error" in item:
+        return [f"{style(title, 'red')}: {inline(item['error']['message'])}"]
+    status = "failed" if item.get("failed") else item["status"]
+    item |= {} if is_whole else {"truncated": ()}
+    body = _lines(item, style, item["tool"], "" if item["tool"].startswith("script.") else action)
+    body += [f"Warning: {inline(warning)}" for warning in item.get("warnings", ())]
+    return [style(title, "bold") + ("" if status == "completed" else f": {status}"), *(f"  {line}" for line in body)]
+
+
+def _paging(data: dict[str, Any]) -> list[str]:
+    if not {"totalCount", "returnedCount", "hasMore"} <= data.keys() or not isinstance(data.get("cursor"), int):
+        return []
+    total, first, count, has_more = (data.pop(key) for key in ("totalCount", "cursor", "returnedCount", "hasMore"))
+    following = data.pop("nextCursor", None)
+    data.pop("pageSize", None)
+    if not has_more:
+        return []
+    return [f"Showing {first + 1} to {first + count} of {inline(total)}. For more, add --cursor {inline(following)}."]

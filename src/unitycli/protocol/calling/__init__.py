@@ -1,0 +1,1 @@
+"""The caller's side: starts a bridge, sends it calls, and stops it."""

@@ -1,0 +1,12 @@
+"""Finds the folder for what is kept for the user, outside any project."""
+
+import os
+from pathlib import Path
+
+
+def config_folder() -> Path:
+    if home := os.environ.get("UNITYCLI_HOME"):
+        return Path(home)
+    from platformdirs import user_config_path
+
+    return user_config_path("unitycli", appauthor=False)
