@@ -1,7 +1,6 @@
-"""Says where something in a file is in a person's terms: object, component and property."""
+"""Says where something is in a file, in a person's terms: object, component and property."""
 
 from collections.abc import Container
-from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -22,29 +21,37 @@ from unitycli.formats.unityyaml import (
 )
 from unitycli.project import GameObject, Hierarchy, PrefabInstance, Project, UnityObject
 
-# With the class name that was saved beside it, if any.
+# The reference to a script, and the class name that was saved beside it, if any.
 Script: TypeAlias = tuple[Reference, str]
 
 
 def script_of(document: Document) -> Script:
+    """Returns the script of a MonoBehaviour document. For any other document the reference is null."""
     return reference_field(document, "m_Script"), as_text(document.field("m_EditorClassIdentifier"))
 
 
 def class_name(project: Project, obj: UnityObject) -> str:
+    """Returns the name of an object's class without its namespace."""
     return project.type_name(obj).rpartition(".")[2]
 
 
 def location_of(project: Project, hierarchy: Hierarchy, obj: UnityObject) -> dict[str, Any]:
-    place = {"object": hierarchy.path_of(obj.owner)} if obj.owner else {}
-    if obj.owner is None and obj.origin and (name := as_text(obj.origin.field("m_Name"))):
-        place["object"] = name
+    """Names an object by its GameObject's path, or else by its own name, and a component also by its class."""
+    location = {}
+    if obj.owner:
+        location["object"] = hierarchy.path_of(obj.owner)
+    elif obj.origin and (name := as_text(obj.origin.field("m_Name"))):
+        location["object"] = name
     if not isinstance(obj, GameObject):
-        place["component"] = class_name(project, obj)
-    return place
+        location["component"] = class_name(project, obj)
+    return location
 
 
 class Locations:
-    """For one file. Its hierarchy is built when it is first needed, and done without if the file is damaged."""
+    """Describes the documents of one file.
+
+    The file's hierarchy is built when it is first needed. If it cannot be built, each document is described alone.
+    """
 
     def __init__(self, project: Project, path: str, wanted: Container[int] | None = None) -> None:
         """`wanted` has the fileIDs of all the documents that will be described, which spares expanding the rest."""
@@ -57,14 +64,18 @@ class Locations:
 
     @cached_property
     def hierarchy(self) -> Hierarchy | None:
-        with suppress(ToolError):
-            if has_hierarchy(self._path):
-                loader = self._project.loader
-                return loader.hierarchy(self._path) if self._wanted is None else loader.sketch(self._path, self._wanted)
-        return None
+        """The file's hierarchy; None if the file is damaged, or is neither a scene nor a prefab."""
+        if not has_hierarchy(self._path):
+            return None
+        try:
+            if self._wanted is None:
+                return self._project.loader.hierarchy(self._path)
+            return self._project.loader.sketch(self._path, self._wanted)
+        except ToolError:
+            return None
 
     def modification(self, document: Document, path: PropertyPath) -> Modification | None:
-        """The override that `path` lies in."""
+        """Returns the override that `path` lies in, if the document is a PrefabInstance."""
         if document.class_id != PREFAB_INSTANCE or path[:2] != MODIFICATIONS or len(path) < 3:
             return None
         if document.file_id not in self._modifications:
@@ -73,29 +84,48 @@ class Locations:
         return listed[index] if isinstance(index, int) and index < len(listed) else None
 
     def instance(self, document: Document) -> PrefabInstance | None:
+        """Returns the prefab instance that a PrefabInstance document stands for."""
         return self.hierarchy.instances.get(document.file_id) if self.hierarchy else None
 
     def describe(self, document: Document, path: PropertyPath = ()) -> dict[str, Any]:
+        """Names the object, component and property at `path`. An override is named for what it overrides."""
         hierarchy, instance = self.hierarchy, self.instance(document)
-        obj = instance.root if instance else hierarchy and hierarchy.get(document.file_id)
-        name = format_property_path(path, short=True)
+        obj: UnityObject | None = None
+        if instance:
+            obj = instance.root
+        elif hierarchy:
+            obj = hierarchy.get(document.file_id)
+        property_name = format_property_path(path, short=True)
         override = self.modification(document, path)
         if override and path[-1] != "target":
-            name = short_property_path(override.property_path)
-            obj = (instance and instance.member(override.target.file_id)) or obj
-        if obj and obj.script:
+            property_name = short_property_path(override.property_path)
+            if instance:
+                obj = instance.member(override.target.file_id) or obj
+        if hierarchy and obj:
+            self._note_script(obj)
+            location = location_of(self._project, hierarchy, obj)
+        else:
+            location = self._describe_alone(document)
+        if property_name:
+            location["property"] = property_name
+        if override:
+            location["override"] = True
+        return location
+
+    def _note_script(self, obj: UnityObject) -> None:
+        if obj.script:
             defining = obj.origin or obj.document
             saved_name = script_of(defining)[1] if defining else ""
             self.class_names[obj.script, saved_name] = self._project.type_name(obj)
-        place = location_of(self._project, hierarchy, obj) if hierarchy and obj else self._plain_place(document)
-        return place | ({"property": name} if name else {}) | ({"override": True} if override else {})
 
-    def _plain_place(self, document: Document) -> dict[str, Any]:
+    def _describe_alone(self, document: Document) -> dict[str, Any]:
         if self._path.endswith(".meta"):
             return {}
-        kind, script = document.type_name, script_of(document)
-        if script[0].guid:
-            self.class_names[script] = self._project.schema.script_name(*script)
-            kind = self.class_names[script].rpartition(".")[2]
-        name = as_text(document.field("m_Name"))
-        return ({"object": name} if name else {}) | {"component": kind}
+        kind = document.type_name
+        script, saved_name = script_of(document)
+        if script.guid:
+            full_name = self.class_names[script, saved_name] = self._project.schema.script_name(script, saved_name)
+            kind = full_name.rpartition(".")[2]
+        if name := as_text(document.field("m_Name")):
+            return {"object": name, "component": kind}
+        return {"component": kind}

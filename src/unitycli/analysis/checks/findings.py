@@ -1,4 +1,4 @@
-"""One thing that a check has found."""
+"""What a check finds, and how findings are put into words."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,38 +18,41 @@ _LONG_LIST = 1000
 
 
 class Finding(NamedTuple):
+    """One fault, or one thing that could not be judged, in one file."""
+
     severity: Severity
     rule: str
     file: str
     line: int  # 0 if it is to be looked up from `document` and `path`
     message: str
-    # The fileID of the document, and the place in it. They are put into words only for the findings that are shown.
+    # The fileID of the document, and the property in it. They are put into words only for the findings that are shown.
     document: int | None = None
     path: PropertyPath = ()
     about: str = ""  # the GUID of the other asset that it concerns
 
 
 def present(project: Project, findings: Sequence[Finding], report: ReportProgress) -> list[dict[str, Any]]:
+    """Returns a row for each finding, in the same order, that names its line, object, component and property."""
     by_file: dict[str, list[int]] = {}
     for index, finding in enumerate(findings):
         by_file.setdefault(finding.file, []).append(index)
     rows: list[dict[str, Any]] = [{}] * len(findings)
     shared = sharing()
     for path in visit(project, sorted(by_file), "Naming objects", report):
-        places = Locations(project, path, {findings[index].document or 0 for index in by_file[path]})
+        locations = Locations(project, path, {findings[index].document or 0 for index in by_file[path]})
         for index in by_file[path]:
-            rows[index] = {key: shared(value) for key, value in _row(project, places, findings[index]).items()}
-        del places  # so that its model can go before the next is built
+            rows[index] = {key: shared(value) for key, value in _row(project, locations, findings[index]).items()}
+        del locations  # so that its hierarchy can go before the next is built
     if len(rows) > _LONG_LIST:
         give_back()
     return rows
 
 
-def _row(project: Project, places: Locations, finding: Finding) -> dict[str, Any]:
+def _row(project: Project, locations: Locations, finding: Finding) -> dict[str, Any]:
     row = {"severity": finding.severity, "rule": finding.rule, "file": finding.file, "line": finding.line or 1}
     if finding.document is not None:
         with suppress(ToolError):
             document = project.workspace.parsed(finding.file).file[finding.document]
             row["line"] = finding.line or document.line_of(finding.path)
-            row |= places.describe(document, finding.path)
+            row |= locations.describe(document, finding.path)
     return {**row, "message": finding.message}

@@ -1,4 +1,7 @@
-"""What differs between two versions of a scene, prefab or asset, in a person's terms. Objects are matched by id."""
+"""Lists what differs between two versions of a scene, prefab or asset, in a person's terms.
+
+Objects are matched by id. An object's "twin" is the same object in the other version.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -12,6 +15,7 @@ from unitycli.engine.asset_types import extension_of
 from unitycli.engine.class_ids import GAME_OBJECT
 from unitycli.formats.unityyaml import (
     ARRAY_SIZE,
+    Document,
     Modification,
     Reference,
     UnityFile,
@@ -34,23 +38,26 @@ _REMOVALS = ("m_RemovedComponents", "m_RemovedGameObjects")
 
 
 def compare(project: Project, pair: Pair) -> list[Change]:
-    """Both versions are built on the new side's prefabs, so that a change to one of those does not show here too."""
-    earlier, later = pair.loaders or (project.loader,) * 2
+    """Lists the changes from the old version of a file to the new one.
+
+    Both versions are built on the new side's prefabs, so that a change to one of those does not show here too.
+    """
+    old_loader, new_loader = pair.loaders or (project.loader, project.loader)
     path, guid = pair.path, project.database.guid_of(pair.path)
 
-    def version(data: bytes | None, asset: str) -> DiffSide:
+    def side(data: bytes | None, asset: str) -> DiffSide:
         if has_hierarchy(asset) and extension_of(asset) == extension_of(path):
-            return DiffSide(project, later.hierarchy(asset))
+            return DiffSide(project, new_loader.hierarchy(asset))
         file = UnityFile.new(path) if data is None else UnityFile.parse(data, path)
-        return DiffSide(project, later.hierarchy_of(file, path, guid))
+        return DiffSide(project, new_loader.hierarchy_of(file, path, guid))
 
-    old, new = map(version, (pair.old, pair.new), pair.assets)
-    return list(_Comparison(project, old, new, earlier).changes())
+    old_asset, new_asset = pair.assets
+    return list(_Comparison(project, side(pair.old, old_asset), side(pair.new, new_asset), old_loader).changes())
 
 
 class _Comparison:
-    def __init__(self, project: Project, old: DiffSide, new: DiffSide, earlier: HierarchyLoader) -> None:
-        self._project, self._old, self._new, self._earlier = project, old, new, earlier
+    def __init__(self, project: Project, old: DiffSide, new: DiffSide, old_loader: HierarchyLoader) -> None:
+        self._project, self._old, self._new, self._old_loader = project, old, new, old_loader
 
     def changes(self) -> Iterator[Change]:
         old, new = self._old.hierarchy, self._new.hierarchy
@@ -64,25 +71,25 @@ class _Comparison:
                 yield from self._object(before, target)
             elif target.parent is None or _twin(self._old, target.parent):
                 yield self._whole("added", self._new, self._old, target)
-        loose = [[each for each in hierarchy.objects.values() if each.owner is None] for hierarchy in (old, new)]
-        yield from self._parts(loose[0], loose[1], "added", "removed")
+        yield from self._parts(_ownerless(old), _ownerless(new), "added", "removed")
 
-    def _whole(self, change: str, version: DiffSide, other: DiffSide, target: GameObject) -> Change:
-        """An object with what came or went along with it."""
-        row: Change = {"change": change, "object": version.hierarchy.path_of(target)}
+    def _whole(self, change: str, side: DiffSide, other: DiffSide, target: GameObject) -> Change:
+        """Describes an object that came or went, with what came or went along with it."""
+        row: Change = {"change": change, "object": side.hierarchy.path_of(target)}
         if target.is_instance_root and target.instance:
             row["prefab"] = target.instance.label
         else:
             row["components"] = [class_name(self._project, part) for part in target.components]
         if count := sum(not _twin(other, each) for each in descend(target.children)):
             row["descendants"] = count
-        is_override = target.is_inherited or (target.parent and target.parent.instance)
-        return row | ({"override": True} if is_override else {})
+        if target.is_inherited or (target.parent and target.parent.instance):
+            row["override"] = True
+        return row
 
     def _object(self, before: GameObject, after: GameObject) -> Iterator[Change]:
         if before.name != after.name:
             yield self._row("renamed", self._new, after) | {"from": before.name, "to": after.name}
-        if (before.parent and before.parent.key) != (after.parent and after.parent.key):
+        if _parent_key(before) != _parent_key(after):
             paths = {"from": self._old.hierarchy.path_of(before), "to": self._new.hierarchy.path_of(after)}
             yield self._row("moved", self._new, after) | paths
         yield from self._properties(before, after)
@@ -93,36 +100,37 @@ class _Comparison:
         yield from self._reordered(before.children, after.children)
 
     def _parts(self, before: list[UnityObject], after: list[UnityObject], added: str, removed: str) -> Iterator[Change]:
+        """Compares the components of one GameObject, or the objects that belong to none."""
         for part in before:
             if not _twin(self._new, part) and not _is_guess(part):
-                yield self._row(removed, self._old, part, override=bool(part.owner and part.owner.instance))
+                yield self._row(removed, self._old, part, override=_is_on_instance(part))
         for part in after:
             if twin := _twin(self._old, part):
                 yield from self._properties(twin, part)
             elif not _is_guess(part):
-                yield self._row(added, self._new, part, override=bool(part.owner and part.owner.instance))
+                yield self._row(added, self._new, part, override=_is_on_instance(part))
 
     def _reordered(self, before: list[Any], after: list[Any]) -> Iterator[Change]:
-        """Only those that were dragged, and not all the others that made room for them."""
+        """Yields the siblings or components that were dragged, and not all the others that made room for them."""
         if len(after) < 2:
             return
-        places = {each.key: index for index, each in enumerate(before) if not _is_guess(each)}
-        shared = [(index, each) for index, each in enumerate(after) if each.key in places]
-        in_order = _longest_rising([places[each.key] for _, each in shared])
+        old_indices = {each.key: index for index, each in enumerate(before) if not _is_guess(each)}
+        shared = [(index, each) for index, each in enumerate(after) if each.key in old_indices]
+        in_order = _longest_rising([old_indices[each.key] for _, each in shared])
         for index, each in shared:
-            if places[each.key] not in in_order:
-                yield self._row("reordered", self._new, each) | {"from": places[each.key], "to": index}
+            if old_indices[each.key] not in in_order:
+                yield self._row("reordered", self._new, each) | {"from": old_indices[each.key], "to": index}
 
     def _properties(self, before: UnityObject, after: UnityObject) -> Iterator[Change]:
         if after.instance or not before.document or not after.document:
             return
         if before.document.raw == after.document.raw:
             return
-        ignored = _NOT_PROPERTIES | ({"m_Name"} if after.class_id == GAME_OBJECT else set())
-        old, new = (
-            {name: version.comparable(value) for name, value in document.read().items() if name not in ignored}
-            for version, document in ((self._old, before.document), (self._new, after.document))
-        )
+        ignored = _NOT_PROPERTIES
+        if after.class_id == GAME_OBJECT:
+            ignored |= {"m_Name"}  # It shows as "renamed".
+        old = _comparable_fields(self._old, before.document, ignored)
+        new = _comparable_fields(self._new, after.document, ignored)
         for path, was, now in differences(old, new):
             row = self._row("changed", self._new, after) | {"property": format_property_path(path, short=True)}
             yield row | self._sides(was, now)
@@ -141,58 +149,93 @@ class _Comparison:
                 for path in old | new:
                     yield from self._override(after, member, old.get(path), new.get(path))
         if after.source is None:
-            removals = [
-                {entry for name in _REMOVALS for entry in as_list(instance.read().get(name))}
-                for instance in (before, after)
-            ]
-            for entry in sorted(removals[0] ^ removals[1]):
-                change = "removed" if entry in removals[1] else "added"
+            removed_before, removed_after = _removals(before), _removals(after)
+            for entry in sorted(removed_before ^ removed_after):
+                change = "removed" if entry in removed_after else "added"
                 yield self._row(change, self._new, after.root, override=True) | {"part": str(entry.file_id)}
 
     def _override(
         self, instance: PrefabInstance, member: UnityObject | None, old: Modification | None, new: Modification | None
     ) -> Iterator[Change]:
+        """Compares two versions of one override. A side without it shows the value that the prefab gives."""
         either = new or old
         assert either
         path, was, now = either.property_path, _value(self._old, old), _value(self._new, new)
-        is_visible = member is not None and (member.owner is member or member.mount is None)
         if was == now or path == "m_RootOrder" or (path == "m_Name" and isinstance(member, GameObject)):
             return
-        if (old is None or new is None) and member and member.source and instance.source:
-            source = (self._earlier.source(instance.guid).hierarchy if old is None else None) or instance.source
-            inherited = _inherited(instance, source, member.source.key, path)
-            was, now = (inherited, now) if old is None else (was, inherited)
-        change = "overridden" if old is None else "reverted" if new is None else "changed"
+        change = "changed"
+        if old is None:
+            change = "overridden"
+            if member and member.source and instance.source:
+                old_source = self._old_loader.source(instance.guid).hierarchy or instance.source
+                was = _inherited(instance, old_source, member.source.key, path)
+        elif new is None:
+            change = "reverted"
+            if member and member.source and instance.source:
+                now = _inherited(instance, instance.source, member.source.key, path)
         row = self._row(change, self._new, member or instance.root, override=True)
-        row |= {} if is_visible else {"part": str(either.target.file_id)}
+        is_visible = member is not None and (member.owner is member or member.mount is None)
+        if not is_visible:
+            row["part"] = str(either.target.file_id)
         yield row | {"property": short_property_path(path)} | self._sides(was, now)
 
     def _sides(self, was: Any, now: Any) -> Change:
-        sides = {"from": (self._old, was), "to": (self._new, now)}
-        return {name: version.words(value) for name, (version, value) in sides.items() if value is not None}
+        sides = {}
+        if was is not None:
+            sides["from"] = self._old.words(was)
+        if now is not None:
+            sides["to"] = self._new.words(now)
+        return sides
 
-    def _row(self, change: str, version: DiffSide, obj: UnityObject, *, override: bool = False) -> Change:
-        place = location_of(self._project, version.hierarchy, obj)
-        return {"change": change, **place} | ({"override": True} if override else {})
+    def _row(self, change: str, side: DiffSide, obj: UnityObject, *, override: bool = False) -> Change:
+        row = {"change": change, **location_of(self._project, side.hierarchy, obj)}
+        if override:
+            row["override"] = True
+        return row
 
 
-def _twin(version: DiffSide, obj: UnityObject) -> UnityObject | None:
-    found = version.hierarchy.objects.get(obj.key)
-    return found if found and (found.class_id == obj.class_id or (found.owner and obj.instance)) else None
+def _twin(side: DiffSide, obj: UnityObject) -> UnityObject | None:
+    found = side.hierarchy.objects.get(obj.key)
+    if found and (found.class_id == obj.class_id or (found.owner and obj.instance)):
+        return found
+    return None
+
+
+def _ownerless(hierarchy: Hierarchy) -> list[UnityObject]:
+    """Lists the objects that belong to no GameObject, such as a scene's settings or a material."""
+    return [obj for obj in hierarchy.objects.values() if obj.owner is None]
+
+
+def _parent_key(target: GameObject) -> int | None:
+    return target.parent.key if target.parent else None
+
+
+def _is_on_instance(part: UnityObject) -> bool:
+    return bool(part.owner and part.owner.instance)
+
+
+def _comparable_fields(side: DiffSide, document: Document, ignored: frozenset[str]) -> dict[str, Any]:
+    return {name: side.comparable(value) for name, value in document.read().items() if name not in ignored}
+
+
+def _removals(instance: PrefabInstance) -> set[Reference]:
+    """Returns the components and GameObjects that an instance removes from its source."""
+    return {entry for name in _REMOVALS for entry in as_list(instance.read().get(name))}
 
 
 def _is_guess(obj: UnityObject) -> bool:
-    """A component inside a model is known only while the file happens to mention it."""
+    """Says whether it is a component inside a model, which is known only while the file happens to mention it."""
     return obj.origin is None and not isinstance(obj, GameObject)
 
 
-def _value(version: DiffSide, override: Modification | None) -> Any:
+def _value(side: DiffSide, override: Modification | None) -> Any:
     if override is None:
         return None
-    return override.value if override.object_reference.is_null else version.comparable(override.object_reference)
+    return override.value if override.object_reference.is_null else side.comparable(override.object_reference)
 
 
 def _inherited(instance: PrefabInstance, source: Hierarchy, key: int, path: str) -> Any:
+    """Returns the value that the instance's source gives a property."""
     steps, obj = property_steps(path), source.get(key)
     data = source.data(obj, [str(step) for step in steps[:1]]) if obj else {}
     if steps[-2:] == ARRAY_SIZE:
@@ -203,13 +246,15 @@ def _inherited(instance: PrefabInstance, source: Hierarchy, key: int, path: str)
 
 
 def _longest_rising(numbers: list[int]) -> set[int]:
+    """Returns the longest rising subsequence of distinct numbers."""
     ends: list[int] = []
     previous: dict[int, int | None] = {}
     for number in numbers:
         at = bisect_left(ends, number)
         previous[number] = ends[at - 1] if at else None
         ends[at : at + 1] = [number]
-    chain, last = set(), ends[-1] if ends else None
+    chain = set()
+    last = ends[-1] if ends else None
     while last is not None:
         chain.add(last)
         last = previous[last]

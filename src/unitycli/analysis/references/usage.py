@@ -1,11 +1,12 @@
-"""Who uses an asset, and what an asset uses."""
+"""Finds where a file uses an asset, and which assets an asset uses."""
 
 import re
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from unitycli.analysis.instance_fields import SOURCE_FIELDS, is_instance_bookkeeping
+from unitycli.analysis.instance_fields import is_instance_bookkeeping, source_field
 from unitycli.analysis.kept_results import Recent, version_of
 from unitycli.analysis.object_locations import Locations, Script
 from unitycli.analysis.own_files import is_structured
@@ -14,11 +15,17 @@ from unitycli.engine.class_ids import PREFAB_INSTANCE
 from unitycli.formats.unityyaml import Document, Occurrence, PropertyPath, Reference, UnreadableAsset, source_prefab
 from unitycli.project import Project
 
-# In uses and in the files that they depend on; about 400 bytes each.
+# How many uses, and files that they depend on, are kept between calls. Each takes about 400 bytes.
 _KEPT = 10_000
 
 
-class _Uses(NamedTuple):
+class _Use(NamedTuple):
+    document: Document
+    path: PropertyPath
+    line: int
+
+
+class _KeptUses(NamedTuple):
     """The uses of an asset in one scene or prefab, and all that their descriptions depend on."""
 
     total: int
@@ -36,40 +43,44 @@ class _Uses(NamedTuple):
 
 
 def occurrences(document: Document, guid: str) -> Iterator[Occurrence]:
-    """Of references to an asset, and of text that holds its GUID."""
+    """Yields a document's references to an asset, and its texts that hold the GUID, in small or capital letters."""
     raw = document.raw
-    for spelling in (guid, guid.upper()) if guid != guid.upper() else (guid,):
-        if spelling.encode() in raw:
-            for found in document.find(spelling):
-                if guid in (found.value.guid if isinstance(found.value, Reference) else found.value.lower()):
-                    yield found
+    for spelling in dict.fromkeys((guid, guid.upper())):
+        if spelling.encode() not in raw:
+            continue
+        for found in document.find(spelling):
+            text = found.value.guid if isinstance(found.value, Reference) else found.value.lower()
+            if guid in text:
+                yield found
 
 
 def uses_in(project: Project, path: str, guid: str, limit: int) -> tuple[int, list[dict[str, Any]]]:
-    """How often a file uses an asset, and the first `limit` of those places. An instance of a prefab is one use."""
-    kept: Recent[_Uses] = project.workspace.memo.setdefault(_Uses, Recent(_KEPT))
-    if (uses := kept.get((path, guid, limit))) and uses.is_current(project):
-        return uses.total, [dict(row) for row in uses.rows]
-    try:
-        if is_structured(project, path) and (found := _structured_uses(project, path, guid)):
-            places = Locations(project, path, {document.file_id for document, _, _ in found[:limit]})
-            rows = [{"line": line, **places.describe(document, at)} for document, at, line in found[:limit]]
-            if uses := _to_keep(project, places, len(found), rows):
-                kept.put((path, guid, limit), uses, len(rows) + len(uses.versions) + len(uses.sources))
-            return len(found), rows
-    except UnreadableAsset:
-        pass  # Its lines can still be named.
+    """Counts a file's uses of an asset, and describes the first `limit`. An instance of a prefab is one use."""
+    kept: Recent[_KeptUses] = project.workspace.memo.setdefault(_KeptUses, Recent(_KEPT))
+    earlier = kept.get((path, guid, limit))
+    if earlier and earlier.is_current(project):
+        return earlier.total, [dict(row) for row in earlier.rows]
+    with suppress(UnreadableAsset):  # Its lines can still be named.
+        if is_structured(project, path) and (uses := _structured_uses(project, path, guid)):
+            locations = Locations(project, path, {use.document.file_id for use in uses[:limit]})
+            rows = [{"line": use.line, **locations.describe(use.document, use.path)} for use in uses[:limit]]
+            if fresh := _to_keep(project, locations, len(uses), rows):
+                kept.put((path, guid, limit), fresh, len(rows) + len(fresh.versions) + len(fresh.sources))
+            return len(uses), rows
     lines = list(lines_with(project.workspace.read(path) or b"", guid))
     return len(lines), [{"line": line} for line in lines[:limit]]
 
 
-def _to_keep(project: Project, places: Locations, total: int, rows: list[dict[str, Any]]) -> _Uses | None:
-    """None if a change could go unnoticed, or if a file is damaged, which each call has to say."""
-    if places.hierarchy is None:
+def _to_keep(project: Project, locations: Locations, total: int, rows: list[dict[str, Any]]) -> _KeptUses | None:
+    """Packs the rows with all that they depend on.
+
+    Returns None if a change could go unnoticed, or if a file is damaged, which each call has to say.
+    """
+    if locations.hierarchy is None:
         return None
     versions: dict[str, int | None] = {}
     sources: dict[str, str] = {}
-    hierarchies = [places.hierarchy]
+    hierarchies = [locations.hierarchy]
     for hierarchy in hierarchies:
         versions[hierarchy.path] = version_of(project, hierarchy.path)
         for guid in hierarchy.sources.keys() - sources.keys():
@@ -83,35 +94,40 @@ def _to_keep(project: Project, places: Locations, total: int, rows: list[dict[st
                 versions[source.path + ".meta"] = version_of(project, source.path + ".meta")
     if None in versions.values():
         return None
-    return _Uses(total, [dict(row) for row in rows], versions, sources, places.class_names)
+    return _KeptUses(total, [dict(row) for row in rows], versions, sources, locations.class_names)
 
 
-def _structured_uses(project: Project, path: str, guid: str) -> list[tuple[Document, PropertyPath, int]]:
-    found: list[tuple[Document, PropertyPath, int]] = []
-    bookkeeping: list[tuple[Document, PropertyPath, int]] = []
-    other_use = re.compile(rb"(?:objectReference: \{[^}]*|value: [^\n]*)" + guid.encode())
+def _structured_uses(project: Project, path: str, guid: str) -> list[_Use]:
+    """Finds the uses in a Unity YAML file. An instance's bookkeeping counts only if there is no other use."""
+    uses: list[_Use] = []
+    bookkeeping: list[_Use] = []
+    in_override_value = re.compile(rb"(?:objectReference: \{[^}]*|value: [^\n]*)" + guid.encode())
     for document in project.workspace.parsed(path).file:
         is_instance = document.class_id == PREFAB_INSTANCE and source_prefab(document).guid == guid
-        if is_instance and not other_use.search(document.raw):
+        if is_instance and not in_override_value.search(document.raw):
             # Spares reading thousands of overrides that name their source and nothing else.
-            field = next(name for name in SOURCE_FIELDS if document.field(name))
-            found.append((document, (field,), document.line_of(field)))
+            field = source_field(document)
+            uses.append(_Use(document, (field,), document.line_of(field)))
             continue
         for at, _, line in occurrences(document, guid):
-            (bookkeeping if is_instance_bookkeeping(document, at) else found).append((document, at, line))
-    return found or bookkeeping
+            if is_instance_bookkeeping(document, at):
+                bookkeeping.append(_Use(document, at, line))
+            else:
+                uses.append(_Use(document, at, line))
+    return uses or bookkeeping
 
 
-def direct_dependencies(project: Project, path: str) -> tuple[list[str], set[str]]:
-    """The GUIDs in an asset and its import settings, and those of them that stand in a reference.
+def _direct_dependencies(project: Project, path: str) -> tuple[list[str], set[str]]:
+    """Returns the GUIDs in an asset and its import settings, and those of them that stand in a reference.
 
     The others may be any 32 hex digits, such as a hash, so they count only if an asset has them.
     """
     guids: dict[str, None] = {}
     referenced: set[str] = set()
     for part in (path, path + ".meta"):
-        start = project.workspace.head(part, SNIFFED_BYTES)
-        data = (project.workspace.read(part) or b"") if start and is_text(start) else start
+        data = project.workspace.head(part, SNIFFED_BYTES)
+        if data and is_text(data):
+            data = project.workspace.read(part) or b""
         contents = contents_of(part, data)
         if contents.unsearched:
             project.warn(f"'{part}' is not text ({contents.unsearched}), so what it uses is not known.")
@@ -125,13 +141,16 @@ def _is_referenced(data: bytes, guid: str) -> bool:
 
 
 def dependencies(project: Project, path: str, *, recursive: bool) -> tuple[dict[str, str], dict[str, str]]:
-    """Asset paths, and GUIDs that no asset on disk has; each with the asset through which it was first reached."""
+    """Returns the paths of the assets that an asset uses, and the GUIDs that it names and no asset on disk has.
+
+    Each maps to the asset through which it was first reached.
+    """
     assets: dict[str, str] = {}
     unresolved: dict[str, str] = {}
     waiting = deque([path])
     while waiting:
         user = waiting.popleft()
-        guids, referenced = direct_dependencies(project, user)
+        guids, referenced = _direct_dependencies(project, user)
         for guid in guids:
             target = project.database.path_of(guid, sure=True)
             if target is None:
