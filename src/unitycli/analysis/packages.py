@@ -3,7 +3,7 @@
 from typing import Any
 
 from unitycli.project import Project
-from unitycli.storage.layout import MANIFEST, PACKAGE_LOCK, dependencies_in
+from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK, dependencies_in
 
 # Neither kind has assets of its own.
 _EMPTY_PACKAGES = ("com.unity.modules.", "com.unity.feature.")

@@ -11,8 +11,8 @@ from unitycli.port import Call, Editor, Effect, Outcome
 from unitycli.port.unity import UnityProcess
 from unitycli.project import ProjectCaches
 from unitycli.storage import disk, outcomes
-from unitycli.storage.layout import MANIFEST, PACKAGE_LOCK
 from unitycli.storage.overlay import FOLDER, FileChange
+from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK
 from unitycli.storage.transaction import Gate
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from unitycli.formats.json_files import json_object
 from unitycli.storage import disk
-from unitycli.storage.layout import json_object
 
 if TYPE_CHECKING:
     import psutil

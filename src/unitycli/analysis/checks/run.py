@@ -12,9 +12,9 @@ from unitycli.analysis.own_files import has_hierarchy, own_roots
 from unitycli.analysis.references.guids import FileGuids
 from unitycli.analysis.references.index import ReferenceIndex
 from unitycli.analysis.visiting import ReportProgress, visit
+from unitycli.engine.asset_names import is_asset_path
 from unitycli.errors import ToolError
 from unitycli.project import Project
-from unitycli.storage.layout import is_asset_path
 
 _BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
 _UNSEARCHED = {

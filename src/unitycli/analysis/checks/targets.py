@@ -15,7 +15,7 @@ from unitycli.errors import ToolError
 from unitycli.formats.meta_files import guid_in_meta
 from unitycli.formats.unityyaml import Reference
 from unitycli.project import Project
-from unitycli.storage.layout import MANIFEST
+from unitycli.storage.package_folders import MANIFEST
 
 # Text assets whose objects are exactly their documents. Importers add objects to the others.
 _NATIVE = frozenset(("mat", "asset", "anim", "controller", "overridecontroller", "playable", "mixer", "physicmaterial"))

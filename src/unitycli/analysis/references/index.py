@@ -10,10 +10,11 @@ import msgspec
 from unitycli.analysis.own_files import SETTINGS, own_roots
 from unitycli.analysis.references.guids import SNIFFED_BYTES, FileGuids, contents_of, is_text
 from unitycli.analysis.visiting import ReportProgress
+from unitycli.engine.asset_names import is_indexed
 from unitycli.project import Project
 from unitycli.storage import disk
 from unitycli.storage.index_file import IndexFile
-from unitycli.storage.layout import Layout, is_indexed
+from unitycli.storage.layout import Layout
 
 VERSION = 2
 # In small files.

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from unitycli.engine.asset_moves import refuse_inside, refuse_root, respelt
+from unitycli.engine.asset_names import is_hidden, is_text
 from unitycli.engine.asset_types import (
     CUBEMAP,
     GAME_OBJECT,
@@ -23,7 +24,6 @@ from unitycli.formats.meta_files import guid_in_meta, meta_with_guid, new_guid
 from unitycli.formats.unityyaml import Document, Reference, UnityFile, UnreadableAsset
 from unitycli.project.database.path_guard import check_name, guard
 from unitycli.storage import disk
-from unitycli.storage.layout import is_hidden, is_text
 from unitycli.storage.overlay import FOLDER
 
 if TYPE_CHECKING:

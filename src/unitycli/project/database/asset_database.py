@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Literal
 
+from unitycli.engine.asset_names import is_indexed
 from unitycli.engine.builtin_assets import is_built_in
 from unitycli.errors import invalid
 from unitycli.formats.meta_files import guid_in_meta, new_guid, new_meta
 from unitycli.project.database.file_index import FileIndex
 from unitycli.project.database.folders import KINDS
 from unitycli.project.database.path_guard import guard
-from unitycli.storage.layout import is_indexed
 from unitycli.storage.overlay import FOLDER, Content
 from unitycli.storage.workspace import Workspace
 

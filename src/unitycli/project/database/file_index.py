@@ -14,11 +14,13 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from unitycli.engine.asset_names import is_indexed
 from unitycli.formats.meta_files import guid_in_meta
 from unitycli.project.database.folders import Folder, Names, Records
 from unitycli.storage import disk
 from unitycli.storage.index_file import IndexFile
-from unitycli.storage.layout import PACKAGE_CACHE, Layout, is_indexed
+from unitycli.storage.layout import Layout
+from unitycli.storage.package_folders import PACKAGE_CACHE
 
 if TYPE_CHECKING:
     from unitycli.storage.watcher import Watcher

@@ -3,10 +3,11 @@
 import os
 import re
 
+from unitycli.engine.asset_names import is_hidden
 from unitycli.errors import invalid, missing
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.storage import disk
-from unitycli.storage.layout import is_hidden, violation
+from unitycli.storage.layout import violation
 from unitycli.storage.workspace import Workspace
 
 MAX_PATH_LENGTH = 2000

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from unitycli.formats.json_files import json_object
 from unitycli.project.database.asset_database import AssetDatabase
-from unitycli.storage.layout import json_object
 from unitycli.storage.workspace import Workspace
 
 _FIRST_PASS = ("Assets/Plugins/", "Assets/Standard Assets/", "Assets/Pro Standard Assets/")

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from unitycli.engine.asset_types import SHADER_FILE_ID, SHADER_GRAPH_ID
 from unitycli.engine.builtin_assets import BUILTIN_EXTRA
 from unitycli.errors import ToolError, invalid, not_found, suggestion
+from unitycli.formats.json_files import json_object
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml import NULL, Reference
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.project.database.path_guard import guard
 from unitycli.project.settings.settings import ProjectSettings
-from unitycli.storage.layout import json_object
 from unitycli.storage.workspace import Workspace
 
 NO_TEXTURE = {"m_Texture": NULL, "m_Scale": {"x": 1, "y": 1}, "m_Offset": {"x": 0, "y": 0}}

@@ -6,7 +6,7 @@ from typing import Any
 
 from unitycli.errors import ToolError
 from unitycli.formats import jsonc
-from unitycli.storage.layout import MANIFEST
+from unitycli.storage.package_folders import MANIFEST
 
 
 class Manifest:

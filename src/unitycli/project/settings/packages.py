@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from unitycli.errors import ToolError, invalid, not_allowed, not_found, suggestion
+from unitycli.formats.json_files import json_object
 from unitycli.formats.unityyaml import as_text
 from unitycli.project.settings.manifest import Manifest
 from unitycli.storage import disk
-from unitycli.storage.layout import MANIFEST, PACKAGE_LOCK, dependencies_in, json_object
 from unitycli.storage.overlay import FOLDER
+from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK, dependencies_in, local_folder
 from unitycli.storage.workspace import Workspace
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,213}")
@@ -143,7 +144,7 @@ class ProjectPackages:
         return name, version or self._version_in_use(name)
 
     def _local_name(self, given: str, version: str) -> str:
-        place = self._workspace.layout.local_folder(version)
+        place = local_folder(self._workspace.layout.root, version)
         if given and place and os.path.isfile(place):
             return given
         found = as_text(json_object(disk.read(os.path.join(place, "package.json")) if place else None).get("name"))

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from unitycli.engine.asset_names import is_asset_path
 from unitycli.engine.settings import BUILT_IN_TAGS, VERSION_FILE, BuildScene, version_in
 from unitycli.formats.unityyaml import Document, Reference, UnityFile, as_list
 from unitycli.project.database.asset_database import AssetDatabase
-from unitycli.storage.layout import MANIFEST, PACKAGE_LOCK, dependencies_in, is_asset_path
+from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK, dependencies_in
 from unitycli.storage.workspace import Workspace
 
 _TAG_MANAGER = "ProjectSettings/TagManager.asset"

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from unitycli.storage.layout import MANIFEST, dependencies_in, json_object
+from unitycli.formats.json_files import json_object
+from unitycli.storage.package_folders import MANIFEST, dependencies_in
 
 PACKAGE = "com.unitycli.bridge"
 

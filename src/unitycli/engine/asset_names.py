@@ -1,0 +1,21 @@
+"""Says which names and paths Unity takes for assets."""
+
+
+def is_hidden(name: str) -> bool:
+    """Whether Unity leaves a file or folder of this name out of its database."""
+    return name.startswith(".") or name.endswith(("~", ".tmp")) or name.lower() == "cvs"
+
+
+def is_text(name: str) -> bool:
+    """Whether a name is valid Unicode. Any other cannot be put in JSON, and Unity cannot import it either."""
+    return name.isascii() or not any("\ud800" <= letter <= "\udfff" for letter in name)
+
+
+def is_indexed(name: str) -> bool:
+    """Whether Unity imports a file or folder of this name."""
+    return not is_hidden(name) and is_text(name)
+
+
+def is_asset_path(path: str) -> bool:
+    """Whether a path stays within `Assets` or `Packages`. One that a project's file names may lead anywhere."""
+    return path.startswith(("Assets/", "Packages/")) and ".." not in path.split("/")
