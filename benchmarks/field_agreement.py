@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from unitycli.backends.files.editor import FilesEditor
-from unitycli.engine.catalog import BOOKKEEPING, SCRIPT_CLASS_ID, Field, Type
+from unitycli.engine.catalog import BOOKKEEPING, SerializedField, SerializedType
+from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.formats.unityyaml import Reference, UnreadableAsset
+from unitycli.formats.unityyaml.managed import TABLE
 from unitycli.port import Call, Effect
 from unitycli.project.caches import ProjectCaches
-from unitycli.project.schema.managed import TABLE
-from unitycli.project.schema.raw import packing
+from unitycli.project.schema.values.raw import packing
 
 AGREES = "agrees in name and type"
 NOT_ON_DISK = "agrees in name; its type's source is not on disk"
@@ -27,7 +28,7 @@ ONLY_IN_SOURCE = "only in the source"
 _HEADER = BOOKKEEPING | {"m_Enabled", "m_Name", TABLE}
 
 
-def fits(kind: Type, raw: Any) -> bool:
+def fits(kind: SerializedType, raw: Any) -> bool:
     match kind.kind:
         case "bool":
             return raw in ("0", "1")
@@ -54,7 +55,7 @@ class Tally:
     def __init__(self) -> None:
         self.cases: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def compare(self, owner: str, fields: list[Field], data: dict[str, Any], closed: bool) -> None:
+    def compare(self, owner: str, fields: list[SerializedField], data: dict[str, Any], closed: bool) -> None:
         """Counts each key once, and goes on into the project's own serializable types."""
         unseen = set(data) - _HEADER
         for field in fields:
@@ -71,7 +72,7 @@ class Tally:
         for name in unseen:
             self.cases[ONLY_IN_FILE if closed else UNKNOWN_BASE][f"{owner}.{name}"] += 1
 
-    def _verdict(self, field: Field, name: str | None, data: dict[str, Any]) -> str:
+    def _verdict(self, field: SerializedField, name: str | None, data: dict[str, Any]) -> str:
         if name is None:
             return ONLY_IN_SOURCE
         if (field.type.element or field.type).kind == "unknown":
@@ -91,7 +92,7 @@ def measure(editor: FilesEditor) -> tuple[Tally, int, int]:
         except UnreadableAsset:
             continue
         for document in documents:
-            if document.class_id == SCRIPT_CLASS_ID and not document.stripped:
+            if document.class_id == MONO_BEHAVIOUR and not document.stripped:
                 data = document.read()
                 layout = editor.project.schema.layout(document.class_id, document.type_name, data)
                 name = layout.described.full_name

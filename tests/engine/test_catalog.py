@@ -6,7 +6,7 @@ import pytest
 
 from unitycli.engine import catalog
 from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, parse_property_path
-from unitycli.project.schema.raw import default_of
+from unitycli.project.schema.values.raw import default_of
 
 VERSIONS = [(2019, 4), (2021, 3, 45), (2022, 3, 52), (6000, 0, 0), (6000, 0, 70), (6000, 2), (6000, 4), catalog.LATEST]
 PROJECTS = {"mrtk-2021.3": (2021, 3, 45), "discover-2022.3": (2022, 3, 52), "explorer-6000.4": (6000, 4, 0)}

@@ -122,7 +122,7 @@ def _lines(field, default, depth=0):
     elif kind.kind == "array":
         yield line("Generic", "vector")
         for name, item in [("*", None), *(("data", item) for item in default or ())]:
-            yield from _lines(catalog.Field(name, kind.element), item, depth + 1)
+            yield from _lines(catalog.SerializedField(name, kind.element), item, depth + 1)
     elif kind.kind == "struct":
         yield line("Generic", short)
         parts = [part for part in kind.fields if part.name != "serializedVersion"]

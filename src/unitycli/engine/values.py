@@ -8,8 +8,14 @@ from msgspec import Struct
 # A 64-bit Editor id is a string, because JSON numbers would round it.
 ObjectId: TypeAlias = int | str
 
+# The longest that a write may make an array, in a file and in a running Editor.
+MAX_ARRAY_LENGTH = 1_000_000
+MAX_LIVE_ARRAY_LENGTH = 100_000
+
 
 class Kind(StrEnum):
+    """The sort of value that a property holds."""
+
     BOOL = "bool"
     INT = "int"
     FLOAT = "float"
@@ -26,8 +32,9 @@ class Kind(StrEnum):
 
 
 class ValueType(Struct, frozen=True):
-    """`name` is what a person calls the type: `Vector3`, `Color`, `long`, or the full name of an enum or a class.
+    """The type of a property's value.
 
+    `name` is what a person calls the type: `Vector3`, `Color`, `long`, or the full name of an enum or a class.
     Vectors, colours and quaternions are structs of floats. Struct fields go by their serialized names. A reference
     whose class is not known has an empty name.
     """
@@ -66,6 +73,8 @@ Value: TypeAlias = "bool | int | float | str | Ref | Managed | list[Value] | dic
 
 
 class Property(Struct, frozen=True, kw_only=True):
+    """One property of an object, with its present value."""
+
     name: str  # the scripting name if it has one, else the serialized path
     path: str  # the serialized path; empty for a member that only a running Editor has
     type: ValueType
@@ -75,6 +84,8 @@ class Property(Struct, frozen=True, kw_only=True):
 
 
 class ComponentType(Struct, frozen=True, kw_only=True):
+    """A component class, with the rules for adding it to a GameObject."""
+
     name: str  # full class name
     bases: tuple[str, ...] = ()  # full names, nearest first; as far as they are known
     requires: tuple[str, ...] = ()  # with those of its bases

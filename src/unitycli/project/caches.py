@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from unitycli.project.database.file_index import FileIndex
-from unitycli.project.schema.class_names import ClassNames
+from unitycli.project.schema.classes.class_names import ClassNames
 from unitycli.storage import disk, outcomes
 from unitycli.storage.file_cache import FileCache
 from unitycli.storage.journal import JOURNAL, Journal

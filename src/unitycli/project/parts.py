@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from unitycli.project.assets.assets import ProjectAssets
     from unitycli.project.objects.access import ProjectObjects
     from unitycli.project.schema import Schema
-    from unitycli.project.schema.registry import ClassRegistry
-    from unitycli.project.schema.shaders import Shaders
+    from unitycli.project.schema.classes.registry import ClassRegistry
+    from unitycli.project.schema.materials.shaders import Shaders
     from unitycli.project.settings.packages import ProjectPackages
 
 
@@ -51,7 +51,7 @@ class Project:
 
     @cached_property
     def shaders(self) -> "Shaders":
-        from unitycli.project.schema.shaders import Shaders
+        from unitycli.project.schema.materials.shaders import Shaders
 
         return Shaders(self.workspace, self.database, self.settings)
 

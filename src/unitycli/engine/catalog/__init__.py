@@ -1,28 +1,27 @@
 """What Unity's own classes serialize, per version, kept as data and loaded only as far as a call needs."""
 
 from unitycli.engine.catalog.classes import (
-    SCRIPT_CLASS_ID,
     ClassEntry,
     engine_class,
     entries,
     entry,
     lineage,
+    overloads,
     package_script,
 )
 from unitycli.engine.catalog.layouts import describe, value_type
-from unitycli.engine.catalog.members import BOOKKEEPING, overloads, port_type, unknown_property
-from unitycli.engine.catalog.serialized import Field, Type, UnityClass, Version
+from unitycli.engine.catalog.members import BOOKKEEPING, unknown_property
+from unitycli.engine.catalog.serialized import SerializedField, SerializedType, UnityClass, UnityVersion, port_type
 from unitycli.engine.catalog.text import LATEST, parse_version
 
 __all__ = [
     "BOOKKEEPING",
     "LATEST",
-    "SCRIPT_CLASS_ID",
     "ClassEntry",
-    "Field",
-    "Type",
+    "SerializedField",
+    "SerializedType",
     "UnityClass",
-    "Version",
+    "UnityVersion",
     "describe",
     "engine_class",
     "entries",

@@ -1,14 +1,16 @@
-"""The names, ids and base classes of the engine's classes and of well-known package scripts."""
+"""The names, ids, base classes and methods of the engine's classes and of well-known package scripts."""
 
 from functools import cache
 from typing import NamedTuple
 
+from unitycli.engine.catalog.serialized import UnityClass
 from unitycli.engine.catalog.text import blocks, read
-
-SCRIPT_CLASS_ID = 114
+from unitycli.engine.class_ids import MONO_BEHAVIOUR
 
 
 class ClassEntry(NamedTuple):
+    """A class in the catalog's list, without its fields. Only a package's script has a GUID and an assembly."""
+
     name: str
     namespace: str
     base: str
@@ -21,6 +23,11 @@ class ClassEntry(NamedTuple):
     @property
     def full_name(self) -> str:
         return f"{self.namespace}.{self.name}"
+
+    @property
+    def saved_assembly(self) -> str:
+        """The assembly that files name for the class. All of the engine's modules count as `UnityEngine`."""
+        return self.assembly or "UnityEngine"
 
 
 @cache
@@ -45,7 +52,7 @@ def _scripts() -> dict[str, ClassEntry]:
         for line in lines:
             word, base, guid = (*line.split(), "")[:3]
             name = word.rstrip("*")
-            entries[name] = ClassEntry(name, namespace, base, SCRIPT_CLASS_ID, name != word, guid, assembly, packages)
+            entries[name] = ClassEntry(name, namespace, base, MONO_BEHAVIOUR, name != word, guid, assembly, packages)
     return entries
 
 
@@ -81,6 +88,25 @@ def package_script(guid: str) -> ClassEntry | None:
 def lineage(start: ClassEntry) -> list[ClassEntry]:
     """`start` and its base classes, nearest first."""
     chain = [start]
-    while base := entry(chain[-1].base) if chain[-1].base else None:
+    while chain[-1].base and (base := entry(chain[-1].base)):
         chain.append(base)
     return chain
+
+
+@cache
+def _methods() -> dict[str, list[str]]:
+    """The signatures of each class, such as `SetActive(bool)`."""
+    return {block.partition(":")[0]: block.partition(":")[2].split() for block in blocks(read("methods.txt"))}
+
+
+def overloads(described: UnityClass, method: str) -> list[list[str]]:
+    """The parameter types of the methods and setters of that name that the catalog has. It does not have them all."""
+    found = []
+    for class_name in (described.full_name, *described.bases):
+        for signature in _methods().get(class_name.rpartition(".")[2], ()):
+            name, _, parameters = signature.removesuffix(")").partition("(")
+            if name == method:
+                found.append(parameters.split(",") if parameters else [])
+    if method.startswith("set_"):
+        found += [[field.type.name] for field in described.fields if method.removeprefix("set_") in field.aliases]
+    return found

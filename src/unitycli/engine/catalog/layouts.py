@@ -10,10 +10,10 @@ from unitycli.engine.catalog.serialized import (
     PRIMITIVES,
     SERIALIZED_VERSION,
     UNKNOWN,
-    Field,
-    Type,
+    SerializedField,
+    SerializedType,
     UnityClass,
-    Version,
+    UnityVersion,
     array_of,
 )
 from unitycli.engine.catalog.text import blocks, parse_version, read, split_range, words_for
@@ -34,10 +34,10 @@ def _block(name: str) -> str | None:
 class _Layout:
     """Collects the lines of a block, and of the blocks that it builds on."""
 
-    def __init__(self, version: Version) -> None:
+    def __init__(self, version: UnityVersion) -> None:
         self.version = version
-        self.fields: list[Field] = []
-        self.other_fields: list[Field] = []
+        self.fields: list[SerializedField] = []
+        self.other_fields: list[SerializedField] = []
         self.nested_aliases: dict[str, str] = {}
         self.related: dict[str, list[str]] = {"requires": [], "excludes": []}
         self.leading_version = 1
@@ -70,7 +70,7 @@ class _Layout:
             self.leading_version = self._step(rest)
         elif word == SERIALIZED_VERSION:
             if (number := self._step(rest)) != 1:
-                self.fields.append(Field(SERIALIZED_VERSION, PRIMITIVES["int"], number))
+                self.fields.append(SerializedField(SERIALIZED_VERSION, PRIMITIVES["int"], number))
         else:
             raise ValueError(f"The catalog has a line that it cannot read: {line}")
 
@@ -79,7 +79,7 @@ class _Layout:
         pairs = [step.rpartition(":") for step in steps.split()]
         return [int(number) for since, _, number in pairs if not since or self.version >= parse_version(since)][-1]
 
-    def _field(self, line: str) -> Field:
+    def _field(self, line: str) -> SerializedField:
         line, _, aliases = line.partition(" as ")
         line, _, default = line.partition(" = ")
         name, _, spelling = line.partition(": ")
@@ -88,7 +88,7 @@ class _Layout:
         field_type = value_type(spelling, self.version)
         if field_type is None:
             raise ValueError(f"The catalog names a type that it does not define: {line}")
-        return Field(
+        return SerializedField(
             name,
             field_type,
             msgspec.json.decode(default) if default else None,
@@ -118,7 +118,7 @@ def _members(text: str) -> dict[str, int]:
 
 
 @lru_cache(maxsize=2048)
-def value_type(name: str, version: Version) -> Type | None:
+def value_type(name: str, version: UnityVersion) -> SerializedType | None:
     """The type of a field, by C# keyword or by name without namespace: `Vector3`, `Image.Type`, `Sprite[]`."""
     if name.endswith("[]"):
         element = value_type(name[:-2], version)
@@ -128,7 +128,7 @@ def value_type(name: str, version: Version) -> Type | None:
     if name == UNKNOWN.name:
         return UNKNOWN
     if found := classes.entry(name):
-        return Type("reference", found.full_name)
+        return SerializedType("reference", found.full_name)
     block = _block(name)
     if block is None:
         return None
@@ -136,16 +136,16 @@ def value_type(name: str, version: Version) -> Type | None:
     kind, *namespace, _ = header.split()
     full_name = ".".join([*namespace, name])
     if kind in ("enum", "flags"):
-        return Type("enum", full_name, members=_members(rest), flags=kind == "flags")
+        return SerializedType("enum", full_name, members=_members(rest), flags=kind == "flags")
     if kind not in ("struct", "inline"):
         return None
     layout = _Layout(version)
     layout.add(block)
-    return Type("struct", full_name, fields=tuple(layout.fields), inline=kind == "inline")
+    return SerializedType("struct", full_name, fields=tuple(layout.fields), inline=kind == "inline")
 
 
 @lru_cache(maxsize=1024)
-def describe(entry: classes.ClassEntry, version: Version) -> UnityClass:
+def describe(entry: classes.ClassEntry, version: UnityVersion) -> UnityClass:
     chain = classes.lineage(entry)
     layout = _Layout(version)
     traits: list[str] = []

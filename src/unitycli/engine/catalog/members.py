@@ -1,14 +1,11 @@
-"""What both back ends say about a class's members."""
+"""How a caller's name finds a member of an object, and the errors when it finds none. Both back ends use these."""
 
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from collections.abc import Iterable, Sequence
 
-from unitycli.engine.catalog.serialized import PRIMITIVES, SERIALIZED_VERSION, Type, UnityClass
-from unitycli.engine.catalog.text import blocks, read
-from unitycli.engine.values import Kind, ValueType
+from unitycli.engine.catalog.serialized import SERIALIZED_VERSION
 from unitycli.errors import ToolError, ambiguous, invalid, not_found, suggestion
 
-# Keys that tie an object to its file, its prefab, its script or its place in a hierarchy. Other actions change those.
+# Keys that tie an object to its file, its prefab, its script or its parent and children. Other actions change those.
 BOOKKEEPING = frozenset(
     {
         SERIALIZED_VERSION, "m_ObjectHideFlags", "m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset",
@@ -16,71 +13,70 @@ BOOKKEEPING = frozenset(
         "m_EditorClassIdentifier", "m_Component", "m_Father", "m_Children", "m_RootOrder",
     }
 )  # fmt: skip
-LAYER_MASK = "UnityEngine.LayerMask"
-COLOR32 = "UnityEngine.Color32"
+_BACKING_SUFFIX = ">k__BackingField"
 _MOST_PATHS_SHOWN = 200
+_MOST_PATHS_IN_MESSAGE = 40
 
 
-@lru_cache(maxsize=4096)
-def port_type(kind: Type) -> ValueType:
-    if kind.name == LAYER_MASK:
-        return ValueType(Kind.LAYER_MASK, "LayerMask")
-    if kind.name == COLOR32:
-        return ValueType(Kind.STRUCT, "Color32", fields=dict.fromkeys("rgba", port_type(PRIMITIVES["byte"])))
-    if kind.kind == "char":
-        return ValueType(Kind.INT, "char")
-    if kind.kind == "struct":
-        fields = {field.name: port_type(field.type) for field in kind.fields if field.name != SERIALIZED_VERSION}
-        is_engines = kind.name.startswith("UnityEngine.")
-        return ValueType(Kind.STRUCT, kind.name.rpartition(".")[2] if is_engines else kind.name, fields=fields)
-    element = port_type(kind.element) if kind.element else None
-    return ValueType(Kind(kind.kind), kind.name, kind.members, kind.flags, element)
+def hidden_script_key(*, is_component: bool) -> str:
+    """The key that every script is saved with, but that means nothing on a component or on a ScriptableObject."""
+    return "m_Name" if is_component else "m_Enabled"
+
+
+def backing_field(property_name: str) -> str:
+    """The serialized name of a C# auto-property."""
+    return f"<{property_name}{_BACKING_SUFFIX}"
+
+
+def backed_property(field_name: str) -> str | None:
+    """The C# auto-property that a field stores, if it is a backing field."""
+    if field_name.startswith("<") and field_name.endswith(_BACKING_SUFFIX):
+        return field_name[1:].removesuffix(_BACKING_SUFFIX)
+    return None
+
+
+def dotted_class_name(managed_type: str) -> str:
+    """Turns the type of a [SerializeReference] object, `Assembly Game.Outer/Inner`, into `Game.Outer.Inner`."""
+    return managed_type.rpartition(" ")[2].replace("/", ".").replace("+", ".")
+
+
+def is_array_size(steps: Sequence[str | int]) -> bool:
+    """Whether the rest of a property path is `Array.size`, in any letter case."""
+    return [str(step).casefold() for step in steps] == ["array", "size"]
 
 
 def unknown_property(name: str, owner: str, names: Iterable[str], paths: Iterable[str]) -> ToolError:
-    """`names` are all that would have matched; `paths` are the serialized ones among them."""
+    """The error for a name that matches nothing. `names` would have matched, and `paths` are the serialized ones."""
     listed = list(paths)[:_MOST_PATHS_SHOWN]
     nearest = suggestion(name, [*listed, *names])
-    others = f" It has {', '.join(listed[:40])}{', ...' if listed[40:] else ''}." if listed else ""
+    others = ""
+    if listed:
+        more = ", ..." if len(listed) > _MOST_PATHS_IN_MESSAGE else ""
+        others = f" It has {', '.join(listed[:_MOST_PATHS_IN_MESSAGE])}{more}."
     return not_found(f"{owner} has no property '{name}'.{nearest or others}", serializedPaths=listed)
 
 
 def bookkeeping_property(name: str) -> ToolError:
+    """The error for a key in `BOOKKEEPING`."""
     remedy = "The gameobject, component and prefab tools change an object's links."
     return invalid("property", f"'{name}' is Unity's own bookkeeping, not a property. {remedy}")
 
 
 def null_has_no_members(label: str) -> ToolError:
+    """The error for a path that leads into a null [SerializeReference] field."""
     return not_found(f"'{label}' is null, so it has no members. Set it to an object with \"$type\" first.")
 
 
 def no_such_element(label: str, step: str | int, count: int) -> ToolError:
+    """The error for a step that names no element of an array of `count` elements."""
     if isinstance(step, str):
         return not_found(f"'{label}' is an array. Name an element, as in '{label}[0]', or 'Array.size'.")
     remedy = f"Set the whole array, or '{label}.Array.size' first."
     return not_found(f"'{label}' has {count} elements, so none at index {step}. {remedy}")
 
 
-@cache
-def _methods() -> dict[str, list[str]]:
-    return {block.partition(":")[0]: block.partition(":")[2].split() for block in blocks(read("methods.txt"))}
-
-
-def overloads(described: UnityClass, method: str) -> list[list[str]]:
-    """The parameter types of the methods and setters of that name that the catalog has. It does not have them all."""
-    found = [
-        parameters.split(",") if parameters else []
-        for name in (described.full_name, *described.bases)
-        for known, _, parameters in (word[:-1].partition("(") for word in _methods().get(name.rpartition(".")[2], ()))
-        if known == method
-    ]
-    if method.startswith("set_"):
-        found += [[field.type.name] for field in described.fields if method[len("set_") :] in field.aliases]
-    return found
-
-
 def pick(wanted: str, meanings: Iterable[tuple[str, str]]) -> str | None:
-    """The meaning of the first name that is `wanted`, or else of the one that is so ignoring case."""
+    """Finds what `wanted` means among pairs of a name and its meaning. An exact match beats one in other case."""
     pairs = list(meanings)
     if exact := next((meaning for name, meaning in pairs if name == wanted), None):
         return exact

@@ -1,10 +1,13 @@
 """What is known of a class and its serialized fields, whether from the catalog, from C# source or from the text."""
 
+from functools import lru_cache
 from typing import Any, Literal
 
 from msgspec import Struct
 
-Version = tuple[int, ...]
+from unitycli.engine.values import Kind, ValueType
+
+UnityVersion = tuple[int, ...]
 FieldKind = Literal[
     "bool", "int", "float", "string", "char", "enum", "reference", "managed", "array", "struct",
     "number", "opaque", "unknown",
@@ -22,16 +25,18 @@ INTEGERS = {
     "ulong": (8, False),
 }
 SERIALIZED_VERSION = "serializedVersion"
+LAYER_MASK = "UnityEngine.LayerMask"
+COLOR32 = "UnityEngine.Color32"
 
 
-class Type(Struct, frozen=True, eq=False):
+class SerializedType(Struct, frozen=True, eq=False):
     """The type of a serialized field. Its kinds are those of the port."""
 
     kind: FieldKind
     name: str
     """A C# keyword or a full name; for a reference, the class that it must point to."""
-    element: "Type | None" = None
-    fields: "tuple[Field, ...]" = ()
+    element: "SerializedType | None" = None
+    fields: "tuple[SerializedField, ...]" = ()
     members: dict[str, int] = {}
     flags: bool = False
     storage: str = "int"
@@ -42,9 +47,11 @@ class Type(Struct, frozen=True, eq=False):
     """Whether `fields` is known to be all of them, so that any other key in a file is stale data."""
 
 
-class Field(Struct, frozen=True, eq=False):
+class SerializedField(Struct, frozen=True, eq=False):
+    """One field that Unity saves, of a class or of a struct."""
+
     name: str
-    type: Type
+    type: SerializedType
     default: Any = None
     """In the form that a caller would give (`[1, 1, 1]`, an enum's name); None stands for the type's own default."""
     aliases: tuple[str, ...] = ()
@@ -72,9 +79,9 @@ class UnityClass(Struct, frozen=True, eq=False):
     abstract: bool = False
     creatable: bool = False
     """Whether the fields and their defaults are known well enough to write a new object."""
-    fields: tuple[Field, ...] = ()
+    fields: tuple[SerializedField, ...] = ()
     """In Unity's order, after the keys that every component or script has."""
-    other_fields: tuple[Field, ...] = ()
+    other_fields: tuple[SerializedField, ...] = ()
     """Fields that only other Unity versions write. A file keeps them until it is saved again."""
     nested_aliases: dict[str, str] = {}
     """Scripting names that stand for a path below a field."""
@@ -86,6 +93,7 @@ class UnityClass(Struct, frozen=True, eq=False):
     """Full names of components that the object must not have already, such as the class itself."""
 
     def is_a(self, full_name: str) -> bool:
+        """Whether this is the class `full_name` or derives from it."""
         return full_name == self.full_name or full_name in self.bases
 
     @property
@@ -93,18 +101,35 @@ class UnityClass(Struct, frozen=True, eq=False):
         return self.is_a("UnityEngine.Component")
 
 
-def array_of(element: Type) -> Type:
-    return Type("array", element.name + "[]", element)
+def array_of(element: SerializedType) -> SerializedType:
+    return SerializedType("array", element.name + "[]", element)
 
 
 # The default of a field whose initialiser only C# can run. Such a field is left out of the file, so Unity runs it.
 NO_DEFAULT: Any = object()
-UNKNOWN = Type("unknown", "unknown")
+UNKNOWN = SerializedType("unknown", "unknown")
 PRIMITIVES = {
-    "bool": Type("bool", "bool"),
-    "float": Type("float", "float"),
-    "double": Type("float", "double"),
-    "string": Type("string", "string"),
-    "char": Type("char", "char", storage="ushort"),
-    **{name: Type("int", name, storage=name) for name in INTEGERS},
+    "bool": SerializedType("bool", "bool"),
+    "float": SerializedType("float", "float"),
+    "double": SerializedType("float", "double"),
+    "string": SerializedType("string", "string"),
+    "char": SerializedType("char", "char", storage="ushort"),
+    **{name: SerializedType("int", name, storage=name) for name in INTEGERS},
 }
+
+
+@lru_cache(maxsize=4096)
+def port_type(kind: SerializedType) -> ValueType:
+    """The type as tools see it. A LayerMask is one number there, and a Color32 is four bytes."""
+    if kind.name == LAYER_MASK:
+        return ValueType(Kind.LAYER_MASK, "LayerMask")
+    if kind.name == COLOR32:
+        return ValueType(Kind.STRUCT, "Color32", fields=dict.fromkeys("rgba", port_type(PRIMITIVES["byte"])))
+    if kind.kind == "char":
+        return ValueType(Kind.INT, "char")
+    if kind.kind == "struct":
+        fields = {field.name: port_type(field.type) for field in kind.fields if field.name != SERIALIZED_VERSION}
+        is_engines = kind.name.startswith("UnityEngine.")
+        return ValueType(Kind.STRUCT, kind.name.rpartition(".")[2] if is_engines else kind.name, fields=fields)
+    element = port_type(kind.element) if kind.element else None
+    return ValueType(Kind(kind.kind), kind.name, kind.members, kind.flags, element)

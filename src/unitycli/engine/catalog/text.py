@@ -2,9 +2,9 @@
 
 import os
 
-from unitycli.engine.catalog.serialized import Version
+from unitycli.engine.catalog.serialized import UnityVersion
 
-LATEST: Version = (9999,)
+LATEST: UnityVersion = (9999,)
 
 
 def read(name: str) -> str:
@@ -18,7 +18,7 @@ def blocks(text: str) -> list[str]:
     return [block for block in text.replace("\n  ", "\t").split("\n") if block and block[0] != "#"]
 
 
-def parse_version(text: str) -> Version:
+def parse_version(text: str) -> UnityVersion:
     """`2022.3.52f1` gives (2022, 3, 52). Text that is no version gives the latest."""
     numbers = []
     for part in text.split(".")[:3]:
@@ -29,7 +29,7 @@ def parse_version(text: str) -> Version:
     return tuple(numbers) or LATEST
 
 
-def split_range(text: str, version: Version) -> tuple[str, bool]:
+def split_range(text: str, version: UnityVersion) -> tuple[str, bool]:
     """Takes an `@first..end` suffix off `text`, and says whether it includes `version`."""
     rest, marked, span = text.rpartition("@")
     if not marked:
@@ -38,6 +38,6 @@ def split_range(text: str, version: Version) -> tuple[str, bool]:
     return rest.rstrip(), (not first or version >= parse_version(first)) and (not end or version < parse_version(end))
 
 
-def words_for(text: str, version: Version) -> list[str]:
+def words_for(text: str, version: UnityVersion) -> list[str]:
     """The words of `text`, less those whose range leaves out `version`."""
     return [word for word, applies in (split_range(word, version) for word in text.split()) if applies]

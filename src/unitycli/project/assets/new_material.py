@@ -3,16 +3,16 @@
 from pathlib import PurePosixPath
 from typing import Any
 
-from unitycli.engine.catalog import Version
+from unitycli.engine.catalog import UnityVersion
+from unitycli.engine.shaders import NO_TEXTURE, Shader
 from unitycli.formats.unityyaml import NULL, UnityFile
-from unitycli.project.schema.shaders import NO_TEXTURE, Shader
 
 MATERIAL_ID = 2100000
 
 
-def new_material(path: str, shader: Shader, version: Version, *, fold_maps: bool) -> bytes:
+def new_material(path: str, shader: Shader, version: UnityVersion, *, fold_maps: bool) -> bytes:
     has_keyword_lists, has_variants = version >= (2021, 2), version >= (2022, 1)
-    colors = {name: dict(zip("rgba", parts, strict=True)) for name, parts in shader.colors.items()}
+    colors = {name: dict(zip("rgba", parts, strict=True)) for name, parts in shader.properties.colors.items()}
     keywords: dict[str, Any] = {"m_ValidKeywords": [], "m_InvalidKeywords": []}
     fields = {
         "serializedVersion": 8 if has_keyword_lists else 6,
@@ -31,9 +31,9 @@ def new_material(path: str, shader: Shader, version: Version, *, fold_maps: bool
         **({"m_LockedProperties": ""} if has_variants else {}),
         "m_SavedProperties": {
             "serializedVersion": 3,
-            "m_TexEnvs": _pairs(dict.fromkeys(shader.textures, NO_TEXTURE)),
-            **({"m_Ints": _pairs(shader.integers)} if has_keyword_lists else {}),
-            "m_Floats": _pairs(shader.floats),
+            "m_TexEnvs": _pairs(dict.fromkeys(shader.properties.textures, NO_TEXTURE)),
+            **({"m_Ints": _pairs(shader.properties.integers)} if has_keyword_lists else {}),
+            "m_Floats": _pairs(shader.properties.floats),
             "m_Colors": _pairs(colors),
         },
         "m_BuildTextureStacks": [],

@@ -1,48 +1,81 @@
 """Lists, reads and writes the properties of one serialized object."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from unitycli.engine.catalog import BOOKKEEPING, SCRIPT_CLASS_ID, Field, Type, port_type, unknown_property
+from unitycli.engine.catalog import (
+    BOOKKEEPING,
+    SerializedField,
+    SerializedType,
+    UnityVersion,
+    port_type,
+    unknown_property,
+    value_type,
+)
 from unitycli.engine.catalog.members import bookkeeping_property, pick
+from unitycli.engine.catalog.serialized import UNKNOWN
+from unitycli.engine.class_ids import MONO_BEHAVIOUR
+from unitycli.engine.computed_members import ComputedMember, StoredFields, members_of, required
 from unitycli.engine.values import Property, Value, ValueType
 from unitycli.errors import ToolError, invalid, not_found
 from unitycli.formats.unityyaml import PropertyPath, format_property_path, parse_property_path
 from unitycli.formats.unityyaml.managed_references import OVERRIDE_ROOT
-from unitycli.project.schema import computed
-from unitycli.project.schema.codec import Codec, RefTranslator
-from unitycli.project.schema.computed import Computed
-from unitycli.project.schema.follow_ups import follow_up
-from unitycli.project.schema.managed_classes import managed_class, managed_struct
-from unitycli.project.schema.property_lookup import Place, descend, inside
-from unitycli.project.schema.raw import member_of, packing, with_member
-from unitycli.project.schema.shape import ClassLayout, Shape
+from unitycli.project.schema.asset_lookups import AssetLookups
+from unitycli.project.schema.classes.layout import ClassLayout
+from unitycli.project.schema.classes.managed_classes import managed_class, managed_struct
+from unitycli.project.schema.classes.registry import ClassRegistry
+from unitycli.project.schema.values.codec import Codec, RefTranslator
+from unitycli.project.schema.values.follow_ups import follow_up
+from unitycli.project.schema.values.object_fields import Shape
+from unitycli.project.schema.values.property_lookup import Place, descend, inside
+from unitycli.project.schema.values.raw import member_of, packing, with_member
 
 if TYPE_CHECKING:
-    from unitycli.project.schema import Schema
+    from unitycli.project.schema.materials.shaders import Shaders
+
+# A listing leaves this field of a material out, and shows the shader properties in it by their own names.
+_SHADER_PROPERTIES = "m_SavedProperties"
 
 
 class ObjectView:
-    """With `partial`, `data` has only the values that a file overrides in a model, and the others read as None."""
+    """The properties of one object. It is the `StoredFields` on which computed members work."""
 
     def __init__(
-        self, schema: "Schema", layout: ClassLayout, data: dict[str, Any], links: RefTranslator, partial: bool
+        self,
+        layout: ClassLayout,
+        data: dict[str, Any],
+        refs: RefTranslator,
+        *,
+        partial: bool,
+        version: UnityVersion,
+        classes: Callable[[], ClassRegistry],
+        shaders: "Callable[[], Shaders]",
+        lookups: AssetLookups,
+        warn: Callable[[str], None],
     ) -> None:
-        self.schema, self.data, self.described, self.links = schema, data, layout.described, links
-        self._partial, self._order = partial, layout.order
-        self._shape = Shape(layout, data, schema.version, partial)
+        """With `partial`, `data` has only the values that a file overrides in a model, and the others read as None."""
+        self.data, self.described = data, layout.described
+        self._partial, self._order, self._version = partial, layout.order, version
+        self._classes, self._shaders, self._lookups, self._warn = classes, shaders, lookups, warn
+        self._shape = Shape(layout, data, version, partial)
         self._codec = Codec(
-            data, links, schema.version, self._managed_struct, has_defaults=layout.has_defaults, partial=partial
+            data, refs, version, self._managed_struct, has_defaults=layout.has_defaults, partial=partial
         )
 
     def read_all(self) -> list[Property]:
+        """Every property of the object: its fields first, then the names that stand for parts of them."""
         found = []
         for name in self._shape.names():
-            field = None if name == computed.SHADER_PROPERTIES else self._shape.field(name, self.data)
-            if field and (member_of(self.data, field) is not None or not (field.optional or self._partial)):
+            if name == _SHADER_PROPERTIES:
+                continue
+            field = self._shape.field(name, self.data)
+            if field is None:
+                continue
+            has_default = not (field.optional or self._partial)
+            if has_default or member_of(self.data, field) is not None:
                 found.append(self._property(self._shown_name(name), self._top(field)))
         if self._partial:
             return found
@@ -56,21 +89,21 @@ class ObjectView:
         """Gives the object's new data."""
         for prop, value in values:
             _, target = self._locate(prop.name)
-            if isinstance(target, Computed):
+            if isinstance(target, ComputedMember):
                 # Some setters lose detail, as when one flattens a curve.
                 if value != self._value_of(target) or self._partial:
                     target.write(self, value)
                 continue
             if target.field.optional and member_of(self.data, target.field) is None:
-                self.schema.warn(
+                self._warn(
                     f"The source on disk does not show whether Unity serializes '{prop.name}' of "
                     f"{self.described.name}. If it does not, it will drop the value."
                 )
             before = self._codec.member(self.data, target.field)
             self._store(target, value)
             if self.data.get(target.field.name) != before:
-                follow_up(self, target.field.name)
-        return self._codec.managed.stored_in(self.data) if self.described.class_id == SCRIPT_CLASS_ID else self.data
+                follow_up(self, self.described, target.field.name, self._lookups.font_material)
+        return self._codec.managed.stored_in(self.data) if self.described.class_id == MONO_BEHAVIOUR else self.data
 
     def packed_width(self, path: PropertyPath) -> tuple[int, bool] | None:
         """The width and sign of the elements, if the array at `path` is one that Unity writes as hex."""
@@ -80,24 +113,26 @@ class ObjectView:
             return None
 
     def managed_type(self, field: ValueType, class_name: str) -> ValueType:
+        """The type of the class `class_name`, checked to fit a [SerializeReference] field of the type `field`."""
         in_use = [self._codec.managed.type_of(key) for key in self._codec.managed.all_keys()]
-        type_text = managed_class(self.schema.types, class_name, field.name, in_use)
+        type_text = managed_class(self._classes(), class_name, field.name, in_use)
         return replace(port_type(self._codec.struct_of(type_text)), name=type_text)
 
-    def _managed_struct(self, type_text: str) -> Type:
-        return managed_struct(self.schema.types, type_text)
+    def _managed_struct(self, type_text: str) -> SerializedType:
+        return managed_struct(self._classes(), type_text)
 
     def has(self, name: str) -> bool:
         return self._shape.field(name, self.data) is not None
 
     def get(self, path: str) -> Any:
-        """The value at a serialized path."""
         place = self._place(parse_property_path(path))
         return self._codec.decode(place.type, place.raw)
 
     def put(self, path: str, value: Any) -> None:
-        """Sets a serialized path, and nothing else."""
         self._store(self._place(parse_property_path(path)), value)
+
+    def sorting_layers(self) -> dict[str, int]:
+        return self._lookups.sorting_layers()
 
     def _store(self, place: Place, value: Any) -> None:
         if place.type.kind == "opaque":
@@ -109,18 +144,40 @@ class ObjectView:
             self.data = with_member(self.data, place.field, encoded, self._order)
 
     @cached_property
-    def _computed(self) -> dict[str, Computed]:
-        return computed.computed_members(self)
+    def _computed(self) -> dict[str, ComputedMember]:
+        members = members_of(self.described, self)
+        if self.described.is_a("UnityEngine.Material"):
+            from unitycli.project.schema.materials.shader_properties import shader_properties
+
+            members |= shader_properties(self, self._shaders())
+        return members
+
+    def _type_of(self, member: ComputedMember) -> ValueType:
+        return port_type(value_type(member.type, self._version) or UNKNOWN)
+
+    def _component_of(self, whole: ComputedMember, name: str, key: str) -> ComputedMember:
+        """One component of a computed vector or colour."""
+        keys = self._type_of(whole).fields
+        if key not in keys:
+            raise unknown_property(key, f"'{name}'", (), keys)
+
+        def read(fields: StoredFields) -> Any:
+            return (whole.read(fields) or {}).get(key)
+
+        def write(fields: StoredFields, value: float) -> None:
+            whole.write(fields, {**required(whole.read(fields), name), key: value})
+
+        return ComputedMember("float", whole.path, read, write)
 
     def _shown_name(self, name: str) -> str:
         return next(iter(self._shape.aliases(name)), name)
 
-    def _top(self, field: Field) -> Place:
+    def _top(self, field: SerializedField) -> Place:
         return Place(field, (field.name,), field.type, self._codec.member(self.data, field), lambda value: value)
 
-    def _property(self, name: str, target: Place | Computed) -> Property:
-        if isinstance(target, Computed):
-            return Property(name=name, path=target.path, type=target.port_type(self), value=self._value_of(target))
+    def _property(self, name: str, target: Place | ComputedMember) -> Property:
+        if isinstance(target, ComputedMember):
+            return Property(name=name, path=target.path, type=self._type_of(target), value=self._value_of(target))
         return Property(
             name=name,
             path=format_property_path(target.path),
@@ -130,7 +187,7 @@ class ObjectView:
             is_field=self._shape.is_script_field(target.field.name),
         )
 
-    def _value_of(self, member: Computed) -> Any:
+    def _value_of(self, member: ComputedMember) -> Any:
         try:
             return member.read(self)
         except (TypeError, LookupError):
@@ -140,7 +197,7 @@ class ObjectView:
             raise
 
     def _named_or_none(self, name: str) -> Property | None:
-        """A scripting name can stand for something that this object lacks, such as its first material."""
+        """The property, or None if its name stands for something that the object lacks, such as a first material."""
         try:
             return self._property(*self._locate(name))
         except ToolError as error:
@@ -157,25 +214,26 @@ class ObjectView:
         return descend(self._codec, self._top(field), path[1:])
 
     def _managed_place(self, path: PropertyPath) -> Place:
-        """An override names a managed object by its id, whichever field holds it."""
+        """Finds a path that names a managed object by its id, as an override does, whichever field holds it."""
         holder = {"rid": str(path[1])}
         if self._codec.managed.key(holder) is None:
             raise not_found(f"{self.described.name} has no managed object with the id {path[1]}.")
-        field = Field(OVERRIDE_ROOT, Type("managed", ""), holder)
+        field = SerializedField(OVERRIDE_ROOT, SerializedType("managed", ""), holder)
         place = inside(self._codec, Place(field, path[:2], field.type, holder, lambda value: value))
         return descend(self._codec, place, path[2:])
 
-    def _locate(self, given: str) -> tuple[str, Place | Computed]:
-        """The name to show, and what it means."""
+    def _locate(self, given: str) -> tuple[str, Place | ComputedMember]:
+        """Finds what a caller's name or path means, and the name to show for it."""
         # A key can itself look like a path, as `m_MeshMetrics[0]` does.
-        head, *rest = (given,) if given in self.data else parse_property_path(given.strip())
+        path = (given,) if given in self.data else parse_property_path(given.strip())
+        head, rest = path[0], path[1:]
         if head == OVERRIDE_ROOT:
-            return given, self._place((head, *rest))
+            return given, self._place(path)
         meaning = self._meaning(str(head))
         if meaning in self._computed:
             computed = self._computed[meaning]
             for step in rest:
-                computed = computed.part(self, meaning, str(step))
+                computed = self._component_of(computed, meaning, str(step))
             return format_property_path((meaning, *rest)), computed
         if nested := self.described.nested_aliases.get(meaning):
             shown, start = meaning, parse_property_path(nested)
@@ -189,9 +247,11 @@ class ObjectView:
         return format_property_path((shown, *below), short=True), place
 
     def _meaning(self, name: str) -> str:
-        """A computed member, a nested alias or a serialized name."""
+        """The computed member, nested alias or serialized name that `name` matches."""
         derived = (*self._computed, *self.described.nested_aliases)
-        if exact := name if name in derived else self._shape.meaning(name):
+        if name in derived:
+            return name
+        if exact := self._shape.meaning(name):
             return exact
         names = self._shape.names()
         aliases = [(alias, field) for field in names for alias in self._shape.aliases(field)]

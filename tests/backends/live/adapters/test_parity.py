@@ -5,12 +5,12 @@ import shutil
 from support.level import Level
 from support.live import without_ids
 from support.unity_classes import VERSION
-from unitycli.backends.live.adapters.property_routes import LISTED_MEMBERS
 from unitycli.engine import catalog
+from unitycli.engine.computed_members import COMPUTED_MEMBERS
 
 MAIN = "Assets/Scenes/Main.unity"
 # The double has no code behind these.
-COMPUTED = {name for names in LISTED_MEMBERS.values() for name in names}
+COMPUTED = {name for owner, names in COMPUTED_MEMBERS.items() if not owner.endswith("Importer") for name in names}
 
 
 def members(level, target, kind=None):

@@ -11,7 +11,7 @@ _COMPONENT = "UnityEngine.Component"
 _KEYWORDS = {"System.Int32": "int", "System.Single": "float", "System.Boolean": "bool", "System.String": "string"}
 
 
-def nearest_known(classes: Sequence[str], version: catalog.Version) -> catalog.UnityClass:
+def nearest_known(classes: Sequence[str], version: catalog.UnityVersion) -> catalog.UnityClass:
     """The first of a class and its bases that the catalog has. Unity's C# and its files differ in namespaces."""
     entries = (catalog.entry(name) or _engine_entry(name) for name in classes if "." in name)
     return catalog.describe(next(filter(None, entries)), version)
@@ -25,7 +25,7 @@ def _engine_entry(name: str) -> catalog.ClassEntry | None:
 
 class LiveTypes:
     def __init__(
-        self, ask: Callable[..., Any], version: catalog.Version, found: dict[str, list[dict[str, Any]]]
+        self, ask: Callable[..., Any], version: catalog.UnityVersion, found: dict[str, list[dict[str, Any]]]
     ) -> None:
         self._ask = ask
         self._version = version
@@ -78,7 +78,7 @@ class LiveTypes:
         assembly: str = (self._exactly(name) or {}).get("assembly", "")
         entry = catalog.entry(name)
         if entry and entry.full_name == name:
-            return entry.assembly or "UnityEngine"
+            return entry.saved_assembly
         return "UnityEngine" if assembly.startswith("UnityEngine.") and assembly.endswith("Module") else assembly
 
     def overloads(self, name: str, method: str) -> list[list[str]] | None:

@@ -11,12 +11,11 @@ from unitycli.backends.live.codec.node_rows import NodeRows
 from unitycli.backends.live.codec.property_values import refined
 from unitycli.backends.live.transaction.lifecycle import LiveTransaction
 from unitycli.engine import catalog
-from unitycli.engine.catalog.members import no_such_element, null_has_no_members, pick
-from unitycli.engine.values import Kind, Managed, ObjectId, Property, Value, ValueType
+from unitycli.engine.catalog.members import dotted_class_name, is_array_size, no_such_element, null_has_no_members, pick
+from unitycli.engine.values import MAX_LIVE_ARRAY_LENGTH, Kind, Managed, ObjectId, Property, Value, ValueType
 from unitycli.errors import ToolError, ambiguous, invalid, not_found
 from unitycli.formats.unityyaml import ARRAY_SIZE, PropertyPath, PropertyStep, format_property_path, parse_property_path
 
-_LONGEST_ARRAY = 100_000
 _INT = ValueType(Kind.INT, "int")
 
 
@@ -125,7 +124,7 @@ class LiveProperties:
             label = format_property_path((spot.slot.key, *spot.steps), short=True)
             if spot.type.kind is not Kind.ARRAY:
                 spot = self._member(spot, step, label)
-            elif [str(later).casefold() for later in steps[at:]] == ["array", "size"]:
+            elif is_array_size(steps[at:]):
                 return _Spot(spot.slot, (*spot.steps, *ARRAY_SIZE), _INT, len(spot.value or ()))
             else:
                 spot = _element(spot, step, label)
@@ -173,8 +172,8 @@ class LiveProperties:
             (top,) = self._fetch([(raw, slot)])
             steps, kind, value = (), top.type, _patched(top.value, steps, value)
         elif steps[-2:] == ARRAY_SIZE:
-            if not 0 <= value <= _LONGEST_ARRAY:
-                raise invalid("value", f"An array's size is from 0 to {_LONGEST_ARRAY:,}.")
+            if not 0 <= value <= MAX_LIVE_ARRAY_LENGTH:
+                raise invalid("value", f"An array's size is from 0 to {MAX_LIVE_ARRAY_LENGTH:,}.")
             steps = steps[:-2]
         elif spot.holder and spot.holder.name in ("Color", "Color32"):
             steps, kind, value = steps[:-1], spot.holder, {steps[-1]: value}
@@ -212,7 +211,7 @@ def _patched(whole: Any, steps: PropertyPath, value: Any) -> Any:
 
 def _managed_class(given: str, known: list[str], field: str) -> str:
     """`known` are in Unity's spelling, such as `Assembly-CSharp Game.Outer/Inner`."""
-    dotted = {name: name.rpartition(" ")[2].replace("/", ".") for name in known}
+    dotted = {name: dotted_class_name(name) for name in known}
     wanted = given.replace("/", ".").replace("+", ".")
     found = [name for name in known if given == name or wanted == dotted[name]]
     found = found or [name for name in known if dotted[name].endswith("." + wanted)]

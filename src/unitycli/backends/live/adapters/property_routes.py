@@ -1,12 +1,13 @@
 """What the names of one live object's properties mean, and by which route the Editor reaches each."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from unitycli.backends.live.adapters.class_lookup import nearest_known
 from unitycli.engine import catalog
-from unitycli.engine.catalog.members import bookkeeping_property, pick
+from unitycli.engine.catalog.members import backed_property, bookkeeping_property, hidden_script_key, pick
+from unitycli.engine.class_ids import MONO_BEHAVIOUR
+from unitycli.engine.computed_members import COMPUTED_MEMBERS, MATERIAL_MEMBERS, STATIC_MEMBER_PATHS
 from unitycli.engine.values import ValueType
 from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import PropertyPath, parse_property_path
@@ -19,27 +20,6 @@ _SHARED = {
     "fontMaterial": "fontSharedMaterial",
     "fontMaterials": "fontSharedMaterials",
 }
-# What a listing shows besides serialized fields, as on files. These getters only read.
-LISTED_MEMBERS = {
-    "UnityEngine.Rigidbody": ("freezeRotation",),
-    "UnityEngine.Rigidbody2D": ("freezeRotation", "isKinematic"),
-    "UnityEngine.AudioSource": ("clip", "spatialBlend", "spread", "reverbZoneMix"),
-    "UnityEngine.AudioLowPassFilter": ("cutoffFrequency",),
-    "UnityEngine.Renderer": ("sortingLayerName",),
-    "UnityEngine.Canvas": ("sortingLayerName",),
-    "UnityEngine.Rendering.SortingGroup": ("sortingLayerName",),
-    "UnityEngine.LineRenderer": ("startWidth", "endWidth", "startColor", "endColor"),
-    "UnityEngine.TrailRenderer": ("startWidth", "endWidth", "startColor", "endColor"),
-    "UnityEngine.AI.NavMeshObstacle": ("size", "height", "radius"),
-    "TMPro.TMP_Text": ("alignment", "enableWordWrapping"),
-}
-# A material's getters log an error unless its shader has one of these.
-_LISTED_WITH = {
-    "color": ("_BaseColor", "_Color"),
-    **dict.fromkeys(("mainTexture", "mainTextureScale", "mainTextureOffset"), ("_BaseMap", "_MainTex")),
-}
-_STATIC_ALIASES = {"fixedDeltaTime": "Fixed Timestep"}
-_BACKING_FIELD = re.compile(r"<(\w+)>k__BackingField")
 
 
 class Slot(NamedTuple):
@@ -55,30 +35,35 @@ class Slot(NamedTuple):
 
 
 class Slots:
-    def __init__(self, names: dict[str, Any], version: catalog.Version, *, playing: bool) -> None:
+    def __init__(self, names: dict[str, Any], version: catalog.UnityVersion, *, playing: bool) -> None:
         classes: list[str] = names["classes"]
         self.asset: str = names.get("asset", "")
         self._owner = classes[0].rpartition(".")[2]
         self._members = {name: (can_set, is_field) for name, can_set, is_field in names["members"]}
         described = nearest_known(classes, version)
         self._known = {field.name: field for field in (*described.other_fields, *described.fields)}
-        is_script = described.class_id == catalog.SCRIPT_CLASS_ID
-        hidden = {*catalog.BOOKKEEPING, *(["m_Name" if described.is_component else "m_Enabled"] if is_script else [])}
+        is_script = described.class_id == MONO_BEHAVIOUR
+        hidden = {
+            *catalog.BOOKKEEPING,
+            *([hidden_script_key(is_component=described.is_component)] if is_script else []),
+        }
         self._fields = [name for name in names["fields"] if name not in hidden]
         self._by_name: dict[str, Slot] = {}
         self.listed = [self._add_field(name, is_script) for name in self._fields]
-        self.listed += self._add_nested({**described.nested_aliases, **_STATIC_ALIASES})
+        self.listed += self._add_nested({**described.nested_aliases, **STATIC_MEMBER_PATHS})
         shader = [Slot(name, "shader", name, (name,)) for name in dict.fromkeys(names["shader"])]
         self.listed += shader
         self._by_name |= {slot.key: slot for slot in shader}
         self._add_members(playing)
-        extra = [name for each in classes for name in LISTED_MEMBERS.get(each, ())]
-        extra += [name for name, needs in _LISTED_WITH.items() if set(needs).intersection(names["shader"])]
+        extra = [name for each in classes for name in COMPUTED_MEMBERS.get(each, ())]
+        extra += [
+            name for name, member in MATERIAL_MEMBERS.items() if set(member.getter_needs).intersection(names["shader"])
+        ]
         self.listed += [self._by_name[name] for name in extra if name in self._members]
 
     def _add_field(self, name: str, is_script: bool) -> Slot:
-        known, backing = self._known.get(name), _BACKING_FIELD.fullmatch(name)
-        aliases = known.aliases if known else (backing[1],) if backing else ()
+        known, backing = self._known.get(name), backed_property(name)
+        aliases = known.aliases if known else (backing,) if backing else ()
         slot = Slot(next(iter(aliases), name), "field", name, (name,), is_field=is_script and not (known or backing))
         self._by_name[name] = slot
         self._by_name |= {alias: self._through_setter(slot, alias) for alias in aliases}

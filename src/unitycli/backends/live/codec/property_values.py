@@ -21,7 +21,7 @@ def single(sent: float | str) -> float:
 
 
 class Values:
-    def __init__(self, ids: Ids, version: catalog.Version) -> None:
+    def __init__(self, ids: Ids, version: catalog.UnityVersion) -> None:
         self._ids = ids
         self.version = version
         # The struct type of each class that has been seen in a [SerializeReference] field.

@@ -1,22 +1,19 @@
 """The classes that [SerializeReference] fields hold. Files name them as `Assembly Namespace.Outer/Inner`."""
 
-from unitycli.engine.catalog import Type
+from unitycli.engine.catalog import SerializedType
+from unitycli.engine.catalog.members import dotted_class_name
 from unitycli.errors import ambiguous, invalid, suggestion
-from unitycli.project.schema.registry import OBJECT, ClassRegistry, short
+from unitycli.project.schema.classes.registry import OBJECT, ClassRegistry, short
 
 
-def _dotted(type_text: str) -> str:
-    return type_text.rpartition(" ")[2].replace("/", ".").replace("+", ".")
-
-
-def managed_struct(registry: ClassRegistry, type_text: str) -> Type:
+def managed_struct(registry: ClassRegistry, type_text: str) -> SerializedType:
     """Its fields, as far as its source shows them."""
-    name = _dotted(type_text)
+    name = dotted_class_name(type_text)
     for thorough in (False, True):
         for part in registry.parts_named(name, [], thorough):
             if part.declaration.full_name == name:
                 return registry.scripts.struct(registry.sources.symbol(part))
-    return Type("struct", name)
+    return SerializedType("struct", name)
 
 
 def _only(given: str, candidates: list[str]) -> str:
@@ -27,11 +24,13 @@ def _only(given: str, candidates: list[str]) -> str:
 
 def managed_class(registry: ClassRegistry, given: str, base: str, in_use: list[str]) -> str:
     """The class that `given` names, if a field of type `base` can hold it. Those `in_use` already need no source."""
-    name = _dotted(given)
+    name = dotted_class_name(given)
     sources = registry.sources
     parts = [part for part in registry.parts_named(name, [], True) if part.declaration.kind == "class"]
     if not parts:
-        if used := [text for text in dict.fromkeys(in_use) if name in (_dotted(text), short(_dotted(text)))]:
+        if used := [
+            text for text in dict.fromkeys(in_use) if name in (dotted_class_name(text), short(dotted_class_name(text)))
+        ]:
             return _only(given, used)
         raise invalid("$type", f"No class '{given}' has its source on disk.{suggestion(name, sources.all_names())}")
     symbols = {part.declaration.full_name: sources.symbol(part) for part in parts}

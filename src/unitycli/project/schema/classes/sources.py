@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from unitycli.engine import catalog
-from unitycli.engine.catalog import ClassEntry, Type, Version
+from unitycli.engine.catalog import ClassEntry, SerializedType, UnityVersion
 from unitycli.formats.csharp import TypeDeclaration, declarations, holds
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.project.database.asset_database import AssetDatabase
@@ -32,7 +32,7 @@ _SYSTEM_TYPES = {
 }
 _NEVER_SERIALIZED = frozenset(f"{space}.{name}" for space, names in _SYSTEM_TYPES.items() for name in names.split())
 # What a well-known library type means whose fields Unity does not serialize.
-NOT_SERIALIZED = Type("opaque", "")
+NOT_SERIALIZED = SerializedType("opaque", "")
 
 
 class Part(NamedTuple):
@@ -59,7 +59,7 @@ class Symbol(NamedTuple):
 
 
 # A type of the project, a class of the catalog, or one of the catalog's structs and enums.
-Meaning: TypeAlias = Symbol | ClassEntry | Type
+Meaning: TypeAlias = Symbol | ClassEntry | SerializedType
 
 
 def split_generic(text: str) -> tuple[str, list[str]]:
@@ -86,7 +86,7 @@ def _declared_names(data: bytes) -> frozenset[str]:
 
 
 class Sources:
-    def __init__(self, workspace: Workspace, database: AssetDatabase, version: Version) -> None:
+    def __init__(self, workspace: Workspace, database: AssetDatabase, version: UnityVersion) -> None:
         self._workspace, self._database, self._version = workspace, database, version
         # Where earlier calls found each name. It is only a hint: the files are read again.
         self._hints: dict[str, list[str]] = workspace.memo.setdefault(__name__, {})
@@ -222,7 +222,7 @@ class Sources:
 
         found = best(thorough=False)
         # Projects often have enums of their own with names such as `Space`, in files that are named otherwise.
-        if isinstance(found, Type) and found.kind == "enum" and not outer:
+        if isinstance(found, SerializedType) and found.kind == "enum" and not outer:
             return best(thorough=True)
         return found or (best(thorough=True) if _NEVER_SERIALIZED.isdisjoint(wanted) else NOT_SERIALIZED)
 
@@ -247,7 +247,7 @@ class Sources:
         relative = [f"{outer}.{target}" for target in imported for outer in enclosing[:-1]]
         return [*prefixes, *enclosing, *imported, *relative], near
 
-    def _in_catalog(self, full_name: str) -> ClassEntry | Type | None:
+    def _in_catalog(self, full_name: str) -> ClassEntry | SerializedType | None:
         if not full_name.startswith(("Unity", "TMPro.")):
             return None
         if found := catalog.entry(full_name):

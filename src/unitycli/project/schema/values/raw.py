@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 from typing import Any
 
-from unitycli.engine.catalog import Field, Type
-from unitycli.engine.catalog.members import LAYER_MASK
-from unitycli.engine.catalog.serialized import INTEGERS, NO_DEFAULT, SERIALIZED_VERSION
+from unitycli.engine.catalog import SerializedField, SerializedType
+from unitycli.engine.catalog.serialized import INTEGERS, LAYER_MASK, NO_DEFAULT, SERIALIZED_VERSION
 from unitycli.formats.unityyaml import NULL, FlowMap, Reference, format_double, format_float, pack_hex, unpack_hex
 from unitycli.formats.unityyaml.managed_references import NULL_RID
 
 
-def packing(kind: Type) -> tuple[int, bool] | None:
+def packing(kind: SerializedType) -> tuple[int, bool] | None:
     """The width and sign of the elements, if Unity writes this array as one hex string."""
     if kind.element is None or kind.element.kind not in ("bool", "int", "char", "enum"):
         return None
     return (1, False) if kind.element.kind == "bool" else INTEGERS[kind.element.storage]
 
 
-def items_of(kind: Type, raw: Any) -> list[Any]:
+def items_of(kind: SerializedType, raw: Any) -> list[Any]:
     if isinstance(raw, list):
         return raw
     if isinstance(raw, str) and (packed := packing(kind)):
@@ -29,12 +28,12 @@ def items_of(kind: Type, raw: Any) -> list[Any]:
     return []
 
 
-def from_items(kind: Type, items: list[Any]) -> Any:
+def from_items(kind: SerializedType, items: list[Any]) -> Any:
     packed = packing(kind)
     return pack_hex(map(int, items), packed[0]) if packed and None not in items else items
 
 
-def member_of(raw: Any, field: Field) -> Any:
+def member_of(raw: Any, field: SerializedField) -> Any:
     """A field's data, which may still be under a former name. None if the file lacks it."""
     if not isinstance(raw, dict):
         return None
@@ -43,7 +42,7 @@ def member_of(raw: Any, field: Field) -> Any:
     return next((raw[name] for name in field.former_names if name in raw), None)
 
 
-def with_member(raw: dict[str, Any], field: Field, value: Any, order: Sequence[str]) -> dict[str, Any]:
+def with_member(raw: dict[str, Any], field: SerializedField, value: Any, order: Sequence[str]) -> dict[str, Any]:
     """`raw` with the field set. A new key replaces its former name, or goes to its place in `order`."""
     if field.name in raw:
         return type(raw)({**raw, field.name: value})
@@ -60,7 +59,7 @@ def with_member(raw: dict[str, Any], field: Field, value: Any, order: Sequence[s
     return type(raw)(entries)
 
 
-def scalar(kind: Type, value: bool | int | float | str) -> str:
+def scalar(kind: SerializedType, value: bool | int | float | str) -> str:
     if isinstance(value, str):
         return value
     if kind.kind == "float" or (kind.kind == "number" and isinstance(value, float)):
@@ -69,11 +68,11 @@ def scalar(kind: Type, value: bool | int | float | str) -> str:
     return str(int(value))
 
 
-def default_of(field: Field) -> Any:
+def default_of(field: SerializedField) -> Any:
     return blank(field.type, field.default)
 
 
-def blank(kind: Type, default: Any = None) -> Any:
+def blank(kind: SerializedType, default: Any = None) -> Any:
     """What Unity writes for a field that starts as `default`; None if that is not known."""
     if default is NO_DEFAULT:
         return None
@@ -98,7 +97,7 @@ def blank(kind: Type, default: Any = None) -> Any:
     return scalar(kind, default or 0)
 
 
-def _blank_struct(kind: Type, default: Any) -> dict[str, Any]:
+def _blank_struct(kind: SerializedType, default: Any) -> dict[str, Any]:
     if kind.name == LAYER_MASK and isinstance(default, int):
         default = {"m_Bits": default % 2**32}
     elif kind.name == "UnityEngine.AnimationCurve" and isinstance(default, list):

@@ -6,17 +6,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from unitycli.engine.catalog import Field, Type, Version, value_type
+from unitycli.engine.catalog import SerializedField, SerializedType, UnityVersion, value_type
 from unitycli.engine.catalog.serialized import PRIMITIVES, SERIALIZED_VERSION, UNKNOWN, array_of
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml import FlowMap, Reference, Repeated, value_at
 
-NUMBER = Type("number", "number")
+NUMBER = SerializedType("number", "number")
 _STRING = PRIMITIVES["string"]
-_ANY_REFERENCE = Type("reference", "")
-_ANY_MANAGED = Type("managed", "")
-_BINARY = Type("opaque", "binary")
-_REPEATED = Type("opaque", "repeated")
+_ANY_REFERENCE = SerializedType("reference", "")
+_ANY_MANAGED = SerializedType("managed", "")
+_BINARY = SerializedType("opaque", "binary")
+_REPEATED = SerializedType("opaque", "repeated")
 
 # Unity spells no number with a spare zero or more than 20 digits: that is a version, a GUID or an array packed as hex.
 _NUMERAL = lazy_regex(r"-?(?:(?:0|[1-9]\d{0,19})(?:\.\d*[1-9])?(?:e[+-]\d+)?|Infinity)|NaN", re.ASCII)
@@ -39,13 +39,13 @@ def is_null_instance(raw: Any) -> bool:
     return isinstance(raw, dict) and raw == {"instanceID": "0"}
 
 
-def inferred_field(name: str, samples: list[Any], version: Version) -> Field:
+def inferred_field(name: str, samples: list[Any], version: UnityVersion) -> SerializedField:
     if name == SERIALIZED_VERSION:
-        return Field(name, NUMBER, samples[0])
-    return Field(name, refined(UNKNOWN, samples, name, version), optional=True)
+        return SerializedField(name, NUMBER, samples[0])
+    return SerializedField(name, refined(UNKNOWN, samples, name, version), optional=True)
 
 
-def refined(kind: Type, samples: list[Any], name: str, version: Version) -> Type:
+def refined(kind: SerializedType, samples: list[Any], name: str, version: UnityVersion) -> SerializedType:
     """`kind` with its gaps filled from values of the field `name`; the same object if it has none."""
     if kind.kind == "unknown":
         samples = [raw for raw in samples if raw is not None]
@@ -61,7 +61,7 @@ def refined(kind: Type, samples: list[Any], name: str, version: Version) -> Type
     return _refined_struct(kind, samples, version)
 
 
-def _refined_struct(kind: Type, samples: list[Any], version: Version) -> Type:
+def _refined_struct(kind: SerializedType, samples: list[Any], version: UnityVersion) -> SerializedType:
     columns: dict[str, list[Any]] = {}
     for raw in samples:
         for key, member in raw.items() if isinstance(raw, dict) else ():
@@ -84,7 +84,7 @@ def _are_numerals(texts: Iterable[Any]) -> bool:
     return all(isinstance(text, str) and _NUMERAL.fullmatch(text) for text in texts)
 
 
-def _from_text(samples: list[Any], name: str, version: Version) -> Type:
+def _from_text(samples: list[Any], name: str, version: UnityVersion) -> SerializedType:
     # Empty text also stands for an empty struct, so any other value says more.
     raw = next((raw for raw in samples if raw != ""), "")
     if isinstance(raw, Reference) or is_null_instance(raw):
@@ -102,7 +102,7 @@ def _from_text(samples: list[Any], name: str, version: Version) -> Type:
         return _ANY_MANAGED
     is_plain = not (struct := _engine_struct(raw, name)) or any(map(_is_vector_curve, samples))
     known = None if is_plain else value_type(struct, version)
-    return _refined_struct(known or Type("struct", "", inline=isinstance(raw, FlowMap)), samples, version)
+    return _refined_struct(known or SerializedType("struct", "", inline=isinstance(raw, FlowMap)), samples, version)
 
 
 def _is_vector_curve(raw: Any) -> bool:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from unitycli.engine.catalog import Field, Type, unknown_property
-from unitycli.engine.catalog.members import COLOR32, no_such_element, null_has_no_members, pick
-from unitycli.engine.catalog.serialized import PRIMITIVES, SERIALIZED_VERSION, UNKNOWN
-from unitycli.engine.values import Managed
+from unitycli.engine.catalog import SerializedField, SerializedType, unknown_property
+from unitycli.engine.catalog.members import no_such_element, null_has_no_members, pick
+from unitycli.engine.catalog.serialized import COLOR32, PRIMITIVES, SERIALIZED_VERSION, UNKNOWN
+from unitycli.engine.values import MAX_ARRAY_LENGTH, Managed
 from unitycli.formats.unityyaml import PropertyPath, PropertyStep, format_property_path
 from unitycli.formats.unityyaml.managed_references import OVERRIDE_ROOT
-from unitycli.project.schema.codec import MAX_ARRAY_LENGTH, Codec, Item, Length, channels
-from unitycli.project.schema.raw import items_of
+from unitycli.project.schema.values.codec import Codec, Item, Length, channels
+from unitycli.project.schema.values.raw import items_of
 
 _SIZE = ("array", "size")
 
@@ -18,15 +18,15 @@ _SIZE = ("array", "size")
 class Place(NamedTuple):
     """A top-level field, or something inside it."""
 
-    field: Field
+    field: SerializedField
     path: PropertyPath
     """As an override would name it."""
-    type: Type
+    type: SerializedType
     raw: Any
     enclose: Callable[[Any], Any]
     """Turns a value for this place into a write to the whole field that changes nothing else."""
 
-    def below(self, steps: PropertyPath, kind: Type, raw: Any, wrap: Callable[[Any], Any]) -> "Place":
+    def below(self, steps: PropertyPath, kind: SerializedType, raw: Any, wrap: Callable[[Any], Any]) -> "Place":
         return Place(self.field, (*self.path, *steps), kind, raw, lambda value: self.enclose(wrap(value)))
 
 

@@ -4,18 +4,16 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-from unitycli.engine.catalog import Field, Type, Version
-from unitycli.engine.catalog.members import COLOR32, LAYER_MASK
-from unitycli.engine.catalog.serialized import SERIALIZED_VERSION, UNKNOWN
-from unitycli.engine.values import Managed, Ref, Value
+from unitycli.engine.catalog import SerializedField, SerializedType, UnityVersion
+from unitycli.engine.catalog.serialized import COLOR32, LAYER_MASK, SERIALIZED_VERSION, UNKNOWN
+from unitycli.engine.values import MAX_ARRAY_LENGTH, Managed, Ref, Value
 from unitycli.errors import invalid
 from unitycli.formats.unityyaml import NULL, FlowMap, Reference, walk
 from unitycli.formats.unityyaml.managed_references import NULL_RID
-from unitycli.project.schema import raw as raws
-from unitycli.project.schema.inference import is_null_instance, refined
-from unitycli.project.schema.managed import ManagedObjects
+from unitycli.project.schema.values import raw as raws
+from unitycli.project.schema.values.inference import is_null_instance, refined
+from unitycli.project.schema.values.managed_objects import ManagedObjects
 
-MAX_ARRAY_LENGTH = 1_000_000
 # Managed objects can form chains and cycles. Past this depth, and on a second visit, only the class is given.
 _MAX_MANAGED_DEPTH = 24
 
@@ -70,8 +68,8 @@ class Codec:
         self,
         data: dict[str, Any],
         links: RefTranslator,
-        version: Version,
-        declared: Callable[[str], Type],
+        version: UnityVersion,
+        declared: Callable[[str], SerializedType],
         *,
         has_defaults: bool,
         partial: bool,
@@ -83,21 +81,21 @@ class Codec:
     def managed(self) -> ManagedObjects:
         return ManagedObjects(self._data)
 
-    def struct_of(self, type_text: str) -> Type:
+    def struct_of(self, type_text: str) -> SerializedType:
         """The fields of a managed class: from its source, and from this object's instances of it."""
         keys = [key for key in self.managed.all_keys() if self.managed.type_of(key) == type_text]
         return refined(self._declared(type_text), [self.managed.data_of(key) for key in keys], "", self._version)
 
-    def held(self, key: str) -> Type:
+    def held(self, key: str) -> SerializedType:
         """The fields of one managed object."""
         return refined(self._declared(self.managed.type_of(key)), [self.managed.data_of(key)], "", self._version)
 
-    def member(self, raw: Any, field: Field) -> Any:
+    def member(self, raw: Any, field: SerializedField) -> Any:
         """The data of a field, or what Unity would load in its absence."""
         found = raws.member_of(raw, field)
         return raws.default_of(field) if found is None and self._has_defaults and not field.optional else found
 
-    def decode(self, kind: Type, raw: Any, visiting: tuple[str, ...] = ()) -> Value:
+    def decode(self, kind: SerializedType, raw: Any, visiting: tuple[str, ...] = ()) -> Value:
         if raw is None:
             return None
         match kind.kind:
@@ -123,14 +121,14 @@ class Codec:
                 return f"{len(raw) // 2} bytes" if isinstance(raw, str) else f"{len(raw)} entries"
         return None
 
-    def _decode_struct(self, kind: Type, raw: Any, visiting: tuple[str, ...]) -> Value:
+    def _decode_struct(self, kind: SerializedType, raw: Any, visiting: tuple[str, ...]) -> Value:
         if kind.name == LAYER_MASK:
             return _integer(raw.get("m_Bits") if isinstance(raw, dict) else raw) % 2**32
         if kind.name == COLOR32:
             return dict[str, Value](channels(raw))
         return self._decode_fields(kind, raw, visiting)
 
-    def _decode_fields(self, kind: Type, raw: Any, visiting: tuple[str, ...]) -> dict[str, Value]:
+    def _decode_fields(self, kind: SerializedType, raw: Any, visiting: tuple[str, ...]) -> dict[str, Value]:
         members = ((field, self.member(raw, field)) for field in kind.fields if field.name != SERIALIZED_VERSION)
         return {field.name: self.decode(field.type, data, visiting) for field, data in members if data is not None}
 
@@ -142,14 +140,14 @@ class Codec:
         fields = self._decode_fields(self.held(key), self.managed.data_of(key), (*visiting, key))
         return Managed(self.managed.type_of(key), fields)
 
-    def encode_member(self, field: Field, value: Any, holder: Any) -> Any:
+    def encode_member(self, field: SerializedField, value: Any, holder: Any) -> Any:
         """The new data of one field of `holder`."""
         if field.limits and isinstance(value, int | float):
             low, high = field.limits
             value = type(value)(min(max(value, low), high))
         return self.encode(field.type, value, self.member(holder, field))
 
-    def encode(self, kind: Type, value: Any, old: Any) -> Any:
+    def encode(self, kind: SerializedType, value: Any, old: Any) -> Any:
         """The data that holds `value`. What `value` leaves out or does not change keeps its spelling in `old`."""
         if kind.kind == "unknown":
             kind = _type_by_value(value)
@@ -182,7 +180,7 @@ class Codec:
     def _saved_references(self) -> dict[tuple[int, str], Reference]:
         return {value[:2]: value for _, value in walk(self._data) if isinstance(value, Reference)}
 
-    def _encode_array(self, kind: Type, value: Any, old: Any) -> Any:
+    def _encode_array(self, kind: SerializedType, value: Any, old: Any) -> Any:
         element = kind.element or UNKNOWN
         items = list(raws.items_of(kind, old))
         is_map = _is_map(element, items)
@@ -199,10 +197,10 @@ class Codec:
         # Some of the engine's own arrays of numbers are lists.
         return items if old and isinstance(old, list) else raws.from_items(kind, items)
 
-    def _element(self, element: Type, value: Any, old: Any) -> Any:
+    def _element(self, element: SerializedType, value: Any, old: Any) -> Any:
         return self.encode(element, value, raws.blank(element) if old is None else old)
 
-    def _resized(self, element: Type, items: list[Any], length: int) -> list[Any]:
+    def _resized(self, element: SerializedType, items: list[Any], length: int) -> list[Any]:
         if not 0 <= length <= MAX_ARRAY_LENGTH:
             raise invalid("value", f"The size of an array must be from 0 to {MAX_ARRAY_LENGTH:,}.")
         if length <= len(items) or self.partial:
@@ -213,7 +211,7 @@ class Codec:
             raise invalid("value", "Nothing shows the type of this array's elements. Set the whole array instead.")
         return items + [filler] * (length - len(items))
 
-    def _encode_struct(self, kind: Type, value: Any, old: Any) -> Any:
+    def _encode_struct(self, kind: SerializedType, value: Any, old: Any) -> Any:
         if kind.name == LAYER_MASK and isinstance(value, int):
             value = {"m_Bits": value % 2**32}
         elif kind.name == COLOR32 and "rgba" not in value:
@@ -224,7 +222,7 @@ class Codec:
         fields = {field.name: field for field in kind.fields}
         order = list(fields)
         for name, member in value.items():
-            field = fields.get(name) or Field(name, UNKNOWN, optional=True)
+            field = fields.get(name) or SerializedField(name, UNKNOWN, optional=True)
             result = raws.with_member(result, field, self.encode_member(field, member, result), order)
         return result
 
@@ -239,7 +237,7 @@ class Codec:
         return self.managed.add(value.type, self._encode_struct(kind, value.fields, raws.blank(kind)))
 
 
-def _is_map(element: Type, items: list[Any]) -> bool:
+def _is_map(element: SerializedType, items: list[Any]) -> bool:
     """Unity writes a map, such as a material's floats, as a list in which each element has a key of its own."""
     has_many_keys = not element.name and len(element.fields) > 1
     return has_many_keys and bool(items) and all(isinstance(item, dict) and len(item) == 1 for item in items)
@@ -253,12 +251,12 @@ def _is_numeral(text: str) -> bool:
     return text in ("0", "-0") or _number(text) != 0
 
 
-def _type_by_value(value: Any) -> Type:
+def _type_by_value(value: Any) -> SerializedType:
     """With no type to go by, the value's own form decides."""
     if value is None or isinstance(value, Ref):
-        return Type("reference", "")
+        return SerializedType("reference", "")
     if isinstance(value, Managed):
-        return Type("managed", "")
+        return SerializedType("managed", "")
     if isinstance(value, list | Item | Length):
-        return Type("array", "", UNKNOWN)
-    return Type("struct", "") if isinstance(value, dict) else Type("number", "")
+        return SerializedType("array", "", UNKNOWN)
+    return SerializedType("struct", "") if isinstance(value, dict) else SerializedType("number", "")

@@ -1,25 +1,27 @@
 """Classes by name or by script: the catalog's and the project's together."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from unitycli.engine import catalog
-from unitycli.engine.catalog import SCRIPT_CLASS_ID, ClassEntry, UnityClass, Version
+from unitycli.engine.catalog import ClassEntry, UnityClass, UnityVersion
+from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.engine.values import ComponentType
 from unitycli.errors import ambiguous, invalid, suggestion
 from unitycli.formats.unityyaml import Reference
+from unitycli.formats.unityyaml.lenient_fields import as_reference, as_text
 from unitycli.project.database.asset_database import AssetDatabase
-from unitycli.project.schema.class_names import ClassNames
-from unitycli.project.schema.shape import ClassLayout, catalog_layout
+from unitycli.project.schema.classes.class_names import ClassNames
+from unitycli.project.schema.classes.layout import ClassLayout, catalog_layout
 from unitycli.project.settings.settings import ProjectSettings
 from unitycli.storage.disk import digest
 from unitycli.storage.workspace import Workspace
 from unitycli.version import VERSION
 
 if TYPE_CHECKING:
-    from unitycli.project.schema.assemblies import Assemblies
-    from unitycli.project.schema.scripts import Scripts
-    from unitycli.project.schema.sources import Part, Sources
+    from unitycli.project.schema.classes.assemblies import Assemblies
+    from unitycli.project.schema.classes.scripts import Scripts
+    from unitycli.project.schema.classes.sources import Part, Sources
 
 OBJECT = "UnityEngine.Object"
 _SCRIPT_BASES = (
@@ -42,8 +44,14 @@ def short(name: str) -> str:
     return name.rpartition(".")[2]
 
 
+def engine_class_name(class_id: int, type_name: str) -> str:
+    """The full name of one of the engine's classes. The class id counts only if there is no type name."""
+    entry = catalog.entry(type_name) if type_name else catalog.engine_class(class_id)
+    return entry.full_name if entry else f"UnityEngine.{type_name}"
+
+
 def _unknown_script(name: str) -> ClassLayout:
-    return ClassLayout(UnityClass(short(name), name, SCRIPT_CLASS_ID), bases_known=False)
+    return ClassLayout(UnityClass(short(name), name, MONO_BEHAVIOUR), bases_known=False)
 
 
 class ClassRegistry:
@@ -55,7 +63,7 @@ class ClassRegistry:
         database: AssetDatabase,
         settings: ProjectSettings,
         class_names: ClassNames,
-        version: Version,
+        version: UnityVersion,
     ) -> None:
         self._workspace, self._database, self._settings = workspace, database, settings
         self._class_names, self._version = class_names, version
@@ -67,25 +75,34 @@ class ClassRegistry:
 
     @cached_property
     def sources(self) -> "Sources":
-        from unitycli.project.schema.sources import Sources
+        from unitycli.project.schema.classes.sources import Sources
 
         return Sources(self._workspace, self._database, self._version)
 
     @cached_property
     def scripts(self) -> "Scripts":
-        from unitycli.project.schema.scripts import Scripts
+        from unitycli.project.schema.classes.scripts import Scripts
 
         return Scripts(self.sources, self._version)
 
     @cached_property
     def assemblies(self) -> "Assemblies":
-        from unitycli.project.schema.assemblies import Assemblies
+        from unitycli.project.schema.classes.assemblies import Assemblies
 
         return Assemblies(self._workspace, self._database)
 
     def is_installed(self, described: UnityClass) -> bool:
         packages = (described.package, *_BROUGHT_BY.get(described.package, ()))
         return not described.package or any(map(self._settings.has_package, packages))
+
+    def of_object(self, class_id: int, type_name: str, data: dict[str, Any]) -> ClassLayout:
+        """The class of a saved object. One that nothing describes has no known fields."""
+        if class_id == MONO_BEHAVIOUR:
+            script, identifier = data.get("m_Script"), data.get("m_EditorClassIdentifier")
+            return self.of_script(as_reference(script), as_text(identifier))
+        if entry := catalog.entry(type_name):
+            return catalog_layout(catalog.describe(entry, self._version))
+        return ClassLayout(UnityClass(type_name or "The object", engine_class_name(class_id, type_name), class_id))
 
     def of_entry(self, entry: ClassEntry) -> ClassLayout:
         layout = catalog_layout(catalog.describe(entry, self._version))
@@ -247,7 +264,7 @@ class ClassRegistry:
     def assembly(self, name: str) -> str:
         entry = catalog.entry(name)
         if entry and name == entry.full_name:
-            return entry.assembly or "UnityEngine"
+            return entry.saved_assembly
         self.find(name)
         if path := self.path_of(name):
             return self.assemblies.of(path).name

@@ -1,82 +1,30 @@
 """The top-level fields of one object: those that its class declares, and those that only its text shows."""
 
-from collections.abc import Callable
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
-from unitycli.engine.catalog import BOOKKEEPING, SCRIPT_CLASS_ID, Field, UnityClass, Version
+from unitycli.engine.catalog import BOOKKEEPING, SerializedField, UnityVersion
+from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.formats.unityyaml import NULL
 from unitycli.formats.unityyaml.managed_references import TABLE, is_table
-from unitycli.project.schema.inference import inferred_field, refined
-from unitycli.project.schema.raw import member_of
-
-
-class Declared(NamedTuple):
-    """A field of a script. Its type may take a search of the project to find, so that waits until it is needed."""
-
-    name: str
-    aliases: tuple[str, ...]
-    resolve: Callable[[], Field | None]
-    """None if Unity does not serialize the type."""
-
-
-class ClassLayout:
-    """`described.fields` are those that the catalog has; a script's own follow them.
-
-    If it is `closed` these are all the fields, so that any other key in a file is stale data.
-    """
-
-    def __init__(
-        self,
-        described: UnityClass,
-        own_fields: tuple[Declared, ...] = (),
-        *,
-        closed: bool = False,
-        bases_known: bool = True,
-    ) -> None:
-        self.described, self.closed, self.bases_known = described, closed, bases_known
-        self.own = {own.name: own for own in own_fields}
-        self.current = {field.name: field for field in described.fields}
-        self.known = {field.name: field for field in described.other_fields} | self.current
-        # The catalog knows only some fields of the classes that it cannot create, and not their defaults.
-        self.has_defaults = described.creatable or bool(own_fields)
-
-    @cached_property
-    def by_alias(self) -> dict[str, list[str]]:
-        """The fields that a scripting name stands for, in this Unity version or another."""
-        names: dict[str, list[str]] = {}
-        fields: list[Field | Declared] = [*self.known.values(), *self.own.values()]
-        for field in fields:
-            for alias in field.aliases:
-                names.setdefault(alias, []).append(field.name)
-        return names
-
-    @cached_property
-    def order(self) -> list[str]:
-        """The keys of the class, in the order in which Unity writes them."""
-        return ["m_GameObject", *self.current, *self.own, TABLE]
-
-    def fields(self) -> list[Field]:
-        return [*self.described.fields, *filter(None, (own.resolve() for own in self.own.values()))]
-
-
-catalog_layout = lru_cache(maxsize=1024)(ClassLayout)
+from unitycli.project.schema.classes.layout import ClassLayout
+from unitycli.project.schema.values.inference import inferred_field, refined
+from unitycli.project.schema.values.raw import member_of
 
 
 class Shape:
-    def __init__(self, layout: ClassLayout, data: dict[str, Any], version: Version, partial: bool) -> None:
+    def __init__(self, layout: ClassLayout, data: dict[str, Any], version: UnityVersion, partial: bool) -> None:
         self._layout, self._data, self._version, self._partial = layout, data, version, partial
-        self._refined: dict[str, tuple[Any, Field]] = {}
+        self._refined: dict[str, tuple[Any, SerializedField]] = {}
 
     def _is_hidden(self, name: str) -> bool:
-        if name in ("m_Enabled", "m_Name") and self._layout.described.class_id == SCRIPT_CLASS_ID:
+        if name in ("m_Enabled", "m_Name") and self._layout.described.class_id == MONO_BEHAVIOUR:
             is_asset = self._data.get("m_GameObject") == NULL and not self._layout.described.is_component
             return name == ("m_Enabled" if is_asset else "m_Name")
         return name in BOOKKEEPING or (name == TABLE and is_table(self._data.get(TABLE)))
 
-    def _from_catalog(self, name: str) -> Field | None:
+    def _from_catalog(self, name: str) -> SerializedField | None:
         layout = self._layout
         if name in self._data:
             return layout.known.get(name)
@@ -105,9 +53,9 @@ class Shape:
 
     def is_script_field(self, name: str) -> bool:
         is_own = name not in self._layout.known and not self.aliases(name)
-        return is_own and self._layout.described.class_id == SCRIPT_CLASS_ID
+        return is_own and self._layout.described.class_id == MONO_BEHAVIOUR
 
-    def field(self, name: str, data: dict[str, Any]) -> Field | None:
+    def field(self, name: str, data: dict[str, Any]) -> SerializedField | None:
         """`data` is the object's as it is now, with the writes so far."""
         if name in self._refined and self._refined[name][0] is data.get(name):
             return self._refined[name][1]

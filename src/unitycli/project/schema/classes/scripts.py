@@ -7,12 +7,21 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from unitycli.engine import catalog
-from unitycli.engine.catalog import SCRIPT_CLASS_ID, ClassEntry, Field, Type, UnityClass, Version
+from unitycli.engine.catalog import ClassEntry, SerializedField, SerializedType, UnityClass, UnityVersion
 from unitycli.engine.catalog.serialized import INTEGERS, NO_DEFAULT, PRIMITIVES, UNKNOWN, array_of
+from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.formats import csharp
-from unitycli.project.schema.initialisers import default_from
-from unitycli.project.schema.shape import ClassLayout, Declared
-from unitycli.project.schema.sources import NOT_SERIALIZED, Meaning, Part, Sources, Symbol, is_interface, split_generic
+from unitycli.project.schema.classes.initialisers import default_from
+from unitycli.project.schema.classes.layout import ClassLayout, Declared
+from unitycli.project.schema.classes.sources import (
+    NOT_SERIALIZED,
+    Meaning,
+    Part,
+    Sources,
+    Symbol,
+    is_interface,
+    split_generic,
+)
 
 _FRAMEWORK_NAMES = {
     "Boolean": "bool", "Single": "float", "Double": "double", "String": "string", "Char": "char", "SByte": "sbyte",
@@ -65,9 +74,9 @@ def _serialized_name(field: csharp.FieldDeclaration) -> str:
 
 
 class Scripts:
-    def __init__(self, sources: Sources, version: Version) -> None:
+    def __init__(self, sources: Sources, version: UnityVersion) -> None:
         self._sources, self._version = sources, version
-        self._structs: dict[tuple[object, ...], Type] = {}
+        self._structs: dict[tuple[object, ...], SerializedType] = {}
 
     def _levels(self, level: Level) -> tuple[list[Level], Meaning | None, bool]:
         """The class and its bases on disk, nearest first; the catalog's type under them; and whether that is all."""
@@ -93,7 +102,7 @@ class Scripts:
             base,
             name=symbol.first.name,
             full_name=symbol.first.full_name,
-            class_id=SCRIPT_CLASS_ID,
+            class_id=MONO_BEHAVIOUR,
             bases=(
                 *(level.symbol.first.full_name for level in levels[1:]),
                 *filter(None, [base.full_name]),
@@ -198,7 +207,7 @@ class Scripts:
 
     def _field(
         self, field: csharp.FieldDeclaration, scope: Scope, depth: int, is_compiled: bool, has_code: bool
-    ) -> Field | None:
+    ) -> SerializedField | None:
         attributes = self._attributes(field)
         is_managed = any(attribute.name == "SerializeReference" for attribute in attributes)
         kind = self._type(field.type + "[]" * ("fixed" in field.modifiers), scope, depth, is_managed)
@@ -209,10 +218,10 @@ class Scripts:
             each.arguments[0].value for each in attributes if each.name == "FormerlySerializedAs" and each.arguments
         ]
         if "fixed" in field.modifiers:
-            return Field(field.name, kind, NO_DEFAULT)
+            return SerializedField(field.name, kind, NO_DEFAULT)
         is_unknown = (kind.element or kind) is UNKNOWN
         lookup = partial(self._constant, scope.part, 0)
-        return Field(
+        return SerializedField(
             _serialized_name(field),
             kind,
             default=NO_DEFAULT
@@ -223,7 +232,7 @@ class Scripts:
             optional=is_unknown or not is_compiled,
         )
 
-    def _type(self, text: str, scope: Scope, depth: int, is_managed: bool) -> Type | None:
+    def _type(self, text: str, scope: Scope, depth: int, is_managed: bool) -> SerializedType | None:
         """None if Unity does not serialize a field of this type, and UNKNOWN if its source is not on disk."""
         is_nullable = text.endswith("?")
         text, scope = scope.substituted(text.removesuffix("?"))
@@ -236,13 +245,13 @@ class Scripts:
         if primitive := PRIMITIVES.get(keyword(text)):
             return None if is_managed or (is_nullable and primitive.kind != "string") else primitive
         if text in ("object", "System.Object", "decimal", "dynamic"):
-            return Type("managed", "") if is_managed else None
+            return SerializedType("managed", "") if is_managed else None
         found = self._sources.meaning(text, scope.part)
         # Unity passes over [SerializeReference] on a field of one of its own classes.
         if is_managed and not self._is_object(found):
-            return Type("managed", found.first.full_name if isinstance(found, Symbol) else "")
+            return SerializedType("managed", found.first.full_name if isinstance(found, Symbol) else "")
         if isinstance(found, ClassEntry):
-            return Type("reference", found.full_name)
+            return SerializedType("reference", found.full_name)
         if isinstance(found, Symbol):
             is_value = found.first.kind in ("struct", "enum")
             return None if is_nullable and is_value else self._of_symbol(_bound(found, text, scope), depth)
@@ -254,7 +263,7 @@ class Scripts:
     def _is_object(self, found: Meaning | None) -> bool:
         return isinstance(list(self._sources.lineage(found))[-1] if isinstance(found, Symbol) else found, ClassEntry)
 
-    def _of_symbol(self, level: Level, depth: int) -> Type | None:
+    def _of_symbol(self, level: Level, depth: int) -> SerializedType | None:
         symbol = level.symbol
         if symbol.first.kind == "enum":
             return self._enum(symbol)
@@ -262,31 +271,33 @@ class Scripts:
             return None
         _, root, is_known = self._levels(level)
         if isinstance(root, ClassEntry):
-            return Type("reference", symbol.first.full_name)
+            return SerializedType("reference", symbol.first.full_name)
         if not symbol.has_attribute("Serializable"):
             return None if is_known else UNKNOWN
         if symbol.has_modifier("abstract"):
             return None
         return UNKNOWN if depth == _MAX_DEPTH else self._struct(level, depth + 1)
 
-    def struct(self, symbol: Symbol) -> Type:
+    def struct(self, symbol: Symbol) -> SerializedType:
         return self._struct(Level(symbol, ()), 0)
 
-    def _struct(self, level: Level, depth: int) -> Type:
+    def _struct(self, level: Level, depth: int) -> SerializedType:
         key = (Scope(level.symbol.parts[0], level.arguments).key(), depth)
         if key not in self._structs:
             levels, root, is_known = self._levels(level)
-            inherited = root.fields if isinstance(root, Type) else ()
+            inherited = root.fields if isinstance(root, SerializedType) else ()
             own = filter(None, (declared.resolve() for declared in self._declared(levels, depth)))
             is_intact = not any(self._sources.has_errors(part.path) for each in levels for part in each.symbol.parts)
             name = level.symbol.first.full_name
-            self._structs[key] = Type("struct", name, fields=(*inherited, *own), closed=is_known and is_intact)
+            self._structs[key] = SerializedType(
+                "struct", name, fields=(*inherited, *own), closed=is_known and is_intact
+            )
         return self._structs[key]
 
-    def _enum(self, symbol: Symbol) -> Type:
+    def _enum(self, symbol: Symbol) -> SerializedType:
         part = symbol.parts[0]
         storage = keyword(next(iter(part.declaration.bases), "int"))
-        return Type(
+        return SerializedType(
             "enum",
             part.declaration.full_name,
             members=self._members(part, 0),
@@ -317,7 +328,7 @@ class Scripts:
         """The value of a `const`, a `static readonly` or an enum's member, as seen from `part`."""
         owner_name, _, member = name.rpartition(".")
         owner = self._sources.meaning(owner_name, part) if owner_name else self._sources.symbol(part)
-        if isinstance(owner, Type):
+        if isinstance(owner, SerializedType):
             return owner.members.get(member)
         if not isinstance(owner, Symbol) or depth == _MAX_CONSTANT_DEPTH:
             return None

@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from unitycli.engine.catalog import Type
-from unitycli.engine.catalog.members import COLOR32, LAYER_MASK
-from unitycli.engine.catalog.serialized import INTEGERS, NO_DEFAULT, SERIALIZED_VERSION
+from unitycli.engine.catalog import SerializedType
+from unitycli.engine.catalog.serialized import COLOR32, INTEGERS, LAYER_MASK, NO_DEFAULT, SERIALIZED_VERSION
 from unitycli.formats.csharp import Constant, constant
 from unitycli.formats.lazy_regex import lazy_regex
 
@@ -62,7 +61,7 @@ class _NotConstant(Exception):
     pass
 
 
-def default_from(text: str, kind: Type, lookup: Lookup) -> Any:
+def default_from(text: str, kind: SerializedType, lookup: Lookup) -> Any:
     """A default in the catalog's form, or NO_DEFAULT."""
     try:
         return _value(text, kind, _first_of(_NUMBERS, lookup))
@@ -94,19 +93,19 @@ def _split(text: str) -> list[str]:
     return [item.strip() for item in items if item.strip()]
 
 
-def _value(text: str, kind: Type, lookup: Lookup) -> Any:
+def _value(text: str, kind: SerializedType, lookup: Lookup) -> Any:
     if not text or _NOTHING.fullmatch(text):
         return None
     if kind.kind == "array":
         return _array(text, kind, lookup)
     if kind.name == LAYER_MASK and not text.startswith("new"):
-        return _scalar(text, Type("int", "int"), lookup)
+        return _scalar(text, SerializedType("int", "int"), lookup)
     if kind.kind == "struct":
         return _struct(text, kind, lookup)
     return _scalar(text, kind, lookup)
 
 
-def _scalar(text: str, kind: Type, lookup: Lookup) -> Any:
+def _scalar(text: str, kind: SerializedType, lookup: Lookup) -> Any:
     enum = kind.name.rpartition(".")[2]
     value = constant(text, _first_of({f"{enum}.{name}": number for name, number in kind.members.items()}, lookup))
     if kind.kind in ("string", "char") and isinstance(value, str) and (kind.kind == "string" or len(value) == 1):
@@ -119,7 +118,7 @@ def _scalar(text: str, kind: Type, lookup: Lookup) -> Any:
     raise _NotConstant
 
 
-def _array(text: str, kind: Type, lookup: Lookup) -> list[Any]:
+def _array(text: str, kind: SerializedType, lookup: Lookup) -> list[Any]:
     if re.fullmatch(r"(?:System\.)?Array\.Empty<.*>\(\)", text):
         return []
     creation = _CREATION.fullmatch(text)
@@ -136,7 +135,7 @@ def _array(text: str, kind: Type, lookup: Lookup) -> list[Any]:
     return [None] * count
 
 
-def _struct(text: str, kind: Type, lookup: Lookup) -> Any:
+def _struct(text: str, kind: SerializedType, lookup: Lookup) -> Any:
     names = [field.name for field in kind.fields if field.name != SERIALIZED_VERSION]
     if static := _STATIC.fullmatch(text):
         numbers = (_COLOURS if static[1] == "Color" else _VECTORS).get(static[2])
@@ -150,7 +149,7 @@ def _struct(text: str, kind: Type, lookup: Lookup) -> Any:
         raise _NotConstant
     class_name, arguments, _, assignments = creation.groups()
     default: dict[str, Any] = {}
-    if numbers_given := [_scalar(item, Type("float", "float"), lookup) for item in _split(arguments or "")]:
+    if numbers_given := [_scalar(item, SerializedType("float", "float"), lookup) for item in _split(arguments or "")]:
         written = (class_name or kind.name).rpartition(".")[2]
         if written == "Color32" and len(numbers_given) == 4:
             bytes_given = [int(part) for part in numbers_given]

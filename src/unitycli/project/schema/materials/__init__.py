@@ -1,0 +1,1 @@
+"""The shaders of a project, and the properties that they give to materials."""
