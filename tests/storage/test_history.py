@@ -14,7 +14,7 @@ from support.projects import snapshot
 from support.unity_text import game_object, put
 from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import Rope
-from unitycli.storage import delta, history, outcomes
+from unitycli.storage import delta, history
 
 STATE = "Library/UnityCliBridge"
 WOOD = "Assets/Materials/Wood.mat"
@@ -156,17 +156,6 @@ def test_a_step_keeps_only_what_differs_in_a_large_file(unity, project):
     lines[3] = lines[25_000] = lines[-3] = "// edited\n"
     unity.call("script.create", path="Assets/Big.cs", contents="".join(lines))
     assert sum(path.stat().st_size for path in (project / STATE / "history").iterdir()) < 1000
-
-
-def test_outcomes_are_bounded_and_the_newest_stay(unity, project, monkeypatch):
-    monkeypatch.setattr(outcomes, "KEPT_OUTCOMES", 3)
-    trimming = next(f"r{n}" for n in range(10**5) if outcomes.place_of(f"r{n}").endswith("00.json"))
-    for number, request_id in enumerate([*"abcdef", trimming]):
-        response = unity.invoke("asset", request_id=request_id, action="create_folder", path=f"Assets/F{number}")
-    assert len(os.listdir(project / STATE / "outcomes")) == 3
-    assert (
-        unity.invoke("asset", request_id=trimming, action="create_folder", path="Assets/F6")["data"] == response["data"]
-    )
 
 
 def test_a_damaged_or_newer_step_is_refused(unity, project):

@@ -4,13 +4,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from unitycli.backends.files.editor import FilesEditor
-from unitycli.backends.open_editor import LOCK_FILE, open_editor
+from unitycli.backends.open_editor import LOCK_FILE, open_editor, ways_to_connect
 from unitycli.engine.settings import VERSION_FILE, version_in
 from unitycli.errors import EditorBusy, ToolError, not_allowed
-from unitycli.port import Call, Editor, Effect, Outcome
+from unitycli.port import Call, Editor, Effect
 from unitycli.port.unity import UnityProcess
 from unitycli.project import ProjectCaches
-from unitycli.storage import disk, outcomes
+from unitycli.storage import disk
+from unitycli.storage.outcome import Outcome, Receipt
+from unitycli.storage.outcome_store import OutcomeStore
 from unitycli.storage.overlay import FOLDER, FileChange
 from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK
 from unitycli.storage.transaction import Gate
@@ -28,7 +30,11 @@ class ProjectEditors:
         self._root = root
         self._link = link
         self._why_no_bridge = why_no_bridge
-        self._project = ProjectCaches(root, why_no_bridge)
+        self._ways_to_connect = ways_to_connect(why_no_bridge)
+        self._caches = ProjectCaches(root)
+        self.outcomes = OutcomeStore(self._caches.layout)
+        # What the recovery of an interrupted commit has to tell the user, until a call passes it on.
+        self._notices: list[str] = []
 
     @property
     def source(self) -> Literal["editor", "files"]:
@@ -53,7 +59,7 @@ class ProjectEditors:
 
     def _unconnected_status(self) -> dict[str, Any]:
         if evidence := open_editor(str(self._root)):
-            remedy = (self._link and self._link.refusal) or self._project.ways_to_connect
+            remedy = (self._link and self._link.refusal) or self._ways_to_connect
             return {"state": "not_connected", "hint": f"An Editor has the project open ({evidence}). {remedy}"}
         return {"state": "closed"}
 
@@ -74,15 +80,17 @@ class ProjectEditors:
         if evidence:
             editor.warnings.append(
                 "A Unity Editor has this project open but is not connected, so this answer comes from the files "
-                f"and may be stale. {self._project.ways_to_connect}"
+                f"and may be stale. {self._ways_to_connect}"
             )
         return editor
 
     def _files(self, call: Call, allow: Gate | None = None, warnings: list[str] | None = None) -> FilesEditor:
-        editor = FilesEditor(self._project, call, allow, warnings)
+        editor = FilesEditor(self._caches, call, allow, warnings, self._why_no_bridge)
+        editor.warnings += self._notices
+        self._notices.clear()
         try:
             # Another process may have run this very request while we waited for the lock.
-            if call.effect.writes and not call.dry_run and outcomes.load(self._project.layout, call.request_id):
+            if call.effect.writes and not call.dry_run and self.outcomes.is_finished(call.request_id):
                 raise EditorBusy("Another process has just run a request with this id.")
         except BaseException:
             editor.rollback()
@@ -97,18 +105,18 @@ class ProjectEditors:
             raise self._not_connected(evidence)
 
     def outcome(self, request_id: str) -> Outcome | None:
-        stored = self._project.outcome(request_id)
-        if stored:
-            return Outcome(stored.fingerprint, stored.response)
-        return self._link.outcome(request_id) if self._link else None
+        return self.outcomes.find(request_id, self._has_receipt, self._notices.append)
+
+    def _has_receipt(self, receipt: Receipt) -> bool | None:
+        return self._link.has_receipt(receipt) if self._link else None
 
     def close(self) -> None:
-        self._project.close()
+        self._caches.close()
 
     def _not_connected(self, evidence: str) -> ToolError:
         return not_allowed(
             f"A Unity Editor has this project open ({evidence}) but is not connected, and a change to the files could "
-            f"lose its unsaved work. {self._project.ways_to_connect} Or close the Editor; if none is running, delete "
+            f"lose its unsaved work. {self._ways_to_connect} Or close the Editor; if none is running, delete "
             f"{LOCK_FILE}.",
             reason="editor_not_connected",
         )

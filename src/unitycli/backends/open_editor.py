@@ -40,6 +40,16 @@ def open_editor(root: str) -> str | None:
     return None
 
 
+def ways_to_connect(why_no_bridge: str = "") -> str:
+    """Returns what to tell a user whose Editor is open but not connected."""
+    if why_no_bridge:
+        return f"Only the bridge can reach it, and this call runs without one: {why_no_bridge}."
+    return (
+        "Wait until it has started, run `unitycli install` if it lacks the package, or fix the compile "
+        "errors if it is in Safe Mode."
+    )
+
+
 def _is_installed(application: str) -> bool:
     """A share is not asked: the path comes from the project, and Windows would sign in to its host."""
     return not application.replace("\\", "/").startswith("//") and os.path.exists(application)

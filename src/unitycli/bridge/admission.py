@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from unitycli.bridge.ledger import digest
 from unitycli.errors import ToolError, invalid, not_allowed
-from unitycli.port import Editor, Effect, Outcome
+from unitycli.port import Editor, Effect
 from unitycli.protocol.messages import Response
+from unitycli.storage.outcome import Outcome
 from unitycli.toolkit import Action, Args, Mode, Tool
 from unitycli.toolkit.binding import as_boolean, bind
 from unitycli.toolkit.foreign import RawArgs
@@ -48,7 +48,10 @@ def prepare(tool: Tool, given: dict[str, Any]) -> Command:
 
 
 def fingerprint(tool: Tool, given: dict[str, Any]) -> str:
-    return digest(msgspec.json.encode([tool.id, given], order="sorted"))
+    """Returns a hash of a write's tool and arguments. It is stored with the outcome, so it must never change."""
+    from hashlib import blake2b  # slow to load, and a read does not need it
+
+    return blake2b(msgspec.json.encode([tool.id, given], order="sorted"), digest_size=16).hexdigest()
 
 
 def guard_state(tool: Tool, effect: Effect, editor: Editor) -> None:

@@ -12,11 +12,10 @@ from typing import NamedTuple, TypeAlias
 from unitycli.bridge import admission, bounds
 from unitycli.bridge.execution import Execution, Host
 from unitycli.bridge.jobs import Job, JobTable, Stopped
-from unitycli.bridge.ledger import Ledger
 from unitycli.bridge.registry import Registry
 from unitycli.bridge.request_log import RequestLog
 from unitycli.errors import EditorBusy, ToolError, not_found
-from unitycli.port import Editors, Effect, Outcome
+from unitycli.port import Editors, Effect
 from unitycli.protocol import messages, wire
 from unitycli.protocol.messages import Invocation, Response
 from unitycli.protocol.state.folders import state_folder
@@ -45,7 +44,7 @@ class Dispatcher:
         self.jobs = JobTable()
         self.log = RequestLog(root)
         self.on_crash: Callable[[Exception], None] = self._save_traceback
-        self.host = Host(root, editors, self.registry, Ledger(root), lambda error: self.on_crash(error))
+        self.host = Host(root, editors, self.registry, lambda error: self.on_crash(error))
         self._queue: list[_Queued] = []
         self._arrivals = itertools.count()
         self._changed = threading.Condition()
@@ -149,7 +148,7 @@ class Dispatcher:
         while True:
             job.check()
             with suppress(EditorBusy):
-                outcome = self.host.outcome(request_id)
+                outcome = self.editors.outcome(request_id)
                 break
             yield Progress({})
         if outcome is None:
@@ -203,8 +202,8 @@ class Dispatcher:
             if job.reply is not None:
                 return
             if job.applied:
-                with suppress(OSError, TypeError):
-                    self.host.ledger.put(job.request_id, Outcome(job.fingerprint, response))
+                with suppress(TypeError):  # a tool has returned something that is not JSON
+                    self.editors.outcomes.finish(job.request_id, job.fingerprint, response)
             job.ok, job.completed_at, job.progress = response["ok"], time.time(), None
             if job.tool:
                 self._log_end(job, response)

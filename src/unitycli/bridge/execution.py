@@ -9,10 +9,9 @@ from typing import Any, NamedTuple, TypeAlias
 from unitycli.bridge import admission, responses
 from unitycli.bridge.admission import Command
 from unitycli.bridge.jobs import Job, Stopped
-from unitycli.bridge.ledger import Ledger
 from unitycli.bridge.registry import Registry
 from unitycli.errors import EditorBusy, ToolError, invalid
-from unitycli.port import Call, Editor, Editors, Effect, Outcome
+from unitycli.port import Call, Editor, Editors, Effect
 from unitycli.protocol import messages
 from unitycli.protocol.messages import Response
 from unitycli.toolkit import Action, Mode, Previewed, Progress, Result, Steps, Tool
@@ -28,15 +27,7 @@ class Host(NamedTuple):
     root: Path
     editors: Editors
     registry: Registry
-    ledger: Ledger
     report_crash: Callable[[Exception], None]
-
-    def outcome(self, request_id: str) -> Outcome | None:
-        """Of the two records, the one that knows the response."""
-        committed = self.editors.outcome(request_id)
-        if committed and committed.response is not None:
-            return committed
-        return self.ledger.get(request_id) or committed
 
     def as_tool_error(self, error: Exception) -> ToolError:
         if isinstance(error, ToolError):
@@ -91,7 +82,7 @@ class Execution:
 
     def _earlier_response(self) -> Response | None:
         self._job.check()
-        outcome = self._host.outcome(self._request_id) if self._command.writes else None
+        outcome = self._host.editors.outcome(self._request_id) if self._command.writes else None
         if outcome is None:
             return None
         if outcome.fingerprint != self._fingerprint:
@@ -202,13 +193,13 @@ class Execution:
 
     def _note_effect(self) -> None:
         if not self._job.applied:
-            self._host.ledger.put(self._job.request_id, Outcome(self._job.fingerprint, None))
+            self._host.editors.outcomes.start(self._job.request_id, self._job.fingerprint)
         self._job.applied = self._has_effect = True
 
     def _retract_effect(self) -> None:
         """The effect that was noted in advance has not come about."""
         if self._has_effect and self._request_id == self._job.request_id:
-            self._host.ledger.forget(self._request_id)
+            self._host.editors.outcomes.retract(self._request_id)
             self._job.applied = False
         self._has_effect = False
 

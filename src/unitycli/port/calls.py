@@ -15,6 +15,8 @@ from unitycli.port.settings import Settings
 from unitycli.port.unity import UnityProcess, UnityTurn
 from unitycli.project import Project
 from unitycli.storage.history import HistoryEntry
+from unitycli.storage.outcome import Outcome
+from unitycli.storage.outcome_store import OutcomeStore
 from unitycli.storage.request import StorageRequest
 
 
@@ -45,13 +47,6 @@ class Call(Struct, frozen=True, kw_only=True):
     def request(self) -> StorageRequest:
         """The part of the call that the journal, the history and the stored outcomes go by."""
         return StorageRequest(self.request_id, self.label, self.fingerprint, self.effect.writes, self.dry_run)
-
-
-class Outcome(Struct, frozen=True):
-    """What is kept under a request id. `response` is None when it cannot be known whether the write took effect."""
-
-    fingerprint: str
-    response: dict[str, Any] | None
 
 
 class History(Protocol):
@@ -158,4 +153,9 @@ class Editors(Protocol):
     def begin(self, call: Call) -> Editor:
         """The back end that should answer now. Raises `EditorBusy`, or `not_allowed` with the remedy."""
 
-    def outcome(self, request_id: str) -> Outcome | None: ...
+    @property
+    def outcomes(self) -> OutcomeStore:
+        """Where a call that no single commit covers records its start and its end."""
+
+    def outcome(self, request_id: str) -> Outcome | None:
+        """Returns what became of an earlier write, or None if it had no effect. May raise `EditorBusy`."""

@@ -16,6 +16,7 @@ from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import Rope
 from unitycli.storage import disk
 from unitycli.storage.layout import STATE, Layout, is_state
+from unitycli.storage.lock import ProjectLock
 from unitycli.storage.overlay import (
     ABSENT,
     FOLDER,
@@ -31,6 +32,7 @@ from unitycli.storage.records import Versioned, decode
 
 VERSION = 1
 JOURNAL = f"{STATE}/journal"
+_RECORD = "record.json"
 
 
 class JournalItem(FileChange):
@@ -168,7 +170,7 @@ class Journal:
         draft = self._file(self._fresh_name())
         record = _Record(VERSION, list(self.items.values()), committing)
         disk.create(draft, msgspec.json.encode(record), durable=durable)
-        disk.replace(draft, self._file("record.json"))
+        disk.replace(draft, self._file(_RECORD))
         if durable:
             disk.sync_folder(self._folder)
 
@@ -262,7 +264,7 @@ class Journal:
 
     def finish(self) -> None:
         if self._folder:
-            disk.remove(self._file("record.json"))
+            disk.remove(self._file(_RECORD))
             self._clear()
         self.items = {}
 
@@ -274,7 +276,7 @@ class Journal:
 
     def recover(self) -> str | None:
         """Settle the commit of a process that died. Gives what the user should be told."""
-        data = disk.read(self._layout.absolute(f"{JOURNAL}/record.json"))
+        data = disk.read(self._layout.absolute(f"{JOURNAL}/{_RECORD}"))
         if data is None:
             return None
         try:
@@ -318,6 +320,17 @@ class Journal:
             if is_state(path) and state == (item := self.items[path]).before
             if not is_file(item.after) or disk.file_digest(self._file(item.staged)) == item.after
         ]
+
+
+def recover_interrupted(layout: Layout) -> str | None:
+    """Does `Journal.recover` for a caller that does not hold the project's lock. Usually it costs one `stat`."""
+    if disk.stamp(layout.absolute(f"{JOURNAL}/{_RECORD}")) is None:
+        return None
+    lock = ProjectLock(layout, writes=False)
+    try:
+        return Journal(layout).recover()
+    finally:
+        lock.release()
 
 
 def _share_a_name(leaving: list[_Move], arriving: list[_Move]) -> bool:

@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeAlias
 
+import msgspec
+
 from unitycli.errors import ToolError, not_allowed
-from unitycli.storage import disk, outcomes
+from unitycli.storage import disk, outcome_store
 from unitycli.storage.history import UndoHistory
 from unitycli.storage.journal import JOURNAL, Journal
 from unitycli.storage.layout import is_state
 from unitycli.storage.lock import ProjectLock
+from unitycli.storage.outcome import Outcome
 from unitycli.storage.overlay import FileChange, Held, PendingContent, Write, changed_meanwhile
 from unitycli.storage.request import StorageRequest
 from unitycli.storage.workspace import Workspace
@@ -23,7 +26,7 @@ class FileTransaction:
         self.call = call
         self._allow = allow
         self.history = UndoHistory(workspace)
-        # Kept with the history step and the outcome, for the live back end. A call with a note is a step of its own.
+        # Kept with the undo step, for the live back end. A call with a note is a step of its own.
         self.note: Any = None
         self.is_open = True
         self._workspace = workspace
@@ -130,7 +133,9 @@ class FileTransaction:
         if not self.call.writes:
             self.rollback()
             return
-        outcome = None if response is None else outcomes.encode(self.call.fingerprint, response, self.note)
+        outcome = None
+        if response is not None and self.call.request_id:
+            outcome = msgspec.json.encode(Outcome.finished(self.call.fingerprint, response))
         try:
             self._refuse_in_preview()
             with self._disk_errors():
@@ -144,7 +149,7 @@ class FileTransaction:
                 self._journal.finish()
                 self.history.trim()
                 if outcome is not None:
-                    outcomes.trim(self._layout, self.call.request_id, len(outcome))
+                    outcome_store.OutcomeStore(self._layout).trim(self.call.request_id, len(outcome))
         finally:
             self._journal = Journal(self._layout)
             self._end()
@@ -154,8 +159,8 @@ class FileTransaction:
         writes = self._plan()
         changes = self._net_changes(writes)
         self.history.record(self.call, changes, self._old, _NewContents(writes).of, self.note)
-        if outcome is not None and self.call.request_id:
-            self._overlay.put(outcomes.place_of(self.call.request_id), outcome)
+        if outcome is not None:
+            self._overlay.put(outcome_store.place_of(self.call.request_id), outcome)
         state = self._overlay.plan(self._places(state=True))
         if writes:
             self._overlay.verify()

@@ -8,7 +8,7 @@ namespace UnityCli.Editor
     /// </summary>
     static class CommitLog
     {
-        // More than the bridge's ledger holds, so that it never asks about one that we have dropped.
+        // A write whose receipt has been dropped is as forgotten as one whose outcome the bridge has dropped.
         const int Capacity = 4096;
         const string CountKey = "UnityCli.Commits";
 

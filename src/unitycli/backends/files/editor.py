@@ -8,7 +8,7 @@ from typing import Any, Literal, NoReturn
 from unitycli.backends.files.packages import FilesPackages
 from unitycli.backends.files.scenes import FilesScenes
 from unitycli.backends.files.settings import FilesSettings
-from unitycli.backends.open_editor import open_editor
+from unitycli.backends.open_editor import open_editor, ways_to_connect
 from unitycli.errors import ToolError, editor_required
 from unitycli.port import Assets, Call, Properties, Scope, Stage, Types
 from unitycli.project import Project, ProjectCaches
@@ -23,15 +23,21 @@ class FilesEditor:
     can_roll_back = True
 
     def __init__(
-        self, caches: ProjectCaches, call: Call, allow: Gate | None = None, warnings: list[str] | None = None
+        self,
+        caches: ProjectCaches,
+        call: Call,
+        allow: Gate | None = None,
+        warnings: list[str] | None = None,
+        why_no_bridge: str = "",
     ) -> None:
         """Takes the project's lock. `allow` is asked just before the commit changes any file."""
         self.root = caches.root
         self.warnings = [] if warnings is None else warnings
         self.project = Project(caches, self.warnings)
         self.transaction = FileTransaction(self.project.workspace, call.request(), allow)
-        self.warnings += [*caches.notices, *filter(None, [self.transaction.recovered])]
-        caches.notices.clear()
+        if self.transaction.recovered:
+            self.warnings.append(self.transaction.recovered)
+        self._why_no_bridge = why_no_bridge
         self._caches = caches
 
     @property
@@ -66,7 +72,7 @@ class FilesEditor:
     def unity(self) -> NoReturn:
         if evidence := open_editor(str(self.root)):
             cause = f"This call needs the Unity Editor, which is open ({evidence}) but not connected."
-            raise ToolError("editor_required", f"{cause} {self._caches.ways_to_connect}")
+            raise ToolError("editor_required", f"{cause} {ways_to_connect(self._why_no_bridge)}")
         raise editor_required("This call")
 
     def stage(self, scope: Scope) -> Stage:

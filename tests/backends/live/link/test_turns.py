@@ -5,17 +5,19 @@ import json
 import socket
 import tempfile
 import threading
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from support.calls import eventually
 from support.unityhost import HOST, UnityHost
-from unitycli.backends.live import ledger
+from unitycli.backends.chooser import ProjectEditors
 from unitycli.backends.live.link.dial_in import DialIn
 from unitycli.backends.live.link.editor_link import EditorLink
 from unitycli.errors import ToolError
-from unitycli.port import Call, Effect, Outcome
+from unitycli.port import Call, Effect
+from unitycli.storage.outcome import Outcome, Receipt
 
 
 @pytest.fixture
@@ -55,6 +57,11 @@ def begin(link, request_id, **options):
     return link.begin(Call(request_id=request_id, label="append", effect=Effect.OBJECTS, fingerprint="f"), **options)
 
 
+def outcome(link, request_id):
+    with closing(ProjectEditors(link.root, link)) as editors:
+        return editors.outcome(request_id)
+
+
 def append(turn, line):
     turn.call("custom.execute", tool="my.append", args={"line": line})
 
@@ -67,8 +74,8 @@ def test_the_editor_rolls_back_when_the_bridge_goes_quiet(linked):
         with pytest.raises(ToolError) as refusal:
             turn.commit({"ok": True})
     assert refusal.value.code == "turn_expired"
-    # The ledger has the entry, as it would after a kill just before the commit was sent; the Editor has no receipt.
-    assert link.outcome("quiet") is None
+    # It is on record as sent, as it would after a kill just before the commit was sent; the Editor has no receipt.
+    assert outcome(link, "quiet") is None
 
     with begin(link, "heard") as turn:
         append(turn, "c")
@@ -79,7 +86,7 @@ def test_the_editor_rolls_back_when_the_bridge_goes_quiet(linked):
     host.reload()
     eventually(lambda: link.identity.domain == 2)
     assert (host.command("lines"), host.command("undo.steps")) == ("c d e", "append")
-    assert link.outcome("heard") == Outcome("f", {"ok": True})
+    assert outcome(link, "heard") == Outcome.finished("f", {"ok": True})
 
 
 def test_only_a_saved_write_stays_known_without_its_editor(linked):
@@ -89,27 +96,21 @@ def test_only_a_saved_write_stays_known_without_its_editor(linked):
             turn.commit({"id": request_id}, saved=request_id == "saved")
     host.kill()
     later = EditorLink(link.root)
-    assert [later.outcome(request_id) for request_id in ("saved", "unsaved", "other")] == [
-        Outcome("f", {"id": "saved"}),
-        Outcome("f", None),
+    assert [outcome(later, request_id) for request_id in ("saved", "unsaved", "other")] == [
+        Outcome.finished("f", {"id": "saved"}),
+        Outcome.started("f"),
         None,
     ]
 
 
-def test_the_ledger_is_bounded_and_survives_a_torn_line(project):
-    def entry(number):
-        return ledger.Entry(str(number), "f", "session", "receipt", {"padding": "x" * 100_000})
-
-    writer = ledger.Ledger(project)
-    for number in range(200):
-        writer.put(entry(number))
-    (file,) = (project / "Library" / "UnityCliBridge").iterdir()
-    assert file.stat().st_size < 16 << 20
-    with file.open("ab") as torn:
-        torn.write(b'\n{"request_id":"torn","fing')
-    writer.put(entry(200))
-    reader = ledger.Ledger(project)
-    assert [reader.get(name) for name in ("0", "199", "torn", "200")] == [None, entry(199), None, entry(200)]
+def test_a_call_that_had_an_effect_does_not_run_again_though_its_last_commit_never_arrived(linked):
+    link, _ = linked
+    link.turn("wait until the Editor ticks").rollback()
+    with closing(ProjectEditors(link.root, link)) as editors:
+        editors.outcomes.start("started", "f")
+        for request_id in ("started", "only sent"):
+            editors.outcomes.send(request_id, "f", {"ok": True}, Receipt(link.identity.session, "never noted"))
+        assert [editors.outcome("started"), editors.outcome("only sent")] == [Outcome.started("f"), None]
 
 
 def test_a_package_of_another_version_is_named(project):

@@ -10,16 +10,18 @@ from typing import Any
 
 import msgspec
 
-from unitycli.backends.live.ledger import Ledger
 from unitycli.backends.live.link.connection import Connection, Disconnected
 from unitycli.backends.live.link.package_messages import EditorState, Identity, Message
 from unitycli.backends.live.link.turn import Turn
 from unitycli.backends.live.process.installed_package import installed_version
 from unitycli.backends.live.process.package_presence import announced_pid
 from unitycli.errors import EditorBusy, ToolError, editor_required
-from unitycli.port import Call, Effect, Outcome
+from unitycli.port import Call, Effect
 from unitycli.port.unity import editor_lost
 from unitycli.protocol.location import STATE_FOLDER
+from unitycli.storage.layout import Layout
+from unitycli.storage.outcome import Receipt
+from unitycli.storage.outcome_store import OutcomeStore
 from unitycli.version import VERSION
 
 # Seconds.
@@ -40,7 +42,7 @@ class EditorLink:
         self.package_version: str | None = None
         self.refusal: str | None = None  # why the Editor's package cannot talk to this bridge
         self._folder = root / STATE_FOLDER
-        self._ledger = Ledger(root)
+        self._outcomes = OutcomeStore(Layout(str(root)))
         self._connection: Connection | None = None
         self._goodbye = ""
         self._detached_at = time.monotonic()
@@ -86,7 +88,7 @@ class EditorLink:
         except (Disconnected, ToolError):
             self._turn_lock.release()
             raise EditorBusy("The Editor is compiling or reloading its scripts.") from None
-        return Turn(connection, call, self._ledger, self._turn_lock.release)
+        return Turn(connection, call, self._outcomes, self._turn_lock.release)
 
     def turn(
         self, name: str, *, request_id: str = "", writes: bool = False, while_busy: bool = False, timeout: float = 30
@@ -102,19 +104,14 @@ class EditorLink:
                     raise ToolError("tool_timeout", f"{busy} The call did not start.", {"started": False}) from None
                 self.wait_for(lambda: self.connected and not self.state.is_busy, 0.1)
 
-    def outcome(self, request_id: str) -> Outcome | None:
-        """What became of an earlier write to an Editor; None if it had no effect. May raise `EditorBusy`."""
-        entry = self._ledger.get(request_id)
-        if entry is None:
+    def has_receipt(self, receipt: Receipt) -> bool | None:
+        """Whether the commit with this receipt took effect; None if its Editor is gone. May raise `EditorBusy`."""
+        if not self.present():
             return None
-        if entry.saved:
-            return Outcome(entry.fingerprint, entry.response)
-        if self.present():
-            with self.begin(Call(request_id="", label="outcome", effect=Effect.READ), while_busy=True) as turn:
-                if turn.identity.session == entry.session:
-                    committed = turn.call("commits.has", receipt=entry.receipt)
-                    return Outcome(entry.fingerprint, entry.response) if committed else None
-        return Outcome(entry.fingerprint, None)
+        with self.begin(Call(request_id="", label="outcome", effect=Effect.READ), while_busy=True) as turn:
+            if turn.identity.session != receipt.session:
+                return None
+            return bool(turn.call("commits.has", receipt=receipt.token))
 
     def status(self) -> dict[str, Any] | None:
         """The fields of `editor.status`, within a second whatever the Editor does. None if no Editor is present."""

@@ -6,15 +6,15 @@ from contextlib import suppress
 from typing import Any, Self, TypeAlias
 
 import msgspec
-from msgspec.structs import replace
 
 from unitycli.backends.live.codec.ids import Ids
-from unitycli.backends.live.ledger import Entry, Ledger
 from unitycli.backends.live.link.connection import Connection, Disconnected
 from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError
 from unitycli.port import Call
 from unitycli.port.unity import editor_lost
+from unitycli.storage.outcome import Receipt
+from unitycli.storage.outcome_store import OutcomeStore
 
 # From the result of a primitive, the reads that usually follow it, with their arguments.
 Likely: TypeAlias = Callable[[Any], list[tuple[str, dict[str, Any]]]]
@@ -23,11 +23,11 @@ Likely: TypeAlias = Callable[[Any], list[tuple[str, dict[str, Any]]]]
 class Turn:
     """The Editor does nothing else, and cannot reload, until this ends. Leaving its `with` block rolls back."""
 
-    def __init__(self, connection: Connection, call: Call, ledger: Ledger, release: Callable[[], None]) -> None:
+    def __init__(self, connection: Connection, call: Call, outcomes: OutcomeStore, release: Callable[[], None]) -> None:
         self.identity = connection.identity
         self._connection = connection
         self._call = call
-        self._ledger = ledger
+        self._outcomes = outcomes
         self._release = release
         self._writes = call.effect.writes and not call.dry_run
         self._open = True
@@ -66,16 +66,15 @@ class Turn:
 
         `saved` says that the change is on disk, so that its outcome stays known when the Editor is gone.
         """
-        entry = None
-        if response is not None and self._call.request_id:
-            receipt = os.urandom(8).hex()
-            entry = Entry(self._call.request_id, self._call.fingerprint, self.identity.session, receipt, response)
-            self._ledger.put(entry)
-        made_step: bool = self.call("commit", receipt=entry and entry.receipt)
+        request_id, fingerprint = self._call.request_id, self._call.fingerprint
+        token = None
+        if response is not None and request_id:
+            token = os.urandom(8).hex()
+            self._outcomes.send(request_id, fingerprint, response, Receipt(self.identity.session, token))
+        made_step: bool = self.call("commit", receipt=token)
         self._end()
-        if entry and saved:
-            with suppress(OSError):
-                self._ledger.put(replace(entry, saved=True))
+        if response is not None and request_id and saved:
+            self._outcomes.finish(request_id, fingerprint, response)
         return made_step
 
     def rollback(self) -> None:
