@@ -149,7 +149,7 @@ def test_a_job_outlives_its_callers_timeout_and_a_busy_spell(rig):
 
 
 def test_a_first_step_whose_commit_finds_the_editor_busy_is_run_again(rig, monkeypatch):
-    def busy_once(editor, response):
+    def busy_once(editor, response, ids):
         monkeypatch.undo()
         raise EditorBusy
 

@@ -1,5 +1,6 @@
 """What a call must pass before its action runs."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
@@ -29,7 +30,7 @@ class Command(NamedTuple):
         return self.action.effect.writes and not self.dry_run
 
 
-def prepare(tool: Tool, given: dict[str, Any]) -> Command:
+def prepare(tool: Tool, given: dict[str, Any], root: Path) -> Command:
     action = tool.select(given.get("action"))
     dry_run = False if given.get("dry_run") is None else as_boolean(given["dry_run"])
     if dry_run is None:
@@ -41,7 +42,8 @@ def prepare(tool: Tool, given: dict[str, Any]) -> Command:
         args: Args = RawArgs(given)
     else:
         ours = ("action", "dry_run") if action.name else ("dry_run",)
-        args = bind(action.args_type, {name: value for name, value in given.items() if name not in ours}, unknown)
+        own = {name: value for name, value in given.items() if name not in ours}
+        args = bind(action.args_type, own, unknown, root=root)
     if unknown and action.effect.writes:
         raise ToolError("invalid_parameter", f"{' '.join(unknown)} Nothing was changed.", {"unknown": unknown})
     return Command(tool, action, args, dry_run and action.effect.writes, unknown)

@@ -61,7 +61,7 @@ class Dispatcher:
             "invoke", "received", "Received", call.tool, call.request_id, args=len(call.args), timeoutMs=call.timeout_ms
         )
         try:
-            command = admission.prepare(self.registry.allowed(call.tool), call.args)
+            command = admission.prepare(self.registry.allowed(call.tool), call.args, self.root)
             fingerprint = admission.fingerprint(command.tool, call.args) if command.writes else ""
             with self.jobs.lock:
                 earlier = self.jobs.of_request(call.request_id)

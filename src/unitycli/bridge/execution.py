@@ -1,7 +1,7 @@
 """Runs one command: each step in a transaction, which ends in a commit or a rollback."""
 
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -11,11 +11,12 @@ from unitycli.bridge.admission import Command
 from unitycli.bridge.jobs import Job, Stopped
 from unitycli.bridge.registry import Registry
 from unitycli.errors import EditorBusy, ToolError, invalid
-from unitycli.port import Call, Editor, Editors, Effect
+from unitycli.port import Call, Editor, Editors, Effect, IdSlot
 from unitycli.protocol import messages
 from unitycli.protocol.messages import Response
-from unitycli.toolkit import Action, Mode, Previewed, Progress, Result, Steps, Tool
+from unitycli.toolkit import Action, Mode, Previewed, Progress, Steps, Tool
 from unitycli.toolkit.commands import DispatchedContext
+from unitycli.toolkit.results import JsonResult, Result
 
 Run: TypeAlias = Generator[Progress, None, Response]
 
@@ -102,10 +103,10 @@ class Execution:
                 if self._command.tool.mode is not Mode.BOTH:
                     self._begin()
                 result = self._command.action.run(context, self._command.args)
-                if not isinstance(result, dict):
+                if not isinstance(result, Result):
                     result = yield from self._run_steps(result)
             except Previewed:
-                result = {}
+                result = JsonResult(data={})
             return self._finish(result)
         except (EditorBusy, ToolError) as error:
             if self._first_step and (isinstance(error, EditorBusy) or error.code == "editor_required"):
@@ -115,7 +116,7 @@ class Execution:
             del self._context  # it points back here, and the cycle would keep the call's data in memory
             self.discard()
 
-    def _run_steps(self, steps: Steps) -> Generator[Progress, None, Result]:
+    def _run_steps(self, steps: Steps[Result]) -> Generator[Progress, None, Result]:
         try:
             while True:
                 try:
@@ -203,7 +204,7 @@ class Execution:
             self._job.applied = False
         self._has_effect = False
 
-    def _report(self, progress: Result) -> None:
+    def _report(self, progress: dict[str, Any]) -> None:
         self._job.progress = progress
         self._job.check()
 
@@ -220,11 +221,11 @@ class Execution:
         if self._command.writes:
             self._saved = editor.saved()
 
-    def _end_transaction(self, response: Response | None) -> None:
+    def _end_transaction(self, response: Response | None, ids: Iterable[IdSlot] = ()) -> None:
         if self._command.dry_run:
             self.discard()
         elif self._editor is not None:
-            self._editor.commit(response)
+            self._editor.commit(response, ids)
             self._editor = None
 
     def _finish(self, result: Result) -> Response:
@@ -238,14 +239,14 @@ class Execution:
             result = responses.preview(result, context.changes, diff)
         response = responses.success(self._request_id, command.action, result, context.warnings, self._saved)
         response["source"] = self._job.source
-        self._end_transaction(response if command.writes else None)
+        self._end_transaction(response if command.writes else None, result.id_slots(response.get("data")))
         return response
 
     def tool(self, tool_id: str) -> Tool:
         return self._host.registry.allowed(tool_id, unknown="not_found", disabled="not_allowed")
 
     def run_alone(self, tool: Tool, args: dict[str, Any], index: int) -> Run:
-        command = admission.prepare(tool, args)
+        command = admission.prepare(tool, args, self._host.root)
         if command.writes:
             self._note_effect()
         item = Execution(self._host, self._job, command, f"{self._request_id}#{index}", self._fingerprint)
@@ -254,15 +255,15 @@ class Execution:
     def join(self, effect: Effect) -> None:
         self._joined = effect
 
-    def run_joined(self, tool: Tool, action: Action, args: dict[str, Any]) -> Response:
-        command = admission.prepare(tool, args)
+    def run_joined(self, tool: Tool, action: Action, args: dict[str, Any]) -> tuple[Response, Result]:
+        command = admission.prepare(tool, args, self._host.root)
         if command.dry_run and not self._command.dry_run:
             raise invalid("dry_run", "One command of an atomic batch cannot be previewed. Give 'dry_run' to the batch.")
         admission.guard_state(tool, action.effect, self._begin())
         context = DispatchedContext(self._host.root, self._host.editors, self._begin, dry_run=self._command.dry_run)
         try:
             result = action.run(context, command.args)
-            if not isinstance(result, dict):
+            if not isinstance(result, Result):
                 result = _in_one_step(result, command.label)
         except (Previewed, EditorBusy):
             self._context.warnings.extend(context.warnings)
@@ -271,7 +272,7 @@ class Execution:
             raise self._host.as_tool_error(error) from None
         finally:
             self._context.changes.extend(context.changes)
-        return responses.success(self._request_id, action, result, command.warnings + context.warnings)
+        return responses.success(self._request_id, action, result, command.warnings + context.warnings), result
 
     def discard(self) -> None:
         editor, self._editor = self._editor, None
@@ -280,7 +281,7 @@ class Execution:
             editor.rollback()
 
 
-def _in_one_step(steps: Steps, label: str) -> Result:
+def _in_one_step(steps: Steps[Result], label: str) -> Result:
     try:
         next(steps)
     except StopIteration as end:

@@ -1,32 +1,35 @@
 """Builds the response to a call from what its action returned."""
 
-from typing import Any
+from msgspec import UNSET
 
 from unitycli.protocol import messages
 from unitycli.protocol.messages import Response
-from unitycli.toolkit import Action, Failed, Result
+from unitycli.toolkit import Action
+from unitycli.toolkit.changes import Change, Preview
 from unitycli.toolkit.foreign import Verbatim
+from unitycli.toolkit.results import JsonResult, Result, as_json
 
 
-def preview(result: Result, changes: list[Any], diff: str | None) -> Result:
+def preview(result: Result, changes: list[Change], diff: str | None) -> Result:
     """Returns what a dry run answers: the changes, and the action's own result only if that reports a failure."""
-    shown = messages.present(dry_run=True, changes=changes, diff=diff or None)
-    return Failed(result | shown) if isinstance(result, Failed) else shown
+    shown = as_json(Preview(changes=changes, diff=diff or UNSET))
+    if result.has_failed:
+        return JsonResult(data=result.to_json() | shown, failed=True)
+    return JsonResult(data=shown)
 
 
 def success(
     request_id: str, action: Action, result: Result, warnings: list[str], saved: bool | None = None
 ) -> Response:
     """Returns the response of a call that ran to its end. `saved` is None unless the call wrote something."""
-    if saved is not None:
-        result.setdefault("saved", saved)
     if isinstance(result, Verbatim):
         response = messages.completed(request_id, result.data, result.message)
-    elif action.name:
-        response = messages.completed(request_id, {"action": action.name, **result})
     else:
-        response = messages.completed(request_id, dict(result))
-    if isinstance(result, Failed):
+        data = {"action": action.name, **result.to_json()} if action.name else result.to_json()
+        if saved is not None:
+            data.setdefault("saved", saved)
+        response = messages.completed(request_id, data)
+    if result.has_failed:
         response["failed"] = True
     if warnings:
         response["warnings"] = list(dict.fromkeys(warnings))

@@ -1,8 +1,9 @@
 """One call's dealings with a back end: begin, use the primitives, then commit or roll back."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
@@ -18,6 +19,9 @@ from unitycli.storage.history import HistoryEntry
 from unitycli.storage.outcome import Outcome
 from unitycli.storage.outcome_store import OutcomeStore
 from unitycli.storage.request import StorageRequest
+
+# Where a response holds an id: a dict and a key, or a list and an index.
+IdSlot: TypeAlias = tuple[Any, str | int]
 
 
 class Effect(Enum):
@@ -120,10 +124,10 @@ class Editor(Protocol):
     def diff(self) -> str | None:
         """A unified diff of the files that the call has changed so far; None if the back end cannot tell."""
 
-    def commit(self, response: dict[str, Any] | None) -> None:
+    def commit(self, response: dict[str, Any] | None, ids: Iterable[IdSlot] = ()) -> None:
         """End the call. A write's `response` is kept under its request id in the same step; it is None for reads and
         for a step that is not the call's last. If this raises, nothing has changed, or the error says that it is
-        not known.
+        not known. A back end whose new objects get their lasting ids only now puts those into the slots `ids`.
         """
 
     def rollback(self) -> None: ...

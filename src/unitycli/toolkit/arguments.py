@@ -1,12 +1,23 @@
 """How an action declares its arguments. Validation, schemas, flags, help and docs are all derived from this."""
 
+from enum import StrEnum
 from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Struct
 
+
+class Role(StrEnum):
+    """What an argument stands for, where its JSON type does not say."""
+
+    ASSET_PATH = "asset path"
+    GAME_OBJECT = "GameObject"
+
+
 Vec3: TypeAlias = tuple[float, float, float]
+# Text that may be an asset path. An absolute path in the project is made relative to its root when it is bound.
+AssetPath: TypeAlias = Annotated[str, Meta(extra={"role": Role.ASSET_PATH})]
 # A name, a hierarchy path, an id, or an object with one of `instanceID`, `guid`, `path`, `name` and `target`.
-ObjectRef: TypeAlias = str | int | dict[str, Any]
+ObjectRef: TypeAlias = Annotated[str | int | dict[str, Any], Meta(extra={"role": Role.GAME_OBJECT})]
 
 
 def arg(
@@ -31,5 +42,7 @@ class Args(Struct, kw_only=True):
 
 
 class Scoped(Args, kw_only=True):
-    scene: Annotated[str | None, arg("Work in this scene (asset path or name) instead of the open ones.")] = None
-    prefab_path: Annotated[str | None, arg("Work in this prefab instead.", aliases=("in_prefab",))] = None
+    """The arguments that choose the scene or the prefab that a call works in."""
+
+    scene: Annotated[AssetPath | None, arg("Work in this scene (asset path or name) instead of the open ones.")] = None
+    prefab_path: Annotated[AssetPath | None, arg("Work in this prefab instead.", aliases=("in_prefab",))] = None

@@ -7,12 +7,15 @@ string), and its errors do not carry the parameter's name as data.
 import math
 import re
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import inspect as types
 
 from unitycli.errors import ToolError, invalid, missing, suggestion
+from unitycli.toolkit.absolute_paths import from_root
+from unitycli.toolkit.arguments import Role
 
 ArgsT = TypeVar("ArgsT", bound=msgspec.Struct)
 
@@ -21,6 +24,8 @@ _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
 
 class Parameter(NamedTuple):
+    """One field of an argument type."""
+
     name: str  # on the wire
     attribute: str
     type: types.Type  # without None
@@ -30,6 +35,7 @@ class Parameter(NamedTuple):
     positional: bool
     pairs: bool
     aliases: tuple[str, ...]
+    role: Role | None
 
 
 @cache
@@ -40,11 +46,11 @@ def parameters(args_type: type[msgspec.Struct]) -> tuple[Parameter, ...]:
 
 
 @cache
-def _places(args_type: type[msgspec.Struct]) -> tuple[dict[str, int], frozenset[int]]:
-    """Where in `parameters` each name or alias is, and where the required ones are."""
+def _indices(args_type: type[msgspec.Struct]) -> tuple[dict[str, int], frozenset[int]]:
+    """Gives the index in `parameters` of each name and alias, and the indices of the required parameters."""
     listed = list(enumerate(parameters(args_type)))
-    by_name = {name: place for place, each in listed for name in (each.name, *each.aliases)}
-    return by_name, frozenset(place for place, each in listed if each.required)
+    by_name = {name: index for index, each in listed for name in (each.name, *each.aliases)}
+    return by_name, frozenset(index for index, each in listed if each.required)
 
 
 def _parameter(field: types.Field) -> Parameter:
@@ -53,6 +59,8 @@ def _parameter(field: types.Field) -> Parameter:
     if isinstance(kind, types.UnionType):
         options = tuple(option for option in kind.types if not isinstance(option, types.NoneType))
         kind = options[0] if len(options) == 1 else types.UnionType(options)
+    if isinstance(kind, types.Metadata):
+        kind = kind.type
     if limits := extra.get("limits"):
         kind = msgspec.structs.replace(kind, **limits)
     return Parameter(
@@ -65,24 +73,39 @@ def _parameter(field: types.Field) -> Parameter:
         extra.get("positional", False),
         extra.get("pairs", False),
         extra.get("aliases", ()),
+        _role(meta),
     )
 
 
-def bind(args_type: type[ArgsT], given: dict[str, Any], unknown: list[str], prefix: str = "") -> ArgsT:
-    """A null counts as absent, except for an `Any` field. Each name that is not known adds a sentence to `unknown`."""
+def _role(kind: types.Type) -> Role | None:
+    match kind:
+        case types.Metadata():
+            return (kind.extra or {}).get("role") or _role(kind.type)
+        case types.UnionType():
+            return _role(kind.types[0])
+        case types.ListType():
+            return _role(kind.item_type)
+    return None
+
+
+def bind(
+    args_type: type[ArgsT], given: dict[str, Any], unknown: list[str], prefix: str = "", root: Path | None = None
+) -> ArgsT:
+    """Checks and converts a call's arguments. Each name that is not known adds a sentence to `unknown`.
+
+    A null counts as absent, except for an `Any` field. Absolute asset paths are made relative to the project's `root`.
+    """
     values = {}
-    listed, (known, required) = parameters(args_type), _places(args_type)
-    for place in sorted(required.union([known[name] for name in given if name in known])):
-        parameter = listed[place]
-        names = (parameter.name, *parameter.aliases)
-        keeps_null = isinstance(parameter.type, types.AnyType)
-        found = [given[name] for name in names if name in given and (keeps_null or given[name] is not None)]
+    listed, (known, required) = parameters(args_type), _indices(args_type)
+    for index in sorted(required.union([known[name] for name in given if name in known])):
+        parameter = listed[index]
         label = prefix + parameter.name
-        if found[1:] and any(value != found[0] for value in found[1:]):
-            raise invalid(label, f"{' and '.join(map(repr, names))} mean the same, but differ. Give only one.")
-        # A blank choice means its default. Where there is none it could widen a filter, so it stays an error.
-        if found and not (found[0] == "" and parameter.default and isinstance(parameter.type, types.LiteralType)):
-            values[parameter.attribute] = convert(found[0], parameter.type, label, unknown)
+        value = _given_value(parameter, given, label)
+        if value is not msgspec.UNSET:
+            value = _convert(value, parameter.type, label, unknown)
+            if root and parameter.role is Role.ASSET_PATH:
+                value = from_root(root, value)
+            values[parameter.attribute] = value
         elif parameter.required:
             raise missing(label)
     unknown.extend(
@@ -93,8 +116,24 @@ def bind(args_type: type[ArgsT], given: dict[str, Any], unknown: list[str], pref
     return args_type(**values)
 
 
+def _given_value(parameter: Parameter, given: dict[str, Any], label: str) -> Any:
+    """Gives what the call has under the parameter's name or an alias, or `UNSET`."""
+    names = (parameter.name, *parameter.aliases)
+    keeps_null = isinstance(parameter.type, types.AnyType)
+    found = [given[name] for name in names if name in given and (keeps_null or given[name] is not None)]
+    if not found:
+        return msgspec.UNSET
+    value, *others = found
+    if others and any(other != value for other in others):
+        raise invalid(label, f"{' and '.join(map(repr, names))} mean the same, but differ. Give only one.")
+    # A blank choice means its default. Where there is none it could widen a filter, so it stays an error.
+    if value == "" and parameter.default and isinstance(parameter.type, types.LiteralType):
+        return msgspec.UNSET
+    return value
+
+
 def json_type(kind: types.Type) -> str:
-    """The word that a descriptor has for a type."""
+    """Gives the word that a descriptor has for a type."""
     match kind:
         case types.Metadata():
             return json_type(kind.type)
@@ -114,7 +153,7 @@ def json_type(kind: types.Type) -> str:
 
 
 def unwrapped(value: Any) -> Any:
-    """The array or object that a string holds as JSON; anything else as it is."""
+    """Gives the array or object that a string holds as JSON, and anything else as it is."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         try:
             return msgspec.json.decode(value)
@@ -124,7 +163,7 @@ def unwrapped(value: Any) -> Any:
 
 
 def as_number(value: Any) -> float | int | None:
-    """A number, a boolean or numeric text as a number; None if it is neither, or not finite."""
+    """Reads a number, a boolean or numeric text as a number. Gives None for anything else, and for an infinity."""
     if isinstance(value, str):
         try:
             value = int(value) if value.strip().lstrip("+-").isdecimal() else float(value)
@@ -143,27 +182,29 @@ def as_boolean(value: Any) -> bool | None:
 
 
 def as_text(value: str | float) -> str:
-    """Some JSON writers give every number a fraction, and `5.0` must still name layer 5."""
+    """Writes a scalar as text, a whole number without a fraction: some JSON writers send layer 5 as `5.0`."""
     return str(int(value) if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53 else value)
 
 
 def as_list(given: list[str] | str | None) -> list[str]:
-    """Of an argument that takes one word or several."""
-    return [given] if isinstance(given, str) else given or []
+    """Gives the words of an argument that takes one word or several."""
+    if isinstance(given, str):
+        return [given]
+    return given or []
 
 
 def as_items(value: Any) -> list[Any] | None:
-    """An array, also from `[1, 2]` or `1,2` in a string."""
+    """Reads an array, also from `[1, 2]` or `1,2` in a string. Gives None for anything else."""
     value = unwrapped(value)
     if isinstance(value, str):
         return value.strip().strip("()").split(",")
     return list(value) if isinstance(value, list | tuple) else None
 
 
-def convert(value: Any, kind: types.Type, name: str, unknown: list[str]) -> Any:
+def _convert(value: Any, kind: types.Type, name: str, unknown: list[str]) -> Any:
     match kind:
         case types.Metadata():
-            return convert(value, kind.type, name, unknown)
+            return _convert(value, kind.type, name, unknown)
         case types.AnyType():
             return value
         case types.UnionType():
@@ -179,15 +220,15 @@ def convert(value: Any, kind: types.Type, name: str, unknown: list[str]) -> Any:
         case types.LiteralType() if isinstance(value, str | int | float):
             return _choice(as_text(value), kind, name)
         case types.TupleType() if axes := _by_axis(unwrapped(value), len(kind.item_types)):
-            return convert(axes, kind, name, unknown)
+            return _convert(axes, kind, name, unknown)
         case types.TupleType() if (items := as_items(value)) is not None and len(items) == len(kind.item_types):
-            return tuple(convert(item, part, name, unknown) for item, part in zip(items, kind.item_types, strict=True))
+            return tuple(_convert(item, part, name, unknown) for item, part in zip(items, kind.item_types, strict=True))
         case types.ListType() if isinstance(items := unwrapped(value), list | tuple):
             if kind.min_length and not items:
                 raise invalid(name, f"'{name}' may not be empty.")
-            return [convert(item, kind.item_type, f"{name}[{index}]", unknown) for index, item in enumerate(items)]
+            return [_convert(item, kind.item_type, f"{name}[{index}]", unknown) for index, item in enumerate(items)]
         case types.DictType() if isinstance(members := unwrapped(value), dict):
-            return {key: convert(item, kind.value_type, f"{name}.{key}", unknown) for key, item in members.items()}
+            return {key: _convert(item, kind.value_type, f"{name}.{key}", unknown) for key, item in members.items()}
         case types.StructType() if isinstance(members := unwrapped(value), dict):
             return bind(kind.cls, members, unknown, f"{name}.")
     raise _wrong_type(value, kind, name)
@@ -207,8 +248,8 @@ def _convert_union(value: Any, kind: types.UnionType, name: str, unknown: list[s
     for form in (unwrapped(value), value):
         for option in options:
             if json_type(option) == _JSON_TYPES.get(type(form)):
-                return convert(form, option, name, unknown)
-    return convert(value, options[0], name, unknown)
+                return _convert(form, option, name, unknown)
+    return _convert(value, options[0], name, unknown)
 
 
 def _within(number: float, kind: types.IntType | types.FloatType, name: str) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from unitycli.port import Editor, Editors
 
@@ -19,12 +19,14 @@ class Progress(NamedTuple):
     Cancelling closes the generator, inside a transaction, so `finally` can stop the work.
     """
 
-    data: Result
+    data: Any  # JSON, or a `Verbatim`
     wait: float = 0.05
     needs_editor: bool = True  # False resumes it even while the Editor is busy; it then uses only `editors.unity`
 
 
-Steps: TypeAlias = Generator[Progress, None, Result]
+_Outcome = TypeVar("_Outcome")
+# A long action, or a part of one: it yields whenever it waits, and returns its outcome.
+Steps: TypeAlias = Generator[Progress, None, _Outcome]
 
 
 class Previewed(Exception):
@@ -37,9 +39,9 @@ class Context:
         self.root = root
         self.editors = editors
         self.dry_run = dry_run
-        self.changes: list[Result] = []
+        self.changes: list[Any] = []
         self.warnings: list[str] = []
-        self.report: Callable[[Result], None] = lambda progress: None  # progress from within one long step
+        self.report: Callable[[dict[str, Any]], None] = lambda progress: None  # progress from within one long step
         self._begin = begin
 
     @property

@@ -1,9 +1,11 @@
 """Tools that are described and checked elsewhere, such as custom tools in C#."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from unitycli.port import IdSlot
 from unitycli.toolkit.arguments import Args
-from unitycli.toolkit.context import Result
+from unitycli.toolkit.results import Result
 from unitycli.toolkit.tool import Tool
 
 
@@ -16,9 +18,11 @@ class RawArgs(Args):
 class Verbatim(Result):
     """A result that is any JSON value, and may have a message. Nothing is added to it."""
 
-    def __init__(self, data: Any, message: str | None = None) -> None:
-        self.data = data
-        self.message = message
+    data: Any
+    message: str | None = None
+
+    def id_slots(self, data: Any) -> Iterator[IdSlot]:
+        return iter(())
 
 
 class ForeignTool(Tool):

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from enum import Flag, StrEnum
+from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
 from unitycli.errors import ToolError, missing, suggestion
 from unitycli.port import Effect
 from unitycli.toolkit.arguments import Args
-from unitycli.toolkit.context import Context, Result, Steps
+from unitycli.toolkit.context import Context, Failed, Steps
+from unitycli.toolkit.results import JsonResult, Result
 
-RunT = TypeVar("RunT", bound=Callable[[Context, Any], Result | Steps])
+RunT = TypeVar("RunT", bound=Callable[[Context, Any], Any])
 
 
 class Mode(StrEnum):
@@ -31,7 +33,7 @@ class Capability(Flag):
 
 class Action(NamedTuple):
     name: str  # empty in a tool that has no `action` argument
-    run: Callable[[Context, Any], Result | Steps]
+    run: Callable[[Context, Any], Result | Steps[Result]]
     args_type: type[Args]
     effect: Effect
     job: bool  # the caller gets `pending` and a job id; other generators keep the caller waiting for one reply
@@ -76,7 +78,7 @@ class Tool:
 
         def register(run: RunT) -> RunT:
             args_type = run.__annotations__["args"]
-            self.actions[name] = Action(name, run, args_type, effect, job, destructive, example, short_names)
+            self.actions[name] = Action(name, _typed(run), args_type, effect, job, destructive, example, short_names)
             return run
 
         return register
@@ -95,3 +97,20 @@ class Tool:
             f"'{self.id}' has no action '{name}'.{suggestion(str(name), supported)} It has {', '.join(supported)}.",
             {"parameter": "action", "value": name, "supportedActions": supported},
         )
+
+
+def _typed(run: Callable[[Context, Any], Any]) -> Callable[[Context, Any], Result | Steps[Result]]:
+    """Lets an action return a dict."""
+
+    def result(data: dict[str, Any]) -> Result:
+        return JsonResult(data=data, failed=isinstance(data, Failed))
+
+    def steps(inner: Steps[dict[str, Any]]) -> Steps[Result]:
+        return result((yield from inner))
+
+    @wraps(run)
+    def typed(ctx: Context, args: Any) -> Result | Steps[Result]:
+        outcome = run(ctx, args)
+        return result(outcome) if isinstance(outcome, dict) else steps(outcome)
+
+    return typed

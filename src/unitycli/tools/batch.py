@@ -110,7 +110,7 @@ class Results:
 
 
 @tool.action("", Effect.ASSETS, destructive=True)
-def run(ctx: Context, args: Batch) -> Steps:
+def run(ctx: Context, args: Batch) -> Steps[Result]:
     """Run commands in order.
 
     Each is its own transaction and undo step, and a failure does not stop the rest. With `atomic` they are one
@@ -156,7 +156,8 @@ def _run_together(ctx: DispatchedContext, results: Results, args: Batch) -> Resu
         try:
             if isinstance(command, ToolError):
                 raise command
-            results.add(command, ctx.commands.run_joined(command.tool, command.action, results.fill_in(command.args)))
+            response, _ = ctx.commands.run_joined(command.tool, command.action, results.fill_in(command.args))
+            results.add(command, response)
         except Previewed:
             unrehearsed = True
             results.items.append({"tool": _tool_id(results.given[index]), "ok": True, "status": "previewed"})

@@ -42,7 +42,7 @@ class Build(Args, kw_only=True, rename={"output_path": "outputPath"}):
 
 
 @tool.action("", Effect.IRREVERSIBLE, destructive=True, example="build linux --development")
-def build(ctx: Context, args: Build) -> Steps:
+def build(ctx: Context, args: Build) -> Steps[Result]:
     """Build the enabled scenes of the build settings, switching the active platform first if need be."""
     target, suffix = _TARGETS[args.platform]
     output = output_path(ctx.root, args.output_path or f"Build/{args.platform}")

@@ -43,7 +43,7 @@ class Execute(Args, kw_only=True):
 
 
 @tool.action("", Effect.IRREVERSIBLE, job=True, destructive=True, example="code execute 'return Time.time;'")
-def execute(ctx: Context, args: Execute) -> Steps:
+def execute(ctx: Context, args: Execute) -> Steps[Result]:
     """Compile C# and run it once on the Editor's main thread. The command line exits 3 if it fails or throws."""
     if args.safety_checks:
         _refuse_hazards(args.code)

@@ -27,7 +27,7 @@ def run_echo(ctx: Context, args: Echo) -> Result:
 
 
 @sleep.action("", Effect.READ, job=True)
-def run_sleep(ctx: Context, args: Sleep) -> Steps:
+def run_sleep(ctx: Context, args: Sleep) -> Steps[Result]:
     """Wait, as a job."""
     number = as_number(args.ms)
     planned = _DEFAULT_MS if number is None else max(0, round(number))

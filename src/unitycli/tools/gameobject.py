@@ -8,7 +8,7 @@ from unitycli.engine.builtin_assets import Primitive
 from unitycli.engine.geometry import Vector
 from unitycli.errors import invalid, missing, not_allowed
 from unitycli.port import Node
-from unitycli.toolkit import Args, Capability, Context, Effect, ObjectRef, Result, Tool, Vec3, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, ObjectRef, Result, Tool, Vec3, arg
 from unitycli.tools.breakage.animated import warn_of_clips
 from unitycli.tools.breakage.removals import warn_of_outer_uses
 from unitycli.tools.object_edits.components import TRANSFORM
@@ -53,7 +53,7 @@ _COLLIDERS = {"Cube": "Box", "Sphere": "Sphere", "Capsule": "Capsule", "Cylinder
 class Create(Args, kw_only=True):
     name: Annotated[str, arg("The object's name.", positional=True, min_length=1)]
     primitive_type: Annotated[Primitive | None, arg("Make this shape.")] = None
-    prefab_path: Annotated[str | None, arg("Make an instance of this prefab or model.")] = None
+    prefab_path: Annotated[AssetPath | None, arg("Make an instance of this prefab or model.")] = None
     ui: Element = None
     text: Text = None
     text_mesh_pro: TextMeshPro = None
@@ -67,8 +67,8 @@ class Create(Args, kw_only=True):
     tag: Tag = None
     layer: Layer = None
     components_to_add: Additions = []
-    scene: Annotated[str | None, arg("Work in this scene (asset path or name) instead of the open ones.")] = None
-    in_prefab: Annotated[str | None, arg("Work in this prefab instead.")] = None
+    scene: Annotated[AssetPath | None, arg("Work in this scene (asset path or name) instead of the open ones.")] = None
+    in_prefab: Annotated[AssetPath | None, arg("Work in this prefab instead.")] = None
 
 
 class Modify(Targeted, kw_only=True):

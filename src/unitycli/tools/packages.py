@@ -26,7 +26,7 @@ def _only(row: Result, keys: tuple[str, ...]) -> Result:
 
 
 @tool.action("list", Effect.READ, example="packages list")
-def list_installed(ctx: Context, args: Args) -> Steps:
+def list_installed(ctx: Context, args: Args) -> Steps[Result]:
     """List the project's packages, with those that they need."""
     rows = yield from _rows(ctx, ctx.editor.packages.installed())
     return {"offlineMode": True, "count": len(rows), "packages": [_only(row, _INSTALLED) for row in rows]}
@@ -37,7 +37,7 @@ class Search(Args):
 
 
 @tool.action("search", Effect.READ)
-def search(ctx: Context, args: Search) -> Steps:
+def search(ctx: Context, args: Search) -> Steps[Result]:
     """Look a package up in the registry. Needs the Editor."""
     query = args.query.strip()
     rows = yield from _rows(ctx, ctx.editor.packages.search(query))
@@ -55,7 +55,7 @@ def _matching(rows: list[Result], package: str) -> Result | None:
 
 
 @tool.action("get_info", Effect.READ, example="packages info com.unity.ugui", short_names=("info",))
-def get_info(ctx: Context, args: Named) -> Steps:
+def get_info(ctx: Context, args: Named) -> Steps[Result]:
     """Describe a package, from the project and, with the Editor open, from the registry."""
     package = args.package.strip()
     rows = yield from _rows(ctx, ctx.editor.packages.installed())
@@ -82,7 +82,7 @@ class Add(Args):
 
 
 @tool.action("add_package", Effect.TEXT, example="packages add com.unity.timeline@1.7.6", short_names=("add",))
-def add_package(ctx: Context, args: Add) -> Steps:
+def add_package(ctx: Context, args: Add) -> Steps[Result]:
     """Add a package, or change its version. Unity will run its code."""
     package = args.package.strip()
     ctx.intend({"op": "add_package", "target": package}, unchecked="whether the package exists")
@@ -101,7 +101,7 @@ class Remove(Args):
     example="packages remove com.unity.textmeshpro",
     short_names=("remove",),
 )
-def remove_package(ctx: Context, args: Remove) -> Steps:
+def remove_package(ctx: Context, args: Remove) -> Steps[Result]:
     """Remove a package from the project's manifest."""
     package = args.package.strip()
     _warn_of_uses(ctx, package)

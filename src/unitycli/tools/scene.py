@@ -7,7 +7,7 @@ from typing import Annotated
 from unitycli.errors import ambiguous, invalid, missing, not_allowed, not_found, suggestion
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.port import Editor, Node, SceneInfo, Scope
-from unitycli.toolkit import Args, Capability, Context, Effect, ObjectRef, Result, Tool, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, ObjectRef, Result, Tool, arg
 from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
 from unitycli.tools.live_support.unsaved import Dirty, give_up, refuse_overwriting
 from unitycli.tools.targets.area import Area, scene_handle
@@ -27,7 +27,7 @@ _NODE_FIELDS = (
 
 
 class Selector(Args, kw_only=True):
-    scene_name: Annotated[str | None, arg("An open scene's name or path.", positional=True)] = None
+    scene_name: Annotated[AssetPath | None, arg("An open scene's name or path.", positional=True)] = None
     build_index: Annotated[int | None, arg("An open scene's index in the build.")] = None
 
 
@@ -105,10 +105,10 @@ def get_active(ctx: Context, args: Args) -> Result:
 
 
 class Hierarchy(Args, kw_only=True):
-    scene: Annotated[str | None, arg("Any scene, by path or name.", positional=True, aliases=("path",))] = None
-    scene_name: Annotated[str | None, arg("An open scene's name or path.")] = None
+    scene: Annotated[AssetPath | None, arg("Any scene, by path or name.", positional=True, aliases=("path",))] = None
+    scene_name: Annotated[AssetPath | None, arg("An open scene's name or path.")] = None
     build_index: Annotated[int | None, arg("An open scene's index in the build.")] = None
-    prefab_path: Annotated[str | None, arg("Read this prefab instead of a scene.")] = None
+    prefab_path: Annotated[AssetPath | None, arg("Read this prefab instead of a scene.")] = None
     root: Annotated[ObjectRef | None, arg("Only this GameObject and what is under it.")] = None
     depth: Annotated[int | None, arg("At most this many levels below the first.", ge=0)] = None
     fields: Annotated[list[str] | None, arg("Only these fields of each node.")] = None
@@ -183,7 +183,7 @@ def get_loaded_scenes(ctx: Context, args: Args) -> Result:
 
 
 class Create(Args, kw_only=True):
-    path: Annotated[str, arg("A .unity file, or the folder for `name`.", positional=True)]
+    path: Annotated[AssetPath, arg("A .unity file, or the folder for `name`.", positional=True)]
     name: Annotated[str | None, arg("The scene's name, if `path` is a folder.")] = None
     dirty: Dirty = None
 
@@ -201,7 +201,7 @@ def create(ctx: Context, args: Create) -> Result:
 
 
 class Load(Args, kw_only=True):
-    path: Annotated[str, arg("The .unity file.", positional=True)]
+    path: Annotated[AssetPath, arg("The .unity file.", positional=True)]
     additive: Annotated[bool, arg("Keep the other scenes open.")] = False
     dirty: Dirty = None
 
@@ -220,7 +220,7 @@ def load(ctx: Context, args: Load) -> Result:
 
 
 class Save(Selector, kw_only=True):
-    path: Annotated[str | None, arg("Save as this .unity file, or in this folder.")] = None
+    path: Annotated[AssetPath | None, arg("Save as this .unity file, or in this folder.")] = None
     name: Annotated[str | None, arg("Save under this name.")] = None
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 from unitycli.engine.settings import BuildScene
 from unitycli.errors import invalid, not_allowed, not_found, suggestion
 from unitycli.port import Editor
-from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Result, Tool, arg
 from unitycli.toolkit.paging import Cursor, PageSize
 from unitycli.tools.properties.asset_members import Fields, NewValues, read_members, set_members
 from unitycli.tools.properties.inspector import Inspector
@@ -40,7 +40,7 @@ Name: TypeAlias = Annotated[str, arg("Its name.", positional=True, min_length=1)
 SettingsName: TypeAlias = Annotated[
     str, arg("A settings file, such as TimeManager, or a page, such as Time or Player.", positional=True, min_length=1)
 ]
-ScenePath: TypeAlias = Annotated[str, arg("The scene's asset path or name.", positional=True, min_length=1)]
+ScenePath: TypeAlias = Annotated[AssetPath, arg("The scene's asset path or name.", positional=True, min_length=1)]
 
 
 def _layers(editor: Editor) -> list[Result]:
@@ -175,7 +175,7 @@ def remove_build_scene(ctx: Context, args: RemoveBuildScene) -> Result:
 
 
 class SetBuildScenes(Args):
-    scenes: Annotated[list[str], arg("Asset paths or names, in order. All are enabled.", positional=True)]
+    scenes: Annotated[list[AssetPath], arg("Asset paths or names, in order. All are enabled.", positional=True)]
 
 
 @tool.action("set_build_scenes", Effect.ASSETS, destructive=True, example="settings set_build_scenes Main")

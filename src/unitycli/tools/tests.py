@@ -45,7 +45,7 @@ class Run(Args, kw_only=True):
 
 
 @tool.action("run", Effect.IRREVERSIBLE, job=True, example="tests run EditMode --test-names HealthTests")
-def run(ctx: Context, args: Run) -> Steps:
+def run(ctx: Context, args: Run) -> Steps[Result]:
     """Run tests, across frames and domain reloads. The command line exits 3 if any fails."""
     filters = {name: as_list(getattr(args, name)) for name in _FILTERS}
     refuse_compile_errors(flags_in_mode(ctx, playing=False))

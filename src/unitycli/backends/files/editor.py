@@ -10,7 +10,7 @@ from unitycli.backends.files.scenes import FilesScenes
 from unitycli.backends.files.settings import FilesSettings
 from unitycli.backends.open_editor import open_editor, ways_to_connect
 from unitycli.errors import ToolError, editor_required
-from unitycli.port import Assets, Call, Properties, Scope, Stage, Types
+from unitycli.port import Assets, Call, IdSlot, Properties, Scope, Stage, Types
 from unitycli.project import Project, ProjectCaches
 from unitycli.storage.history import UndoHistory
 from unitycli.storage.transaction import FileTransaction, Gate
@@ -113,7 +113,7 @@ class FilesEditor:
         finally:
             self.project.database.disk_changed()
 
-    def commit(self, response: dict[str, Any] | None) -> None:
+    def commit(self, response: dict[str, Any] | None, ids: Iterable[IdSlot] = ()) -> None:
         self._caches.save_indexes()
         self.transaction.commit(response)
         self.project.drop_parts()

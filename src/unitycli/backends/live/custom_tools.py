@@ -73,12 +73,12 @@ def _tool(described: _Described) -> Tool:
     return tool
 
 
-def _run(tool_id: str, ctx: Context, args: RawArgs) -> Steps:
+def _run(tool_id: str, ctx: Context, args: RawArgs) -> Steps[Verbatim]:
     job_id = os.urandom(16).hex()
     response = ctx.editor.unity.call("custom.execute", tool=tool_id, args=args.given, jobId=job_id)
     while response["status"] == "pending":
         try:
-            yield Progress(Verbatim(response.get("data"), response.get("message")), _FRAME_SECONDS)
+            yield Progress(Verbatim(data=response.get("data"), message=response.get("message")), _FRAME_SECONDS)
         except GeneratorExit:
             ctx.editor.unity.call("custom.forget", jobId=job_id)
             raise
@@ -86,4 +86,4 @@ def _run(tool_id: str, ctx: Context, args: RawArgs) -> Steps:
             response = ctx.editor.unity.call("custom.continue", jobId=job_id)
     if error := response.get("error"):
         raise ToolError(error["code"], error["message"], error.get("details"))
-    return Verbatim(response.get("data"), response.get("message"))
+    return Verbatim(data=response.get("data"), message=response.get("message"))

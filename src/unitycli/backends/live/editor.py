@@ -1,6 +1,6 @@
 """The live back end, for one call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, Literal
 
@@ -17,7 +17,7 @@ from unitycli.backends.live.link.editor_link import EditorLink
 from unitycli.backends.live.link.turn import Turn
 from unitycli.backends.live.transaction import open_scenes
 from unitycli.backends.live.transaction.lifecycle import LiveTransaction
-from unitycli.port import Call, Scope, Stage
+from unitycli.port import Call, IdSlot, Scope, Stage
 
 
 class LiveEditor:
@@ -93,8 +93,8 @@ class LiveEditor:
     def diff(self) -> None:
         return None
 
-    def commit(self, response: dict[str, Any] | None) -> None:
-        self._live.commit(response)
+    def commit(self, response: dict[str, Any] | None, ids: Iterable[IdSlot] = ()) -> None:
+        self._live.commit(response, ids)
 
     def rollback(self) -> None:
         self._live.rollback()

@@ -1,9 +1,7 @@
 """Short commands, made from the tools' descriptions. Only the one that is called is built."""
 
-import os
 from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from unitycli.cli.commands import COMMANDS
@@ -24,11 +22,6 @@ SHORTCUTS = {
     "redo": ("history", "redo"),
     "undo": ("history", "undo"),
 }
-_TAKE_ASSET_PATHS = ("asset", "component", "gameobject", "prefab", "project", "scene", "script", "settings")
-_ASSET_PATHS = {
-    "apply_to", "base", "destination", "files", "in_prefab", "path", "paths", "prefab_path", "replacement", "scene",
-    "uri",
-}  # fmt: skip
 
 
 def _common(name: str, kind: str, description: str) -> Parameter:
@@ -146,8 +139,6 @@ class Action:
             raise with_usage(error.message, command, [" ".join([command, *self.usage_pieces()])]) from None
         options = {each["name"]: args.pop(each["name"], None) for each in common if each is not DRY_RUN}
         tool, name = self.tool["id"], self.entry["name"]
-        if tool.partition(".")[0] in _TAKE_ASSET_PATHS:
-            args |= {key: _from_root(session, args[key]) for key in _ASSET_PATHS & args.keys()}
         with showing_progress(session.terminal, command) as on_progress:
             response = session.call(
                 tool,
@@ -173,19 +164,6 @@ class Action:
         flags = [each for each in self.parameters if each["required"] and each not in self.positional]
         pieces = [placeholder(each) if each["required"] else f"[{placeholder(each)}]" for each in self.positional]
         return [*pieces, *(f"{placeholder(each)} {metavar(each)}" for each in flags), "[OPTIONS]"]
-
-
-def _from_root(session: Session, value: Any) -> Any:
-    """Tools take paths from the project's root, but file managers and agents hand out absolute ones."""
-    if isinstance(value, list):
-        return [_from_root(session, item) for item in value]
-    if isinstance(value, str) and os.path.isabs(value) and "\0" not in value:
-        path, root = Path(value), session.root.resolve()
-        # Only the root may be reached through a link: the tool's guard must see those inside it.
-        for above in reversed(path.parents):
-            if path.relative_to(above).parts[0] in ("Assets", "Packages") and above.resolve() == root:
-                return path.relative_to(above).as_posix()
-    return value
 
 
 def flag(parameter: Parameter) -> str:

@@ -12,10 +12,11 @@ from msgspec import inspect as types
 from unitycli.client.methods import Calls, WorkFailed, data_of, plain
 from unitycli.errors import ToolError, not_allowed
 from unitycli.port import Effect
-from unitycli.toolkit import Action, Args, Capability, Context, Failed, Previewed, Progress, Result, Steps, Tool, arg
+from unitycli.toolkit import Action, Args, Capability, Context, Previewed, Progress, Steps, Tool, arg
 from unitycli.toolkit.binding import parameters
 from unitycli.toolkit.commands import DispatchedContext
 from unitycli.toolkit.descriptions import catalog_entry
+from unitycli.toolkit.results import JsonResult
 
 _ID = re.compile(r"[A-Za-z][\w-]*(\.[A-Za-z][\w-]*)*", re.ASCII)
 _SCALARS = (types.AnyType, types.BoolType, types.IntType, types.FloatType, types.StrType, types.NoneType)
@@ -42,7 +43,7 @@ class Project(Calls[dict[str, Any]]):
             raise not_allowed(f"This call to '{tool}' writes. Declare the custom tool with `writes=True`.")
         planned = len(self._context.changes)
         try:
-            response = commands.run_joined(target, action, plain(args))
+            response, _ = commands.run_joined(target, action, plain(args))
         except ToolError as error:
             if len(self._context.changes) > planned:
                 self._half_done = error
@@ -66,7 +67,7 @@ class Project(Calls[dict[str, Any]]):
         """Adds to the response's `warnings`."""
         self._context.warnings.append(message)
 
-    def _checked(self, value: Any) -> Result:
+    def _checked(self, value: Any) -> dict[str, Any]:
         """A write that failed midway must not be committed, even if the function caught the error."""
         if self._half_done:
             raise self._half_done
@@ -84,13 +85,13 @@ def tool(id: str, *, writes: bool = False, destructive: bool = False) -> Callabl
             raise TypeError(f"Tool '{id}' cannot be async. For long work, yield progress from a plain generator.")
         is_job = inspect.isgeneratorfunction(function)
 
-        def run(context: Context, args: Args) -> Result | Steps:
+        def run(context: Context, args: Args) -> JsonResult | Steps[JsonResult]:
             assert isinstance(context, DispatchedContext)
             project, named = Project(context, writes), msgspec.structs.asdict(args)
             if is_job:
                 return _steps(project, function(project, **named))
             try:
-                return project._checked(function(project, **named))
+                return JsonResult(data=project._checked(function(project, **named)))
             except WorkFailed as failure:
                 return _failed(project, failure)
 
@@ -105,19 +106,19 @@ def tool(id: str, *, writes: bool = False, destructive: bool = False) -> Callabl
     return make
 
 
-def _failed(project: Project, failure: WorkFailed) -> Result:
+def _failed(project: Project, failure: WorkFailed) -> JsonResult:
     """The function ended early, so what it has written since its last step is dropped."""
     project._context.commands.discard()
-    return Failed(project._checked(failure.data))
+    return JsonResult(data=project._checked(failure.data), failed=True)
 
 
-def _steps(project: Project, generator: Generator[Any, None, Any]) -> Steps:
+def _steps(project: Project, generator: Generator[Any, None, Any]) -> Steps[JsonResult]:
     with closing(generator):
         while True:
             try:
                 progress = next(generator)
             except StopIteration as end:
-                return project._checked(end.value)
+                return JsonResult(data=project._checked(end.value))
             except WorkFailed as failure:
                 return _failed(project, failure)
             yield Progress(project._checked(progress), 0)

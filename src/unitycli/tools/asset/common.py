@@ -7,7 +7,7 @@ from unitycli.engine.asset_types import Asset
 from unitycli.errors import not_found, suggestion
 from unitycli.port import Editor
 from unitycli.project import Project
-from unitycli.toolkit import Args, Capability, Result, Tool, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Result, Tool, arg
 from unitycli.tools.targets.area import GUID
 from unitycli.tools.targets.summaries import short_name
 
@@ -19,7 +19,7 @@ tool = Tool(
 
 
 class AtPath(Args, kw_only=True):
-    path: Annotated[str, arg("An asset path, such as Assets/Materials/Wood.mat.", positional=True)]
+    path: Annotated[AssetPath, arg("An asset path, such as Assets/Materials/Wood.mat.", positional=True)]
 
 
 def existing(editor: Editor | Project, path: str, *, write: bool = False) -> Asset:

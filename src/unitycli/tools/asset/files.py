@@ -7,7 +7,7 @@ from unitycli.engine.asset_moves import refuse_inside, refuse_root, respelt
 from unitycli.engine.asset_types import Asset
 from unitycli.errors import invalid, missing, not_found
 from unitycli.port import Editor
-from unitycli.toolkit import Context, Effect, Result, arg
+from unitycli.toolkit import AssetPath, Context, Effect, Result, arg
 from unitycli.tools.asset.common import AtPath, existing, shape, tool
 from unitycli.tools.asset.properties import inspector_of
 from unitycli.tools.asset.references import referrers
@@ -15,7 +15,7 @@ from unitycli.tools.targets.summaries import short_name
 
 _LISTED_REFERRERS = 50
 
-Destination: TypeAlias = Annotated[str, arg("The whole new path, with the file's name.", positional=True)]
+Destination: TypeAlias = Annotated[AssetPath, arg("The whole new path, with the file's name.", positional=True)]
 
 
 def _described(editor: Editor, path: str) -> Result:
@@ -74,7 +74,7 @@ class Create(AtPath, kw_only=True):
         str, arg("`Material`, or a ScriptableObject class.", positional=True, min_length=1, aliases=("type",))
     ]
     shader: Annotated[
-        str | None, arg("A material's shader, by name or path. Default: the render pipeline's.", min_length=1)
+        AssetPath | None, arg("A material's shader, by name or path. Default: the render pipeline's.", min_length=1)
     ] = None
     properties: Annotated[dict[str, Any] | None, arg("Values to set on the new asset.", pairs=True)] = None
 

@@ -7,7 +7,7 @@ from unitycli.engine.builtin_assets import is_built_in
 from unitycli.errors import invalid
 from unitycli.port import Editor
 from unitycli.project import Project
-from unitycli.toolkit import Args, Context, Effect, Result, arg
+from unitycli.toolkit import Args, AssetPath, Context, Effect, Result, arg
 from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
 from unitycli.tools.asset.common import AtPath, existing, tool
 from unitycli.tools.targets.area import GUID
@@ -20,7 +20,8 @@ _DEFAULT_FILES = 20
 
 class OfAsset(Args, kw_only=True):
     path: Annotated[
-        str, arg("An asset path, or a GUID: also that of an asset that is gone.", positional=True, aliases=("guid",))
+        AssetPath,
+        arg("An asset path, or a GUID: also that of an asset that is gone.", positional=True, aliases=("guid",)),
     ]
 
 
@@ -38,7 +39,7 @@ class Dependencies(AtPath, kw_only=True):
 
 class ReplaceReferences(OfAsset, kw_only=True):
     replacement: Annotated[
-        str, arg("The asset to point at instead: a path or a GUID.", positional=True, aliases=("to",))
+        AssetPath, arg("The asset to point at instead: a path or a GUID.", positional=True, aliases=("to",))
     ]
     keep_file_ids: Annotated[bool, arg("Change only the GUID, unchecked: for a copy of a model, say.")] = False
 

@@ -9,7 +9,7 @@ from typing import Annotated
 from unitycli.engine.asset_types import GAME_OBJECT, MODEL_EXTENSIONS, TEXTURE, extension_of, type_by_extension
 from unitycli.errors import ToolError, invalid
 from unitycli.port import Editor
-from unitycli.toolkit import Args, Context, Effect, Result, arg
+from unitycli.toolkit import Args, AssetPath, Context, Effect, Result, arg
 from unitycli.toolkit.paging import Cursor, PageSize, page_facts
 from unitycli.tools.asset.common import AtPath, existing, shape, tool
 from unitycli.tools.targets.summaries import short_name
@@ -28,7 +28,7 @@ _BASES = {
 
 
 class Search(Args):
-    path: Annotated[str, arg("The folder to search, with all that is in it.", positional=True)] = "Assets"
+    path: Annotated[AssetPath, arg("The folder to search, with all that is in it.", positional=True)] = "Assets"
     search_pattern: Annotated[
         str, arg("Part of a path, or with * and ? a whole path or file name.", positional=True, aliases=("pattern",))
     ] = ""

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from unitycli.errors import ToolError
-from unitycli.toolkit import Args, Context, Steps, arg
+from unitycli.toolkit import Args, Context, Result, Steps, arg
 from unitycli.toolkit.paging import fitting
 from unitycli.tools.editor.play_mode import flags_in_mode
 from unitycli.tools.live_support.compiler_messages import compiler_message
@@ -26,7 +26,7 @@ class Quit(Args, kw_only=True):
     timeout: Timeout = 120
 
 
-def open_editor(ctx: Context, args: Open) -> Steps:
+def open_editor(ctx: Context, args: Open) -> Steps[Result]:
     """Start the project's version of Unity, unless it is open, and wait until it is connected and idle."""
     unity, launched = ctx.editors.unity, None
     if not unity.present:
@@ -57,7 +57,7 @@ def _not_started(errors: list[str] | None, ended: bool) -> ToolError:
     return ToolError("compile_errors", message, {"errors": fitting(map(compiler_message, errors), None)})
 
 
-def quit_editor(ctx: Context, args: Quit) -> Steps:
+def quit_editor(ctx: Context, args: Quit) -> Steps[Result]:
     """Close the Editor, and wait until it has gone."""
     if ctx.editors.status()["state"] == "closed":
         return {"success": True, "wasOpen": False}

@@ -39,19 +39,19 @@ def refuse_compile_errors(flags: dict[str, Any]) -> None:
         raise not_allowed("The project has compile errors. See them with `unitycli editor compile`.")
 
 
-def play(ctx: Context, args: Change) -> Steps:
+def play(ctx: Context, args: Change) -> Steps[Result]:
     """Enter Play Mode."""
     refuse_compile_errors(flags_in_mode(ctx, playing=False))
     return (yield from _change_mode(ctx, args, playing=True))
 
 
-def stop(ctx: Context, args: Change) -> Steps:
+def stop(ctx: Context, args: Change) -> Steps[Result]:
     """Leave Play Mode."""
     flags_in_mode(ctx, playing=True)
     return (yield from _change_mode(ctx, args, playing=False))
 
 
-def _change_mode(ctx: Context, args: Change, *, playing: bool) -> Steps:
+def _change_mode(ctx: Context, args: Change, *, playing: bool) -> Steps[Result]:
     mode = "Play Mode" if playing else "Edit Mode"
     ctx.intend({"op": "enter", "target": mode})
     flags = ctx.editor.unity.call("editor.set_playing", playing=playing)["flags"]
@@ -74,7 +74,7 @@ def pause(ctx: Context, args: Pause) -> Result:
     return {"success": True, "mode": mode, "previousPaused": previous, "currentPaused": current}
 
 
-def step(ctx: Context, args: Step) -> Steps:
+def step(ctx: Context, args: Step) -> Steps[Result]:
     """Run the game for some frames, and leave it paused."""
     flags_in_mode(ctx, playing=True)
     ctx.intend({"op": "step", "target": "Play Mode", "frames": args.frames})

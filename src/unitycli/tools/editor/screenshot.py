@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from unitycli.errors import invalid
 from unitycli.protocol.state.folders import rotating_folder
-from unitycli.toolkit import Args, Context, ObjectRef, Steps, arg
+from unitycli.toolkit import Args, Context, ObjectRef, Result, Steps, arg
 from unitycli.tools.live_support.output_paths import output_path
 from unitycli.tools.live_support.waiting import Wait
 from unitycli.tools.object_edits import components
@@ -32,7 +32,7 @@ class Screenshot(Args, kw_only=True):
     overwrite: Annotated[bool, arg("Replace the file if it exists.")] = False
 
 
-def screenshot(ctx: Context, args: Screenshot) -> Steps:
+def screenshot(ctx: Context, args: Screenshot) -> Steps[Result]:
     """Save what the Game view, the Scene view or a camera shows, as a PNG."""
     view = args.view or ("game" if args.camera is None else "camera")
     if args.camera is not None and view != "camera":

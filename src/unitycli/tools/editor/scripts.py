@@ -27,7 +27,7 @@ class Compile(Args, kw_only=True):
     timeout: Timeout = 600
 
 
-def refresh(ctx: Context, args: Refresh) -> Steps:
+def refresh(ctx: Context, args: Refresh) -> Steps[Result]:
     """Import what has changed on disk. To wait for scripts and get their errors, use `compile`."""
     flags_in_mode(ctx, playing=False)
     ctx.intend({"op": "refresh", "target": "Assets"})
@@ -55,7 +55,7 @@ def refresh(ctx: Context, args: Refresh) -> Steps:
     }
 
 
-def compile_scripts(ctx: Context, args: Compile) -> Steps:
+def compile_scripts(ctx: Context, args: Compile) -> Steps[Result]:
     """Compile the scripts as they are on disk, wait until they are loaded, and return errors and warnings."""
     flags_in_mode(ctx, playing=False)
     ctx.intend({"op": "compile", "target": "Assets"})

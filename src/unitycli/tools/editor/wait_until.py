@@ -40,7 +40,7 @@ class WaitUntil(Args, kw_only=True):
     timeout: Timeout = 10
 
 
-def wait_until(ctx: Context, args: WaitUntil) -> Steps:
+def wait_until(ctx: Context, args: WaitUntil) -> Steps[Result]:
     """Wait until a property has a value, or a message is in the console."""
     if args.log is not None and args.target is not None:
         raise invalid("log", "Wait either for a 'log' message or for a property of a 'target', not both.")
@@ -52,7 +52,7 @@ def wait_until(ctx: Context, args: WaitUntil) -> Steps:
     return (yield from (_for_property(ctx, args) if args.log is None else _for_log(ctx, args)))
 
 
-def _for_log(ctx: Context, args: WaitUntil) -> Steps:
+def _for_log(ctx: Context, args: WaitUntil) -> Steps[Result]:
     wait = Wait(ctx, f"a console message with '{args.log}'", args.timeout)
     cursor = args.cursor or "0"
     while True:
@@ -63,7 +63,7 @@ def _for_log(ctx: Context, args: WaitUntil) -> Steps:
             return {"success": True, "entry": entry, "nextCursor": cursor, "elapsed": round(wait.elapsed, 3)}
 
 
-def _for_property(ctx: Context, args: WaitUntil) -> Steps:
+def _for_property(ctx: Context, args: WaitUntil) -> Steps[Result]:
     wait = Wait(ctx, f"{args.property} ({args.comparison} {args.value})", args.timeout)
     while True:
         with suppress(EditorBusy):

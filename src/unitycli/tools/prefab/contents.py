@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 from unitycli.engine.values import ObjectId
 from unitycli.errors import invalid, missing, not_allowed
 from unitycli.port import Component, Node, Scope
-from unitycli.toolkit import Args, Context, Effect, ObjectRef, Result, Vec3, arg
+from unitycli.toolkit import Args, AssetPath, Context, Effect, ObjectRef, Result, Vec3, arg
 from unitycli.toolkit.binding import as_list
 from unitycli.tools.breakage.animated import warn_of_clips
 from unitycli.tools.breakage.removals import warn_of_outer_uses
@@ -155,7 +155,7 @@ def create(ctx: Context, args: Create) -> Result:
 
 
 class CreateVariant(Contents, kw_only=True):
-    base: Annotated[str, arg("The prefab or model that it derives from.", positional=True)]
+    base: Annotated[AssetPath, arg("The prefab or model that it derives from.", positional=True)]
 
 
 @tool.action(
@@ -177,7 +177,7 @@ def create_variant(ctx: Context, args: CreateVariant) -> Result:
 class FromGameObject(Contents, kw_only=True):
     target: Annotated[ObjectRef | None, arg("The GameObject to copy.", positional=True)] = None
     search_method: Annotated[SearchMethod | None, arg("Forces how `target` is read.")] = None
-    scene: Annotated[str | None, arg("The scene that it is in, if not an open one.")] = None
+    scene: Annotated[AssetPath | None, arg("The scene that it is in, if not an open one.")] = None
     instanceID: Annotated[str | None, arg("Its id, if there is no `target`.", aliases=("instanceId",))] = None
     guid: Annotated[str | None, arg("Its GlobalObjectId, if there is no `target`.")] = None
     path: Annotated[str | None, arg("Its hierarchy path, if there is no `target`.")] = None

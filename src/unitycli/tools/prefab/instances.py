@@ -8,7 +8,7 @@ from unitycli.engine.prefabs import PLACE_FIELDS, Override
 from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError, invalid, missing, not_allowed, not_found
 from unitycli.port import Node
-from unitycli.toolkit import Context, Effect, ObjectRef, Result, Scoped, arg
+from unitycli.toolkit import AssetPath, Context, Effect, ObjectRef, Result, Scoped, arg
 from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
 from unitycli.tools.breakage.removals import warn_of_outer_uses, watching_file_ids
 from unitycli.tools.object_edits.components import TRANSFORM, broken_rules
@@ -158,7 +158,7 @@ def _added(overrides: list[Override]) -> list[ObjectId]:
 
 class Apply(Selection, kw_only=True):
     apply_to: Annotated[
-        str | None, arg("One of the object's prefab levels; the outermost by default.", min_length=1)
+        AssetPath | None, arg("One of the object's prefab levels; the outermost by default.", min_length=1)
     ] = None
 
 

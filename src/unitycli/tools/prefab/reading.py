@@ -7,7 +7,7 @@ from unitycli.engine import geometry
 from unitycli.engine.geometry import Pose
 from unitycli.errors import invalid
 from unitycli.port import Node, Scope
-from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Result, Tool, arg
 from unitycli.toolkit.paging import PageSize, fitting
 from unitycli.tools.targets.area import Area
 from unitycli.tools.targets.summaries import instance_facts, numbers
@@ -18,7 +18,7 @@ tool = Tool(
     Capability.ReadOnly | Capability.WriteAssets | Capability.SceneMutation,
 )
 
-PrefabPath: TypeAlias = Annotated[str, arg("The .prefab asset.", positional=True)]
+PrefabPath: TypeAlias = Annotated[AssetPath, arg("The .prefab asset.", positional=True)]
 
 # JSON readers, ours included, refuse nesting much deeper than this.
 _DEEPEST_TREE = 100

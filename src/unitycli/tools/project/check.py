@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from unitycli.analysis.checks import SEVERITIES, Finding, ProjectCheck, present
 from unitycli.analysis.path_arguments import named_paths
-from unitycli.toolkit import Args, Capability, Context, Effect, Failed, Result, Tool, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Failed, Result, Tool, arg
 from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
 
 tool = Tool("project.check", "Find missing scripts, broken references and damaged files.", Capability.ReadOnly)
@@ -19,7 +19,7 @@ _MOST_ROWS = 200
 
 class CheckArgs(Args, kw_only=True):
     paths: Annotated[
-        list[str] | None, arg("Check only these files and folders, and what refers to them.", positional=True)
+        list[AssetPath] | None, arg("Check only these files and folders, and what refers to them.", positional=True)
     ] = None
     changed: Annotated[bool, arg("Check only what Git shows as changed, and what refers to that.")] = False
     since: Annotated[str | None, arg("Like `changed`, but against this revision instead of HEAD.")] = None

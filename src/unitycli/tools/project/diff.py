@@ -11,16 +11,16 @@ from unitycli.analysis.diff.revisions import Pair, between_revisions
 from unitycli.analysis.path_arguments import asset_path
 from unitycli.errors import ToolError, invalid, missing, not_found
 from unitycli.project import Project
-from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Result, Tool, arg
 from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
 
 tool = Tool("project.diff", "Say what changed in scenes, prefabs and assets, object by object.", Capability.ReadOnly)
 
 
 class Diff(Args, kw_only=True):
-    path: Annotated[str | None, arg("A file or a folder. Default: all that changed.", positional=True)] = None
+    path: Annotated[AssetPath | None, arg("A file or a folder. Default: all that changed.", positional=True)] = None
     other: Annotated[
-        str | None, arg("A second file, to compare `path` with instead of a revision.", positional=True)
+        AssetPath | None, arg("A second file, to compare `path` with instead of a revision.", positional=True)
     ] = None
     old: Annotated[str | None, arg("The old Git revision. Default: HEAD.")] = field(default=None, name="from")
     new: Annotated[str | None, arg("The new Git revision. Default: the files on disk.")] = field(

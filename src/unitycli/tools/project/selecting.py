@@ -9,7 +9,7 @@ from unitycli.analysis.query.selection import Match, ObjectSelection, ObjectSele
 from unitycli.engine.values import Kind, Property
 from unitycli.errors import ToolError
 from unitycli.port import Component, Scope
-from unitycli.toolkit import Args, Context, Result, arg
+from unitycli.toolkit import Args, AssetPath, Context, Result, arg
 from unitycli.toolkit.binding import as_list
 from unitycli.tools.project.conditions import Condition
 from unitycli.tools.properties.inspector import Inspector
@@ -29,7 +29,10 @@ class Selecting(Args, kw_only=True):
     tag: Annotated[str | None, arg("Its tag.")] = None
     layer: Annotated[str | None, arg("Its layer, by name or number.")] = None
     where: Annotated[list[str] | str | None, arg("Conditions on properties, such as 'mass > 2'.")] = None
-    files: Annotated[list[str] | str | None, arg("Scenes, prefabs, folders or patterns. Default: all.")] = None
+    files: Annotated[
+        list[AssetPath] | AssetPath | None,
+        arg("Scenes, prefabs, folders or patterns. Default: all."),
+    ] = None
     own_only: Annotated[bool, arg("Leave out the objects that a file only inherits from a prefab.")] = False
 
 

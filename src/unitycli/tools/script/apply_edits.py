@@ -8,7 +8,7 @@ from unitycli.errors import ToolError, invalid, missing
 from unitycli.formats.csharp import edits
 from unitycli.formats.csharp.members import TypePart, find_method, find_type, several
 from unitycli.formats.csharp.syntax import Syntax
-from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Result, Tool, arg
 from unitycli.tools.script.files import AllowErrors, head, read_source, script_path, write_edited
 
 tool = Tool("script.apply_edits", "Replace, insert or delete methods of a C# file.", Capability.WriteAssets)
@@ -31,7 +31,7 @@ class Edit(Args, rename="camel"):
 
 class ApplyEdits(Args):
     name: Annotated[str, arg("File name; .cs is optional.", positional=True, min_length=1)]
-    path: Annotated[str, arg("The folder that holds it.", positional=True)]
+    path: Annotated[AssetPath, arg("The folder that holds it.", positional=True)]
     edits: Annotated[list[Edit], arg("Applied in order, all or none.", min_length=1)]
     allow_errors: AllowErrors = False
 

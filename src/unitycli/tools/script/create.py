@@ -4,14 +4,14 @@ from typing import Annotated
 
 from unitycli.errors import invalid, missing
 from unitycli.formats.csharp.syntax import Syntax
-from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Result, Tool, arg
 from unitycli.tools.script.files import head, script_path, warn_of
 
 tool = Tool("script.create", "Write a C# file.", Capability.WriteAssets)
 
 
 class Create(Args):
-    path: Annotated[str, arg("Asset path, ending in .cs.", positional=True)]
+    path: Annotated[AssetPath, arg("Asset path, ending in .cs.", positional=True)]
     contents: Annotated[str, arg("The whole text.", positional=True)]
     script_type: Annotated[str, arg("Only echoed.")] = ""
     namespace: Annotated[str, arg("Only echoed.")] = ""

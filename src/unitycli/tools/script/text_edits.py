@@ -4,7 +4,7 @@ from typing import Annotated
 
 from unitycli.errors import ToolError
 from unitycli.formats.csharp.ranges import RangeEdit, apply_ranges
-from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Result, Tool, arg
 from unitycli.tools.script.files import AllowErrors, head, read_source, script_path, sha256, write_edited
 
 tool = Tool("script.text_edits", "Edit a C# file by line and column.", Capability.WriteAssets)
@@ -19,7 +19,7 @@ class Range(Args, rename="camel"):
 
 
 class TextEdits(Args):
-    uri: Annotated[str, arg("Asset path, ending in .cs.", positional=True, aliases=("path",))]
+    uri: Annotated[AssetPath, arg("Asset path, ending in .cs.", positional=True, aliases=("path",))]
     edits: Annotated[
         list[Range], arg("Positions count from 1 and refer to the original text; ends are exclusive.", min_length=1)
     ]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from unitycli.formats.csharp.reader import declared_in
 from unitycli.formats.csharp.syntax import Syntax
-from unitycli.toolkit import Args, Capability, Context, Effect, Failed, Result, Tool, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Failed, Result, Tool, arg
 from unitycli.tools.live_support.compiler_messages import compiler_message
 from unitycli.tools.script.files import head, read_source, script_path, sha256
 
@@ -17,7 +17,7 @@ _ASSET_BASES = ("Behaviour", "ScriptableObject", "EditorWindow", "Editor")
 
 
 class Validate(Args):
-    path: Annotated[str, arg("Asset path, ending in .cs.", positional=True)]
+    path: Annotated[AssetPath, arg("Asset path, ending in .cs.", positional=True)]
 
 
 @tool.action("", Effect.READ, example="script validate Assets/Scripts/Health.cs")

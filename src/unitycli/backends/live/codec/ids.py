@@ -6,15 +6,15 @@ which also keeps it apart from the ids on files. The objects of a prefab or a sc
 ids that they have on files.
 """
 
-from typing import Any
+from collections.abc import Iterable
 from zlib import crc32
 
 from unitycli.engine.values import ObjectId
 from unitycli.errors import not_found
 from unitycli.formats.unityyaml import as_signed
+from unitycli.port import IdSlot
 
 _MARKS = 1 << 20
-_ID_KEYS = ("instanceId", "instanceID", "parentInstanceId", "parentInstanceID")
 _INT32 = range(-(1 << 31), 1 << 31)
 
 
@@ -33,20 +33,20 @@ class Ids:
     def public(self, raw: int) -> ObjectId:
         if raw in self._lasting:
             return self._lasting[raw]
+        return self._marked(raw)
+
+    def _marked(self, raw: int) -> ObjectId:
         if raw in _INT32:
             return raw and self._mark << 32 | raw % (1 << 32)
         return str(self._mark << 64 | raw % (1 << 64))
 
-    def make_lasting(self, result: dict[str, Any] | list[Any]) -> None:
-        """Changes `result` in place. A new object has an id on files only once its file has been saved."""
-        pending = [result]
-        while pending:
-            container: Any = pending.pop()
-            for key, value in container.items() if isinstance(container, dict) else enumerate(container):
-                if isinstance(value, dict | list):
-                    pending.append(value)
-                elif key in _ID_KEYS and isinstance(value, int | str) and (raw := self.find(value)) in self._lasting:
-                    container[key] = self._lasting[raw]
+    def make_lasting(self, slots: Iterable[IdSlot]) -> None:
+        """Gives the new objects in a response their ids on files, which they have only once their file is saved."""
+        lasting = {str(self._marked(raw)): on_files for raw, on_files in self._lasting.items() if raw}
+        # Saving may also have changed the id that an object had on files.
+        lasting |= {str(earlier): self._lasting[raw] for earlier, raw in self._by_lasting.items()}
+        for container, key in slots:
+            container[key] = lasting.get(str(container[key]), container[key])
 
     def find(self, given: ObjectId) -> int | None:
         """A bare instance id, as a custom tool or `code.execute` may return, is taken as it is."""

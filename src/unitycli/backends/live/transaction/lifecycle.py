@@ -26,7 +26,7 @@ from unitycli.backends.live.transaction.open_scenes import Setup
 from unitycli.backends.live.transaction.temporary_stages import Documents
 from unitycli.engine import catalog
 from unitycli.errors import EditorBusy, ToolError, not_allowed
-from unitycli.port import Call, Effect
+from unitycli.port import Call, Effect, IdSlot
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -203,7 +203,7 @@ class LiveTransaction:
         scenes = open_scenes.listed(self.turn.call)
         return all(not each.is_dirty or each.handle in self.scenes_to_save for each in scenes)
 
-    def commit(self, response: dict[str, Any] | None) -> None:
+    def commit(self, response: dict[str, Any] | None, ids: Iterable[IdSlot] = ()) -> None:
         try:
             if not self.writes:
                 if self._engaged:
@@ -212,16 +212,16 @@ class LiveTransaction:
             elif self._files is None:
                 self.turn.commit(response)
             else:
-                self._commit_with_files(self._files, response)
+                self._commit_with_files(self._files, response, ids)
         except BaseException:
             self.rollback()
             raise
 
-    def _commit_with_files(self, files: "FilesEditor", response: dict[str, Any] | None) -> None:
+    def _commit_with_files(self, files: "FilesEditor", response: dict[str, Any] | None, ids: Iterable[IdSlot]) -> None:
         self.settle()
         self.imports.finish()
         if response and self.documents.were_changed:
-            self.ids.make_lasting(response)
+            self.ids.make_lasting(ids)
         turn = self.turn
         for handle in self.scenes_to_save:
             turn.call("scene.save", handle=handle)
