@@ -1,4 +1,4 @@
-"""Regular expressions that are compiled when first used. A call uses few of them, and each takes a while."""
+"""Compiles a regular expression when it is first used. A call uses few of them, and each takes a while."""
 
 import re
 from typing import Any, AnyStr, cast
@@ -15,5 +15,5 @@ class _Pattern:
 
 
 def lazy_regex(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """Call its methods: the functions of `re` do not take it."""
+    """Returns a stand-in for `re.compile(source, flags)`. Call its methods: the functions of `re` do not take it."""
     return cast("re.Pattern[AnyStr]", _Pattern(source, flags))

@@ -1,13 +1,11 @@
-"""`.meta` files: reading a GUID, and the text of a new one."""
+"""Reads and replaces the GUID in a `.meta` file, and writes the `.meta` file of a new asset."""
 
 import os
 import re
 
-from unitycli.formats.lazy_regex import lazy_regex
-
-_GUID = lazy_regex(rb"^(?:\xef\xbb\xbf)?guid: *[\"']?([0-9a-fA-F]{32})\b", re.MULTILINE)
-_END = ("userData: ", "assetBundleName: ", "assetBundleVariant: ")
-_SCRIPT = ("serializedVersion: 2", "defaultReferences: []", "executionOrder: 0", "icon: {instanceID: 0}")
+_GUID = re.compile(rb"^(?:\xef\xbb\xbf)?guid: *[\"']?([0-9a-fA-F]{32})\b", re.MULTILINE)
+_LAST_FIELDS = ("userData: ", "assetBundleName: ", "assetBundleVariant: ")
+_SCRIPT_FIELDS = ("serializedVersion: 2", "defaultReferences: []", "executionOrder: 0", "icon: {instanceID: 0}")
 _IMPORTERS = {
     "": "DefaultImporter",
     ".unity": "DefaultImporter",
@@ -20,7 +18,7 @@ _IMPORTERS = {
 
 
 def guid_in_meta(meta: bytes) -> str:
-    """Empty if there is none."""
+    """Returns the file's GUID in small letters, or an empty string if it has none."""
     match = _GUID.search(meta)
     return match[1].decode().lower() if match else ""
 
@@ -30,17 +28,26 @@ def new_guid() -> str:
 
 
 def meta_with_guid(meta: bytes, guid: str) -> bytes:
+    """Returns the file with another GUID. A file that has none stays as it is."""
     match = _GUID.search(meta)
-    return meta[: match.start(1)] + guid.encode() + meta[match.end(1) :] if match else meta
+    if match is None:
+        return meta
+    return meta[: match.start(1)] + guid.encode() + meta[match.end(1) :]
 
 
 def new_meta(path: str, guid: str, *, is_folder: bool = False, main_file_id: int = 0) -> bytes:
-    """For a kind of file whose importer we do not know, only the GUID: Unity fills in the rest."""
-    importer = _IMPORTERS.get("" if is_folder else os.path.splitext(path)[1].lower())
-    fields: tuple[str, ...] = _SCRIPT if importer == "MonoImporter" else ()
-    if importer is None and main_file_id:
+    """Returns the `.meta` file of a new asset. If we do not know its importer, Unity fills in all but the GUID."""
+    extension = "" if is_folder else os.path.splitext(path)[1].lower()
+    importer = _IMPORTERS.get(extension)
+    fields: tuple[str, ...] = ()
+    if importer == "MonoImporter":
+        fields = _SCRIPT_FIELDS
+    elif importer is None and main_file_id:
         importer, fields = "NativeFormatImporter", (f"mainObjectFileID: {main_file_id}",)
-    lines = ["fileFormatVersion: 2", f"guid: {guid}", *(["folderAsset: yes"] if is_folder else [])]
+    lines = ["fileFormatVersion: 2", f"guid: {guid}"]
+    if is_folder:
+        lines.append("folderAsset: yes")
     if importer:
-        lines += [f"{importer}:", *(f"  {line}" for line in ("externalObjects: {}", *fields, *_END))]
-    return "\n".join([*lines, ""]).encode()
+        lines.append(f"{importer}:")
+        lines += [f"  {field}" for field in ("externalObjects: {}", *fields, *_LAST_FIELDS)]
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -1,7 +1,8 @@
-"""Objects and lists without JSON's quotes, which PowerShell strips: `[{target: Player, method: Heal}]`."""
+"""Reads objects and lists that lack JSON's quotes, which PowerShell strips: `[{target: Player, method: Heal}]`."""
 
 import re
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -13,21 +14,27 @@ _STARTS_OBJECT = lazy_regex(r"\s*[\[\s]*\{\s*[\w$]+\s*:")
 
 
 def parse_object(text: str, *, json_too: bool = False) -> Any:
-    """What the text spells, or else the text. Real JSON is left for the tool, which knows if it wants a string."""
+    """Returns the object, or list of objects, that the text spells; or else the text.
+
+    Unless `json_too`, real JSON is left for the tool, which knows whether it wants a string.
+    """
     if json_too and text.lstrip().startswith(("[", "{")):
         with suppress(ValueError):
             return wire.decode(text)
-    return _spelt(text) if _STARTS_OBJECT.match(text) else text
+    return _parse(text) if _STARTS_OBJECT.match(text) else text
 
 
 def parse_list(text: str) -> Any:
-    """The list that `[a, b]` or `a,b` spells, or else the text. Only for a value that is known to be a list."""
+    """Returns the list that `[a, b]` or `a,b` spells, or else the text. Use it only where a list is expected."""
     if text.lstrip().startswith("["):
-        return _spelt(text)
-    return items if "," in text and isinstance(items := _spelt(f"[{text}]"), list) else text
+        return _parse(text)
+    if "," not in text:
+        return text
+    items = _parse(f"[{text}]")
+    return items if isinstance(items, list) else text
 
 
-def _spelt(text: str) -> Any:
+def _parse(text: str) -> Any:
     if not _TOKEN.sub("", text).strip():
         tokens = deque(token.strip() for token in _TOKEN.findall(text))
         with suppress(ValueError, IndexError, RecursionError):
@@ -40,15 +47,22 @@ def _value(tokens: deque[str]) -> Any:
     token = tokens.popleft()
     if token in ("]", "}", ","):
         raise ValueError(token)
-    if token not in ("[", "{"):
-        return wire.decode(token) if token.startswith('"') or token == "null" else token
-    items, closer = [], "]" if token == "[" else "}"
+    if token == "[":
+        return _until("]", _value, tokens)
+    if token == "{":
+        return dict(_until("}", _member, tokens))
+    return wire.decode(token) if token.startswith('"') or token == "null" else token
+
+
+def _until(closer: str, read: Callable[[deque[str]], Any], tokens: deque[str]) -> list[Any]:
+    """Reads items that commas part, and then `closer`."""
+    items = []
     while tokens[0] != closer:
-        items.append(_value(tokens) if token == "[" else _member(tokens))
+        items.append(read(tokens))
         if tokens[0] != closer and tokens.popleft() != ",":
-            raise ValueError(token)
+            raise ValueError("a comma is missing")
     tokens.popleft()
-    return items if token == "[" else dict(items)
+    return items
 
 
 def _member(tokens: deque[str]) -> tuple[str, Any]:

@@ -1,4 +1,4 @@
-"""C# source: what it declares, whether it parses, and edits that keep its format.
+"""Reads C# source: what it declares and whether it parses. Its other modules make edits that keep the format.
 
 Importing this module does not load the parser.
 """
@@ -39,14 +39,14 @@ __all__ = [
 
 
 def declarations(data: bytes) -> Declarations:
-    """What the bytes of a `.cs` file declare, in all `#if` branches. A file with errors gives what can be read."""
+    """Reads what a `.cs` file declares, in all `#if` branches. A file with errors gives what can be read."""
     from unitycli.formats.csharp.reader import read
 
     return read(data)
 
 
 def constant(expression: str, lookup: Callable[[str], Constant] = lambda name: None) -> Constant:
-    """The value of a constant expression, or None. `lookup` gives the value of a name such as `Mode.Loop`."""
+    """Evaluates a constant expression, or returns None. `lookup` gives the value of a name such as `Mode.Loop`."""
     from unitycli.formats.csharp.constants import evaluate_text
 
     return evaluate_text(expression, lookup)

@@ -1,4 +1,4 @@
-"""Edits at the one place in a type where a regular expression matches."""
+"""Edits a type at the one spot where a regular expression, the anchor, matches."""
 
 import math
 import re
@@ -21,8 +21,9 @@ _KEYWORDS = ("class", "struct", "record", "interface", "enum")
 
 
 def edit_at(
-    syntax: Syntax, type_: list[TypePart], anchor: str, new: str, place: Literal["before", "after", "over"]
+    syntax: Syntax, type_: list[TypePart], anchor: str, new: str, side: Literal["before", "after", "over"]
 ) -> str:
+    """Returns the file's text with `new` before, after or over the anchor's match. It must match exactly once."""
     text = syntax.code.decode()
     pattern = _compiled(anchor)
     spans = []
@@ -38,7 +39,10 @@ def edit_at(
         message = f"The anchor matches several places in {name} (lines {', '.join(map(str, lines))}). Make it longer."
         raise ToolError("duplicate_name", message, {"matchCount": len(spans), "lines": lines})
     start, end = spans[0]
-    start, end = (end if place == "after" else start), (start if place == "before" else end)
+    if side == "before":
+        end = start
+    elif side == "after":
+        start = end
     return text[:start] + with_newlines(new, newline_of(text)) + text[end:]
 
 
@@ -57,7 +61,7 @@ def _compiled(anchor: str) -> regex.Pattern[str]:
 
 
 def _matches(pattern: regex.Pattern[str], text: str) -> list[tuple[int, int]]:
-    """Line breaks are matched as LF; an anchor that finds nothing that way may be spelling out CRLF."""
+    """Finds the matches with all line breaks as LF. If there are none, the anchor may be spelling out CRLF."""
     breaks = [match.start() - index for index, match in enumerate(re.finditer("\r\n", text))]
     spans = [
         (start + bisect_left(breaks, start), end + bisect_left(breaks, end))

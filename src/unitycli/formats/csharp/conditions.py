@@ -1,4 +1,4 @@
-"""The expressions of `#if`."""
+"""Evaluates the expressions of `#if`."""
 
 import re
 from collections.abc import Callable, Container
@@ -16,11 +16,12 @@ _BINARY: dict[str, Callable[[bool, bool], bool]] = {
 
 
 def symbols(condition: str) -> list[str]:
+    """Lists the symbols that a condition names, each once."""
     return [word for word in dict.fromkeys(re.findall(r"\w+", condition)) if word not in ("true", "false")]
 
 
 def holds(condition: str, defined: Container[str] | Callable[[str], bool]) -> bool:
-    """Whether code under `condition` is compiled. An empty condition always holds; a malformed one never does."""
+    """Says whether code under `condition` is compiled. An empty condition always holds; a malformed one never does."""
     if not condition:
         return True
     try:
@@ -30,7 +31,7 @@ def holds(condition: str, defined: Container[str] | Callable[[str], bool]) -> bo
 
 
 def evaluate(condition: str, is_defined: Callable[[str], bool]) -> bool:
-    """Raises ValueError if the expression is malformed."""
+    """Returns the value of a condition. Raises ValueError if it is malformed."""
     values: list[bool] = []
     operators: list[str] = []
 

@@ -1,4 +1,4 @@
-"""Constant expressions, as found in enums, attributes and initialisers."""
+"""Evaluates the constant expressions of enums, attributes and initialisers."""
 
 import operator
 import re
@@ -25,14 +25,15 @@ _LIMITS: dict[str, Constant] = {
     "double.MaxValue": sys.float_info.max,
     "double.MinValue": -sys.float_info.max,
     "string.Empty": "",
-    **{f"{name}.MaxValue": 2 ** (bits - signed) - 1 for name, (bits, signed) in _INTEGERS.items()},
-    **{f"{name}.MinValue": -signed * 2 ** (bits - 1) for name, (bits, signed) in _INTEGERS.items()},
 }
+for _name, (_bits, _signed) in _INTEGERS.items():
+    _lowest = -(2 ** (_bits - 1)) if _signed else 0
+    _LIMITS |= {f"{_name}.MinValue": _lowest, f"{_name}.MaxValue": _lowest + 2**_bits - 1}
 _UNARY: dict[str, Callable[[Any], Any]] = {"-": operator.neg, "+": operator.pos, "~": operator.inv, "!": operator.not_}
 _BINARY: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
-    "*": lambda a, b: +a * +b,
+    "*": lambda a, b: +a * +b,  # The sign refuses a string, which Python would repeat.
     "/": lambda a, b: int(a / b) if isinstance(a + b, int) else a / b,
     "%": lambda a, b: abs(a) % abs(b) * (-1 if a < 0 else 1),
     "|": operator.or_,
@@ -46,18 +47,23 @@ _ESCAPED = dict(zip("0abefnrtv", "\0\a\b\x1b\f\n\r\t\v", strict=True))
 
 
 def wrapped(value: int, integer_type: str) -> int:
-    """The value as that type holds it."""
+    """Returns the value as that integer type holds it, after any overflow."""
     bits, signed = _INTEGERS.get(integer_type, (64, value < 0))
     value &= (1 << bits) - 1
     return value - (1 << bits) if signed and value >> (bits - 1) else value
 
 
 def evaluate_text(expression: str, lookup: ConstantLookup) -> Constant:
+    """Like `evaluate`, for source text."""
     root = parse(f"enum E {{ A = {expression}\n}}".encode())
-    return None if root.has_error else evaluate(members_of(root.children[0])[0].child_by_field_name("value"), lookup)
+    if root.has_error:
+        return None
+    member = members_of(root.children[0])[0]
+    return evaluate(member.child_by_field_name("value"), lookup)
 
 
 def evaluate(node: Node | None, lookup: ConstantLookup) -> Constant:
+    """Returns the value of an expression; None if it is not constant, or uses a name that `lookup` does not know."""
     try:
         return _value(node, lookup)
     except (TypeError, ValueError, ArithmeticError, LookupError, RecursionError):
@@ -96,7 +102,8 @@ def _value(node: Node | None, lookup: ConstantLookup) -> Constant:
             return compact(parts(node.child_by_field_name("arguments"))[0]).rpartition(".")[2].removeprefix("@")
         case "identifier" | "member_access_expression" | "qualified_name":
             name = compact(node).replace("@", "")
-            if (value := _LIMITS[name] if name in _LIMITS else lookup(name)) is not None:
+            value = _LIMITS[name] if name in _LIMITS else lookup(name)
+            if value is not None:
                 return value
     raise ValueError
 
@@ -109,7 +116,9 @@ def _cast(value: Any, type_name: str) -> Constant:
 
 def _unescaped(text: str) -> str:
     def character(match: re.Match[str]) -> str:
-        return _ESCAPED.get(match[4], match[4]) if match[4] else chr(int(match[1] or match[2] or match[3], 16))
+        if letter := match[4]:
+            return _ESCAPED.get(letter, letter)
+        return chr(int(match[1] or match[2] or match[3], 16))
 
     # The round trip joins escaped surrogate pairs.
     return _ESCAPE.sub(character, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -104,16 +104,18 @@ class TypeDeclaration(Struct, frozen=True, kw_only=True):
 
     @property
     def full_name(self) -> str:
-        """As C# spells it, with dots."""
+        """The name as C# spells it: with its namespace and the types around it, joined by dots."""
         return ".".join(filter(None, (self.namespace, *self.outer, self.name)))
 
 
 class Declarations(Struct, frozen=True):
+    """All that one file declares."""
+
     types: tuple[TypeDeclaration, ...]  # those that are not nested
     has_errors: bool  # then declarations may be missing
 
     def walk(self) -> Iterator[TypeDeclaration]:
-        """Every type, nested ones after the type that holds them."""
+        """Yields every type, nested ones after the type that holds them."""
         pending = list(reversed(self.types))
         while pending:
             declaration = pending.pop()

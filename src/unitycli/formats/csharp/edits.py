@@ -1,4 +1,4 @@
-"""Edits to the members of a type. Each takes a parsed file and returns its new text."""
+"""Replaces, deletes and inserts the members of a type. Each function takes a parsed file and returns its new text."""
 
 import re
 
@@ -7,12 +7,13 @@ from unitycli.formats.csharp.source import newline_of, with_newlines
 from unitycli.formats.csharp.syntax import Syntax, descendants, parse
 from unitycli.formats.lazy_regex import lazy_regex
 
-_INDENT = lazy_regex(r"[ \t]*")
+_INDENT = re.compile(r"[ \t]*")
 _REST_OF_LINE = lazy_regex(r"[ \t]*(?://[^\r\n]*)?(?=\r?\n)")
 _COMMENT_LINE = lazy_regex(r"[ \t]*(//.*|/\*.*|\*.*)\s*")
 
 
 def replace_method(syntax: Syntax, method: Member, replacement: str) -> str:
+    """Replaces a method and its attributes. Text that is given flush left gets the method's indentation."""
     before, old, after = _split(syntax, method.start, method.end)
     indent = _own_indent(before)
     new = _trimmed(replacement)
@@ -28,7 +29,7 @@ def replace_method(syntax: Syntax, method: Member, replacement: str) -> str:
 
 
 def delete_method(syntax: Syntax, method: Member) -> str:
-    """Its documentation comment goes too, as it would otherwise describe the next member."""
+    """Deletes a method, and its documentation comment, which would otherwise describe the next member."""
     before, _, after = _split(syntax, method.start, method.end)
     indent, rest = _own_indent(before), re.match(r"[ \t]*\r?\n", after)
     if indent is None or rest is None:
@@ -46,42 +47,58 @@ def delete_method(syntax: Syntax, method: Member) -> str:
 
 
 def insert_beside(syntax: Syntax, method: Member, text: str, *, after: bool) -> str:
+    """Inserts text before or after a method, with a blank line between them."""
     indent = _indent_at(syntax, method.node.start_byte)
     if after:
-        return _insert_after(syntax, method.end, text, indent, gaps=(1, 0))
+        return _insert_after(syntax, method.end, text, indent, blank_above=True)
     before, _, rest = _split(syntax, method.start, method.start)
     newline = newline_of(before + rest)
     new = with_newlines(_reindented(text, indent) + "\n\n", newline)
-    if (own := _own_indent(before)) is None:
+    own_indent = _own_indent(before)
+    if own_indent is None:
         return before.rstrip(" \t") + newline + new + indent + rest
-    lines = before.removesuffix(own).splitlines(keepends=True)
-    place = len(lines)
-    while place and _COMMENT_LINE.fullmatch(lines[place - 1]):  # the method's comments stay with it
-        place -= 1
-    if _leaves_comment_open("".join(lines[place:])):
-        place = len(lines)
-    return "".join((*lines[:place], new, *lines[place:], own, rest))
+    lines = before.removesuffix(own_indent).splitlines(keepends=True)
+    at = len(lines)
+    while at and _COMMENT_LINE.fullmatch(lines[at - 1]):  # the method's comments stay with it
+        at -= 1
+    if _leaves_comment_open("".join(lines[at:])):
+        at = len(lines)
+    return "".join((*lines[:at], new, *lines[at:], own_indent, rest))
 
 
 def insert_into(syntax: Syntax, part: TypePart, text: str, *, at_start: bool) -> str:
+    """Inserts text as the first or last member of a type, indented like its first member."""
     body = part.node.child_by_field_name("body")
     assert body
     outer = _indent_at(syntax, body.start_byte)
-    indents = (_own_indent(_split(syntax, member.node.start_byte, 0)[0]) for member in part.members[:1])
-    indent = next(filter(None, indents), outer + _indent_step(syntax))
-    gap = int(bool(part.members))
+    indent = outer + _indent_unit(syntax)
+    has_members = bool(part.members)
+    if has_members:
+        before_first = syntax.code[: part.members[0].node.start_byte].decode()
+        indent = _own_indent(before_first) or indent
     if at_start:
-        return _insert_after(syntax, body.start_byte + 1, text, indent, gaps=(0, gap), closing_indent=outer)
+        return _insert_after(syntax, body.start_byte + 1, text, indent, blank_below=has_members, closing_indent=outer)
     last = len(syntax.code[: body.end_byte - 1].rstrip())
-    return _insert_after(syntax, last, text, indent, gaps=(gap, 0), closing_indent=outer)
+    return _insert_after(syntax, last, text, indent, blank_above=has_members, closing_indent=outer)
 
 
 def _insert_after(
-    syntax: Syntax, offset: int, text: str, indent: str, gaps: tuple[int, int], closing_indent: str = ""
+    syntax: Syntax,
+    offset: int,
+    text: str,
+    indent: str,
+    *,
+    blank_above: bool = False,
+    blank_below: bool = False,
+    closing_indent: str = "",
 ) -> str:
-    """On lines of its own, with `gaps` blank lines above and below."""
+    """Inserts text on lines of its own. A comment at the end of the line of `offset` stays on that line."""
     before, _, after = _split(syntax, offset, offset)
-    new = "\n" * (gaps[0] + 1) + _reindented(text, indent) + "\n" * gaps[1]
+    new = "\n" + _reindented(text, indent)
+    if blank_above:
+        new = "\n" + new
+    if blank_below:
+        new += "\n"
     if rest := _REST_OF_LINE.match(after):
         before, after = before + rest[0], after[rest.end() :]
     else:
@@ -99,7 +116,7 @@ def _leading(line: str) -> str:
 
 
 def _own_indent(before: str) -> str | None:
-    """The indentation of what follows `before`; None if that does not start a line."""
+    """Returns the indentation of what follows `before`; None if that does not start a line."""
     line = before.rpartition("\n")[2]
     return line if _INDENT.fullmatch(line) else None
 
@@ -108,7 +125,7 @@ def _indent_at(syntax: Syntax, offset: int) -> str:
     return _leading(syntax.code[syntax.code.rfind(b"\n", 0, offset) + 1 : offset].decode())
 
 
-def _indent_step(syntax: Syntax) -> str:
+def _indent_unit(syntax: Syntax) -> str:
     first = re.search(rb"^(\t| {2,})[\w\[{]", syntax.code, re.MULTILINE)
     return first[1].decode() if first else "    "
 
@@ -118,7 +135,7 @@ def _ends_in_comment(text: str) -> bool:
 
 
 def _leaves_comment_open(lines: str) -> bool:
-    """Whether these lines are the tail of a block comment that starts above them."""
+    """Says whether these lines are the tail of a block comment that starts above them."""
     return lines.count("*/") > lines.count("/*")
 
 
@@ -131,7 +148,7 @@ def _is_flush_left(text: str) -> bool:
 
 
 def _reindented(text: str, indent: str) -> str:
-    """Lines inside string literals keep their spaces, which are part of the value; so do directives."""
+    """Moves code to `indent`. Directives stay, and so do lines inside a string, whose spaces are part of its value."""
     text = with_newlines(_trimmed(text), "\n")
     in_strings = {
         row
@@ -148,6 +165,8 @@ def _reindented(text: str, indent: str) -> str:
         if row in in_strings or line.startswith("#") or not line.strip():
             return line
         line = line.removeprefix(old) if row else line.lstrip()
-        return indent + (_leading(line).replace("    ", "\t") + line.lstrip() if "\t" in indent else line)
+        if "\t" in indent:
+            line = _leading(line).replace("    ", "\t") + line.lstrip()
+        return indent + line
 
     return "\n".join(moved(row, line) for row, line in enumerate(lines))

@@ -1,13 +1,14 @@
 """Finds the type and the method that an edit names."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tree_sitter import Node
 
 from unitycli.errors import ToolError, not_found, suggestion
-from unitycli.formats.csharp.reader import MemberKey, MemberKeys, identity, parameters_of, type_parameters_of
+from unitycli.formats.csharp.reader import MemberKey, MemberKeys, parameters_of, type_key, type_parameters_of
 from unitycli.formats.csharp.syntax import (
     Syntax,
     TypeNode,
@@ -19,12 +20,15 @@ from unitycli.formats.csharp.syntax import (
     parts,
     types_in,
 )
-from unitycli.formats.lazy_regex import lazy_regex
 
-_TYPE_ARGUMENTS = lazy_regex(r"<[^<>]*>")
+T = TypeVar("T")
+
+_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
 
 
 class Member(NamedTuple):
+    """One member of a type, and the bytes of the file that it takes up."""
+
     node: Node
     start: int  # with its attributes, also those under an `#if`
     end: int
@@ -39,7 +43,7 @@ class Member(NamedTuple):
 
     @property
     def name(self) -> str:
-        """With the interface that it implements explicitly, and its type parameters."""
+        """The name, with the interface that it implements explicitly and with its type parameters."""
         interface = "".join(map(compact, parts(self.node, "explicit_interface_specifier")))
         return interface + _generic_name(self.node)
 
@@ -62,16 +66,18 @@ class TypePart(NamedTuple):
 
 
 def type_parts(syntax: Syntax) -> list[TypePart]:
+    """Lists the file's type declarations that have a body, in the order of the text."""
     found: dict[int, tuple[TypeNode, dict[MemberKey, Member]]] = {}
-    places = MemberKeys()
+    member_keys = MemberKeys()
     for root in syntax.roots:
         for declared in types_in(root):
             if declared.node.child_by_field_name("body") is None:
                 continue
-            _, members = found.setdefault(identity(declared.node), (declared, {}))
+            _, members = found.setdefault(type_key(declared.node), (declared, {}))
             for node in members_of(declared.node):
+                key = member_keys.of(node)
                 member = Member(node, *syntax.balanced(node.start_byte, node.end_byte))
-                first = members.setdefault(key := places.of(node), member)
+                first = members.setdefault(key, member)
                 members[key] = first._replace(start=min(first.start, member.start))
     return [
         TypePart(declared.node, _full_name(declared), sorted(members.values(), key=lambda member: member.start))
@@ -79,8 +85,13 @@ def type_parts(syntax: Syntax) -> list[TypePart]:
     ]
 
 
+def _preferring(candidates: list[T], is_better: Callable[[T], bool]) -> list[T]:
+    """Narrows the candidates to the better ones, if there are any."""
+    return list(filter(is_better, candidates)) or candidates
+
+
 def find_type(syntax: Syntax, name: str) -> list[TypePart]:
-    """The declarations of the one type that `name` is the end of the full name of: `Pool`, `Game.Pool<T>`."""
+    """Returns the declarations of the one type whose full name ends in `name`, such as `Pool` or `Game.Pool<T>`."""
     if not all(map(has_balanced_braces, syntax.roots)) and (problems := syntax.problems()):
         raise ToolError(
             "tool_execution_failed",
@@ -90,8 +101,8 @@ def find_type(syntax: Syntax, name: str) -> list[TypePart]:
         )
     every = type_parts(syntax)
     matches = [part for part in every if _ends_with(part.full_name, name)]
-    matches = [part for part in matches if _ends_with(part.full_name, name, exactly=True)] or matches
-    matches = [part for part in matches if _arities(part.full_name) == _arities(name)] or matches
+    matches = _preferring(matches, lambda part: _ends_with(part.full_name, name, exactly=True))
+    matches = _preferring(matches, lambda part: _arities(part.full_name) == _arities(name))
     if not matches:
         known = list(dict.fromkeys(part.full_name for part in every))
         hint = suggestion(name, (name_of(part.node) for part in every))
@@ -103,30 +114,36 @@ def find_type(syntax: Syntax, name: str) -> list[TypePart]:
 
 
 def find_method(type_: list[TypePart], wanted: str, line: int | None) -> Member:
-    """`wanted` is a name, or a signature with or without parameter names: `Heal`, `Heal(int)`, `Get<T>(string key)`."""
+    """Returns the one method that `wanted` names and that, if `line` is given, covers that line.
+
+    `wanted` is a name, or a signature with or without parameter names: `Heal`, `Heal(int)`, `Get<T>(string key)`.
+    """
     name, has_parameters, given = wanted.strip().removesuffix(")").partition("(")
     methods = [member for part in type_ for member in part.members if member.is_method]
     named = matches = [method for method in methods if _ends_with(method.name, name)]
     if has_parameters:
-        matches = [method for method in matches if _squeezed(given) in _spellings(method.node)]
-        matches = [method for method in matches if _squeezed(given) in _spellings(method.node)[:2]] or matches
+        given = _squeezed(given)
+        exact = [method for method in named if given in _spellings(method.node, with_modifiers=True)]
+        matches = exact or [method for method in named if given in _spellings(method.node, with_modifiers=False)]
     if line is not None:
         matches = [method for method in matches if method.node.start_point[0] < line <= method.node.end_point[0] + 1]
     if has_parameters:
-        matches = [method for method in matches if _arities(method.name) == _arities(name)] or matches
+        matches = _preferring(matches, lambda method: _arities(method.name) == _arities(name))
     if len(matches) == 1:
         return _separable(matches[0], type_)
     listed = [f"{method.signature} on line {method.line}" for method in matches or named]
     if matches:
         raise several(f"'{wanted}' can mean {' or '.join(listed)}. Give its signature as the name, or `line`.", listed)
     hint = f" It has {', '.join(listed)}." if named else suggestion(name, (name_of(method.node) for method in methods))
+    where = f" on line {line}" if line else ""
     raise not_found(
-        f"{type_[0].full_name} has no method '{wanted}'{f' on line {line}' if line else ''}.{hint}",
+        f"{type_[0].full_name} has no method '{wanted}'{where}.{hint}",
         candidates=[method.signature for method in named or methods][:50],
     )
 
 
 def several(message: str, candidates: list[str]) -> ToolError:
+    """Makes the error for a name that can mean more than one thing."""
     return ToolError("duplicate_name", message, {"matchCount": len(candidates), "candidates": candidates[:50]})
 
 
@@ -166,29 +183,29 @@ def _squeezed(text: str) -> str:
 
 @lru_cache(4096)
 def _arities(name: str) -> list[tuple[str, int]]:
-    """The steps of a dotted name, each with its number of type arguments."""
+    """Splits a dotted name into its parts, each with its number of type arguments."""
     name, count = _squeezed(name).replace("+", "."), 1
     while count:
         name, count = _TYPE_ARGUMENTS.subn(
             lambda match: "`" * (match[0].count(",") + 1), re.sub("`+(?=[>,])", "", name)
         )
-    return [(step.rstrip("`"), step.count("`")) for step in name.split(".")]
+    return [(piece.rstrip("`"), piece.count("`")) for piece in name.split(".")]
 
 
 def _ends_with(full_name: str, name: str, *, exactly: bool = False) -> bool:
-    """Unless `exactly`, a step without type arguments also matches a generic one."""
+    """Compares the last parts of two names. Unless `exactly`, `Pool` also matches `Pool<T>`."""
     have, want = _arities(full_name), _arities(name)
     return len(want) <= len(have) and all(
-        step == other or (not exactly and step == (other[0], 0))
-        for step, other in zip(reversed(want), reversed(have), strict=False)
+        piece == other or (not exactly and piece == (other[0], 0))
+        for piece, other in zip(reversed(want), reversed(have), strict=False)
     )
 
 
-def _spellings(method: Node) -> list[str]:
-    """The ways to write its parameters; the first two have their modifiers."""
-    parameters = parameters_of(method)
-    return [
-        _squeezed(",".join("".join(p.modifiers) * modifiers + p.type + p.name * names for p in parameters))
-        for modifiers in (True, False)
-        for names in (True, False)
-    ]
+def _spellings(method: Node, *, with_modifiers: bool) -> tuple[str, str]:
+    """Writes a method's parameter list without spaces: once with the parameters' names, and once without."""
+    named, unnamed = [], []
+    for parameter in parameters_of(method):
+        modifiers = "".join(parameter.modifiers) if with_modifiers else ""
+        named.append(modifiers + parameter.type + parameter.name)
+        unnamed.append(modifiers + parameter.type)
+    return _squeezed(",".join(named)), _squeezed(",".join(unnamed))

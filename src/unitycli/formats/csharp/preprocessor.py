@@ -13,7 +13,7 @@ from typing import NamedTuple
 from unitycli.formats.csharp.conditions import evaluate, holds, symbols
 from unitycli.formats.lazy_regex import lazy_regex
 
-_HAS_DIRECTIVE = lazy_regex(rb"^[ \t]*#", re.MULTILINE)
+_HAS_DIRECTIVE = re.compile(rb"^[ \t]*#", re.MULTILINE)
 _DIRECTIVE = rb"^[ \t]*(?P<directive>#[ \t]*(?P<word>\w*)(?P<rest>[^\r\n]*))"
 _PLAIN = (
     rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|'(?:[^'\\\n]|\\.)*+'|\$*+(?P<raw>"{3,}+).*?(?:(?P=raw)|\Z)"""
@@ -34,6 +34,8 @@ _MOST_SEPARATE_VARIANTS = 24
 
 
 class Directive(NamedTuple):
+    """One line such as `#if DEBUG`, whose word is `if` and whose argument is `DEBUG`."""
+
     start: int
     end: int
     word: str
@@ -41,13 +43,15 @@ class Directive(NamedTuple):
 
 
 class Stretch(NamedTuple):
-    """The text up to the next conditional directive."""
+    """The text from `start` up to the next conditional directive, and the condition under which it is compiled."""
 
     start: int
     condition: str
 
 
 class Preprocessed:
+    """A file's directives: their faults, the condition at each offset, and the variants of the text that they give."""
+
     def __init__(self, code: bytes) -> None:
         self.problems: list[tuple[int, str]] = []  # offset and message
         self._stretches = [Stretch(0, "")]
@@ -91,7 +95,8 @@ class Preprocessed:
         terms = []
         for *earlier, branch in opened:
             terms += [f"!{_grouped(other.argument)}" for other in earlier]
-            terms += [] if branch.word == "else" else [branch.argument]
+            if branch.word != "else":
+                terms.append(branch.argument)
         condition = terms[0] if len(terms) == 1 else " && ".join(map(_grouped, terms))
         self._stretches.append(Stretch(directive.end, condition))
 
@@ -104,7 +109,7 @@ class Preprocessed:
         return directive
 
     def balanced(self, start: int, end: int) -> tuple[int, int]:
-        """The span, grown so that it holds all directives of an `#if` or none."""
+        """Grows a span so that it holds all directives of an `#if` or none."""
         first, last = (bisect_left(self._grouped, (offset,)) for offset in (start, end))
         for _, group_start, group_end in self._grouped[first:last]:
             start, end = min(start, group_start), max(end, group_end)
@@ -114,14 +119,15 @@ class Preprocessed:
         return self._stretches[bisect_right(self._stretches, offset, key=lambda stretch: stretch.start) - 1].condition
 
     def variants(self) -> Iterator[tuple[bytes, set[str]]]:
-        """Texts, with the conditions that hold in each, that together show all code that can be compiled.
+        """Yields texts, with the conditions that hold in each, that together show all code that can be compiled.
 
         The first is as the Editor would see the file.
         """
         conditions = list(dict.fromkeys(stretch.condition for stretch in self._stretches))
         editor = {name for name in symbols(" ".join(conditions)) if _EDITOR_SYMBOLS.fullmatch(name)}
         with_code = {condition for condition, text in self._pieces() if not text.isspace()}
-        waiting, count = [condition for condition in conditions if condition in with_code or not condition], 0
+        waiting = [condition for condition in conditions if condition in with_code or not condition]
+        count = 0
         while waiting:
             defined = _satisfying(waiting[0], editor)
             if defined is None:
@@ -148,25 +154,28 @@ def _grouped(term: str) -> str:
 
 
 def _satisfying(condition: str, defined: set[str], fixed: frozenset[str] = frozenset()) -> set[str] | None:
+    """Flips as few symbols of `defined` as it can, and no `fixed` one, to make a condition hold. None if it fails."""
     free = [name for name in symbols(condition) if name not in fixed]
     by_size = chain.from_iterable(combinations(free, size) for size in range(len(free) + 1))
     for flipped in chain(islice(by_size, _MOST_ATTEMPTS), [tuple(free)]):
-        if holds(condition, candidate := defined.symmetric_difference(flipped)):
+        candidate = defined.symmetric_difference(flipped)
+        if holds(condition, candidate):
             return candidate
     return None
 
 
 def _widened(defined: set[str], waiting: list[str]) -> set[str]:
-    """Symbols that also satisfy as many of the other waiting conditions as they can."""
+    """Changes the symbols so that they also satisfy as many of the other waiting conditions as they can."""
     fixed = frozenset(symbols(waiting[0]))
     for condition in waiting[1:]:
-        if (wider := _satisfying(condition, defined, fixed)) is not None:
+        wider = _satisfying(condition, defined, fixed)
+        if wider is not None:
             defined, fixed = wider, fixed.union(symbols(condition))
     return defined
 
 
 def _directives(code: bytes) -> Iterator[Directive]:
-    """A line that starts with `#` inside a comment or string is no directive."""
+    """Yields the file's directives. A line that starts with `#` inside a comment or string is none."""
     if not _HAS_DIRECTIVE.search(code):
         return
     position = dead_depth = 0
@@ -191,7 +200,10 @@ def _interpolation_end(code: bytes, position: int, opener: bytes) -> int:
             text = (_VERBATIM_TEXT if b"@" in inside[-1] else _INTERPOLATED_TEXT).match(code, position)
             assert text
             position = text.end() + 1
-            inside.append(b"{") if code.startswith(b"{", text.end()) else inside.pop()
+            if code.startswith(b"{", text.end()):
+                inside.append(b"{")
+            else:
+                inside.pop()
         elif match := _IN_HOLE.search(code, position):
             position = match.end()
             if match["brace"] == b"}":

@@ -1,4 +1,4 @@
-"""Edits by line and column."""
+"""Edits text by line and column."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -17,7 +17,7 @@ class RangeEdit(NamedTuple):
 
 
 def apply_ranges(text: str, edits: Sequence[RangeEdit]) -> str:
-    """All positions refer to `text` as it is given."""
+    """Returns the text with all edits made. Their positions refer to `text` as it is given, and must not overlap."""
     lines = text.split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
 

@@ -1,4 +1,4 @@
-"""Reads declarations from the trees of a file."""
+"""Reads what a file declares from its syntax trees, of which `#if` can give several."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -34,7 +34,7 @@ from unitycli.formats.csharp.syntax import (
     types_in,
 )
 
-MemberKey = tuple[int, str]
+MemberKey = tuple[int, str]  # where it ends, and its name
 
 
 def read(data: bytes) -> Declarations:
@@ -43,6 +43,7 @@ def read(data: bytes) -> Declarations:
 
 
 def declared_in(syntax: Syntax) -> tuple[TypeDeclaration, ...]:
+    """Returns the types of a parsed file that are not nested in another."""
     return _Reader(syntax).types()
 
 
@@ -65,8 +66,8 @@ def parameters_of(method: Node) -> tuple[ParameterDeclaration, ...]:
     return tuple(found)
 
 
-def identity(node: Node) -> int:
-    """The same for a type in every tree, even if `#if` chooses between headers for one body."""
+def type_key(node: Node) -> int:
+    """Returns a number that is the same for a type in every tree, even if `#if` chooses between its headers."""
     return (node.child_by_field_name("body") or node).start_byte
 
 
@@ -97,15 +98,15 @@ class _Reader:
         self._bodies: dict[int, list[Node]] = {}
         self._attribute_lists: dict[int, dict[int, Node]] = {}  # by the end of what they are on
         self._known: dict[str, Constant] = {}  # constants and enum members, by `Type.Name`
-        places = MemberKeys()
+        member_keys = MemberKeys()
         for root in syntax.roots:
             for declared in types_in(root):
-                key = identity(declared.node)
+                key = type_key(declared.node)
                 self._declared.setdefault(key, declared)
                 self._bodies.setdefault(key, []).append(declared.node)
                 members, usings = self._members.setdefault(key, {}), self._usings.setdefault(key, {})
                 for member in members_of(declared.node):
-                    members.setdefault(places.of(member), member)
+                    members.setdefault(member_keys.of(member), member)
                 for node in (declared.node, *members_of(declared.node)):
                     for group in parts(node, "attribute_list"):
                         self._attribute_lists.setdefault(node.end_byte, {})[group.start_byte] = group
@@ -122,7 +123,7 @@ class _Reader:
         for key in sorted(self._declared, reverse=True):
             outer = self._declared[key].outer
             declaration = self._type(key, tuple(reversed(inside.get(key, ()))))
-            inside.setdefault(identity(outer[-1]) if outer else None, []).append(declaration)
+            inside.setdefault(type_key(outer[-1]) if outer else None, []).append(declaration)
         return tuple(reversed(inside.get(None, ())))
 
     def _lookup(self, key: int) -> ConstantLookup:
@@ -130,8 +131,10 @@ class _Reader:
         scopes = [name_of(node) for node in (declared.node, *reversed(declared.outer))]
 
         def lookup(name: str) -> Constant:
-            names = [".".join(name.split(".")[-2:])] if "." in name else [f"{scope}.{name}" for scope in scopes]
-            return next((self._known[name] for name in names if name in self._known), None)
+            if "." in name:
+                return self._known.get(".".join(name.split(".")[-2:]))
+            qualified = (f"{scope}.{name}" for scope in scopes)
+            return next((self._known[each] for each in qualified if each in self._known), None)
 
         return lookup
 
@@ -142,7 +145,8 @@ class _Reader:
         for member in self._members[key].values():
             if member.type == "field_declaration" and "const" in modifiers_of(member):
                 for variable in parts(parts(member, "variable_declaration")[0], "variable_declarator"):
-                    if (value := evaluate(_after_equals(variable), lookup)) is not None:
+                    value = evaluate(_after_equals(variable), lookup)
+                    if value is not None:
                         self._known[f"{name_of(node)}.{name_of(variable)}"] = value
 
     def _learn_enum(self, key: int, lookup: ConstantLookup) -> None:
@@ -202,23 +206,17 @@ class _Reader:
         )
 
     def _attributes(self, node: Node, lookup: ConstantLookup) -> tuple[Attribute, ...]:
-        return tuple(
-            Attribute(
-                compact(attribute.child_by_field_name("name"))
-                .replace(":", ".")
-                .rpartition(".")[2]
-                .removesuffix("Attribute"),
-                tuple(
+        found = []
+        for _, group in sorted(self._attribute_lists.get(node.end_byte, {}).items()):
+            target = "".join(compact(each).rstrip(":") for each in parts(group, "attribute_target_specifier"))
+            for attribute in parts(group, "attribute"):
+                arguments = tuple(
                     _argument(argument, lookup)
-                    for arguments in parts(attribute, "attribute_argument_list")
-                    for argument in parts(arguments, "attribute_argument")
-                ),
-                "".join(compact(target).rstrip(":") for target in parts(group, "attribute_target_specifier")),
-                self._condition(group),
-            )
-            for _, group in sorted(self._attribute_lists.get(node.end_byte, {}).items())
-            for attribute in parts(group, "attribute")
-        )
+                    for listed in parts(attribute, "attribute_argument_list")
+                    for argument in parts(listed, "attribute_argument")
+                )
+                found.append(Attribute(_attribute_name(attribute), arguments, target, self._condition(group)))
+        return tuple(found)
 
     def _bases(self, node: Node) -> tuple[str, ...]:
         return tuple(
@@ -288,6 +286,11 @@ def _has_backing_field(node: Node) -> bool:
     if {"abstract", "extern"} & set(modifiers_of(node)):
         return False
     return any(accessor.child_by_field_name("body") is None for accessor in _accessors(node))
+
+
+def _attribute_name(attribute: Node) -> str:
+    full_name = compact(attribute.child_by_field_name("name")).replace(":", ".")
+    return full_name.rpartition(".")[2].removesuffix("Attribute")
 
 
 def _argument(node: Node, lookup: ConstantLookup) -> Argument:

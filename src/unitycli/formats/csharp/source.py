@@ -1,4 +1,4 @@
-"""A file's text, and how it was stored."""
+"""Decodes a source file, and encodes it again as it was stored."""
 
 import codecs
 from typing import NamedTuple
@@ -8,13 +8,15 @@ _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM
 
 
 class SourceText(NamedTuple):
+    """A file's text, with the byte order mark and the encoding that it was stored with."""
+
     text: str
     mark: bytes
     encoding: str
 
     @classmethod
     def decode(cls, data: bytes) -> "SourceText":
-        """A file in an old code page, which nothing names, is read one character to a byte, so that its bytes last."""
+        """Decodes a file. One in an old code page is read one character to a byte, so that its bytes last."""
         mark = next(mark for mark in _MARKS if data.startswith(mark))
         try:
             return cls(data[len(mark) :].decode(_MARKS[mark]), mark, _MARKS[mark])
@@ -26,7 +28,7 @@ class SourceText(NamedTuple):
 
 
 def newline_of(text: str) -> str:
-    """The line ending that most lines have."""
+    """Returns the line ending that most lines have."""
     return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
 
 

@@ -1,4 +1,4 @@
-"""A parsed file: its trees, one for each set of `#if` symbols, and its syntax errors."""
+"""Parses a file into its trees, one for each set of `#if` symbols, and finds its syntax errors."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -15,6 +15,8 @@ _MOST_PROBLEMS = 20
 
 
 class Problem(NamedTuple):
+    """One syntax error."""
+
     line: int
     column: int  # in UTF-16 code units, from 1, as the compiler counts
     message: str
@@ -43,7 +45,7 @@ def text_of(node: Node | None) -> str:
 
 
 def compact(node: Node | None) -> str:
-    """A type or name without white space or comments, except for a space between two words."""
+    """Returns a type or name without white space or comments, except for a space between two words."""
     text = text_of(node)
     if node is None or not any(character in text for character in " \t\n/"):
         return text
@@ -53,8 +55,10 @@ def compact(node: Node | None) -> str:
         if part.child_count and not part.is_extra:
             pending.extend(reversed(part.children))
         elif not part.is_extra:
-            apart = part.type == "identifier" and part.parent and part.parent.type == "tuple_element"
-            words.append(" " + text_of(part) if apart and words[-1] not in ("(", ",") else text_of(part))
+            is_in_tuple = part.type == "identifier" and part.parent and part.parent.type == "tuple_element"
+            if is_in_tuple and words[-1] not in ("(", ","):
+                words.append(" ")  # between an element's type and its name
+            words.append(text_of(part))
     return "".join(words)
 
 
@@ -63,15 +67,17 @@ def name_of(node: Node) -> str:
 
 
 def line_of(node: Node) -> int:
-    """That of its name, which may stand below its attributes."""
+    """Returns the line of a declaration's name, which may stand below its attributes."""
     return (node.child_by_field_name("name") or node).start_point[0] + 1
 
 
 def parts(node: Node | None, kind: str = "") -> list[Node]:
-    """Named children, of one kind if it is given; never comments."""
+    """Returns a node's named children, of one kind if that is given; never comments."""
     if node is None:
         return []
-    return [child for child in node.named_children if (child.type == kind if kind else not child.is_extra)]
+    if kind:
+        return [child for child in node.named_children if child.type == kind]
+    return [child for child in node.named_children if not child.is_extra]
 
 
 def members_of(node: Node) -> list[Node]:
@@ -81,12 +87,13 @@ def members_of(node: Node) -> list[Node]:
 def descendants(node: Node) -> Iterator[Node]:
     pending = [node]
     while pending:
-        yield (node := pending.pop())
+        node = pending.pop()
+        yield node
         pending.extend(reversed(node.children))
 
 
 def has_balanced_braces(node: Node) -> bool:
-    """If so, the parser's recovery from an error has not moved the end of a block."""
+    """Says whether every brace has its partner. If so, recovery from an error has not moved the end of a block."""
     if not node.has_error:
         return True
     braces = [part for part in descendants(node) if part.type in ("{", "}")]
@@ -94,7 +101,7 @@ def has_balanced_braces(node: Node) -> bool:
 
 
 def types_in(root: Node) -> Iterator[TypeNode]:
-    """Every type of a tree, in the order of the text."""
+    """Yields every type of a tree, in the order of the text."""
     pending = [TypeNode(root, "", (), ())]
     while pending:
         declared = pending.pop()
@@ -116,7 +123,7 @@ def types_in(root: Node) -> Iterator[TypeNode]:
 
 
 class Syntax:
-    """Offsets count the bytes of `code`, which is the text as UTF-8."""
+    """A parsed file. Offsets count the bytes of `code`, which is the text as UTF-8."""
 
     def __init__(self, text: str) -> None:
         self.code = text.encode()
@@ -127,16 +134,20 @@ class Syntax:
 
     @property
     def roots(self) -> list[Node]:
-        """The trees without errors come first."""
+        """The root of each tree. Those without errors come first."""
         return sorted((root for root, _ in self._variants), key=lambda root: root.has_error)
 
     def position(self, offset: int) -> tuple[int, int]:
+        """Returns the line and column of an offset, as the compiler counts them."""
         start = self.code.rfind(b"\n", 0, offset) + 1
         before = self.code[start:offset].decode(errors="replace")
         return self.code.count(b"\n", 0, start) + 1, len(before.encode("utf-16-le")) // 2 + 1
 
     def problems(self, most: int | None = _MOST_PROBLEMS) -> list[Problem]:
-        """Code is sound if it parses under some set of symbols: not every set need be one that a build uses."""
+        """Lists the first syntax errors.
+
+        Code is sound if it parses under some set of symbols: not every set need be one that a build uses.
+        """
         faults = [
             (dict(_errors(root) if root.has_error else _misplaced(root)), active) for root, active in self._variants
         ]
@@ -158,7 +169,8 @@ def _errors(root: Node) -> Iterator[tuple[int, str]]:
         elif node.is_error and (unclosed := _unclosed_brace(node)):
             yield unclosed.start_byte, "'{' is never closed"
         elif node.has_error and not faulty:
-            yield node.start_byte, f"cannot parse '{text_of(node).strip().partition(chr(10))[0][:40].strip()}'"
+            first_line = text_of(node).strip().partition("\n")[0]
+            yield node.start_byte, f"cannot parse '{first_line[:40].strip()}'"
         pending.extend(faulty)
 
 
@@ -173,9 +185,9 @@ def _unclosed_brace(error: Node) -> Node | None:
 
 
 def _misplaced(root: Node) -> Iterator[tuple[int, str]]:
-    """The grammar takes top-level statements and members; a library, which every Unity script is, may have neither.
+    """Finds statements and members outside any type, which is what one `}` too many leaves behind.
 
-    They are what one `}` too many leaves behind.
+    The grammar takes them, but a library, which every Unity script is, may have neither.
     """
     pending = parts(root)
     while pending:

@@ -1,4 +1,8 @@
-"""Reads and edits Unity's text files, and keeps every byte that an edit does not touch."""
+"""Reads and edits Unity's text files, and keeps every byte that an edit does not touch.
+
+A `UnityFile` is a sequence of `Document`s, one for each object. Other packages import only from this module and from
+`managed_references`.
+"""
 
 from unitycli.formats.unityyaml import managed_references
 from unitycli.formats.unityyaml.document import Document, Occurrence

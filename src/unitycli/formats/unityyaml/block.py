@@ -19,8 +19,9 @@ KEY = (
     r"""(?![ \t'"{\[#]|-[ \r\n])(?:[^:\n]++|:(?![ \r\n]))*+"""
     r"""|'(?:[^'\n]++|'')*+'|"(?:[^"\\\n]++|\\.)*+\""""
 )
+# Inside `_ENTRY`: more indentation than the entry's key has, or its dash if it has no key.
 _DEEPER = r"\1(?(2)(?(4)  )) "
-_ENTRY = lazy_regex(
+_ENTRY = re.compile(
     # The indent, a dash, a key and its colon; then one of four kinds of value.
     rf"\n( *+)(-(?: |(?=\n)))?+(?:({KEY})(:)(?: ++|(?=\n)))?+(?:"
     rf"{REFERENCE}(?=\n)"
@@ -35,11 +36,16 @@ _new = tuple.__new__
 
 
 def read_block(text: str, depth: int = 0) -> Any:
-    """`text` starts and ends with a line break, and has LF line ends. Nothing at all reads as an empty string."""
+    """Parses a block of text into dicts, lists, strings and references. No text at all reads as an empty string.
+
+    `text` starts and ends with a line break, and has LF line ends. Most of the time of reading a project is spent in
+    this loop, which is why it is one function.
+    """
     root: list[Any] = [""]
     # `holder[slot]` is an entry that has had no value yet, and so may get the lines that follow.
     holder: Any = root
     slot: PropertyStep = 0
+    # The open collection and its column, and those of the collections around it.
     current: Any = root
     level = -1
     outer: list[tuple[int, Any]] = []
@@ -59,6 +65,7 @@ def read_block(text: str, depth: int = 0) -> Any:
             else:
                 value = read_inline(rest.lstrip(" "))
 
+            # A blank line, a comment, or a value on the line below its key.
             if not (dash or colon):
                 if value is not None:
                     if holder is None or column <= level or rest.startswith("\t"):
@@ -66,6 +73,7 @@ def read_block(text: str, depth: int = 0) -> Any:
                     holder[slot], holder = value, None
                 continue
 
+            # Open a collection below the entry that waits for a value, or close those that have ended.
             if holder is not None and (column > level or (dash and column == level and type(current) is dict)):
                 outer.append((level, current))
                 holder[slot] = current = [] if dash else {}
@@ -78,6 +86,7 @@ def read_block(text: str, depth: int = 0) -> Any:
                 if level != column or (dash and type(current) is dict):
                     raise Malformed("the indentation does not match the lines above")
 
+            # Add the item or the key.
             if not colon:
                 holder, slot = current, len(current)
                 current.append("")
@@ -112,36 +121,43 @@ def _read_nested(text: str, depth: int) -> Any:
 
 
 def scan_block(text: str, needle: str, path: PropertyPath = ()) -> Iterator[tuple[PropertyPath, str | Reference, int]]:
-    """The scalars and references of the entries whose text holds `needle`, with path and lines down from the top."""
-    # One level for each open collection: its column, the step into it, and whether it is a sequence.
-    levels: list[tuple[int, PropertyStep, bool]] = []
+    """Yields the scalars and references of the entries whose text holds `needle`, without building the others.
+
+    Each comes with its path, and with the number of lines from the top down to it.
+    """
+    # For each open collection: its column, and the key or index of its current entry.
+    levels: list[tuple[int, PropertyStep]] = []
     line = counted = 0
     wanted, entries = -1, _ENTRY.finditer(text)
     while entry := next(entries, None):
         start = entry.start()
-        if start > wanted and (wanted := text.find(needle, start)) < 0:
-            return
+        if start > wanted:
+            wanted = text.find(needle, start)
+            if wanted < 0:
+                return
         indent, dash, key, colon, file_id, guid, kind, digits, rest = entry.groups()
         column = len(indent)
         if dash:
             while levels and levels[-1][0] > column:
                 levels.pop()
-            following = levels and levels[-1][0] == column and levels[-1][2]
-            levels.append((column, int(levels.pop()[1]) + 1 if following else 0, True))
+            index = 0
+            if levels and levels[-1][0] == column and isinstance(levels[-1][1], int):
+                index = int(levels.pop()[1]) + 1
             if wanted - start > _LEAP and (last := _last_item(text, start, wanted, indent)) > start:
-                levels[-1] = (column, int(levels[-1][1]) + text.count(f"\n{indent}- ", start + 1, last), True)
+                levels.append((column, index + text.count(f"\n{indent}- ", start + 1, last)))
                 entries = _ENTRY.finditer(text, last)
                 continue
+            levels.append((column, index))
             column += 2
         if colon:
             while levels and levels[-1][0] >= column:
                 levels.pop()
-            levels.append((column, key, False))
+            levels.append((column, key))
         if not (file_id or digits or rest) or needle not in entry[0]:
             continue
         line += text.count("\n", counted, start)
         counted = start
-        here = (*path, *(read_key(step) if isinstance(step, str) else step for _, step, _ in levels))
+        here = (*path, *(read_key(step) if isinstance(step, str) else step for _, step in levels))
         if file_id:
             yield here, Reference(int(file_id), guid or "", int(kind or 0)), line
         elif rest and dash and not colon and _STARTS_BLOCK.match(rest + "\n"):
@@ -155,6 +171,6 @@ def scan_block(text: str, needle: str, path: PropertyPath = ()) -> Iterator[tupl
 
 
 def _last_item(text: str, start: int, stop: int, indent: str) -> int:
-    """Where the last item before `stop` begins, of the list that has an item at `start`. Any odd line ends the list."""
+    """Finds the last item before `stop` of the list that has an item at `start`. Any odd line ends the list."""
     other = re.compile(f"\n(?!{indent}[ -] )").search(text, start + 1, stop)
     return text.rfind(f"\n{indent}- ", start, other.start() if other else stop)

@@ -1,4 +1,4 @@
-"""One object of a Unity file: read when needed, edited by splicing."""
+"""One object of a Unity file. It is parsed when it is needed, and an edit replaces only the text that changes."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -15,13 +15,22 @@ from unitycli.formats.unityyaml.inline import REFERENCE
 from unitycli.formats.unityyaml.paths import format_property_path
 from unitycli.formats.unityyaml.spans import Span, around, entries, entry_rest, locate, read_span
 from unitycli.formats.unityyaml.splice import Splicer, TextSplice, folded
-from unitycli.formats.unityyaml.store import Store
-from unitycli.formats.unityyaml.values import ABSENT, FlowMap, PropertyPath, Reference, Repeated, Writable, value_at
+from unitycli.formats.unityyaml.store import DocumentStore
+from unitycli.formats.unityyaml.values import (
+    ABSENT,
+    FlowMap,
+    PropertyPath,
+    PropertyStep,
+    Reference,
+    Repeated,
+    Writable,
+    value_at,
+)
 
 # The class id of the one document of a `.meta` file, which has neither marker nor type name.
 META = -1
 
-_TYPE_LINE = lazy_regex(rb"[^\n]*+\n(\w[^:\n]*+):(?= *+\r?\n| \{\})")
+_TYPE_LINE = re.compile(rb"[^\n]*+\n(\w[^:\n]*+):(?= *+\r?\n| \{\})")
 _USUAL_LAYOUT = lazy_regex(rb"[^\n]*+\n\w++:\r?\n  \w")
 _ENDS_HERE = r"\r?\n(?:  \w|\Z)"
 _SIMPLE_VALUE = lazy_regex(rf" (?:{REFERENCE}|(\w(?:[\w ().-]*[\w)])?|\[\]|)){_ENDS_HERE}".encode())
@@ -29,45 +38,56 @@ _LOCAL_REFERENCES = lazy_regex(rf"((?:\r?\n  - (?:component: )?\{{fileID: -?[0-9
 _NUMBERS = lazy_regex(rf" \{{([a-z]: [\w.+-]++(?:, [a-z]: [\w.+-]++)*+)\}}{_ENDS_HERE}".encode())
 _FIELD_REST = lazy_regex(entry_rest(2, True).pattern.encode())
 _INTEGERS = lazy_regex(rb"-?[0-9]+")
+# Makes a NamedTuple without the cost of its Python constructor.
 _new = tuple.__new__
 
 
 class Occurrence(NamedTuple):
+    """A value that a search has found in a document, and where it stands."""
+
     path: PropertyPath
     value: Any  # a Reference or a string
     line: int
 
 
+class _ListEnd(NamedTuple):
+    """Where the next item of a list goes."""
+
+    column: int
+    bytes_after: int  # up to the end of the document
+
+
 @lru_cache(maxsize=1024)
 def _field_start(name: str) -> bytes:
-    """Empty for a name that may be written in quotes."""
+    """Returns the bytes with which a top-level field starts; none for a name that may be written in quotes."""
     return f"\n  {name}:".encode() if re.fullmatch(r"[\w<]([\w <>]*\w)?", name, re.ASCII) else b""
 
 
 class Document:
-    """Paths start below the type name: `("m_LocalPosition", "x")`. A lone key may be given as a string.
+    """One object of a file, whose fields can be read and edited.
 
-    What the readers return may be shared with later calls, and `append` grows a list in place: do not change it.
+    Paths start below the type name: `("m_LocalPosition", "x")`. A lone key may be given as a string. What the readers
+    return may be shared with later calls, and `append` grows a list in place: do not change it.
     """
 
-    __slots__ = ("_data", "_store", "_tails", "class_id", "file_id", "slot", "stripped")
+    __slots__ = ("_data", "_list_ends", "_store", "class_id", "file_id", "slot", "stripped")
 
-    def __init__(self, store: Store, slot: int, class_id: int, file_id: int, stripped: bool) -> None:
+    def __init__(self, store: DocumentStore, slot: int, class_id: int, file_id: int, stripped: bool) -> None:
         self._store = store
         self.slot = slot
         self.class_id = class_id
         self.file_id = file_id
         self.stripped = stripped
         self._data: dict[str, Any] | None = None
-        # For each list that was just appended to: its column, and how many bytes follow it. None until the first edit.
-        self._tails: dict[PropertyPath, tuple[int, int]] | None = None
+        # Of each list that was just appended to. None until the first edit, which checks the syntax.
+        self._list_ends: dict[PropertyPath, _ListEnd] | None = None
 
     def __repr__(self) -> str:
         return f"<Document !u!{self.class_id} &{self.file_id}{' stripped' if self.stripped else ''}>"
 
     @property
     def raw(self) -> bytes:
-        """From its marker to its last line break."""
+        """The document's bytes, from its marker to its last line break."""
         return bytes(self._store.chunks[self.slot])
 
     @property
@@ -86,12 +106,15 @@ class Document:
         return self._data
 
     def read(self) -> dict[str, Any]:
-        """All fields, parsed afresh and not kept: the caller may change them."""
+        """Parses all fields afresh and does not keep them, so the caller may change them."""
         body, lines_above = self._body()
         try:
-            fields = read_block(body) if self.class_id == META else read_block("\n_:" + body)
-            if self.class_id != META:
-                fields = fields["_"] if len(fields) == 1 else None
+            if self.class_id == META:
+                fields = read_block(body)
+            else:
+                # `_` stands in for the type name. Nothing may stand beside it.
+                top = read_block("\n_:" + body)
+                fields = top["_"] if len(top) == 1 else None
             if fields != "" and not isinstance(fields, dict):
                 raise Malformed("the fields of an object were expected")
         except Malformed as fault:
@@ -99,7 +122,10 @@ class Document:
         return fields or {}
 
     def field(self, name: str, default: Any = None) -> Any:
-        """One top-level field, without parsing the others."""
+        """Returns one top-level field, or `default`, without parsing the others.
+
+        The usual forms of a value each have a fast path. In any doubt the whole document is parsed.
+        """
         start = _field_start(name)
         if self._data is not None or self.class_id == META or not start:
             return self.data.get(name, default)
@@ -108,21 +134,27 @@ class Document:
         if at < 0:
             is_quoted_or_spaced = name.encode() in raw and (b"\n  '" in raw or start[:-1] + b" " in raw)
             may_be_spelt_otherwise = is_quoted_or_spaced or (b'"' in raw and b'\n  "' in raw)
-            return default if _USUAL_LAYOUT.match(raw) and not may_be_spelt_otherwise else self.data.get(name, default)
+            if _USUAL_LAYOUT.match(raw) and not may_be_spelt_otherwise:
+                return default
+            return self.data.get(name, default)
         at += len(start)
         if simple := _SIMPLE_VALUE.match(raw, at):
             file_id, guid, kind, text = simple.groups()
             if file_id is None:
                 return [] if text == b"[]" else text.decode()
-            return _new(Reference, (int(file_id), intern(guid.decode()), int(kind)) if guid else (int(file_id), "", 0))
+            if guid:
+                return _new(Reference, (int(file_id), intern(guid.decode()), int(kind)))
+            return _new(Reference, (int(file_id), "", 0))
         if numbers := _NUMBERS.match(raw, at):
             words = numbers[1].decode().replace(":", ",").split(", ")
             return FlowMap(zip(words[::2], words[1::2], strict=True))
         if listed := _LOCAL_REFERENCES.match(raw, at):
             references = [_new(Reference, (int(file_id), "", 0)) for file_id in _INTEGERS.findall(listed[1])]
             labelled = listed[1].count(b"component")
-            if labelled in (0, len(references)):
-                return [{"component": reference} for reference in references] if labelled else references
+            if not labelled:
+                return references
+            if labelled == len(references):
+                return [{"component": reference} for reference in references]
         rest = _FIELD_REST.match(raw, at)
         try:
             if rest and raw.find(start, at) < 0:
@@ -132,6 +164,7 @@ class Document:
         return self.data.get(name, default)
 
     def get(self, path: PropertyPath | str, default: Any = None) -> Any:
+        """Returns the value at `path`, or `default`. Only the top-level field that holds it is parsed."""
         path = _as_path(path)
         if not path or not isinstance(path[0], str):
             return value_at(self.data, path, default)
@@ -139,12 +172,13 @@ class Document:
         return default if top is ABSENT else value_at(top, path[1:], default)
 
     def line_of(self, path: PropertyPath | str) -> int:
-        """The line of the entry at `path`, or of the nearest one above it that exists."""
+        """Returns the line of the entry at `path`, or of the nearest one above it that exists."""
         text, root = self._text()
-        return self.line + text.count("\n", 0, locate(text, root, _as_path(path))[0][-1].start)
+        trail, _ = locate(text, root, _as_path(path))
+        return self.line + text.count("\n", 0, trail[-1].start)
 
     def find(self, text: str) -> Iterator[Occurrence]:
-        """The scalars and references of every entry whose source holds `text`."""
+        """Yields the scalars and references of every entry whose source holds `text`."""
         if text.encode() not in self._store.chunks[self.slot]:
             return
         body, lines_above = self._body()
@@ -162,10 +196,12 @@ class Document:
             self.read()  # Reports the fault with its line.
 
     def references(self, guid: str = "") -> Iterator[Occurrence]:
-        """Every reference that is not null or, given `guid`, those into that asset."""
+        """Yields every reference that is not null or, given `guid`, those into that asset."""
         for found in self.find(guid or "fileID"):
-            if isinstance(found.value, Reference) and (found.value.guid == guid if guid else found.value.file_id):
-                yield found
+            if isinstance(found.value, Reference):
+                is_wanted = found.value.guid == guid if guid else found.value.file_id != 0
+                if is_wanted:
+                    yield found
 
     def set(self, path: PropertyPath | str, value: Writable) -> bool:
         """Replaces an existing value, and says whether that changed anything."""
@@ -190,13 +226,16 @@ class Document:
                 raise self._absent(path)
             if step in steps:
                 raise ToolError("already_exists", f"'{format_property_path(path)}' exists in {self._label()}.")
-            return steps.index(after) + 1 if after in steps else steps.index(before) if before in steps else len(steps)
+            if after in steps:
+                return steps.index(after) + 1
+            return steps.index(before) if before in steps else len(steps)
 
         def inserted(old: Any) -> Any:
-            old = old if old != "" else [] if isinstance(step, int) else {}
+            if old == "":
+                old = [] if isinstance(step, int) else {}
             if not isinstance(old, dict | list):
                 raise self._absent(path)
-            at = position(list(old if isinstance(old, dict) else range(len(old))), isinstance(old, list))
+            at = position(_steps_in(old), isinstance(old, list))
             if isinstance(old, list):
                 return type(old)([*old[:at], new, *old[at:]])
             pairs = list(old.items())
@@ -214,26 +253,29 @@ class Document:
         items = value_at(self.data, path, ABSENT)
         if not isinstance(items, list) and items != "":
             raise self._absent((*path, 0))
-        if not self._tails or path not in self._tails:
+        if not self._list_ends or path not in self._list_ends:
             splicer, span, rest = self._open(path)
             first = None if rest else next(entries(splicer.text, span), None)
             if first is None:
                 self.insert((*path, len(items)), new)
                 return
-            self._tails = {**(self._tails or {}), path: (first.column, len(splicer.text[span.end :].encode()))}
-        store, (column, following) = self._store, self._tails[path]
+            end = _ListEnd(first.column, len(splicer.text[span.end :].encode()))
+            self._list_ends = {**(self._list_ends or {}), path: end}
+        store = self._store
+        column, following = self._list_ends[path]
         text = "\n" + " " * column + folded(lambda fold: emit_entries([new], column, fold), store.folds_maps)
         added = text.replace("\n", store.newline).encode()
         chunk = store.chunks[self.slot]
-        chunk = chunk if isinstance(chunk, bytearray) else bytearray(chunk)
+        if not isinstance(chunk, bytearray):
+            chunk = bytearray(chunk)
         chunk[len(chunk) - following : len(chunk) - following] = added
         store.put(self.slot, chunk)
         items.append(new)
-        self._tails = {
-            other: (indent, count + len(added) if count > following else count)
-            for other, (indent, count) in self._tails.items()
-            if count != following or other == path
-        }
+        for other, end in list(self._list_ends.items()):
+            if end.bytes_after > following:
+                self._list_ends[other] = _ListEnd(end.column, end.bytes_after + len(added))
+            elif end.bytes_after == following and other != path:
+                del self._list_ends[other]  # One list lies in the other, so its end must be looked up again.
 
     def remove(self, path: PropertyPath | str) -> None:
         """Removes a key or an item."""
@@ -251,7 +293,7 @@ class Document:
                 raise self._absent((*path, step))
 
         def without(old: Any) -> Any:
-            require(old if isinstance(old, dict) else range(len(old)) if isinstance(old, list) else ())
+            require(_steps_in(old))
             if isinstance(old, dict):
                 return type(old)(pair for pair in old.items() if pair[0] not in doomed)
             return type(old)(item for at, item in enumerate(old) if at not in doomed)
@@ -271,7 +313,8 @@ class Document:
             nonlocal count
             if isinstance(value, Reference):
                 new = value if value.is_null else change(value)
-                count += new != value
+                if new != value:
+                    count += 1
                 return new
             if isinstance(value, dict):
                 return type(value)((key, mapped(member)) for key, member in value.items())
@@ -280,7 +323,7 @@ class Document:
         old = self._data or self.read()
         new = mapped(old)
         if count:
-            self._tails = {}
+            self._list_ends = {}
             splicer, root, _ = self._open(())
             self._commit(splicer, splicer.replace(root, old, new))
         return count
@@ -288,16 +331,18 @@ class Document:
     def _change(
         self, splicer: Splicer, span: Span, rest: PropertyPath, path: PropertyPath, change: Callable[[Any], Any]
     ) -> list[TextSplice]:
+        """Plans the splices that apply `change` to the part of an entry's value that `rest` leads to."""
         old = read_span(splicer.text, span)
         if value_at(old, rest, ABSENT) is ABSENT:
             raise self._absent(path)
         return splicer.replace(span, old, _changed(old, rest, change))
 
     def _open(self, path: PropertyPath) -> tuple[Splicer, Span, PropertyPath]:
-        if self._tails is None:
+        """Starts an edit. Returns the deepest block entry on the way to `path`, and the steps that lie beyond it."""
+        if self._list_ends is None:
             if self._data is None:
                 self.read()  # Text that does not parse is not edited.
-            self._tails = {}
+            self._list_ends = {}
         text, root = self._text()
         trail, rest = locate(text, root, path)
         return Splicer(text, self._store.folds_maps), trail[-1], rest
@@ -305,7 +350,7 @@ class Document:
     def _commit(self, splicer: Splicer, splices: list[TextSplice]) -> bool:
         if splices:
             self._store.put(self.slot, splicer.apply(splices, self._store.newline).encode())
-            self._data, self._tails = None, {}
+            self._data, self._list_ends = None, {}
         return bool(splices)
 
     def _type_line(self) -> re.Match[bytes]:
@@ -318,13 +363,14 @@ class Document:
         return match
 
     def _body(self) -> tuple[str, int]:
-        """The text after the type name with LF line ends, and the number of lines above where it starts."""
+        """Returns the text after the type name with LF line ends, and the number of lines above where it starts."""
         chunk = self._store.chunks[self.slot]
         if self.class_id == META:
             return "\n" + chunk.decode().replace("\r\n", "\n"), 0
         return chunk[self._type_line().end() :].decode().replace("\r\n", "\n"), 1
 
     def _text(self) -> tuple[str, Span]:
+        """Returns the document's text, and the entry that holds all its fields."""
         text = self._store.chunks[self.slot].decode()
         end = len(text.rstrip("\r\n"))
         if self.class_id == META:
@@ -348,8 +394,15 @@ def _as_path(path: PropertyPath | str) -> PropertyPath:
     return (path,) if isinstance(path, str) else tuple(path)
 
 
+def _steps_in(value: Any) -> list[PropertyStep]:
+    """Returns the keys of a mapping or the indices of a list. A scalar has none."""
+    if isinstance(value, dict):
+        return list(value)
+    return list(range(len(value))) if isinstance(value, list) else []
+
+
 def _changed(value: Any, path: PropertyPath, change: Callable[[Any], Any]) -> Any:
-    """A copy of `value` with `change` applied to the part at `path`."""
+    """Returns a copy of `value` with `change` applied to the part at `path`."""
     if not path:
         new = change(value)
         return Repeated(new) if isinstance(value, Repeated) and isinstance(new, list) else new

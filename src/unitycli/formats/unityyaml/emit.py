@@ -30,13 +30,14 @@ _BREAKABLE = lazy_regex(r"((?<=[^ \n]) (?=[^ \n])|\n+)")
 
 
 def scalar_text(value: str | bool | int | float) -> str:
-    """The text that reading the written value gives back."""
+    """Returns the text that reading the written value gives back."""
     if isinstance(value, str):
         return value
     return format_float(value) if isinstance(value, float) else str(int(value))
 
 
 def quote(text: str, *, in_flow: bool = False) -> str:
+    """Puts text in quotes if it needs them. `in_flow` says that it stands between braces or brackets."""
     if type(text) is str and _WORD.fullmatch(text):
         return text
     if _NEEDS_DOUBLE.search(text) or (in_flow and "\n" in text):
@@ -47,13 +48,17 @@ def quote(text: str, *, in_flow: bool = False) -> str:
 
 
 def _escaped(match: re.Match[str]) -> str:
-    code = ord(match[0])
-    return _ESCAPE_OF.get(match[0]) or (
-        f"\\x{code:02X}" if code <= 0xFF else f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
-    )
+    character = match[0]
+    if character in _ESCAPE_OF:
+        return _ESCAPE_OF[character]
+    code = ord(character)
+    if code <= 0xFF:
+        return f"\\x{code:02X}"
+    return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
 
 
 def _fold_scalar(text: str, column: int, indent: int) -> str:
+    """Breaks a scalar that starts at `column` at the first space past `WIDTH`, and at its own line breaks."""
     if "\n" not in text and column + len(text) < WIDTH:
         return text
     pieces = _BREAKABLE.split(text)
@@ -119,7 +124,7 @@ def _is_flow(value: Mapping[str, Any]) -> bool:
 def emit_value(
     value: Writable, column: int, indent: int, fold_maps: bool, *, item: bool = False, depth: int = 0
 ) -> str:
-    """What follows the colon or dash that ends at `column`, for a key or dash that starts at `indent`."""
+    """Writes what follows the colon or dash that ends at `column`, for a key or dash that starts at `indent`."""
     if type(value) is int or (type(value) is str and _WORD.fullmatch(value)):
         return f" {value}"
     if type(value) is Reference and not value.guid:
@@ -141,12 +146,15 @@ def emit_value(
         return text + "}"
     if not value:
         return " []"
-    inner = indent + 2 if item or _is_map(value) else indent
-    return (" " if item else "\n" + " " * inner) + emit_entries(value, inner, fold_maps, depth + 1)
+    if item:
+        return " " + emit_entries(value, indent + 2, fold_maps, depth + 1)
+    # Unity does not indent a list below its key.
+    inner = indent + 2 if _is_map(value) else indent
+    return "\n" + " " * inner + emit_entries(value, inner, fold_maps, depth + 1)
 
 
 def emit_entries(value: Mapping[str, Any] | Sequence[Any], indent: int, fold_maps: bool, depth: int = 0) -> str:
-    """The entries of a block collection at `indent`, from the first key or dash to the end of the last value."""
+    """Writes a block collection at `indent`, from its first key or dash to the end of its last value."""
     if _is_map(value):
         entries = []
         for key, member in value.items():
@@ -178,7 +186,7 @@ def _usual_map_entry(key: str, items: tuple[tuple[str, str], ...], indent: int, 
 
 
 def as_read(value: Writable, depth: int = 0) -> Any:
-    """`value` as reading it back would give it."""
+    """Returns what reading `value` would give after it was written: its numbers and bools become text."""
     _check(value, depth)
     if isinstance(value, Reference):
         return value

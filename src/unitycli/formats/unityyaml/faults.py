@@ -1,4 +1,4 @@
-"""Why a file cannot be read, and the limits on what is read."""
+"""The errors that say why a file cannot be read, and the limits on what is read."""
 
 from unitycli.errors import ToolError
 
@@ -19,7 +19,10 @@ _WAYS_OUT = {
 
 
 class UnreadableAsset(ToolError):
-    """`reason` is one of the keys of `_WAYS_OUT`; `line` and `column` count from 1."""
+    """Says why a file cannot be read, and what to do about it.
+
+    `reason` is one of the keys of `_WAYS_OUT`. `line` and `column` count from 1.
+    """
 
     def __init__(self, name: str, reason: str, cause: str, line: int | None = None, column: int | None = None) -> None:
         where = f" at line {line}" if line else ""
@@ -34,7 +37,7 @@ class UnreadableAsset(ToolError):
 
 
 class Malformed(Exception):
-    """Raised by the parsers, which know only their piece of text. A document turns it into `UnreadableAsset`."""
+    """A fault that a parser finds in its piece of text. A document turns it into `UnreadableAsset`, with its line."""
 
     def __init__(self, cause: str, reason: str = "syntax") -> None:
         super().__init__(cause)

@@ -1,22 +1,22 @@
 """A Unity text file as a sequence of documents. Parsing finds their markers and nothing else."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, Self, TypeAlias
 
 from unitycli.errors import ToolError, not_found
-from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml.document import META, Document
 from unitycli.formats.unityyaml.emit import emit_entries
 from unitycli.formats.unityyaml.envelope import HEADER, check_text, is_unity_yaml, line_at
 from unitycli.formats.unityyaml.faults import UnreadableAsset
 from unitycli.formats.unityyaml.rope import Rope
 from unitycli.formats.unityyaml.splice import folded
-from unitycli.formats.unityyaml.store import Store
+from unitycli.formats.unityyaml.store import DocumentStore
 from unitycli.formats.unityyaml.truncation import why_truncated
 from unitycli.formats.unityyaml.values import Reference
 
-_MARKER = lazy_regex(rb"\n---(?: !u!([0-9]{1,10}) &(-?[0-9]{1,20})( stripped)?(?= *+\r?\n))?")
+_MARKER = re.compile(rb"\n---(?: !u!([0-9]{1,10}) &(-?[0-9]{1,20})( stripped)?(?= *+\r?\n))?")
 
 # Where a new document goes: "sorted" by fileID as in scenes, at the "start" or "end", or right after the given one.
 InsertionPoint: TypeAlias = Document | Literal["sorted", "start", "end"]
@@ -25,7 +25,7 @@ InsertionPoint: TypeAlias = Document | Literal["sorted", "start", "end"]
 class UnityFile:
     """A scene, prefab or asset. Iterating gives its documents in order; indexing takes a fileID."""
 
-    def __init__(self, store: Store, documents: list[Document], added_newline: bytes) -> None:
+    def __init__(self, store: DocumentStore, documents: list[Document], added_newline: bytes) -> None:
         self._store = store
         self._slots = documents
         self._by_id = {document.file_id: document for document in documents}
@@ -34,7 +34,11 @@ class UnityFile:
 
     @classmethod
     def parse(cls, data: bytes, name: str = "file", *, fold_maps: bool = False) -> Self:
-        """`name` is for messages. `fold_maps` is the style for long new references if the file shows none."""
+        """Splits a file into its documents, or raises `UnreadableAsset`.
+
+        `name` is for messages. `fold_maps` says whether to break long new references over two lines, if the file itself
+        does not show its style.
+        """
         check_text(data, name)
         if not is_unity_yaml(data[:16]):
             if HEADER.startswith(data):
@@ -43,9 +47,9 @@ class UnityFile:
         if b"\r---" in data[:64]:
             raise UnreadableAsset(name, "encoding", "its lines end in CR alone", 1)
         newline = _newline_of(data)
-        added = b"" if data.endswith(b"\n") else newline.encode()
+        added = _missing_line_end(data)
         data += added
-        store = Store(name, newline, fold_maps)
+        store = DocumentStore(name, newline, fold_maps)
         documents: list[Document] = []
         starts: list[int] = []
         for slot, marker in enumerate(_MARKER.finditer(data)):
@@ -68,17 +72,17 @@ class UnityFile:
 
     @classmethod
     def parse_meta(cls, data: bytes, name: str = "file") -> Self:
-        """A `.meta` file, whose fields are those of the one document, `main`."""
+        """Parses a `.meta` file. Its fields are those of its one document, `main`."""
         check_text(data, name)
-        newline = _newline_of(data)
-        added = b"" if data.endswith(b"\n") else newline.encode()
-        store = Store(name, newline, False)
+        added = _missing_line_end(data)
+        store = DocumentStore(name, _newline_of(data), False)
         store.fill(data + added, [len(BOM_UTF8) if data.startswith(BOM_UTF8) else 0])
         return cls(store, [Document(store, 0, META, 0, False)], added)
 
     @classmethod
     def new(cls, name: str = "file", *, newline: str = "\n", fold_maps: bool = False) -> Self:
-        store = Store(name, newline, fold_maps)
+        """Makes a file that has Unity's header and no documents."""
+        store = DocumentStore(name, newline, fold_maps)
         store.fill(HEADER.replace(b"\n", newline.encode()), [])
         return cls(store, [], b"")
 
@@ -92,12 +96,12 @@ class UnityFile:
 
     @property
     def revision(self) -> int:
-        """0 as parsed; grows with every edit."""
+        """A number that is 0 after parsing, and grows with every edit."""
         return self._store.revision
 
     @property
     def documents(self) -> list[Document]:
-        """In file order. Adding or removing a document makes a new list, so this one is safe to loop over."""
+        """The documents in file order. Adding or removing one makes a new list, so this one is safe to loop over."""
         if self._listed is None:
             self._listed = [self._slots[slot] for slot in self._store.order()]
         return self._listed
@@ -126,8 +130,11 @@ class UnityFile:
         return self._by_id.get(file_id)
 
     def to_rope(self) -> Rope:
-        *pieces, last = self._store.pieces()
-        return Rope([*pieces, bytes(last).removesuffix(self._added_newline) if self._added_newline else last])
+        """Returns the file's bytes in pieces. Those that no edit touched are the same objects as last time."""
+        pieces = list(self._store.pieces())
+        if self._added_newline:
+            pieces[-1] = pieces[-1].removesuffix(self._added_newline)
+        return Rope(pieces)
 
     def to_bytes(self) -> bytes:
         return bytes(self.to_rope())
@@ -142,6 +149,10 @@ class UnityFile:
         stripped: bool = False,
         position: InsertionPoint = "sorted",
     ) -> Document:
+        """Adds a document with these fields, in the file's own style.
+
+        Raises `already_exists` if the fileID is taken.
+        """
         body = folded(lambda fold: emit_entries({type_name: dict(fields)}, 0, fold), self._store.folds_maps)
         return self._insert(class_id, file_id, stripped, f"{body}\n".encode(), position)
 
@@ -170,8 +181,10 @@ class UnityFile:
             slot = self._store.add_sorted(chunk, file_id, lambda slot: self._slots[slot].file_id)
         elif isinstance(position, Document):
             slot = self._store.add_after(chunk, self[position.file_id].slot)
+        elif position == "start":
+            slot = self._store.add_first(chunk)
         else:
-            slot = self._store.add_first(chunk) if position == "start" else self._store.add_last(chunk)
+            slot = self._store.add_last(chunk)
         document = self._by_id[file_id] = Document(self._store, slot, class_id, file_id, stripped)
         self._slots.append(document)
         self._listed = None
@@ -179,4 +192,10 @@ class UnityFile:
 
 
 def _newline_of(data: bytes) -> str:
+    """Returns the line end of the first line."""
     return "\r\n" if data.endswith(b"\r", 0, max(data.find(b"\n"), 0)) else "\n"
+
+
+def _missing_line_end(data: bytes) -> bytes:
+    """Returns what to add so that the last line ends like the others. Writing the file takes it off again."""
+    return b"" if data.endswith(b"\n") else _newline_of(data).encode()

@@ -30,12 +30,12 @@ _INTEGER = lazy_regex(r"-?[0-9]{1,20}")
 
 
 def read_inline(text: str) -> Any:
-    """`text` is not empty, has LF line ends, and includes its continuation lines."""
+    """Parses one value. `text` is not empty, has LF line ends, and includes its continuation lines."""
     first = text[0]
     if first in "{['\"":
         if _FLAT_MAP.fullmatch(text):
             words = text[1:-1].replace(":", ",").split(", ")
-            return _reference_or(FlowMap(zip(words[::2], words[1::2], strict=True)))
+            return _reference_or_map(FlowMap(zip(words[::2], words[1::2], strict=True)))
         value, end = _read_flow(text, 0, 0)
         if end < len(text) and not _ONLY_COMMENTS.fullmatch(text, end):
             raise Malformed("there is more text after the end of a value")
@@ -58,6 +58,7 @@ def read_key(text: str) -> str:
 
 
 def _folded(match: re.Match[str]) -> str:
+    """One line break inside a scalar reads as a space, and several read as one fewer."""
     return "\n" * (match[0].count("\n") - 1) or " "
 
 
@@ -92,14 +93,18 @@ def _skip_space(text: str, at: int) -> int:
 
 
 def _read_flow(text: str, at: int, depth: int) -> tuple[Any, int]:
+    """Parses the value that starts at `at`, and returns it with the offset of its end."""
     first = text[at : at + 1]
     if first in ("{", "["):
         return _read_collection(text, at, depth)
-    quoted = first in ("'", '"')
-    match = (_QUOTED if quoted else _FLOW_PLAIN).match(text, at)
-    if match is None:
-        raise Malformed("a quoted string is not closed")
-    return _unquote(match[0]) if quoted else _unfold(match[0].rstrip(" \t\n")), match.end()
+    if first in ("'", '"'):
+        quoted = _QUOTED.match(text, at)
+        if quoted is None:
+            raise Malformed("a quoted string is not closed")
+        return _unquote(quoted[0]), quoted.end()
+    plain = _FLOW_PLAIN.match(text, at)
+    assert plain  # It also matches an empty string.
+    return _unfold(plain[0].rstrip(" \t\n")), plain.end()
 
 
 def _read_collection(text: str, at: int, depth: int) -> tuple[Any, int]:
@@ -122,10 +127,10 @@ def _read_collection(text: str, at: int, depth: int) -> tuple[Any, int]:
             at = _skip_space(text, at + 1)
         elif not text.startswith(closer, at):
             raise Malformed(f"a comma or the closing `{closer}` is missing")
-    return (items if closer == "]" else _reference_or(members)), at + 1
+    return (items if closer == "]" else _reference_or_map(members)), at + 1
 
 
-def _reference_or(members: FlowMap) -> FlowMap | Reference:
+def _reference_or_map(members: FlowMap) -> FlowMap | Reference:
     if "fileID" not in members or not members.keys() <= {"fileID", "guid", "type"}:
         return members
     file_id, guid, kind = members["fileID"], members.get("guid", ""), members.get("type", "0")

@@ -9,6 +9,7 @@ from unitycli.formats.unityyaml.block import read_block
 from unitycli.formats.unityyaml.document import Document
 from unitycli.formats.unityyaml.faults import Malformed
 from unitycli.formats.unityyaml.inline import REFERENCE, read_inline
+from unitycli.formats.unityyaml.lenient_fields import as_list, as_reference, as_text
 from unitycli.formats.unityyaml.values import NULL, Reference
 
 _LIST_START = "\n    m_Modifications:"
@@ -25,6 +26,8 @@ _new = tuple.__new__
 
 
 class Modification(NamedTuple):
+    """One override of a prefab instance: an item of `m_Modifications`."""
+
     target: Reference
     property_path: str
     value: str
@@ -32,7 +35,7 @@ class Modification(NamedTuple):
 
 
 def read_instance(document: Document, only: Container[str] | None = None) -> dict[str, Any]:
-    """The document's fields, with each item of `m_Modification.m_Modifications` as a `Modification`.
+    """Returns the document's fields, with each item of `m_Modification.m_Modifications` as a `Modification`.
 
     `only` keeps the overrides of those property paths and skips the work for the rest.
     """
@@ -44,14 +47,13 @@ def read_instance(document: Document, only: Container[str] | None = None) -> dic
     fields = document.read()
     block = fields.get("m_Modification")
     if isinstance(block, dict):
-        items = block.get("m_Modifications")
-        found = [_from_fields(item) for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+        found = [_from_fields(item) for item in as_list(block.get("m_Modifications")) if isinstance(item, dict)]
         block["m_Modifications"] = [each for each in found if only is None or each.property_path in only]
     return fields
 
 
 def override_targets(document: Document) -> list[Reference]:
-    """That of each override of a PrefabInstance that is known to parse, in a fraction of the time of reading it."""
+    """Returns the target of each override, far faster than `read_instance`. The document must be known to parse."""
     raw = document.raw
     spelt = _TARGET.findall(raw)
     if len(spelt) != raw.count(b"propertyPath"):
@@ -62,7 +64,7 @@ def override_targets(document: Document) -> list[Reference]:
 
 
 def check_syntax(document: Document) -> None:
-    """Raises `UnreadableAsset` unless it parses."""
+    """Raises `UnreadableAsset` unless the document parses."""
     if document.class_id == _PREFAB_INSTANCE:
         read_instance(document, only=())
     else:
@@ -70,13 +72,16 @@ def check_syntax(document: Document) -> None:
 
 
 def _from_fields(item: dict[str, Any]) -> Modification:
-    def of(key: str, default: Any) -> Any:
-        return value if isinstance(value := item.get(key), type(default)) else default
-
-    return Modification(of("target", NULL), of("propertyPath", ""), of("value", ""), of("objectReference", NULL))
+    return Modification(
+        as_reference(item.get("target")),
+        as_text(item.get("propertyPath")),
+        as_text(item.get("value")),
+        as_reference(item.get("objectReference")),
+    )
 
 
 def _read_usual(text: str, only: Container[str] | None) -> dict[str, Any] | None:
+    """Reads the overrides with one regular expression. Returns None unless all are laid out as Unity writes them."""
     start = text.find(_LIST_START + _ITEM_START) + len(_LIST_START)
     end = _LIST_END.search(text, start)
     if start < len(_LIST_START) or end is None:
@@ -87,11 +92,11 @@ def _read_usual(text: str, only: Container[str] | None) -> dict[str, Any] | None
     modifications = []
     for file_id, guid, kind, path, value, other_id, other_guid, other_kind in rows:
         if path[0] in "'\"[{" or " " in path:
-            path = _text_of(read_inline(path))
+            path = as_text(read_inline(path))
         if only is not None and path not in only:
             continue
         if value and (value[0] in "'\"{[#" or " " in value):
-            value = _text_of(read_block(f"\n      _: {value}\n")["_"])
+            value = as_text(read_block(f"\n      _: {value}\n")["_"])
         target = _new(Reference, (int(file_id), intern(guid), int(kind or 0)))
         other = NULL if other_id == "0" else Reference(int(other_id), other_guid, int(other_kind or 0))
         modifications.append(_new(Modification, (target, intern(path), value, other)))
@@ -101,7 +106,3 @@ def _read_usual(text: str, only: Container[str] | None) -> dict[str, Any] | None
         return None
     fields["m_Modification"]["m_Modifications"] = modifications
     return fields
-
-
-def _text_of(value: Any) -> str:
-    return value if isinstance(value, str) else ""

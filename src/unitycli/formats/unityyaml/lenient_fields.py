@@ -1,11 +1,11 @@
-"""Reads the fields that give a hierarchy its shape, in every layout, and tolerates values of the wrong form."""
+"""Reads fields that may be absent or of the wrong form, as in old or damaged files. Those give an empty value."""
 
 from typing import Any
 
 from unitycli.formats.unityyaml.document import Document
 from unitycli.formats.unityyaml.values import NULL, Reference
 
-# The field of a GameObject behind each of its attributes.
+# The serialized name of each of a GameObject's own properties.
 GAME_OBJECT_FIELDS = {"name": "m_Name", "active": "m_IsActive", "tag": "m_TagString", "layer": "m_Layer"}
 ROOT_ORDER = "m_RootOrder"
 
@@ -30,7 +30,7 @@ def as_text(value: Any) -> str:
 
 
 def reference_field(document: Document, name: str, old_name: str = "") -> Reference:
-    """`old_name` is what the field was called before Unity 2018.3."""
+    """Returns the reference in a field, or `NULL`. `old_name` is what the field was called before Unity 2018.3."""
     value = document.field(name)
     if value is None and old_name:
         value = document.field(old_name)
@@ -38,7 +38,7 @@ def reference_field(document: Document, name: str, old_name: str = "") -> Refere
 
 
 def file_ids(items: Any) -> list[int]:
-    """Of a list of references, or of one-key mappings to references as in `m_Component`."""
+    """Returns the fileIDs in a list of references, or of one-key mappings to references as in `m_Component`."""
     return [
         as_reference(next(iter(item.values()), None) if isinstance(item, dict) else item).file_id
         for item in as_list(items)
@@ -46,4 +46,5 @@ def file_ids(items: Any) -> list[int]:
 
 
 def source_prefab(instance: Document) -> Reference:
+    """Returns the reference to the prefab or model that a PrefabInstance document is an instance of."""
     return reference_field(instance, "m_SourcePrefab", "m_ParentPrefab")

@@ -1,4 +1,4 @@
-"""The table in which a script keeps the objects of its [SerializeReference] fields."""
+"""Reads and builds the table in which a script keeps the objects of its [SerializeReference] fields."""
 
 from typing import Any
 
@@ -11,21 +11,24 @@ NULL_RID = "-2"
 
 
 def is_table(raw: Any) -> bool:
+    """Says whether a value is such a table, and not a script's own field called `references`."""
     return isinstance(raw, dict) and "version" in raw and ("RefIds" in raw or raw["version"] == "1")
 
 
 def is_field(raw: Any) -> bool:
+    """Says whether a value is a [SerializeReference] field, which names an entry of the table: `{rid: N}`."""
     return isinstance(raw, dict) and len(raw) == 1 and "rid" in raw
 
 
 def is_old(data: dict[str, Any]) -> bool:
-    """Before Unity 2021.2 the table was keyed by position, in hex, and a field held an `id`."""
+    """Says whether an object's table is from before Unity 2021.2: keyed by position, in hex, with an `id` in fields."""
     return bool(value_at(data, (TABLE, "version")) == "1")
 
 
 def entries_of(data: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """The entries of an object's table, by rid or position."""
-    if not is_table(table := data.get(TABLE, "")):
+    """Returns the entries of an object's table, by rid or position."""
+    table = data.get(TABLE, "")
+    if not is_table(table):
         return {}
     if is_old(data):
         return {key.lstrip("0") or "0": entry for key, entry in table.items() if isinstance(entry, dict)}
@@ -34,16 +37,21 @@ def entries_of(data: dict[str, Any]) -> dict[str, dict[str, Any]]:
 
 
 def table_with(data: dict[str, Any], entries: list[dict[str, Any]]) -> dict[str, Any]:
-    return {**(data[TABLE] if is_table(data.get(TABLE)) else {"version": "2"}), "RefIds": entries}
+    """Returns a copy of an object's table, or a new table, that has these entries."""
+    table = data[TABLE] if is_table(data.get(TABLE)) else {"version": "2"}
+    return {**table, "RefIds": entries}
 
 
 def type_of(entry: dict[str, Any]) -> str:
-    """`Assembly Namespace.Class`; empty for the entry that stands for null."""
+    """Returns an entry's type as `Assembly Namespace.Class`; an empty string for the entry that stands for null."""
     assembly, namespace, name = (value_at(entry, ("type", part)) or "" for part in ("asm", "ns", "class"))
-    return name and f"{assembly} {'.'.join(filter(None, (namespace, name)))}"
+    if not name:
+        return ""
+    return f"{assembly} {namespace}.{name}" if namespace else f"{assembly} {name}"
 
 
 def new_entry(rid: str, type_text: str, data: dict[str, Any] | None = None) -> dict[str, Any]:
+    """Builds an entry for a type that is spelt as `type_of` gives it."""
     # The arguments of a generic class have spaces and dots of their own.
     head, tick, arguments = type_text.partition("`")
     assembly, _, full_name = head.rpartition(" ")

@@ -1,13 +1,15 @@
-"""Numbers as Unity spells them."""
+"""Writes and reads numbers as Unity spells them."""
 
 import math
 import struct
 from collections.abc import Iterable
 
 _FLOAT32 = struct.Struct("<f")
+_NOT_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 
 
 def to_float32(number: float) -> float:
+    """Rounds to the nearest 32-bit float. A number that is too large becomes infinite."""
     try:
         return float(_FLOAT32.unpack(_FLOAT32.pack(number))[0])
     except OverflowError:
@@ -15,7 +17,7 @@ def to_float32(number: float) -> float:
 
 
 def format_float(number: float) -> str:
-    """The shortest text that reads back as the same 32-bit float."""
+    """Returns the shortest text that reads back as the same 32-bit float."""
     number = to_float32(number)
     if math.isfinite(number):
         for digits in range(5 if abs(number) > 1e-37 else 0, 9):
@@ -26,35 +28,41 @@ def format_float(number: float) -> str:
 
 
 def format_double(number: float) -> str:
+    """Returns the shortest text that reads back as the same double, with an exponent only where Unity has one."""
     if not math.isfinite(number):
-        return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
+        return _NOT_FINITE[repr(float(number))]
     mantissa, _, exponent = repr(float(number)).partition("e")
     sign = "-" if mantissa.startswith("-") else ""
     whole, _, fraction = mantissa.lstrip("-").partition(".")
     significant = (whole + fraction).lstrip("0")
+    # How many digits stand before the decimal point; negative if zeros come between it and the first.
     point = len(significant) - len(fraction) + int(exponent or 0)
     digits = significant.rstrip("0")
     if not digits:
         return sign + "0"
     if not -9 < point < 10:
-        return f"{sign}{digits[0]}{'.' if digits[1:] else ''}{digits[1:]}e{point - 1:+03d}"
+        scaled = f"{digits[0]}.{digits[1:]}".removesuffix(".")
+        return f"{sign}{scaled}e{point - 1:+03d}"
     if point <= 0:
         return f"{sign}0.{'0' * -point}{digits}"
-    return sign + (digits.ljust(point, "0") if point >= len(digits) else f"{digits[:point]}.{digits[point:]}")
+    if point >= len(digits):
+        return sign + digits.ljust(point, "0")
+    return f"{sign}{digits[:point]}.{digits[point:]}"
 
 
 def as_signed(number: int, bits: int) -> int:
-    """The low `bits` of a number, in two's complement."""
-    return (number + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)
+    """Reads the low `bits` of a number as two's complement."""
+    half = 1 << (bits - 1)
+    return (number + half) % (2 * half) - half
 
 
 def pack_hex(numbers: Iterable[int], width: int = 4) -> str:
-    """An array of integers, enums or bools as one little-endian string; `width` is an element's size in bytes."""
+    """Writes an array of integers, enums or bools as little-endian hex. `width` is an element's size in bytes."""
     return b"".join(number.to_bytes(width, "little", signed=number < 0) for number in numbers).hex()
 
 
 def unpack_hex(text: str, width: int = 4, *, signed: bool = True) -> list[int]:
-    """Raises ValueError if `text` is no such array."""
+    """Reads what `pack_hex` writes. Raises ValueError if `text` is no such array."""
     packed = bytes.fromhex(text)
     if len(packed) % width:
         raise ValueError(f"{len(packed)} bytes do not make elements of {width}")

@@ -1,4 +1,4 @@
-"""Unity's property paths, such as `items.Array.data[2].speed`."""
+"""Parses and writes Unity's property paths, such as `items.Array.data[2].speed`."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,9 +13,10 @@ _SEGMENT = lazy_regex(r"([^\[\]]+)((?:\[-?[0-9]{1,19}\])*)")
 
 
 def parse_property_path(text: str) -> PropertyPath:
-    """`items.Array.data[2].speed` and `items[2].speed` both give `("items", 2, "speed")`.
+    """Splits a path into its steps, or raises `invalid_parameter`.
 
-    `items.Array.size` keeps its three names.
+    `items.Array.data[2].speed` and `items[2].speed` both give `("items", 2, "speed")`. `items.Array.size` keeps its
+    three names.
     """
     steps: list[PropertyStep] = []
     for segment in short_property_path(text).split("."):
@@ -33,29 +34,31 @@ def parse_property_path(text: str) -> PropertyPath:
 
 
 def format_property_path(path: Sequence[PropertyStep], *, short: bool = False) -> str:
-    """The path as Unity writes it in an override or, if `short`, with `[2]` for `.Array.data[2]`."""
+    """Writes a path as Unity does in an override or, if `short`, with `[2]` for `.Array.data[2]`."""
     text = ""
     for step in path:
         if isinstance(step, str):
             text += f".{step}" if text else step
+        elif short or text == "managedReferences":
+            text += f"[{step}]"
         else:
-            text += f"[{step}]" if short or text == "managedReferences" else f".Array.data[{step}]"
+            text += f".Array.data[{step}]"
     return text
 
 
 def short_property_path(text: str) -> str:
-    """`items[2].speed` for `items.Array.data[2].speed`."""
+    """Turns `items.Array.data[2].speed` into `items[2].speed`."""
     return text.replace(".Array.data[", "[")
 
 
 def paths_overlap(first: str, second: str) -> bool:
-    """Whether two of Unity's property paths are the same, or one leads into the other."""
+    """Says whether two of Unity's property paths are the same, or one leads into the other."""
     return f"{first}.".startswith(f"{second}.") or second.startswith(f"{first}.")
 
 
 @lru_cache(maxsize=8192)
 def property_steps(property_path: str) -> PropertyPath:
-    """Empty for a path that names nothing."""
+    """Parses a property path that was read from a file, and caches the result. A malformed one has no steps."""
     try:
         return parse_property_path(property_path)
     except ToolError:

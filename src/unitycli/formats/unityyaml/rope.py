@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 class Rope:
-    """Two versions of a file hold the very same object where they agree."""
+    """A file's bytes as a tuple of pieces. Where two versions of a file agree, they hold the very same piece."""
 
     __slots__ = ("pieces", "size")
 

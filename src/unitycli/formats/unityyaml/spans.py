@@ -18,7 +18,7 @@ _HEAD = lazy_regex(rf"-(?=[ \r\n])|({KEY}):(?=[ \r\n])")
 
 
 class Span(NamedTuple):
-    """One entry of a block collection."""
+    """The offsets of one entry of a block collection. The root of a `.meta` file has the column -1."""
 
     step: PropertyStep
     column: int
@@ -29,7 +29,7 @@ class Span(NamedTuple):
 
 @lru_cache(maxsize=256)
 def entry_rest(column: int, keyed: bool) -> re.Pattern[str]:
-    """Matches from the colon or dash of an entry at `column` to the end of its last line."""
+    """Returns a pattern that matches from the colon or dash of an entry at `column` to the end of its last line."""
     own_items = rf"| {{{column}}}-(?=[ \r\n])" if keyed else ""
     ignored = rf"\n(?: *+\r?| {{0,{column}}}#[^\n]*+)(?=\n)"
     belongs = rf"""\n(?: {{{column + 1}}}(?! *+\r?\n){own_items}|['"](?= *+\r?\n))"""
@@ -41,9 +41,9 @@ def _end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
     return match.end() if match else at
 
 
-def entry_end(text: str, value: int, column: int, keyed: bool) -> int:
+def _entry_end(text: str, value: int, column: int, keyed: bool) -> int:
     end = _end_of(entry_rest(column, keyed), text, value)
-    return end - (text[end - 1] == "\r")
+    return end - 1 if text[end - 1] == "\r" else end
 
 
 @lru_cache(maxsize=32)
@@ -52,7 +52,7 @@ def _many_items(column: int) -> re.Pattern[str]:
 
 
 def entries(text: str, parent: Span, first: int = 0) -> Iterator[Span]:
-    """The entries of `parent`'s value from the `first` on; none unless that is a block collection."""
+    """Yields the entries of `parent`'s value from the `first` on; none unless that is a block collection."""
     at = _end_of(_GAP, text, parent.value)
     line_start = text.rfind("\n", 0, at) + 1
     if isinstance(parent.step, str) and line_start <= parent.start:
@@ -63,7 +63,7 @@ def entries(text: str, parent: Span, first: int = 0) -> Iterator[Span]:
         at, index = skipped.end(), index + _STRIDE
     while at < parent.end and (head := _HEAD.match(text, at)):
         keyed = head[1] is not None
-        end = entry_end(text, head.end(), column, keyed)
+        end = _entry_end(text, head.end(), column, keyed)
         if index >= first:
             yield Span(read_key(head[1]) if keyed else index, column, at, head.end(), end)
         index += 1
@@ -71,7 +71,10 @@ def entries(text: str, parent: Span, first: int = 0) -> Iterator[Span]:
 
 
 def around(text: str, parent: Span, steps: Collection[PropertyStep]) -> list[Span]:
-    """All entries of a mapping; of a list, the items from just before the first of `steps` to just after the last."""
+    """Returns the entries that an edit of `steps` needs to see.
+
+    Those are all entries of a mapping. Of a list, they go from just before the first step to just after the last.
+    """
     indices = [step for step in steps if isinstance(step, int)]
     if not indices or len(indices) < len(steps):
         return list(entries(text, parent))
@@ -80,7 +83,10 @@ def around(text: str, parent: Span, steps: Collection[PropertyStep]) -> list[Spa
 
 
 def locate(text: str, root: Span, path: PropertyPath) -> tuple[list[Span], PropertyPath]:
-    """The entries that `path` leads through, from `root` on, and the steps that no block entry answers to."""
+    """Returns the entries that `path` leads through, from `root` on, and the steps that lie beyond the last of them.
+
+    Steps are left over where the path leads into braces or brackets, or to nothing.
+    """
     trail = [root]
     while path:
         step, taken = path[0], 1
@@ -89,6 +95,7 @@ def locate(text: str, root: Span, path: PropertyPath) -> tuple[list[Span], Prope
         else:
             found = [span for span in entries(text, trail[-1]) if span.step == step]
         if len(found) > 1 and len(path) > 1 and isinstance(path[1], int):
+            # The index chooses among the values of a repeated key.
             found, taken = found[path[1] : path[1] + 1], 2
         if len(found) != 1 or found[0].step != step:
             break
@@ -98,6 +105,7 @@ def locate(text: str, root: Span, path: PropertyPath) -> tuple[list[Span], Prope
 
 
 def read_span(text: str, span: Span) -> Any:
+    """Parses the value of one entry."""
     body = text[span.value : span.end].replace("\r\n", "\n")
     if span.column < 0:
         return read_block(f"\n{body}\n")

@@ -13,6 +13,8 @@ _MEMBER = lazy_regex(r"(\w++): ([\w.+-]*+)")
 
 
 class TextSplice(NamedTuple):
+    """New text for the range from `start` to `end`."""
+
     start: int
     end: int
     text: str  # with LF line ends
@@ -26,7 +28,7 @@ class Splicer:
         self._folds_maps = folds_maps
 
     def replace(self, span: Span, old: Any, new: Any) -> list[TextSplice]:
-        """Parts of `old` that `new` has too keep their bytes."""
+        """Changes an entry's value from `old` to `new`. The parts that both have keep their bytes."""
         if old == new:
             return []
         if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
@@ -43,6 +45,7 @@ class Splicer:
         return [self.rewrite(span, new, keep_fold=isinstance(old, Reference | FlowMap))]
 
     def rewrite(self, span: Span, new: Any, *, keep_fold: bool = False) -> TextSplice:
+        """Writes an entry's value anew. With `keep_fold`, braces that were broken over lines may be so again."""
         if span.column < 0:
             return TextSplice(span.value, span.end, folded(lambda fold: emit_entries(new, 0, fold), self._folds_maps))
         was_folded = keep_fold and "\n" in self.text[span.value : span.end]
@@ -62,6 +65,7 @@ class Splicer:
         return TextSplice(siblings[index - 1].end, siblings[index - 1].end, f"\n{' ' * column}{text}")
 
     def remove(self, parent: Span, siblings: list[Span], indices: Collection[int]) -> list[TextSplice]:
+        """Takes out the entries at `indices`. If none is left, the parent gets `[]` or `{}`."""
         first_kept = next((index for index in range(len(siblings)) if index not in indices), None)
         if first_kept is None:
             return [self.rewrite(parent, [] if isinstance(siblings[0].step, int) else {})]
@@ -79,6 +83,7 @@ class Splicer:
         ]
 
     def _replace_items(self, span: Span, items: list[Span], old: list[Any], new: list[Any]) -> list[TextSplice]:
+        """Leaves the items at the end that are equal, pairs those at the start, and adds or removes the rest."""
         shared = min(len(old), len(new))
         tail = next((count for count in range(shared) if old[-1 - count] != new[-1 - count]), shared)
         paired = shared - tail
@@ -90,6 +95,7 @@ class Splicer:
         return splices
 
     def apply(self, splices: list[TextSplice], newline: str) -> str:
+        """Returns the text with the splices made. They must not overlap."""
         pieces, at = [], 0
         for splice in sorted(splices, key=lambda splice: (splice.start, splice.end)):
             pieces += [self.text[at : splice.start], splice.text.replace("\n", newline)]
@@ -98,7 +104,10 @@ class Splicer:
 
 
 def folded(emit: Callable[[bool], str], folds_maps: Callable[[], bool]) -> str:
-    """Asks whether the file folds its maps, which takes a search, only when that makes a difference."""
+    """Returns the text of `emit` in the file's style: with long references broken over two lines, or not.
+
+    Finding that style takes a search, so `folds_maps` is asked only when it makes a difference.
+    """
     text = emit(True)
     if ",\n" not in text:
         return text

@@ -24,8 +24,11 @@ class _Block:
         self.data: bytes | None = None  # its chunks, joined; None until they are needed so, and after an edit
 
 
-class Store:
-    """A document keeps its slot for life. Every chunk ends with a line break; a removed one is empty."""
+class DocumentStore:
+    """Holds each document's bytes, its chunk, under a number that it keeps for life, its slot.
+
+    Every chunk ends with a line break, except that of a removed document, which is empty.
+    """
 
     def __init__(self, name: str, newline: str, fold_default: bool) -> None:
         self.name = name
@@ -34,29 +37,30 @@ class Store:
         self.revision = 0
         self._preamble = b""
         self._blocks: list[_Block] = []
-        self._homes: list[_Block] = []  # by slot
+        self._block_of: list[_Block] = []  # by slot
         self._fold_default = fold_default
         self._folds: bool | None = None
         self._lines: dict[int, int] = {}
         self._lines_revision = -1
 
     def fill(self, data: bytes, starts: list[int]) -> None:
-        """`starts` has the offset of each document in `data`."""
+        """Cuts a file into chunks. `starts` has the offset of each document in `data`."""
         bounds = [*starts, len(data)]
         self._preamble = data[: bounds[0]]
         self.chunks = [data[start:end] for start, end in pairwise(bounds)]
         for first, end in pairwise([*range(0, len(starts), _BLOCK_SLOTS), len(starts)]):
-            self._blocks.append(_Block(list(range(first, end))))
-            self._homes += self._blocks[-1:] * (end - first)
+            block = _Block(list(range(first, end)))
+            self._blocks.append(block)
+            self._block_of += [block] * len(block.slots)
 
     def put(self, slot: int, chunk: bytes | bytearray) -> None:
         self.chunks[slot] = chunk
-        self._homes[slot].data = None
+        self._block_of[slot].data = None
         self.revision += 1
 
     def remove(self, slot: int) -> None:
         self.put(slot, b"")
-        block = self._homes[slot]
+        block = self._block_of[slot]
         block.slots.remove(slot)
         if not block.slots:
             self._blocks.remove(block)
@@ -69,11 +73,11 @@ class Store:
         return self._insert(chunk, self._blocks[-1], len(self._blocks[-1].slots))
 
     def add_after(self, chunk: bytes, slot: int) -> int:
-        block = self._homes[slot]
+        block = self._block_of[slot]
         return self._insert(chunk, block, block.slots.index(slot) + 1)
 
     def add_sorted(self, chunk: bytes, rank: int, rank_of: Callable[[int], int]) -> int:
-        """Before the first slot of a greater rank."""
+        """Adds a chunk before the first slot of a greater rank, and returns its slot."""
         at = bisect_left(self._blocks, rank, key=lambda block: rank_of(block.slots[-1]))
         if at == len(self._blocks):
             return self.add_last(chunk)
@@ -82,7 +86,7 @@ class Store:
     def _insert(self, chunk: bytes, block: _Block, at: int) -> int:
         slot = len(self.chunks)
         self.chunks.append(chunk)
-        self._homes.append(block)
+        self._block_of.append(block)
         block.slots.insert(at, slot)
         self.put(slot, chunk)
         if len(block.slots) == 2 * _BLOCK_SLOTS:
@@ -90,13 +94,15 @@ class Store:
             del block.slots[_BLOCK_SLOTS:]
             self._blocks.insert(self._blocks.index(block) + 1, half)
             for moved in half.slots:
-                self._homes[moved] = half
+                self._block_of[moved] = half
         return slot
 
     def order(self) -> Iterator[int]:
+        """Yields the slots in file order."""
         return chain.from_iterable(block.slots for block in self._blocks)
 
     def pieces(self) -> Iterator[bytes]:
+        """Yields the file's bytes, one piece for each block."""
         yield self._preamble
         for block in self._blocks:
             if block.data is None:
@@ -104,6 +110,7 @@ class Store:
             yield block.data
 
     def line(self, slot: int) -> int:
+        """Returns the line on which a document starts; 0 if it was removed."""
         if self._lines_revision != self.revision:
             order = list(self.order())
             heights = (self.chunks[slot].count(b"\n") for slot in order)
@@ -112,7 +119,10 @@ class Store:
         return self._lines.get(slot, 0)
 
     def folds_maps(self) -> bool:
-        """As the file's first long reference is written; the default if it has none."""
+        """Says whether the file breaks long references over two lines.
+
+        Its first long one decides, or else the default.
+        """
         if self._folds is None:
             ends = ((chunk, end.start()) for chunk in self.chunks[:5000] for end in _REFERENCE_END.finditer(chunk))
             for chunk, at in islice(ends, 5000):

@@ -21,7 +21,7 @@ _NEEDED_FIELD = {
     "PrefabInstance": "m_SourcePrefab",
     "SceneRoots": "m_Roots",
 }
-_STRUCTURAL_LINK = re.compile(
+_STRUCTURAL_REFERENCE = re.compile(
     rb"\n  (?:- component:|m_GameObject:|m_Father:|m_PrefabInstance:|  m_TransformParent:) \{fileID: (-?[0-9]{1,20})\}"
 )
 _CHILDREN = re.compile(rb"\n  m_Children:((?:\r?\n  - \{fileID: -?[0-9]{1,20}\})++)")
@@ -34,6 +34,7 @@ _LARGEST_PARSED = 1 << 16
 
 
 def why_truncated(documents: Sequence[Document], ids: Container[int], ends_in_newline: bool) -> str | None:
+    """Returns the evidence that a file was cut short, as part of a sentence; None if it seems whole."""
     last = documents[-1]
     try:
         if not ends_in_newline and not last.read():
@@ -55,7 +56,7 @@ def why_truncated(documents: Sequence[Document], ids: Container[int], ends_in_ne
     lacks_components = not is_scene and _lacks_last_components(documents, ids)
     # A loose end alone is more likely a bad merge, which leaves the rest of the file usable.
     ends_abruptly = lacks_components or not ends_in_newline or _stops_short(last, documents)
-    absent = _absent_links(documents, ids) if is_scene or ends_abruptly else ()
+    absent = _absent_ids(documents, ids) if is_scene or ends_abruptly else ()
     # Scenes are sorted by fileID: an absent id below the last one was lost in another way.
     if not absent or (is_scene and min(absent) < last.file_id):
         return None
@@ -67,7 +68,7 @@ def why_truncated(documents: Sequence[Document], ids: Container[int], ends_in_ne
 
 
 def _stops_short(last: Document, documents: Sequence[Document]) -> bool:
-    """Whether an object of the same class and script goes on where the last one ends."""
+    """Says whether an object of the same class and script goes on where the last one ends."""
     kind = (last.class_id, last.stripped, _SCRIPT.findall(last.raw))
     for other in documents[-_SAMPLE * 16 : -1]:
         if other.class_id == last.class_id and (other.class_id, other.stripped, _SCRIPT.findall(other.raw)) == kind:
@@ -81,19 +82,23 @@ def _is_cut_value(last: Document, error: UnreadableAsset) -> bool:
     return lines < 3 or "not closed" in error.cause or error.line == last.line + lines - 1
 
 
-def _absent_links(documents: Sequence[Document], ids: Container[int]) -> set[int]:
+def _absent_ids(documents: Sequence[Document], ids: Container[int]) -> set[int]:
+    """Returns the fileIDs of the parents, children and components that some documents name and the file lacks."""
     sample = [*documents[:: len(documents) // _SAMPLE + 1], *documents[-_SAMPLE:]]
     text = b"".join(document.raw[:4096] for document in sample)
-    linked = _STRUCTURAL_LINK.findall(text) + _INTEGER.findall(b"".join(_CHILDREN.findall(text)))
-    return {file_id for file_id in map(int, linked) if file_id and file_id not in ids}
+    named = _STRUCTURAL_REFERENCE.findall(text) + _INTEGER.findall(b"".join(_CHILDREN.findall(text)))
+    return {file_id for file_id in map(int, named) if file_id and file_id not in ids}
 
 
 def _lacks_last_components(documents: Sequence[Document], ids: Container[int]) -> bool:
-    """A prefab has each GameObject's components right after it, in order."""
+    """Says whether the file ends amid the last GameObject's components. A prefab has them right after it, in order."""
     for following, document in enumerate(reversed(documents[-_SAMPLE:])):
         if document.class_id == _GAME_OBJECT and not document.stripped:
-            components = [int(link) for link in _STRUCTURAL_LINK.findall(document.raw) if link != b"0"]
+            components = [int(file_id) for file_id in _STRUCTURAL_REFERENCE.findall(document.raw) if file_id != b"0"]
             present = [later.file_id for later in documents[len(documents) - following :]]
             lost = components[following:]
-            return components[:following] == present and len(lost) > (following > 0) and not any(c in ids for c in lost)
+            # Once some components are there, one missing component is not enough to show a cut.
+            fewest_lost = 2 if following else 1
+            is_in_order = components[:following] == present
+            return is_in_order and len(lost) >= fewest_lost and not any(file_id in ids for file_id in lost)
     return False

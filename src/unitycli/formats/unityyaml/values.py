@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 
 class Reference(NamedTuple):
-    """`{fileID: N}` within a file, or `{fileID: N, guid: G, type: T}` into another."""
+    """Names an object: `{fileID: N}` within a file, or `{fileID: N, guid: G, type: T}` in another."""
 
     file_id: int
     guid: str = ""
@@ -20,7 +20,7 @@ NULL = Reference(0)
 
 
 class FlowMap(dict[str, Any]):
-    """A mapping that is written in braces. Vectors and colours are written so even as a plain dict."""
+    """A mapping that is written in braces. A vector or a colour is written that way even if it is a plain dict."""
 
     __slots__ = ()
 
@@ -37,6 +37,7 @@ class Repeated(list[Any]):
     __slots__ = ()
 
 
+# A field's name or an item's index.
 PropertyStep: TypeAlias = str | int
 PropertyPath: TypeAlias = tuple[PropertyStep, ...]
 # What can be written. A float is written as a 32-bit one; pass `format_double(x)` for more digits.
@@ -46,7 +47,7 @@ ABSENT: Any = object()
 
 
 def value_at(value: Any, path: Sequence[PropertyStep], default: Any = None) -> Any:
-    """The part of parsed data that `path` names, or `default`."""
+    """Returns the part of parsed data that `path` names, or `default`."""
     for step in path:
         if isinstance(step, str):
             if not isinstance(value, dict) or step not in value:
@@ -60,7 +61,7 @@ def value_at(value: Any, path: Sequence[PropertyStep], default: Any = None) -> A
 
 
 def walk(value: Any, path: PropertyPath = ()) -> Iterator[tuple[PropertyPath, str | Reference]]:
-    """Every scalar and reference in parsed data, with its path."""
+    """Yields every scalar and reference in parsed data, with its path."""
     if isinstance(value, dict):
         for key, member in value.items():
             yield from walk(member, (*path, key))
