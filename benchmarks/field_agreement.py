@@ -15,6 +15,7 @@ from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.formats.unityyaml import Reference, UnreadableAsset
 from unitycli.formats.unityyaml.managed import TABLE
 from unitycli.port import Call, Effect
+from unitycli.project import Project
 from unitycli.project.caches import ProjectCaches
 from unitycli.project.schema.values.raw import packing
 
@@ -29,6 +30,7 @@ _HEADER = BOOKKEEPING | {"m_Enabled", "m_Name", TABLE}
 
 
 def fits(kind: SerializedType, raw: Any) -> bool:
+    """Whether the data in a file has the form of this type."""
     match kind.kind:
         case "bool":
             return raw in ("0", "1")
@@ -52,6 +54,8 @@ def fits(kind: SerializedType, raw: Any) -> bool:
 
 
 class Tally:
+    """Counts the fields of each class by how source and file compare."""
+
     def __init__(self) -> None:
         self.cases: dict[str, Counter[str]] = defaultdict(Counter)
 
@@ -82,25 +86,25 @@ class Tally:
         return AGREES if name == field.name else FORMER_NAME
 
 
-def measure(editor: FilesEditor) -> tuple[Tally, int, int]:
+def measure(project: Project) -> tuple[Tally, int, int]:
+    """Compares every script object, and gives the tally with the numbers of objects and of classes."""
     tally, objects, classes = Tally(), 0, set()
-    for path in editor.project.database.files(".unity", ".prefab", ".asset"):
+    workspace = project.workspace
+    for path in project.database.files(".unity", ".prefab", ".asset"):
         try:
-            documents = (
-                editor.project.workspace.parsed(path).file.documents if editor.project.workspace.exists(path) else []
-            )
+            documents = workspace.parsed(path).file.documents if workspace.exists(path) else []
         except UnreadableAsset:
             continue
         for document in documents:
             if document.class_id == MONO_BEHAVIOUR and not document.stripped:
                 data = document.read()
-                layout = editor.project.schema.layout(document.class_id, document.type_name, data)
+                layout = project.schema.layout(document.class_id, document.type_name, data)
                 name = layout.described.full_name
-                if editor.project.schema.types.path_of(name):
+                if project.schema.types.path_of(name):
                     tally.compare(name, layout.fields(), data, layout.closed)
                     objects += 1
                     classes.add(name)
-        editor.project.workspace.release(path)
+        workspace.release(path)
     return tally, objects, len(classes)
 
 
@@ -109,13 +113,13 @@ def main() -> None:
     parser.add_argument("project", type=Path)
     parser.add_argument("--details", action="store_true", help="name each field that does not agree")
     arguments = parser.parse_args()
-    project = ProjectCaches(arguments.project.resolve())
-    editor = FilesEditor(project, Call(request_id="agreement", label="agreement", effect=Effect.READ))
+    caches = ProjectCaches(arguments.project.resolve())
+    editor = FilesEditor(caches, Call(request_id="agreement", label="agreement", effect=Effect.READ))
     try:
-        tally, objects, classes = measure(editor)
+        tally, objects, classes = measure(editor.project)
     finally:
         editor.rollback()
-        project.close()
+        caches.close()
     total = sum(cases.total() for cases in tally.cases.values())
     print(f"{total:,} fields in {objects:,} objects of {classes:,} classes")
     for verdict, cases in sorted(tally.cases.items(), key=lambda item: -item[1].total()):

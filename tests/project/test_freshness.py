@@ -200,7 +200,7 @@ def test_files_that_no_call_uses_leave_the_cache(project, files, monkeypatch):
 
 
 @pytest.mark.parametrize("cause", ["a changed prefab", "a comparison"])
-def test_models_that_are_no_longer_needed_do_not_pile_up(project, unity, monkeypatch, request, cause):
+def test_hierarchies_that_are_no_longer_needed_do_not_pile_up(project, unity, monkeypatch, request, cause):
     monkeypatch.setattr(file_cache, "_GARBAGE_BYTES", 0)
     monkeypatch.setattr(file_cache.Parsed, "alive", -(2**40))
     gc.collect()

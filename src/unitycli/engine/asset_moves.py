@@ -1,4 +1,4 @@
-"""What a copy, a move or a deletion must keep to. The paths have been through the guard."""
+"""The rules for copying, moving and deleting assets. The paths have been through the path guard."""
 
 from pathlib import PurePosixPath
 
@@ -6,11 +6,14 @@ from unitycli.errors import invalid
 
 
 def refuse_root(path: str) -> None:
-    if path.count("/") < (2 if path.startswith("Packages") else 1):
+    """Refuses `Assets`, `Packages` and the top folder of a package."""
+    fewest_slashes = 2 if path.startswith("Packages") else 1
+    if path.count("/") < fewest_slashes:
         raise invalid("path", f"'{path}' is a root, which cannot be moved or deleted. Name something inside it.")
 
 
 def refuse_inside(source: str, destination: str) -> None:
+    """Refuses to put a folder inside itself."""
     if destination.startswith(source + "/"):
         raise invalid("destination", f"'{destination}' is inside '{source}'. Choose a path outside it.")
 

@@ -1,8 +1,8 @@
-"""The class of an asset's main object, where the file's extension decides it."""
+"""What an asset is: the class and the fileID of its main object, where the file's extension decides them."""
 
 from msgspec import Struct
 
-GAME_OBJECT = "UnityEngine.GameObject"
+GAME_OBJECT_CLASS = "UnityEngine.GameObject"
 TEXTURE = "UnityEngine.Texture2D"
 CUBEMAP = "UnityEngine.Cubemap"
 IDS_PER_CLASS = 100_000  # a main object's fileID is usually its class id times this
@@ -12,7 +12,7 @@ SHADER_GRAPH_ID = -6465566751694194690  # the fileID of the shader in any Shader
 MODEL_EXTENSIONS = ("fbx", "obj", "blend", "dae", "3ds", "dxf", "max", "ma", "mb", "c4d", "skp")
 
 _EXTENSIONS = {
-    GAME_OBJECT: " ".join(("prefab", *MODEL_EXTENSIONS)),
+    GAME_OBJECT_CLASS: " ".join(("prefab", *MODEL_EXTENSIONS)),
     TEXTURE: "png jpg jpeg tga psd psb tif tiff bmp gif exr hdr iff pict dds ktx pvr",
     "UnityEditor.SceneAsset": "unity",
     "UnityEditor.MonoScript": "cs",
@@ -37,18 +37,21 @@ _EXTENSIONS = {
 _TYPES = {extension: name for name, extensions in _EXTENSIONS.items() for extension in extensions.split()}
 
 
+class Asset(Struct, frozen=True, kw_only=True):
+    """A file or a folder that Unity imports."""
+
+    path: str
+    guid: str  # empty until it has a .meta file
+    type: str  # full class name of the main object; `Folder`, or `Unknown`
+    is_folder: bool
+
+
 def extension_of(path: str) -> str:
-    """In lower case, without its dot."""
+    """The file's extension in lower case, without its dot."""
     stem, _, extension = path.rpartition("/")[2].rpartition(".")
     return extension.lower() if stem else ""
 
 
 def type_by_extension(path: str) -> str | None:
+    """The full class name of the main object; None if the extension does not decide it."""
     return _TYPES.get(extension_of(path))
-
-
-class Asset(Struct, frozen=True, kw_only=True):
-    path: str
-    guid: str  # empty until it has a .meta file
-    type: str  # full class name of the main object; `Folder`, or `Unknown`
-    is_folder: bool

@@ -4,6 +4,10 @@ from typing import Literal, TypeAlias
 
 from unitycli.engine.values import Ref
 
+# The meshes that `GameObject.CreatePrimitive` offers.
+Primitive: TypeAlias = Literal["Cube", "Sphere", "Capsule", "Cylinder", "Plane", "Quad"]
+
+# The GUIDs of the two files that hold the built-in assets.
 DEFAULT_RESOURCES = "0000000000000000e000000000000000"
 BUILTIN_EXTRA = "0000000000000000f000000000000000"
 
@@ -39,11 +43,10 @@ _BY_ID = {(ref.guid, ref.file_id): ref for ref in BUILT_IN_ASSETS}
 
 
 def is_built_in(guid: str) -> bool:
+    """Whether the GUID is that of one of Unity's own resource files."""
     return guid.startswith("0000000000000000")
 
 
 def built_in_asset(guid: str, file_id: int) -> Ref | None:
+    """The built-in asset with these ids, if it is one that callers can name."""
     return _BY_ID.get((guid, file_id))
-
-
-Primitive: TypeAlias = Literal["Cube", "Sphere", "Capsule", "Cylinder", "Plane", "Quad"]

@@ -16,6 +16,8 @@ _AXES: tuple[Vector, Vector, Vector] = ((1.0, 0.0, 0.0), UP, (0.0, 0.0, 1.0))
 
 
 class Pose(NamedTuple):
+    """The position, rotation and scale of an object, relative to its parent."""
+
     position: Vector = ZERO
     rotation: Quaternion = IDENTITY
     scale: Vector = ONE
@@ -57,6 +59,7 @@ def inverse(q: Quaternion) -> Quaternion:
 
 
 def normalised(q: Quaternion) -> Quaternion:
+    """The rotation with a length of 1. All zeros give no rotation."""
     length = math.hypot(*q)
     return (q[0] / length, q[1] / length, q[2] / length, q[3] / length) if length else IDENTITY
 
@@ -94,7 +97,7 @@ def to_euler(q: Quaternion) -> Vector:
 
 
 def looking_along(forward: Vector) -> Quaternion:
-    """Z along `forward`, with Y as near to the world's up as it can be."""
+    """The rotation that turns Z along `forward`, with Y as near to the world's up as it can be."""
     x, y, z = forward
     return from_euler((math.degrees(math.atan2(-y, math.hypot(x, z))), math.degrees(math.atan2(x, z)), 0.0))
 
@@ -106,7 +109,7 @@ def _mirrored(q: Quaternion, scale: Vector) -> Quaternion:
 
 
 class Space:
-    """The coordinates inside an object, given the local poses from a root down to it. With none, the world's."""
+    """Converts between the world's coordinates and those inside an object, given the poses from a root down to it."""
 
     def __init__(self, lineage: Sequence[Pose]) -> None:
         self._lineage = [(pose.position, normalised(pose.rotation), pose.scale) for pose in lineage]
@@ -122,7 +125,7 @@ class Space:
         return point
 
     def point_from_world(self, point: Vector) -> Vector:
-        """Along an axis that is scaled to nothing, the result is 0, as in Unity."""
+        """The local position of a world point. Along an axis that is scaled to nothing it is 0, as in Unity."""
         for position, rotation, scale in self._lineage:
             turned = rotate(inverse(rotation), subtract(point, position))
             x, y, z = (part / factor if factor else 0.0 for part, factor in zip(turned, scale, strict=True))

@@ -1,4 +1,4 @@
-"""Hierarchy paths that can name every object.
+"""Writes and reads hierarchy paths, in a form that can name every object.
 
 Steps are joined by `/`. `Enemy[1]` is the second of the siblings called `Enemy`. A name that would be misread is in
 double quotes, with its own quotes doubled: `"A/B"`.
@@ -15,12 +15,14 @@ _NUMBERED = lazy_regex(r"(.+)\[(\d{1,9})\]", re.DOTALL)
 
 
 class PathStep(NamedTuple):
+    """One name in a hierarchy path, with the index that picks among siblings of that name."""
+
     name: str
     twin: int | None = None
 
 
 def step(name: str, twin: int | None) -> str:
-    """`twin` is the object's place among the siblings of its name, or None if it has the name to itself."""
+    """Writes one step. `twin` is the object's index among the siblings of its name, or None if there are no others."""
     if _NEEDS_QUOTES.search(name):
         name = '"' + name.replace('"', '""') + '"'
     return name if twin is None else f"{name}[{twin}]"

@@ -18,16 +18,18 @@ _KEY_LIMIT = 1 << 63
 
 @lru_cache(maxsize=4096)
 def seed(asset: str) -> int:
-    """`asset` is a GUID, or any other lasting name for a file that has none."""
+    """The number that an asset adds to its objects' ids. `asset` is its GUID, or another lasting name."""
     name = asset.encode(errors="replace")
     return (crc32(name) << 32 | crc32(name[::-1])) % _COUNT
 
 
 def from_seed(asset_seed: int, key: int) -> int:
+    """The id of the object with this key in the asset with this seed."""
     return (key * _SCRAMBLE + asset_seed) % _COUNT + _FIRST
 
 
 def object_id(guid: str, file_id: int) -> int:
+    """The id of the object with this fileID in the asset with this GUID."""
     return from_seed(seed(guid), file_id)
 
 

@@ -1,19 +1,21 @@
-"""What every project's settings have in common."""
+"""What every project's settings have: a Unity version, the built-in tags and a list of build scenes."""
 
 import re
 
 from msgspec import Struct
 
-
-class BuildScene(Struct, frozen=True):
-    path: str
-    enabled: bool
-
-
 VERSION_FILE = "ProjectSettings/ProjectVersion.txt"
 BUILT_IN_TAGS = ("Untagged", "Respawn", "Finish", "EditorOnly", "MainCamera", "Player", "GameController")
 
 
+class BuildScene(Struct, frozen=True):
+    """One entry in the list of scenes that a build includes."""
+
+    path: str
+    enabled: bool
+
+
 def version_in(project_version: bytes) -> str:
+    """The Editor version that `VERSION_FILE` names, such as `2022.3.52f1`; empty if it names none."""
     match = re.search(rb"m_EditorVersion: *([!-~]+)", project_version)
     return match[1].decode() if match else ""

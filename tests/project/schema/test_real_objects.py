@@ -16,7 +16,7 @@ SAMPLES = int(os.environ.get("UNITYCLI_SAMPLES", "1"))
 SUFFIXES = (".unity", ".prefab", ".asset", ".mat", ".controller", ".mixer", ".physicMaterial", ".meta")
 
 
-class PlainLinks:
+class PlainRefs:
     def to_ref(self, reference):
         return Ref(guid=reference.guid, file_id=reference.file_id, id=reference.type)
 
@@ -54,7 +54,7 @@ def test_writing_back_what_was_read_changes_nothing(corpus, tmp_path, name):
     checked, changed = 0, Counter()
     try:
         for path, class_id, type_name, data in samples(corpus / name):
-            view = editor.project.schema.view(class_id, type_name, data, PlainLinks())
+            view = editor.project.schema.view(class_id, type_name, data, PlainRefs())
             listed = view.read_all()
             assert [prop.path for prop in view.read([prop.name for prop in listed])] == [prop.path for prop in listed]
             stored = [(prop, prop.value) for prop in listed if prop.writable and prop.path in data]

@@ -7,7 +7,7 @@ from functools import cached_property
 from unitycli.analysis.own_files import is_structured
 from unitycli.engine import catalog
 from unitycli.engine.asset_types import (
-    GAME_OBJECT,
+    GAME_OBJECT_CLASS,
     IDS_PER_CLASS,
     SCRIPT_FILE_ID,
     TEXTURE,
@@ -68,7 +68,7 @@ class Counterparts:
     def _has_fixed_ids(self, file_id: int) -> bool:
         """In scripts, shaders, sounds and the like, an object has the same fileID in every asset of the kind."""
         kind = type_by_extension(self._new)
-        if kind in (None, GAME_OBJECT) or self.type == _NATIVE:
+        if kind in (None, GAME_OBJECT_CLASS) or self.type == _NATIVE:
             return False
         if self._old and kind != TEXTURE and extension_of(self._old) == extension_of(self._new):
             return True

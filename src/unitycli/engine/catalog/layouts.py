@@ -67,16 +67,17 @@ class _Layout:
         elif word in self.related:
             self.related[word] += [_full_name(name) for name in rest.split()]
         elif word == "leadingVersion":
-            self.leading_version = self._step(rest)
+            self.leading_version = self._number_for_version(rest)
         elif word == SERIALIZED_VERSION:
-            if (number := self._step(rest)) != 1:
+            number = self._number_for_version(rest)
+            if number != 1:
                 self.fields.append(SerializedField(SERIALIZED_VERSION, PRIMITIVES["int"], number))
         else:
             raise ValueError(f"The catalog has a line that it cannot read: {line}")
 
-    def _step(self, steps: str) -> int:
+    def _number_for_version(self, text: str) -> int:
         """`2 2022.3:4` is 2 until Unity 2022.3, and 4 from then on."""
-        pairs = [step.rpartition(":") for step in steps.split()]
+        pairs = [word.rpartition(":") for word in text.split()]
         return [int(number) for since, _, number in pairs if not since or self.version >= parse_version(since)][-1]
 
     def _field(self, line: str) -> SerializedField:
@@ -105,13 +106,17 @@ def _full_name(name: str) -> str:
 
 
 def _members(text: str) -> dict[str, int]:
+    """The members of an enum. `F1..15` stands for F1 to F15, and `Name=4` sets the count."""
     members, value = {}, 0
     for word in text.split():
         word, _, given = word.partition("=")
         value = int(given) if given else value
         first, _, last = word.partition("..")
-        stem = first.rstrip("0123456789")
-        for name in [f"{stem}{n}" for n in range(int(first[len(stem) :]), int(last) + 1)] if last else [word]:
+        names = [word]
+        if last:
+            stem = first.rstrip("0123456789")
+            names = [f"{stem}{number}" for number in range(int(first.removeprefix(stem)), int(last) + 1)]
+        for name in names:
             members[name] = value
             value += 1
     return members
@@ -122,7 +127,7 @@ def value_type(name: str, version: UnityVersion) -> SerializedType | None:
     """The type of a field, by C# keyword or by name without namespace: `Vector3`, `Image.Type`, `Sprite[]`."""
     if name.endswith("[]"):
         element = value_type(name[:-2], version)
-        return element and array_of(element)
+        return array_of(element) if element else None
     if name in PRIMITIVES:
         return PRIMITIVES[name]
     if name == UNKNOWN.name:
@@ -146,6 +151,7 @@ def value_type(name: str, version: UnityVersion) -> SerializedType | None:
 
 @lru_cache(maxsize=1024)
 def describe(entry: classes.ClassEntry, version: UnityVersion) -> UnityClass:
+    """A class with its fields and those of its bases, as this Unity version saves them."""
     chain = classes.lineage(entry)
     layout = _Layout(version)
     traits: list[str] = []

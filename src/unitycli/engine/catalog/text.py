@@ -8,6 +8,7 @@ LATEST: UnityVersion = (9999,)
 
 
 def read(name: str) -> str:
+    """The text of one data file."""
     # importlib.resources would cost more to import than the whole catalog costs to load.
     with open(os.path.join(os.path.dirname(__file__), "data", name), encoding="utf-8") as file:
         return file.read()
@@ -35,7 +36,9 @@ def split_range(text: str, version: UnityVersion) -> tuple[str, bool]:
     if not marked:
         return text, True
     first, _, end = span.partition("..")
-    return rest.rstrip(), (not first or version >= parse_version(first)) and (not end or version < parse_version(end))
+    has_begun = not first or version >= parse_version(first)
+    has_ended = bool(end) and version >= parse_version(end)
+    return rest.rstrip(), has_begun and not has_ended
 
 
 def words_for(text: str, version: UnityVersion) -> list[str]:

@@ -10,7 +10,7 @@ from unitycli.engine.asset_moves import refuse_inside, refuse_root, respelt
 from unitycli.engine.asset_names import is_hidden, is_text
 from unitycli.engine.asset_types import (
     CUBEMAP,
-    GAME_OBJECT,
+    GAME_OBJECT_CLASS,
     IDS_PER_CLASS,
     TEXTURE,
     Asset,
@@ -236,7 +236,7 @@ class ProjectAssets:
             return
         with suppress(UnreadableAsset):
             main = self._main_document(destination)
-            if main and type_by_extension(destination) == GAME_OBJECT:
+            if main and type_by_extension(destination) == GAME_OBJECT_CLASS:
                 prefab = self._project.hierarchy(destination)
                 if prefab.roots and prefab.roots[0].name == old:
                     with self._project.objects.editing(prefab) as writer:

@@ -1,4 +1,4 @@
-"""GUIDs and paths within one call: the index, checked against the disk and the call's own writes."""
+"""Finds assets by GUID, name or folder within one call, and creates them with their `.meta` files."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Literal
@@ -8,16 +8,18 @@ from unitycli.engine.builtin_assets import is_built_in
 from unitycli.errors import invalid
 from unitycli.formats.meta_files import guid_in_meta, new_guid, new_meta
 from unitycli.project.database.file_index import FileIndex
-from unitycli.project.database.folders import KINDS
+from unitycli.project.database.index_records import META_GROUPS
 from unitycli.project.database.path_guard import guard
 from unitycli.storage.overlay import FOLDER, Content
 from unitycli.storage.workspace import Workspace
 
 _KEPT_ANSWERS = 5000
-_SEARCH_ORDER = {"script": ("script",), "prefab": ("prefab", "other"), None: KINDS}
+_SEARCH_ORDER = {"script": ("script",), "prefab": ("prefab", "other"), None: META_GROUPS}
 
 
 class AssetDatabase:
+    """The project's assets as one call sees them: the file index, checked against the disk and the call's writes."""
+
     def __init__(self, workspace: Workspace, index: FileIndex) -> None:
         self._workspace = workspace
         self._index = index
@@ -40,20 +42,22 @@ class AssetDatabase:
             self._answers = {}
 
     def disk_changed(self) -> None:
+        """Forgets what this call has checked, because something else has written to the disk."""
         self._is_fresh = False
         self._doubted = set()
         self._answers = {}
 
     def guid_of(self, path: str) -> str:
-        """Empty if it has no `.meta` file."""
+        """The GUID of an asset; empty if it has no `.meta` file."""
         return self._workspace.derive(path + ".meta", guid_in_meta) or ""
 
     def path_of(
         self, guid: str, expect: Literal["script", "prefab"] | None = None, *, sure: bool = False
     ) -> str | None:
-        """A path is checked against its `.meta` file, which is all that need exist.
+        """The path of the asset with this GUID. Only its `.meta` file need exist.
 
-        `sure` is for a None that will be reported as an error: it also finds a GUID that was typed into an old file.
+        `expect` says which `.meta` files to search. `sure` is for a None that will be reported as an error: it also
+        finds a GUID that was typed into an old file.
         """
         self._catch_up()
         if (guid, expect) not in self._answers:
@@ -67,9 +71,10 @@ class AssetDatabase:
         return self._answers[guid, expect]
 
     def _doubt(self, mounts: Collection[str]) -> None:
-        if fresh := set(mounts) - self._doubted:
-            self._index.doubt(fresh)
-            self._doubted |= fresh
+        unchecked = set(mounts) - self._doubted
+        if unchecked:
+            self._index.doubt(unchecked)
+            self._doubted |= unchecked
 
     def _find(self, guid: str, expect: str | None) -> str | None:
         if not guid or is_built_in(guid):
@@ -79,16 +84,18 @@ class AssetDatabase:
         if path := self._known(guid):
             return path
         self._refresh()
-        for kind in _SEARCH_ORDER[expect]:
-            self._index.read_metas(kind, self._index.records.mounts)
+        for group in _SEARCH_ORDER[expect]:
+            self._index.read_metas(group, self._index.records.mounts)
             if path := self._known(guid):
                 return path
         return None
 
     def _known(self, guid: str) -> str | None:
         paths = self._index.records.paths.get(guid)
-        # Of several, one whose asset exists comes before a `.meta` file that was left behind.
-        for path in sorted(paths, key=lambda path: (not self._workspace.exists(path), path)) if paths[1:] else paths:
+        if len(paths) > 1:
+            # One whose asset exists comes before a `.meta` file that was left behind.
+            paths = sorted(paths, key=lambda path: (not self._workspace.exists(path), path))
+        for path in paths:
             if self.guid_of(path) == guid:
                 return path
             folder, _, name = path.rpartition("/")
@@ -96,30 +103,31 @@ class AssetDatabase:
         return None
 
     def shared_guids(self, metas: Iterable[tuple[str, str]], mounts: Collection[str]) -> Iterator[tuple[str, set[str]]]:
-        """Of these pairs of path and GUID, each GUID that another path has too, as a copy does, with all its paths.
+        """Finds which of these pairs of path and GUID share their GUID with another path, as a copy does.
 
-        Only within `mounts` is none missed.
+        Gives each such GUID with all its paths. Paths outside `mounts` may be missed.
         """
         self._refresh()
         self._doubt(mounts)
-        for kind in KINDS:
-            self._index.read_metas(kind, mounts)
+        for group in META_GROUPS:
+            self._index.read_metas(group, mounts)
         self._index.save()  # That takes a copy, for which there is less room at the end of a long call.
         written: dict[str, list[str]] = {}
         for place in self._workspace.overlay.pending:
             if place.endswith(".meta"):
-                path = self._workspace.layout.asset_path(place)[:-5]
+                path = self._workspace.layout.asset_path(place).removesuffix(".meta")
                 written.setdefault(self.guid_of(path), []).append(path)
         seen: set[str] = set()
         for path, guid in metas:
-            if (
-                guid not in seen
-                and len(paths := {path, *self._index.records.paths.get(guid), *written.get(guid, ())}) > 1
-            ):
+            if guid in seen:
+                continue
+            paths = {path, *self._index.records.paths.get(guid), *written.get(guid, ())}
+            if len(paths) > 1:
                 seen.add(guid)
                 yield guid, {other for other in paths if other == path or self.guid_of(other) == guid}
 
     def scripts_named(self, class_name: str) -> list[str]:
+        """The paths of the scripts that are called `<class_name>.cs`."""
         self._refresh()
         name = f"{class_name}.cs"
         found = sorted(self._index.records.paths.get(name), key=lambda path: path.rpartition("/")[0])
@@ -143,12 +151,11 @@ class AssetDatabase:
         return self._index.generation(folder)
 
     def is_imported(self, path: str) -> bool:
-        """Whether `walk` would give it."""
+        """Whether the file or folder exists and Unity imports it."""
         self._refresh()
         folder, _, name = path.rpartition("/")
-        return path in self._as_written(
-            [path] if name in self._index.records.names(folder).entries else [], path.__eq__
-        )
+        on_disk = [path] if name in self._index.records.names(folder).entries else []
+        return path in self._as_written(on_disk, lambda written: written == path)
 
     def walk(self, folder: str) -> list[str]:
         """The files and folders under `folder` that Unity imports."""
@@ -158,6 +165,7 @@ class AssetDatabase:
         return self._as_written(found, lambda path: path.startswith(folder + "/"))
 
     def _as_written(self, on_disk: list[str], matches: Callable[[str], bool]) -> list[str]:
+        """`on_disk` without what this call has deleted, and with what it has written that `matches`."""
         workspace = self._workspace
         if not workspace.overlay.pending:
             return on_disk
@@ -171,14 +179,16 @@ class AssetDatabase:
         return list(paths)
 
     def create(self, path: str, data: Content, main_file_id: int = 0) -> str:
-        """Write a file or a folder, with any folders and `.meta` files that it lacks. Gives its GUID."""
+        """Writes a file or a folder, with any folders and `.meta` files that it lacks. Gives its GUID."""
         workspace = self._workspace
         path = guard(workspace, path, write=True)
         names = path.split("/")
-        for depth in range(3 if names[0] == "Packages" else 2, len(names)):
-            if not workspace.is_folder(folder := "/".join(names[:depth])):
+        fewest_names = 3 if names[0] == "Packages" else 2
+        for depth in range(fewest_names, len(names)):
+            folder = "/".join(names[:depth])
+            if not workspace.is_folder(folder):
                 self._put(folder, FOLDER, 0)
-        if len(names) < (3 if names[0] == "Packages" else 2) or path.lower().endswith(".meta"):
+        if len(names) < fewest_names or path.lower().endswith(".meta"):
             raise invalid("path", f"'{path}' cannot be written as an asset. Name a file or folder inside a folder.")
         return self._put(path, data, main_file_id)
 
@@ -187,7 +197,7 @@ class AssetDatabase:
         return self.add_meta(path, main_file_id)
 
     def add_meta(self, path: str, main_file_id: int = 0) -> str:
-        """A `.meta` file that is there already stays, even without its asset: references to it then work again."""
+        """Gives an asset a `.meta` file, and returns its GUID. An old one stays, so references work again."""
         workspace = self._workspace
         if not workspace.exists(path + ".meta"):
             meta = new_meta(path, new_guid(), is_folder=workspace.is_folder(path), main_file_id=main_file_id)
@@ -195,7 +205,7 @@ class AssetDatabase:
         return self.register(path)
 
     def register(self, path: str) -> str:
-        """Make known the GUID of a `.meta` file that this call has written."""
+        """Makes known the GUID of a `.meta` file that this call has written, and returns it."""
         guid = guid_in_meta(self._workspace.head(path + ".meta", 1024))
         self._own[guid] = path
         return guid

@@ -1,4 +1,4 @@
-"""Which files the project has, and their GUIDs, as of the last `refresh`.
+"""Keeps track of which files the project has, and of their GUIDs.
 
 Folders are listed once and again when they change. A `.meta` file is read only when a GUID is sought that could be in
 it. A long-lived process on Linux hears of changes from the kernel; otherwise a refresh compares each folder's stamp.
@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from unitycli.engine.asset_names import is_indexed
 from unitycli.formats.meta_files import guid_in_meta
-from unitycli.project.database.folders import Folder, Names, Records
+from unitycli.project.database.index_records import FolderNames, FolderRecord, IndexRecords
 from unitycli.storage import disk
 from unitycli.storage.index_file import IndexFile
 from unitycli.storage.layout import Layout
@@ -36,12 +36,17 @@ def _within(folders: Iterable[str], mounts: Collection[str]) -> list[str]:
     return [path for path in folders if path.startswith(prefixes) or path in mounts]
 
 
+def _package_of(path: str) -> str:
+    """The first two names of a path, which for a folder in a package are `Packages/<name>`."""
+    return "/".join(path.split("/", 2)[:2])
+
+
 def _guid_at(folder: str, name: str) -> str:
     return guid_in_meta(disk.head(f"{folder}{os.sep}{name}.meta", 1024))
 
 
 def _stamp_of_metas(folder: str) -> int:
-    """0 if it cannot be relied on. On Windows, the listing brings the times along."""
+    """One stamp for all `.meta` files of a folder; 0 if it cannot be relied on. Listing gives the times on Windows."""
     with suppress(OSError), os.scandir(folder) as entries:
         found = [entry.stat() for entry in entries if entry.name.endswith(".meta")]
         if all(disk.Stamp(status.st_mtime_ns, 0, 0, 0, 0).is_settled() for status in found):
@@ -50,6 +55,11 @@ def _stamp_of_metas(folder: str) -> int:
 
 
 class FileIndex:
+    """The project's files and GUIDs as of the last `refresh`. It outlives calls, and is saved for later processes.
+
+    A mount is a top folder of asset paths: `Assets`, or `Packages/<name>`.
+    """
+
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._root = layout.absolute("")
@@ -62,15 +72,16 @@ class FileIndex:
         self._unsaved = 0
 
     @cached_property
-    def records(self) -> Records:
+    def records(self) -> IndexRecords:
         """What is known so far. A caller that has not refreshed it must check what it finds."""
-        return self._file.load(Records) or Records()
+        return self._file.load(IndexRecords) or IndexRecords()
 
     def generation(self, folder: str) -> int | None:
         """A number that changes when any file in the folder does; None where nothing reports that."""
         return None if folder in self._polled() else self._generations.get(folder)
 
     def refresh(self) -> None:
+        """Brings the names in every folder up to date with the disk. It reads no `.meta` file."""
         records = self.records
         self._refreshes += 1
         changes = self._watcher.changes() if self._watcher else set()
@@ -91,11 +102,13 @@ class FileIndex:
                 self._check_mount(path)
         # Unity replaces a package in its cache as a whole, and undoes any change within one.
         cached = {path for path, place in mounts.items() if place.startswith(PACKAGE_CACHE)}
-        polled = [path for path in self._polled() if not cached or "/".join(path.split("/", 2)[:2]) not in cached]
-        for path in [*(mounts.keys() - records.folders.keys()), *(cached & self._polled()), *polled]:
+        polled = [path for path in self._polled() if not cached or _package_of(path) not in cached]
+        unlisted = mounts.keys() - records.folders.keys()
+        for path in [*unlisted, *(cached & self._polled()), *polled]:
             self._check(path)
 
     def _polled(self) -> Set[str]:
+        """The folders whose changes no watcher reports, so that their stamps must be compared."""
         return self._unwatched if self._watcher else self.records.folders.keys()
 
     def _absolute(self, path: str) -> str:
@@ -104,7 +117,7 @@ class FileIndex:
         return self._layout.absolute(self._layout.place(path))
 
     def _check_mount(self, path: str) -> None:
-        """Nothing watches the folder that a mount is in, so one that was moved away and replaced would go unseen."""
+        """Forgets a mount that was moved away and replaced. Nothing watches the folder that it is in."""
         stamp = disk.stamp(self._absolute(path))
         inode = stamp.inode if stamp else 0
         if self._inodes.setdefault(path, inode) != inode:
@@ -112,7 +125,7 @@ class FileIndex:
             self._drop(path)
 
     def _start_watching(self) -> None:
-        """Only at the second refresh: a process that makes one call would gain nothing."""
+        """Starts a new watcher. The first refresh does not: a process that makes one call would gain nothing."""
         from unitycli.storage.watcher import Watcher
 
         self.close()
@@ -129,7 +142,7 @@ class FileIndex:
             self._doubt(path)
 
     def doubt(self, mounts: Collection[str]) -> None:
-        """After a refresh, also notice `.meta` files rewritten in place, which leaves their folder's stamp alone."""
+        """Notices `.meta` files rewritten in place, which leaves their folder's stamp alone. Call `refresh` first."""
         cached = [mount for mount in mounts if self.records.mounts[mount].startswith(PACKAGE_CACHE)]
         for path in _within(self._polled(), cached):
             self._check(path)
@@ -137,7 +150,8 @@ class FileIndex:
             self._doubt(path)
 
     def _doubt(self, path: str) -> None:
-        if not (folder := self.records.folders.get(path)):
+        folder = self.records.folders.get(path)
+        if folder is None:
             return
         absolute = self._absolute(path)
         if not _HAS_CHANGE_TIMES:
@@ -159,12 +173,14 @@ class FileIndex:
         if rewritten:
             self.records.forget_guids(path, rewritten)
 
-    def read_metas(self, kind: str, mounts: Collection[str]) -> None:
-        if unread := self.records.unread[kind]:
+    def read_metas(self, group: str, mounts: Collection[str]) -> None:
+        """Reads the unread `.meta` files of one of `META_GROUPS` within these mounts."""
+        if unread := self.records.unread[group]:
             for path in _within(unread, mounts):
-                self._unsaved += self.records.learn_guids(path, kind, partial(_guid_at, self._absolute(path)))
+                self._unsaved += self.records.learn_guids(path, group, partial(_guid_at, self._absolute(path)))
 
     def _check(self, path: str) -> None:
+        """Lists a folder again if its stamp has changed."""
         folder = self.records.folders.get(path)
         if folder is None:
             if path in self.records.mounts:
@@ -185,7 +201,9 @@ class FileIndex:
             absolute = self._absolute(path)
             if self._watcher and not self._watcher.watch(absolute, path):
                 self._unwatched.add(path)
-            folder, names = Folder(0, time.time_ns(), 0 if _HAS_CHANGE_TIMES else _stamp_of_metas(absolute)), Names()
+            folder, names = FolderRecord(stamp=0, listed=time.time_ns(), metas=0), FolderNames()
+            if not _HAS_CHANGE_TIMES:
+                folder.metas = _stamp_of_metas(absolute)
             with suppress(OSError):  # a folder that cannot be read has no assets for Unity either
                 stamp = disk.stamp(absolute)
                 folder.stamp = hash(stamp) if stamp and stamp.is_settled() else 0
@@ -204,7 +222,7 @@ class FileIndex:
             waiting += [child for child in inner if child not in records.folders and self._leads_on(child)]
 
     def _leads_on(self, path: str) -> bool:
-        """Unity follows a link to a shared folder. One inside another link, or back into its own tree, could loop."""
+        """Whether to go into a folder. A symbolic link inside another, or into its own tree, could loop."""
         absolute = self._absolute(path)
         if not disk.is_link(absolute):
             return True
@@ -215,6 +233,7 @@ class FileIndex:
         return os.path.realpath(parent) == parent and not (target.startswith(home) or home.startswith(target))
 
     def _drop(self, top: str) -> None:
+        """Forgets a folder and all that is under it."""
         waiting = [top]
         while waiting:
             path = waiting.pop()
@@ -222,7 +241,7 @@ class FileIndex:
             self._generations.pop(path, None)
             if path in self.records.folders:
                 waiting += [f"{path}/{name}" for name in self.records.names(path).folders()]
-                self.records.put(path, None, Names())
+                self.records.put(path, None, FolderNames())
 
     def _touch(self, parent: str, changed: list[str]) -> None:
         """Take in changes to some names without listing their folder."""
@@ -249,12 +268,13 @@ class FileIndex:
             self.records.put(parent, folder, names)
 
     def save(self) -> None:
-        """When enough has been learnt."""
+        """Writes the index to disk if enough has been learnt since the last time."""
         if self._unsaved >= _WORTH_SAVING:
             self._unsaved = 0
             self._file.save(self.records)
 
     def close(self) -> None:
+        """Stops watching for changes."""
         if self._watcher:
             self._watcher.close()
             self._watcher = None

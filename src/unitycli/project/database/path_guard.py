@@ -1,4 +1,4 @@
-"""The path guard: what a path from a caller may name."""
+"""Checks the asset paths that callers give, so that none leads outside the project or makes an illegal name."""
 
 import os
 import re
@@ -20,7 +20,7 @@ _MAX_NAME_BYTES = 255 - len(".meta")
 
 
 def guard(workspace: Workspace, path: str, *, write: bool) -> str:
-    """The path in its normal form, spelt like the files that exist."""
+    """Checks that a path may be read or written, and gives it in normal form, spelt like the files that exist."""
     names = _split(path)
     normal = names[0]
     for name in names[1:]:
@@ -61,6 +61,7 @@ def _split(path: str) -> list[str]:
 
 
 def _spelling(workspace: Workspace, folder: str, name: str) -> str:
+    """The name as the entry of `folder` spells it, if one differs from it only in letter case."""
     if folder == "Packages":
         packages = workspace.layout.packages()
         by_folder = {package.place: known for known, package in packages.items()}
@@ -79,13 +80,14 @@ def _spelling(workspace: Workspace, folder: str, name: str) -> str:
 
 
 def check_new_names(workspace: Workspace, path: str) -> None:
-    """A name that we create must be one that Unity imports, and that a teammate on any system can check out."""
+    """Checks each name in `path` that does not exist yet."""
     while not workspace.exists(path) and "/" in path:
         path, _, name = path.rpartition("/")
         check_name(name)
 
 
 def check_name(name: str) -> None:
+    """Refuses a name that Unity would not import, or that some system could not check out."""
     if illegal := _ILLEGAL.search(name):
         reason = f"Windows does not allow {illegal[0]!r} in a name"
     elif _DEVICE.fullmatch(name):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from unitycli.engine.class_ids import GAME_OBJECT, PREFAB_INSTANCE, RECT_TRANSFORM, TRANSFORM
-from unitycli.engine.prefabs import IMPORTED, PLACE_FIELDS, PREFAB_FILE_ID
+from unitycli.engine.prefabs import IMPORTED, PREFAB_FILE_ID, ROOT_POSE_FIELDS
 from unitycli.errors import editor_required, not_allowed
 from unitycli.formats.unityyaml import (
     ROOT_ORDER,
@@ -53,7 +53,7 @@ def instantiate(writer: Writer, guid: str, source: PrefabSource, name: str, pare
         root = source.hierarchy.roots[0]
         transform = siblings.transform_of(root)
         object_id, transform_id = root.key, transform.key
-        values = source.hierarchy.data(transform, PLACE_FIELDS)
+        values = source.hierarchy.data(transform, ROOT_POSE_FIELDS)
     elif source.root_ids:
         object_id, transform_id = source.root_ids
         values = {"m_LocalPosition": POSE_DEFAULTS["m_LocalPosition"]}

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from unitycli.engine.asset_types import (
     CUBEMAP,
-    GAME_OBJECT,
+    GAME_OBJECT_CLASS,
     IDS_PER_CLASS,
     SCRIPT_FILE_ID,
     SHADER_FILE_ID,
@@ -53,7 +53,7 @@ def further_objects(meta: bytes) -> list[Imported]:
             importer = document.field("ModelImporter")
             clips = _listed(value_at(importer, ("animations", "clipAnimations")), _CLIP, _named_ids(importer, 74))
             meshes = [Imported(file_id, _MESH, name) for name, file_id in _named_ids(importer, 43).items()]
-            return [Imported(root[0], GAME_OBJECT), Imported(root[1], "UnityEngine.Transform"), *meshes, *clips]
+            return [Imported(root[0], GAME_OBJECT_CLASS), Imported(root[1], "UnityEngine.Transform"), *meshes, *clips]
     return []
 
 

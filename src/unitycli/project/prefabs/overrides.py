@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from unitycli.engine.prefabs import PLACE_FIELDS, Override
+from unitycli.engine.prefabs import ROOT_POSE_FIELDS, Override
 from unitycli.engine.values import Value
 from unitycli.errors import ToolError, not_found
 from unitycli.formats.unityyaml import ROOT_ORDER, Modification, as_reference
@@ -60,7 +60,7 @@ def _values(objects: "ProjectObjects", instance: PrefabInstance, member: UnityOb
     view = objects.properties.view(instance.hierarchy, member)
     source = objects.properties.view(instance.source, member.source) if instance.source and member.source else None
     own: tuple[str, ...] = (
-        ("m_Name",) if member is instance.root else PLACE_FIELDS if member is instance.root.transform else ()
+        ("m_Name",) if member is instance.root else ROOT_POSE_FIELDS if member is instance.root.transform else ()
     )
     if member is instance.root.transform and driven.is_screen(instance.hierarchy, instance.root):
         own += ("m_LocalScale",)  # Saved as 0, which would hide the prefab wherever it is not a screen Canvas.

@@ -27,10 +27,10 @@ from unitycli.project.schema.asset_lookups import AssetLookups
 from unitycli.project.schema.classes.layout import ClassLayout
 from unitycli.project.schema.classes.managed_classes import managed_class, managed_struct
 from unitycli.project.schema.classes.registry import ClassRegistry
-from unitycli.project.schema.values.codec import Codec, RefTranslator
+from unitycli.project.schema.values.codec import RefTranslator, ValueCodec
 from unitycli.project.schema.values.follow_ups import follow_up
-from unitycli.project.schema.values.object_fields import Shape
-from unitycli.project.schema.values.property_lookup import Place, descend, inside
+from unitycli.project.schema.values.object_fields import ObjectFields
+from unitycli.project.schema.values.property_lookup import ValueSite, enter_managed, follow_path
 from unitycli.project.schema.values.raw import member_of, packing, with_member
 
 if TYPE_CHECKING:
@@ -60,18 +60,18 @@ class ObjectView:
         self.data, self.described = data, layout.described
         self._partial, self._order, self._version = partial, layout.order, version
         self._classes, self._shaders, self._lookups, self._warn = classes, shaders, lookups, warn
-        self._shape = Shape(layout, data, version, partial)
-        self._codec = Codec(
+        self._fields = ObjectFields(layout, data, version, partial)
+        self._codec = ValueCodec(
             data, refs, version, self._managed_struct, has_defaults=layout.has_defaults, partial=partial
         )
 
     def read_all(self) -> list[Property]:
         """Every property of the object: its fields first, then the names that stand for parts of them."""
         found = []
-        for name in self._shape.names():
+        for name in self._fields.names():
             if name == _SHADER_PROPERTIES:
                 continue
-            field = self._shape.field(name, self.data)
+            field = self._fields.field(name, self.data)
             if field is None:
                 continue
             has_default = not (field.optional or self._partial)
@@ -83,10 +83,11 @@ class ObjectView:
         return list({prop.name: prop for prop in (*found, *filter(None, derived))}.values())
 
     def read(self, names: Sequence[str]) -> list[Property]:
+        """The properties with these scripting names or serialized paths."""
         return [self._property(*self._locate(name)) for name in names]
 
     def write(self, values: Sequence[tuple[Property, Value]]) -> dict[str, Any]:
-        """Gives the object's new data."""
+        """Sets the properties in order, and gives the object's new data. The old data is not changed."""
         for prop, value in values:
             _, target = self._locate(prop.name)
             if isinstance(target, ComputedMember):
@@ -108,7 +109,7 @@ class ObjectView:
     def packed_width(self, path: PropertyPath) -> tuple[int, bool] | None:
         """The width and sign of the elements, if the array at `path` is one that Unity writes as hex."""
         try:
-            return packing(self._place(path).type)
+            return packing(self._site(path).type)
         except ToolError:
             return None
 
@@ -122,26 +123,26 @@ class ObjectView:
         return managed_struct(self._classes(), type_text)
 
     def has(self, name: str) -> bool:
-        return self._shape.field(name, self.data) is not None
+        return self._fields.field(name, self.data) is not None
 
     def get(self, path: str) -> Any:
-        place = self._place(parse_property_path(path))
-        return self._codec.decode(place.type, place.raw)
+        site = self._site(parse_property_path(path))
+        return self._codec.decode(site.type, site.raw)
 
     def put(self, path: str, value: Any) -> None:
-        self._store(self._place(parse_property_path(path)), value)
+        self._store(self._site(parse_property_path(path)), value)
 
     def sorting_layers(self) -> dict[str, int]:
         return self._lookups.sorting_layers()
 
-    def _store(self, place: Place, value: Any) -> None:
-        if place.type.kind == "opaque":
-            raise invalid("property", f"'{place.field.name}' holds raw data, which cannot be set as a value.")
-        if place.field.name == OVERRIDE_ROOT:
-            self._codec.encode(place.field.type, place.enclose(value), place.field.default)
+    def _store(self, site: ValueSite, value: Any) -> None:
+        if site.type.kind == "opaque":
+            raise invalid("property", f"'{site.field.name}' holds raw data, which cannot be set as a value.")
+        if site.field.name == OVERRIDE_ROOT:
+            self._codec.encode(site.field.type, site.enclose(value), site.field.default)
         else:
-            encoded = self._codec.encode_member(place.field, place.enclose(value), self.data)
-            self.data = with_member(self.data, place.field, encoded, self._order)
+            encoded = self._codec.encode_member(site.field, site.enclose(value), self.data)
+            self.data = with_member(self.data, site.field, encoded, self._order)
 
     @cached_property
     def _computed(self) -> dict[str, ComputedMember]:
@@ -170,12 +171,12 @@ class ObjectView:
         return ComputedMember("float", whole.path, read, write)
 
     def _shown_name(self, name: str) -> str:
-        return next(iter(self._shape.aliases(name)), name)
+        return next(iter(self._fields.aliases(name)), name)
 
-    def _top(self, field: SerializedField) -> Place:
-        return Place(field, (field.name,), field.type, self._codec.member(self.data, field), lambda value: value)
+    def _top(self, field: SerializedField) -> ValueSite:
+        return ValueSite(field, (field.name,), field.type, self._codec.member(self.data, field), lambda value: value)
 
-    def _property(self, name: str, target: Place | ComputedMember) -> Property:
+    def _property(self, name: str, target: ValueSite | ComputedMember) -> Property:
         if isinstance(target, ComputedMember):
             return Property(name=name, path=target.path, type=self._type_of(target), value=self._value_of(target))
         return Property(
@@ -184,7 +185,7 @@ class ObjectView:
             type=port_type(target.type),
             value=self._codec.decode(target.type, target.raw),
             writable=target.type.kind != "opaque",
-            is_field=self._shape.is_script_field(target.field.name),
+            is_field=self._fields.is_script_field(target.field.name),
         )
 
     def _value_of(self, member: ComputedMember) -> Any:
@@ -205,30 +206,30 @@ class ObjectView:
                 raise
             return None
 
-    def _place(self, path: PropertyPath) -> Place:
+    def _site(self, path: PropertyPath) -> ValueSite:
         if path[0] == OVERRIDE_ROOT and len(path) > 1:
-            return self._managed_place(path)
-        field = self._shape.field(str(path[0]), self.data)
+            return self._managed_site(path)
+        field = self._fields.field(str(path[0]), self.data)
         if field is None:
             raise self._unknown(str(path[0]))
-        return descend(self._codec, self._top(field), path[1:])
+        return follow_path(self._codec, self._top(field), path[1:])
 
-    def _managed_place(self, path: PropertyPath) -> Place:
+    def _managed_site(self, path: PropertyPath) -> ValueSite:
         """Finds a path that names a managed object by its id, as an override does, whichever field holds it."""
         holder = {"rid": str(path[1])}
         if self._codec.managed.key(holder) is None:
             raise not_found(f"{self.described.name} has no managed object with the id {path[1]}.")
         field = SerializedField(OVERRIDE_ROOT, SerializedType("managed", ""), holder)
-        place = inside(self._codec, Place(field, path[:2], field.type, holder, lambda value: value))
-        return descend(self._codec, place, path[2:])
+        site = enter_managed(self._codec, ValueSite(field, path[:2], field.type, holder, lambda value: value))
+        return follow_path(self._codec, site, path[2:])
 
-    def _locate(self, given: str) -> tuple[str, Place | ComputedMember]:
+    def _locate(self, given: str) -> tuple[str, ValueSite | ComputedMember]:
         """Finds what a caller's name or path means, and the name to show for it."""
         # A key can itself look like a path, as `m_MeshMetrics[0]` does.
         path = (given,) if given in self.data else parse_property_path(given.strip())
         head, rest = path[0], path[1:]
         if head == OVERRIDE_ROOT:
-            return given, self._place(path)
+            return given, self._site(path)
         meaning = self._meaning(str(head))
         if meaning in self._computed:
             computed = self._computed[meaning]
@@ -239,22 +240,22 @@ class ObjectView:
             shown, start = meaning, parse_property_path(nested)
         else:
             shown, start = self._shown_name(meaning), (meaning,)
-        place = self._place((*start, *rest))
+        site = self._site((*start, *rest))
         if not rest:
-            return shown, place
+            return shown, site
         # What follows a managed field is shown as it was given, because the serialized path starts anew there.
-        below = place.path[len(start) :] if place.path[0] == start[0] else rest
-        return format_property_path((shown, *below), short=True), place
+        below = site.path[len(start) :] if site.path[0] == start[0] else rest
+        return format_property_path((shown, *below), short=True), site
 
     def _meaning(self, name: str) -> str:
         """The computed member, nested alias or serialized name that `name` matches."""
         derived = (*self._computed, *self.described.nested_aliases)
         if name in derived:
             return name
-        if exact := self._shape.meaning(name):
+        if exact := self._fields.meaning(name):
             return exact
-        names = self._shape.names()
-        aliases = [(alias, field) for field in names for alias in self._shape.aliases(field)]
+        names = self._fields.names()
+        aliases = [(alias, field) for field in names for alias in self._fields.aliases(field)]
         if found := pick(name, [*((each, each) for each in (*derived, *names)), *aliases]):
             return found
         raise self._unknown(name)
@@ -262,7 +263,7 @@ class ObjectView:
     def _unknown(self, name: str) -> ToolError:
         if name in BOOKKEEPING:
             return bookkeeping_property(name)
-        paths = [name for name in self._shape.names() if self.has(name)]
-        aliases = [alias for path in paths for alias in self._shape.aliases(path)]
+        paths = [name for name in self._fields.names() if self.has(name)]
+        aliases = [alias for path in paths for alias in self._fields.aliases(path)]
         names = [*self._computed, *self.described.nested_aliases, *aliases]
         return unknown_property(name, self.described.name, names, paths)

@@ -8,10 +8,15 @@ from unitycli.errors import ToolError
 from unitycli.formats import jsonc
 from unitycli.storage.package_folders import MANIFEST
 
+MODULE_PREFIX = "com.unity.modules."
+
 
 class Manifest:
+    """A parsed package manifest. A project that has none gets an empty one."""
+
     def __init__(self, data: bytes | None) -> None:
-        data = b'{\n  "dependencies": {}\n}\n' if data is None else data
+        if data is None:
+            data = b'{\n  "dependencies": {}\n}\n'
         self._bom = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
         try:
             self._text = data.decode("utf-8-sig")
@@ -24,15 +29,17 @@ class Manifest:
         self.dependencies: dict[str, str] = dependencies
 
     def with_package(self, name: str, version: str) -> bytes:
+        """The file's bytes with a dependency added or changed."""
         return self._bom + jsonc.with_member(self._text, ["dependencies", name], version, _rank).encode()
 
     def without_package(self, name: str) -> bytes:
+        """The file's bytes with a dependency removed."""
         return self._bom + jsonc.without_member(self._text, ["dependencies", name]).encode()
 
 
 def _rank(name: str) -> tuple[bool, str]:
     """Unity sorts by name, with the engine's modules last."""
-    return name.startswith("com.unity.modules."), name
+    return name.startswith(MODULE_PREFIX), name
 
 
 def _unreadable(cause: str) -> ToolError:

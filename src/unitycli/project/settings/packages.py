@@ -1,4 +1,4 @@
-"""Packages as the manifest, the lock file and the package folders show them. Nothing is downloaded."""
+"""Lists, adds and removes packages through the manifest. Nothing is downloaded."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from typing import Any
 from unitycli.errors import ToolError, invalid, not_allowed, not_found, suggestion
 from unitycli.formats.json_files import json_object
 from unitycli.formats.unityyaml import as_text
-from unitycli.project.settings.manifest import Manifest
+from unitycli.project.settings.manifest import MODULE_PREFIX, Manifest
 from unitycli.storage import disk
 from unitycli.storage.overlay import FOLDER
 from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK, dependencies_in, local_folder
@@ -17,7 +17,6 @@ from unitycli.storage.workspace import Workspace
 _NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,213}")
 _VERSION = re.compile(r"[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?")
 _GIT_URL = re.compile(r"((git\+)?(https?|ssh|file)://|git://|git@)[!-~]+")
-_MODULE = "com.unity.modules."
 _SOURCES = {
     "registry": "Registry",
     "builtin": "BuiltIn",
@@ -36,10 +35,12 @@ def _source_of(name: str, version: str) -> str:
         return "Git"
     if version.startswith("file:"):
         return "LocalTarball" if version.endswith((".tgz", ".tar.gz")) else "Local"
-    return "BuiltIn" if name.startswith(_MODULE) else "Registry"
+    return "BuiltIn" if name.startswith(MODULE_PREFIX) else "Registry"
 
 
 class ProjectPackages:
+    """The packages that the manifest, the lock file and the package folders show. It implements the port's protocol."""
+
     def __init__(self, workspace: Workspace, warn: Callable[[str], None]) -> None:
         self._workspace = workspace
         self._warn = warn
@@ -72,13 +73,17 @@ class ProjectPackages:
         return rows
 
     def _row(self, name: str, wanted: str, lock: dict[str, Any], is_direct: bool) -> dict[str, Any]:
+        """Describes one package with the keys of Unity's PackageInfo."""
         layout = self._workspace.layout
         package = layout.packages().get(name)
-        about = (package and self._workspace.derive(f"Packages/{name}/package.json", json_object)) or {}
+        about: dict[str, Any] = {}
+        if package:
+            about = self._workspace.derive(f"Packages/{name}/package.json", json_object) or {}
         # Unity raises a direct dependency to its own minimum, so a lock entry may differ and yet be the one in use.
         is_resolved = not is_direct or lock.get("version") == wanted
         version = as_text(lock.get("version")) if lock and is_resolved else wanted
-        source = (is_resolved and _SOURCES.get(as_text(lock.get("source")))) or _source_of(name, version)
+        locked_source = _SOURCES.get(as_text(lock.get("source")))
+        source = locked_source if is_resolved and locked_source else _source_of(name, version)
         if package and package.source != "Cached":
             source = package.source
         elif _VERSION.fullmatch(version) and about.get("version") != version:
@@ -86,7 +91,9 @@ class ProjectPackages:
         folder = layout.absolute(package.place).removeprefix("\\\\?\\") if package else ""
         dependencies = _mapping(about.get("dependencies") if about else lock.get("dependencies"))
         author = about["author"] if isinstance(about.get("author"), dict) else {"name": about.get("author")}
-        number = as_text(about.get("version")) or (version if _VERSION.fullmatch(version) else "")
+        number = as_text(about.get("version"))
+        if not number and _VERSION.fullmatch(version):
+            number = version
         keywords = about["keywords"] if isinstance(about.get("keywords"), list) else []
         return {
             "name": name,
@@ -127,7 +134,10 @@ class ProjectPackages:
         return self._rows()[name]
 
     def _identify(self, package: str) -> tuple[str, str]:
-        name, _, version = ("", "", package) if re.match(r"git@|[a-z+]+:", package) else package.partition("@")
+        """The name and the version, URL or path that a caller's package identifier stands for."""
+        name, _, version = package.partition("@")
+        if re.match(r"git@|[a-z+]+:", package):
+            name, version = "", package
         if version.startswith("file:") and not _GIT_URL.fullmatch(version):
             version = version.replace("\\", "/")
             name = self._local_name(name, version)
@@ -144,6 +154,7 @@ class ProjectPackages:
         return name, version or self._version_in_use(name)
 
     def _local_name(self, given: str, version: str) -> str:
+        """The name of the package at a `file:` path, checked against the name that was given, if any."""
         place = local_folder(self._workspace.layout.root, version)
         if given and place and os.path.isfile(place):
             return given
@@ -160,7 +171,7 @@ class ProjectPackages:
     def _version_in_use(self, name: str) -> str:
         if row := self._rows().get(name):
             return str(row["packageId"]).removeprefix(name + "@")
-        if name.startswith(_MODULE):
+        if name.startswith(MODULE_PREFIX):
             return "1.0.0"
         raise ToolError(
             "editor_required",

@@ -1,4 +1,4 @@
-"""Project settings, from the files in `ProjectSettings`."""
+"""Reads and changes the settings in `ProjectSettings`: tags, layers, build scenes and the render pipeline."""
 
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -29,16 +29,19 @@ def _layers_in(tag_manager: bytes) -> list[str]:
 
 
 class ProjectSettings:
+    """The project's settings, from its files. A file that is missing reads as Unity's defaults."""
+
     def __init__(self, workspace: Workspace, database: AssetDatabase) -> None:
         self._workspace = workspace
         self._database = database
 
     def _field(self, file: str, name: str) -> Any:
-        """A project that Unity has not opened yet may lack the file."""
+        """A field of a settings file; None if the file is missing, as it may be until Unity opens the project."""
         path = f"ProjectSettings/{file}.asset"
         return self._workspace.parsed(path).file.main.field(name) if self._workspace.exists(path) else None
 
     def _edit(self, file: str, class_id: int, fields: dict[str, Any]) -> Document:
+        """Opens a settings file for changes. One that is missing is first made with `fields`."""
         path = f"ProjectSettings/{file}.asset"
         if not self._workspace.exists(path):
             new = UnityFile.new(path)
@@ -73,7 +76,7 @@ class ProjectSettings:
         ]
 
     def _scene_path(self, entry: dict[str, Any]) -> str:
-        """As in Unity, the GUID finds a scene that has moved."""
+        """The path of a build scene. As in Unity, its GUID finds a scene that has moved."""
         path, guid = str(entry.get("path", "")), str(entry.get("guid", ""))
         if is_asset_path(path) and self._database.guid_of(path) == guid:
             return path
@@ -94,7 +97,7 @@ class ProjectSettings:
         self._edit("EditorBuildSettings", 1045, fields).set("m_Scenes", entries)
 
     def follow_scenes(self, source: str, destination: str) -> None:
-        """Keep the build's list in step with a scene, or a folder of them, that has moved."""
+        """Updates the build's list for a scene, or a folder of them, that has moved."""
         for index, entry in enumerate(as_list(self._field("EditorBuildSettings", "m_Scenes"))):
             path = str(entry.get("path")) if isinstance(entry, dict) else ""
             if (path + "/").startswith(source + "/"):
@@ -102,6 +105,7 @@ class ProjectSettings:
                 document.set(("m_Scenes", index, "path"), destination + path[len(source) :])
 
     def has_package(self, name: str) -> bool:
+        """Whether the manifest, the lock file or a package folder has the package."""
         lists = (self._workspace.derive(file, dependencies_in) or {} for file in (MANIFEST, PACKAGE_LOCK))
         return any(name in names for names in lists) or name in self._workspace.layout.packages()
 
@@ -117,9 +121,9 @@ class ProjectSettings:
         if len(installed) == 1:
             return installed.pop()
         text = self._workspace.read(self._database.path_of(assets[0]) or "Assets") or b""
-        return (
-            "urp" if b"m_RendererDataList:" in text else "hdrp" if b"m_RenderPipelineSettings:" in text else "builtin"
-        )
+        if b"m_RendererDataList:" in text:
+            return "urp"
+        return "hdrp" if b"m_RenderPipelineSettings:" in text else "builtin"
 
     def files(self) -> list[str]:
         return sorted(

@@ -6,7 +6,7 @@ from fnmatch import translate
 from functools import cache
 from typing import Annotated
 
-from unitycli.engine.asset_types import GAME_OBJECT, MODEL_EXTENSIONS, TEXTURE, extension_of, type_by_extension
+from unitycli.engine.asset_types import GAME_OBJECT_CLASS, MODEL_EXTENSIONS, TEXTURE, extension_of, type_by_extension
 from unitycli.errors import ToolError, invalid
 from unitycli.port import Editor
 from unitycli.toolkit import Args, AssetPath, Context, Effect, Result, arg
@@ -111,7 +111,7 @@ def get_info(ctx: Context, args: AtPath) -> Result:
     asset = existing(ctx.editor, args.path)
     result: Result = {"asset": shape(asset)}
     extension = extension_of(asset.path)
-    if asset.is_folder or extension == "unity" or (asset.type == GAME_OBJECT and extension == "prefab"):
+    if asset.is_folder or extension == "unity" or (asset.type == GAME_OBJECT_CLASS and extension == "prefab"):
         return result
     try:
         inner = ctx.editor.assets.objects(asset.path)[1:]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from unitycli.engine.asset_types import GAME_OBJECT, TEXTURE, extension_of, type_by_extension
+from unitycli.engine.asset_types import GAME_OBJECT_CLASS, TEXTURE, extension_of, type_by_extension
 from unitycli.engine.values import ObjectId
 from unitycli.toolkit import Context
 
@@ -54,7 +54,7 @@ def watching_imported(ctx: Context, path: str) -> Iterator[None]:
     def file_ids() -> set[int]:
         return {ref.file_id for ref in ctx.editor.on_disk(scenes=False).project.assets.objects(path)}
 
-    if type_by_extension(path) not in (TEXTURE, GAME_OBJECT) or extension_of(path) == "prefab":
+    if type_by_extension(path) not in (TEXTURE, GAME_OBJECT_CLASS) or extension_of(path) == "prefab":
         yield
         return
     before = file_ids()

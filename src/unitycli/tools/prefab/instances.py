@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from unitycli.engine.prefabs import PLACE_FIELDS, Override
+from unitycli.engine.prefabs import ROOT_POSE_FIELDS, Override
 from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError, invalid, missing, not_allowed, not_found
 from unitycli.port import Node
@@ -20,7 +20,7 @@ from unitycli.tools.targets.summaries import object_ref, short_name
 
 # How the count of a type changes when such an override is taken away.
 _OF_COMPONENTS = {"added_component": -1, "removed_component": 1}
-_OWN_FIELDS = {"UnityEngine.GameObject": ("m_Name",), TRANSFORM: PLACE_FIELDS, RECT_TRANSFORM: PLACE_FIELDS}
+_OWN_FIELDS = {"UnityEngine.GameObject": ("m_Name",), TRANSFORM: ROOT_POSE_FIELDS, RECT_TRANSFORM: ROOT_POSE_FIELDS}
 
 
 class InInstance(Scoped, kw_only=True):

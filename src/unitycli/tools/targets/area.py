@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, TypeAlias
 
 from unitycli.engine import hierarchy_paths
-from unitycli.engine.asset_types import GAME_OBJECT
+from unitycli.engine.asset_types import GAME_OBJECT_CLASS
 from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError, ambiguous, invalid, missing, not_found, suggestion
 from unitycli.formats.lazy_regex import lazy_regex
@@ -41,7 +41,7 @@ def prefab_or_model(editor: Editor, path: str, parameter: str) -> str:
     path = editor.assets.guard(path, write=False)
     if (asset := editor.assets.get(path)) is None:
         raise not_found(f"There is no prefab '{path}'.", path=path)
-    if asset.type not in (GAME_OBJECT, "Unknown"):
+    if asset.type not in (GAME_OBJECT_CLASS, "Unknown"):
         raise invalid(parameter, f"'{path}' is a {asset.type}, not a prefab or a model.")
     return path
 

@@ -15,18 +15,23 @@ class Assembly(NamedTuple):
 
 
 class Assemblies:
+    """The project's assembly definitions, by the folders that they cover."""
+
     def __init__(self, workspace: Workspace, database: AssetDatabase) -> None:
         self._workspace, self._database = workspace, database
         self._definitions = {path.rpartition("/")[0]: path for path in database.files(".asmref", ".asmdef")}
 
     def of(self, script: str) -> Assembly:
+        """The assembly of the nearest .asmdef or .asmref above the script, else the predefined one for its folder."""
         folder = script
         while folder := folder.rpartition("/")[0]:
             if folder in self._definitions and (found := self._defined_by(self._definitions[folder])):
                 return found
         is_editor = "editor" in script.casefold().split("/")[:-1]
-        first_pass = "-firstpass" if script.startswith(_FIRST_PASS) else ""
-        return Assembly(f"Assembly-CSharp{'-Editor' if is_editor else ''}{first_pass}", is_editor)
+        name = "Assembly-CSharp-Editor" if is_editor else "Assembly-CSharp"
+        if script.startswith(_FIRST_PASS):
+            name += "-firstpass"
+        return Assembly(name, is_editor)
 
     def _defined_by(self, path: str) -> Assembly | None:
         members = self._workspace.derive(path, json_object) or {}
@@ -34,9 +39,10 @@ class Assemblies:
             name = members.get("name")
             return Assembly(name, members.get("includePlatforms") == ["Editor"]) if isinstance(name, str) else None
         reference = str(members.get("reference", ""))
-        if reference.startswith("GUID:"):
+        is_by_guid = reference.startswith("GUID:")
+        if is_by_guid:
             targets = [self._database.path_of(reference.removeprefix("GUID:")) or ""]
         else:
             targets = list(self._definitions.values())
         found = (self._defined_by(target) for target in targets if target.lower().endswith(".asmdef"))
-        return next((each for each in found if each and reference in (each.name, f"GUID:{reference[5:]}")), None)
+        return next((each for each in found if each and (is_by_guid or each.name == reference)), None)

@@ -1,4 +1,4 @@
-"""The class that each script stands for, kept on disk, so that a new process names components without a C# parser."""
+"""Keeps on disk which class each script stands for, so that a new process names components without a C# parser."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -7,10 +7,12 @@ from unitycli.storage.index_file import IndexFile
 from unitycli.storage.layout import Layout
 
 VERSION = 1
-_MOST = 20_000
+_MOST_SCRIPTS = 20_000
 
 
 class ClassNames:
+    """A cache of the full class name of each script file."""
+
     def __init__(self, layout: Layout) -> None:
         self._file = IndexFile(layout, "classes", VERSION)
         self._is_saved = True
@@ -20,14 +22,15 @@ class ClassNames:
         return self._file.load(dict[str, tuple[str, str]]) or {}
 
     def get(self, path: str, evidence: str, read: Callable[[], str]) -> str:
-        """`evidence` differs whenever `read` could give another name."""
+        """The script's class name. `read` is called only if `evidence`, which covers all that it depends on, is new."""
         if self._known.get(path, ("", ""))[0] != evidence:
-            if len(self._known) >= _MOST:
+            if len(self._known) >= _MOST_SCRIPTS:
                 self._known.clear()
             self._known[path], self._is_saved = (evidence, read()), False
         return self._known[path][1]
 
     def save(self) -> None:
+        """Writes the cache to disk if it has changed."""
         if not self._is_saved:
             self._is_saved = True
             self._file.save(self._known)

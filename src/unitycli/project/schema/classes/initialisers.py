@@ -2,15 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from unitycli.engine.catalog import SerializedType
 from unitycli.engine.catalog.serialized import COLOR32, INTEGERS, LAYER_MASK, NO_DEFAULT, SERIALIZED_VERSION
 from unitycli.formats.csharp import Constant, constant
+from unitycli.formats.csharp.constants import ConstantLookup
 from unitycli.formats.lazy_regex import lazy_regex
-
-Lookup = Callable[[str], Constant]
 
 _NUMBERS: dict[str, Constant] = {
     "Mathf.Infinity": math.inf,
@@ -61,16 +60,16 @@ class _NotConstant(Exception):
     pass
 
 
-def default_from(text: str, kind: SerializedType, lookup: Lookup) -> Any:
-    """A default in the catalog's form, or NO_DEFAULT."""
+def default_from(text: str, kind: SerializedType, lookup: ConstantLookup) -> Any:
+    """The value of an initialiser in the catalog's form, or NO_DEFAULT if only running it would tell."""
     try:
         return _value(text, kind, _first_of(_NUMBERS, lookup))
     except (_NotConstant, RecursionError):
         return NO_DEFAULT
 
 
-def _first_of(values: Mapping[str, Constant], lookup: Lookup) -> Lookup:
-    """A name may be qualified further than its key in `values`."""
+def _first_of(values: Mapping[str, Constant], lookup: ConstantLookup) -> ConstantLookup:
+    """A lookup that tries `values` first. A name may be qualified further than its key there."""
 
     def value(name: str) -> Constant:
         key = ".".join(name.split(".")[-2:])
@@ -80,10 +79,13 @@ def _first_of(values: Mapping[str, Constant], lookup: Lookup) -> Lookup:
 
 
 def _split(text: str) -> list[str]:
-    """At the commas that are outside brackets and quotes."""
+    """Splits at the commas that are outside brackets and quotes, and drops comments."""
     items, depth = [""], 0
     for token in _TOKEN.findall(text):
-        depth += (token in "([{") - (token in ")]}")
+        if token in "([{":
+            depth += 1
+        elif token in ")]}":
+            depth -= 1
         if depth < 0:
             raise _NotConstant
         if token == "," and depth == 0:
@@ -93,7 +95,7 @@ def _split(text: str) -> list[str]:
     return [item.strip() for item in items if item.strip()]
 
 
-def _value(text: str, kind: SerializedType, lookup: Lookup) -> Any:
+def _value(text: str, kind: SerializedType, lookup: ConstantLookup) -> Any:
     if not text or _NOTHING.fullmatch(text):
         return None
     if kind.kind == "array":
@@ -105,10 +107,10 @@ def _value(text: str, kind: SerializedType, lookup: Lookup) -> Any:
     return _scalar(text, kind, lookup)
 
 
-def _scalar(text: str, kind: SerializedType, lookup: Lookup) -> Any:
+def _scalar(text: str, kind: SerializedType, lookup: ConstantLookup) -> Any:
     enum = kind.name.rpartition(".")[2]
     value = constant(text, _first_of({f"{enum}.{name}": number for name, number in kind.members.items()}, lookup))
-    if kind.kind in ("string", "char") and isinstance(value, str) and (kind.kind == "string" or len(value) == 1):
+    if isinstance(value, str) and (kind.kind == "string" or (kind.kind == "char" and len(value) == 1)):
         return value
     if kind.kind in ("bool", "float") and isinstance(value, int | float):
         return value
@@ -118,7 +120,7 @@ def _scalar(text: str, kind: SerializedType, lookup: Lookup) -> Any:
     raise _NotConstant
 
 
-def _array(text: str, kind: SerializedType, lookup: Lookup) -> list[Any]:
+def _array(text: str, kind: SerializedType, lookup: ConstantLookup) -> list[Any]:
     if re.fullmatch(r"(?:System\.)?Array\.Empty<.*>\(\)", text):
         return []
     creation = _CREATION.fullmatch(text)
@@ -135,28 +137,39 @@ def _array(text: str, kind: SerializedType, lookup: Lookup) -> list[Any]:
     return [None] * count
 
 
-def _struct(text: str, kind: SerializedType, lookup: Lookup) -> Any:
-    names = [field.name for field in kind.fields if field.name != SERIALIZED_VERSION]
+def _static_value(static: re.Match[str], kind: SerializedType, lookup: ConstantLookup) -> Any:
+    """The value of an expression such as `Color.red` or `Vector3.up * 2`."""
+    class_name, member, factor_text = static.groups()
+    numbers = (_COLOURS if class_name == "Color" else _VECTORS).get(member)
+    factor = constant(factor_text, lookup) if factor_text else 1
+    if numbers is None or not isinstance(factor, int | float):
+        raise _NotConstant
+    scaled = [number * factor for number in numbers]
+    if class_name.startswith("Vector2"):
+        scaled = scaled[:2]
+    return _packed([round(part * 255) for part in scaled]) if kind.name == COLOR32 else scaled
+
+
+def _struct(text: str, kind: SerializedType, lookup: ConstantLookup) -> Any:
     if static := _STATIC.fullmatch(text):
-        numbers = (_COLOURS if static[1] == "Color" else _VECTORS).get(static[2])
-        factor = constant(static[3], lookup) if static[3] else 1
-        if numbers is None or not isinstance(factor, int | float):
-            raise _NotConstant
-        scaled = [number * factor for number in numbers[: 2 if static[1].startswith("Vector2") else 4]]
-        return _packed([round(part * 255) for part in scaled]) if kind.name == COLOR32 else scaled
+        return _static_value(static, kind, lookup)
     creation = _CREATION.fullmatch(text)
     if creation is None or not text.startswith("new"):
         raise _NotConstant
     class_name, arguments, _, assignments = creation.groups()
     default: dict[str, Any] = {}
-    if numbers_given := [_scalar(item, SerializedType("float", "float"), lookup) for item in _split(arguments or "")]:
+    numbers_given = [_scalar(item, SerializedType("float", "float"), lookup) for item in _split(arguments or "")]
+    if numbers_given:
         written = (class_name or kind.name).rpartition(".")[2]
         if written == "Color32" and len(numbers_given) == 4:
             bytes_given = [int(part) for part in numbers_given]
             return _packed(bytes_given) if kind.name == COLOR32 else [part / 255 for part in bytes_given]
         if not _POSITIONAL.fullmatch(kind.name) or (written == "Vector2" and len(numbers_given) != 2):
             raise _NotConstant
-        default = dict(zip(names, [*numbers_given, *([1] if written == "Color" else [])], strict=False))
+        if written == "Color":
+            numbers_given.append(1)  # the alpha, in case it is left out
+        names = [field.name for field in kind.fields if field.name != SERIALIZED_VERSION]
+        default = dict(zip(names, numbers_given, strict=False))
     fields = {name: field for field in kind.fields for name in (field.name, *field.aliases)}
     for assignment in _split(assignments or ""):
         name, _, expression = (side.strip() for side in assignment.partition("="))

@@ -8,7 +8,7 @@ from unitycli.engine.catalog import SerializedField, UnityClass
 from unitycli.formats.unityyaml.managed_references import TABLE
 
 
-class Declared(NamedTuple):
+class ScriptField(NamedTuple):
     """A field of a script. Its type may take a search of the project to find, so that waits until it is needed."""
 
     name: str
@@ -18,7 +18,7 @@ class Declared(NamedTuple):
 
 
 class ClassLayout:
-    """`described.fields` are those that the catalog has; a script's own follow them.
+    """The fields of a class: the catalog's in `described.fields`, and after them a script's own.
 
     If it is `closed` these are all the fields, so that any other key in a file is stale data.
     """
@@ -26,7 +26,7 @@ class ClassLayout:
     def __init__(
         self,
         described: UnityClass,
-        own_fields: tuple[Declared, ...] = (),
+        own_fields: tuple[ScriptField, ...] = (),
         *,
         closed: bool = False,
         bases_known: bool = True,
@@ -42,7 +42,7 @@ class ClassLayout:
     def by_alias(self) -> dict[str, list[str]]:
         """The fields that a scripting name stands for, in this Unity version or another."""
         names: dict[str, list[str]] = {}
-        fields: list[SerializedField | Declared] = [*self.known.values(), *self.own.values()]
+        fields: list[SerializedField | ScriptField] = [*self.known.values(), *self.own.values()]
         for field in fields:
             for alias in field.aliases:
                 names.setdefault(alias, []).append(field.name)
@@ -54,6 +54,7 @@ class ClassLayout:
         return ["m_GameObject", *self.current, *self.own, TABLE]
 
     def fields(self) -> list[SerializedField]:
+        """All the fields that this Unity version writes. This works out the type of each of a script's fields."""
         return [*self.described.fields, *filter(None, (own.resolve() for own in self.own.values()))]
 
 

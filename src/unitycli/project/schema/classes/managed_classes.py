@@ -1,4 +1,4 @@
-"""The classes that [SerializeReference] fields hold. Files name them as `Assembly Namespace.Outer/Inner`."""
+"""Finds the classes that [SerializeReference] fields hold. Files name them as `Assembly Namespace.Outer/Inner`."""
 
 from unitycli.engine.catalog import SerializedType
 from unitycli.engine.catalog.members import dotted_class_name
@@ -7,10 +7,10 @@ from unitycli.project.schema.classes.registry import OBJECT, ClassRegistry, shor
 
 
 def managed_struct(registry: ClassRegistry, type_text: str) -> SerializedType:
-    """Its fields, as far as its source shows them."""
+    """The fields of a managed class, as far as its source shows them."""
     name = dotted_class_name(type_text)
     for thorough in (False, True):
-        for part in registry.parts_named(name, [], thorough):
+        for part in registry.parts_named(name, [], thorough=thorough):
             if part.declaration.full_name == name:
                 return registry.scripts.struct(registry.sources.symbol(part))
     return SerializedType("struct", name)
@@ -26,11 +26,11 @@ def managed_class(registry: ClassRegistry, given: str, base: str, in_use: list[s
     """The class that `given` names, if a field of type `base` can hold it. Those `in_use` already need no source."""
     name = dotted_class_name(given)
     sources = registry.sources
-    parts = [part for part in registry.parts_named(name, [], True) if part.declaration.kind == "class"]
+    parts = [part for part in registry.parts_named(name, [], thorough=True) if part.declaration.kind == "class"]
     if not parts:
-        if used := [
-            text for text in dict.fromkeys(in_use) if name in (dotted_class_name(text), short(dotted_class_name(text)))
-        ]:
+        dotted = {text: dotted_class_name(text) for text in in_use}
+        used = [text for text, full_name in dotted.items() if name in (full_name, short(full_name))]
+        if used:
             return _only(given, used)
         raise invalid("$type", f"No class '{given}' has its source on disk.{suggestion(name, sources.all_names())}")
     symbols = {part.declaration.full_name: sources.symbol(part) for part in parts}

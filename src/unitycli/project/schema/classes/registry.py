@@ -1,4 +1,4 @@
-"""Classes by name or by script: the catalog's and the project's together."""
+"""Finds classes by name or by script, in the catalog and in the project's source together."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -20,8 +20,8 @@ from unitycli.version import VERSION
 
 if TYPE_CHECKING:
     from unitycli.project.schema.classes.assemblies import Assemblies
-    from unitycli.project.schema.classes.scripts import Scripts
-    from unitycli.project.schema.classes.sources import Part, Sources
+    from unitycli.project.schema.classes.scripts import ScriptTypes
+    from unitycli.project.schema.classes.sources import ScriptSources, TypePart
 
 OBJECT = "UnityEngine.Object"
 _SCRIPT_BASES = (
@@ -41,6 +41,7 @@ _BROUGHT_BY = {
 
 
 def short(name: str) -> str:
+    """A class name without its namespace."""
     return name.rpartition(".")[2]
 
 
@@ -50,12 +51,20 @@ def engine_class_name(class_id: int, type_name: str) -> str:
     return entry.full_name if entry else f"UnityEngine.{type_name}"
 
 
+def _is_stand_in(name: str) -> bool:
+    """Whether it is `MonoBehaviour(<guid>)`, which stands for a script that cannot be found."""
+    return "(" in name
+
+
 def _unknown_script(name: str) -> ClassLayout:
     return ClassLayout(UnityClass(short(name), name, MONO_BEHAVIOUR), bases_known=False)
 
 
 class ClassRegistry:
-    """The port's `Types`. It lasts until the call ends or writes a file."""
+    """The classes that a project can use. It implements the port's `Types`.
+
+    It remembers its answers, so it lasts only until the call ends or writes a script.
+    """
 
     def __init__(
         self,
@@ -74,16 +83,16 @@ class ClassRegistry:
         self._paths: dict[str, str] = {}
 
     @cached_property
-    def sources(self) -> "Sources":
-        from unitycli.project.schema.classes.sources import Sources
+    def sources(self) -> "ScriptSources":
+        from unitycli.project.schema.classes.sources import ScriptSources
 
-        return Sources(self._workspace, self._database, self._version)
+        return ScriptSources(self._workspace, self._database, self._version)
 
     @cached_property
-    def scripts(self) -> "Scripts":
-        from unitycli.project.schema.classes.scripts import Scripts
+    def scripts(self) -> "ScriptTypes":
+        from unitycli.project.schema.classes.scripts import ScriptTypes
 
-        return Scripts(self.sources, self._version)
+        return ScriptTypes(self.sources, self._version)
 
     @cached_property
     def assemblies(self) -> "Assemblies":
@@ -92,6 +101,7 @@ class ClassRegistry:
         return Assemblies(self._workspace, self._database)
 
     def is_installed(self, described: UnityClass) -> bool:
+        """Whether the project has the package that the class needs, if it needs one."""
         packages = (described.package, *_BROUGHT_BY.get(described.package, ()))
         return not described.package or any(map(self._settings.has_package, packages))
 
@@ -105,12 +115,14 @@ class ClassRegistry:
         return ClassLayout(UnityClass(type_name or "The object", engine_class_name(class_id, type_name), class_id))
 
     def of_entry(self, entry: ClassEntry) -> ClassLayout:
+        """The fields of a class in the catalog. A package's source is used where the catalog knows only some."""
         layout = catalog_layout(catalog.describe(entry, self._version))
         if entry.guid and not layout.described.creatable and (part := self._script_part(entry.guid)):
             return self.of_part(part)
         return layout
 
-    def of_part(self, part: "Part") -> ClassLayout:
+    def of_part(self, part: "TypePart") -> ClassLayout:
+        """The fields of a class that the project's source declares."""
         self._paths[part.declaration.full_name] = part.path
         return self.scripts.layout(self.sources.symbol(part))
 
@@ -122,19 +134,22 @@ class ClassRegistry:
         path = self._database.path_of(guid, "script")
         return path if path and path.endswith(".cs") and self._workspace.exists(path) else None
 
-    def _script_part(self, guid: str) -> "Part | None":
-        return self.sources.of_script(path) if (path := self._source_of(guid)) else None
+    def _script_part(self, guid: str) -> "TypePart | None":
+        path = self._source_of(guid)
+        return self.sources.of_script(path) if path else None
 
     def _class_in(self, path: str) -> str:
-        """Empty if no class stands for the file."""
+        """The full name of the class that a script file stands for; empty if none does."""
 
         def read() -> str:
-            return part.declaration.full_name if (part := self.sources.of_script(path)) else ""
+            part = self.sources.of_script(path)
+            return part.declaration.full_name if part else ""
 
         evidence = f"{self._workspace.derive(path, digest)} {self._version} {VERSION}"
         return self._class_names.get(path, evidence, read)
 
     def script_name(self, script: Reference, identifier: str) -> str:
+        """A script's full class name, or `MonoBehaviour(<guid>)`. `identifier` is its m_EditorClassIdentifier."""
         if (script, identifier) not in self._names:
             self._names[script, identifier] = self._script_name(script, identifier)
         return self._names[script, identifier]
@@ -142,18 +157,22 @@ class ClassRegistry:
     def _script_name(self, script: Reference, identifier: str) -> str:
         if entry := catalog.package_script(script.guid):
             return entry.full_name
-        if (source := self._source_of(script.guid)) and (name := self._class_in(source)):
+        source = self._source_of(script.guid)
+        if source and (name := self._class_in(source)):
             self._paths[name] = source
             return name
         path = self._database.path_of(script.guid, "script") or ""
         stem = path.rpartition("/")[2].removesuffix(".cs") if path.endswith(".cs") else ""
         # The identifier adds the namespace, but is stale if the script was renamed after the file was saved.
         saved = identifier.partition("::")[2]
-        name = (saved if stem in ("", saved.rpartition(".")[2]) else stem) or f"MonoBehaviour({script.guid or 'none'})"
+        name = saved if stem in ("", short(saved)) else stem
+        if not name:
+            name = f"MonoBehaviour({script.guid or 'none'})"
         self._by_name.setdefault(name, [_unknown_script(name)])
         return name
 
     def of_script(self, script: Reference, identifier: str) -> ClassLayout:
+        """The fields of a script's class. A script that cannot be found has none."""
         if (script, identifier) not in self._by_script:
             if entry := catalog.package_script(script.guid):
                 layout = self.of_entry(entry)
@@ -175,10 +194,12 @@ class ClassRegistry:
         if entry and name == entry.full_name:
             return [self.of_entry(entry)]
         near = [self._paths[name]] if name in self._paths else []
-        parts: list[Part] = []
+        parts: list[TypePart] = []
         paths = [*near, *self._database.scripts_named(short(name))]
         if paths or not entry:
-            parts = self.parts_named(name, near, False) or ([] if entry else self.parts_named(name, near, True))
+            parts = self.parts_named(name, near, thorough=False)
+        if not parts and not entry:
+            parts = self.parts_named(name, near, thorough=True)
         # A global class must win, since it has no other name.
         parts = [part for part in parts if part.declaration.full_name == name] or parts
         found = {part.declaration.full_name: self.of_part(part) for part in reversed(parts)}
@@ -191,14 +212,15 @@ class ClassRegistry:
             return [_unknown_script(name)]
         return list(found.values())
 
-    def parts_named(self, name: str, near: list[str], thorough: bool) -> list["Part"]:
+    def parts_named(self, name: str, near: list[str], *, thorough: bool) -> list["TypePart"]:
+        """The declarations with this short or full name. Unless `thorough`, only likely files and `near` are read."""
         parts = self.sources.named(short(name), thorough=thorough, near=near)
         # The part in the file that is named after the class is the one that a component points at.
         parts.sort(key=lambda part: self.sources.of_script(part.path) != part)
         return [part for part in parts if name in (part.declaration.name, part.declaration.full_name)]
 
     def one(self, name: str, base: str, parameter: str, noun: str) -> ClassLayout:
-        """The one class of that name which is, or may be, a `base`."""
+        """The one class of that name which is, or may be, a `base`. Errors blame `parameter` and call it a `noun`."""
         found = self.find(name) or self._ignoring_case(name)
         fitting = [layout for layout in found if self._derives(layout, base) is not False]
         if len(fitting) > 1:
@@ -240,8 +262,8 @@ class ClassRegistry:
                 return True
             if name == entry.full_name:
                 return False
-        found = [_unknown_script(name)] if "(" in name else self.find(name) or [_unknown_script(name)]
-        return self._derives(found[0], base)
+        found = [] if _is_stand_in(name) else self.find(name)
+        return self._derives(found[0] if found else _unknown_script(name), base)
 
     def _derives(self, layout: ClassLayout, base: str) -> bool | None:
         described = layout.described
@@ -251,15 +273,18 @@ class ClassRegistry:
             return self._implements(described.full_name, base)
         # Its bases are not all known, but no script derives from the engine's other classes.
         entry = catalog.entry(base)
-        return False if entry and not entry.assembly and entry.full_name not in _SCRIPT_BASES else None
+        if entry and not entry.assembly and entry.full_name not in _SCRIPT_BASES:
+            return False
+        return None
 
     def _implements(self, name: str, interface: str) -> bool:
         if name not in self._paths or catalog.entry(interface):
             return False
-        parts = self.parts_named(name, [self._paths[name]], False)
-        return bool(parts) and any(
-            interface in (each, short(each)) for each in self.scripts.supertypes(self.sources.symbol(parts[0]))
-        )
+        parts = self.parts_named(name, [self._paths[name]], thorough=False)
+        if not parts:
+            return False
+        supertypes = self.scripts.supertypes(self.sources.symbol(parts[0]))
+        return any(interface in (each, short(each)) for each in supertypes)
 
     def assembly(self, name: str) -> str:
         entry = catalog.entry(name)
@@ -272,15 +297,15 @@ class ClassRegistry:
         return self.assemblies.of(metas[0]).name if len(metas) == 1 and "." in name else ""
 
     def overloads(self, name: str, method: str) -> list[list[str]] | None:
-        found = self.find(name) if name and "(" not in name else []
+        found = self.find(name) if name and not _is_stand_in(name) else []
         if len(found) != 1:
             return None
         layout = found[0]
         known = catalog.overloads(layout.described, method)
         if path := self.path_of(layout.described.full_name):
-            symbol = self.sources.symbol(self.parts_named(layout.described.full_name, [path], False)[0])
+            symbol = self.sources.symbol(self.parts_named(layout.described.full_name, [path], thorough=False)[0])
             known = [*self.scripts.overloads(symbol, method), *known]
-        return known or ([] if layout.closed else None)
+        return known if known or layout.closed else None
 
 
 def _may_be_object(layout: ClassLayout) -> bool:

@@ -8,17 +8,18 @@ from msgspec.structs import replace
 
 from unitycli.engine import catalog
 from unitycli.engine.catalog import ClassEntry, SerializedField, SerializedType, UnityClass, UnityVersion
+from unitycli.engine.catalog.members import backing_field
 from unitycli.engine.catalog.serialized import INTEGERS, NO_DEFAULT, PRIMITIVES, UNKNOWN, array_of
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.formats import csharp
 from unitycli.project.schema.classes.initialisers import default_from
-from unitycli.project.schema.classes.layout import ClassLayout, Declared
+from unitycli.project.schema.classes.layout import ClassLayout, ScriptField
 from unitycli.project.schema.classes.sources import (
     NOT_SERIALIZED,
-    Meaning,
-    Part,
-    Sources,
-    Symbol,
+    ResolvedType,
+    ScriptSources,
+    TypePart,
+    TypeSymbol,
     is_interface,
     split_generic,
 )
@@ -36,62 +37,69 @@ _MAX_CONSTANT_DEPTH = 8
 _PLAIN_BASES = ("MonoBehaviour", "ScriptableObject", "UIBehaviour")
 
 
-class Scope(NamedTuple):
-    """Where a type is written, with what its type parameters stand for there."""
+class GenericScope(NamedTuple):
+    """Where a type is written. `arguments` has each type parameter, what it stands for, and where that is written."""
 
-    part: Part
-    arguments: tuple[tuple[str, str, "Scope"], ...] = ()
+    part: TypePart
+    arguments: tuple[tuple[str, str, "GenericScope"], ...] = ()
 
-    def substituted(self, text: str) -> tuple[str, "Scope"]:
-        found = next(((given, scope) for name, given, scope in self.arguments if name == text), None)
-        return found[1].substituted(found[0]) if found else (text, self)
+    def substituted(self, text: str) -> tuple[str, "GenericScope"]:
+        """What a type parameter stands for, and where that is written. Any other name is given back as it is."""
+        for name, argument, scope in self.arguments:
+            if name == text:
+                return scope.substituted(argument)
+        return text, self
 
     def key(self) -> tuple[object, ...]:
+        """A hashable value that is equal for the same declaration with the same type arguments."""
         return (id(self.part.declaration), *((text, scope.key()) for _, text, scope in self.arguments))
 
 
-class Level(NamedTuple):
-    """A class, or one of its bases."""
+class BoundType(NamedTuple):
+    """A class or a struct, with the type arguments that it is used with."""
 
-    symbol: Symbol
-    arguments: tuple[tuple[str, str, Scope], ...]
+    symbol: TypeSymbol
+    arguments: tuple[tuple[str, str, GenericScope], ...]
 
 
-def _bound(symbol: Symbol, text: str, scope: Scope) -> Level:
+def _bound(symbol: TypeSymbol, text: str, scope: GenericScope) -> BoundType:
     given = split_generic(text)[1]
     pairs = zip(symbol.first.type_parameters, given, strict=False)
     # A type that is nested in a generic one sees its parameters too.
     inherited = scope.arguments if symbol.first.outer else ()
-    return Level(symbol, (*((name, argument, scope) for name, argument in pairs), *inherited))
+    return BoundType(symbol, (*((name, argument, scope) for name, argument in pairs), *inherited))
 
 
 def keyword(text: str) -> str:
+    """The C# keyword for a name such as `System.Int32`. Any other name is given back as it is."""
     return _FRAMEWORK_NAMES.get(text.removeprefix("System."), text)
 
 
 def _serialized_name(field: csharp.FieldDeclaration) -> str:
-    return f"<{field.name}>k__BackingField" if field.is_property else field.name
+    return backing_field(field.name) if field.is_property else field.name
 
 
-class Scripts:
-    def __init__(self, sources: Sources, version: UnityVersion) -> None:
+class ScriptTypes:
+    """Turns the project's C# types into the fields that Unity serializes."""
+
+    def __init__(self, sources: ScriptSources, version: UnityVersion) -> None:
         self._sources, self._version = sources, version
         self._structs: dict[tuple[object, ...], SerializedType] = {}
 
-    def _levels(self, level: Level) -> tuple[list[Level], Meaning | None, bool]:
+    def _levels(self, level: BoundType) -> tuple[list[BoundType], ResolvedType | None, bool]:
         """The class and its bases on disk, nearest first; the catalog's type under them; and whether that is all."""
         levels = [level]
         ancestors = list(self._sources.lineage(level.symbol))[1:]
         for base in ancestors:
-            if not isinstance(base, Symbol):
+            if not isinstance(base, TypeSymbol):
                 return levels, base, base is not None
             _, text, part = self._sources.base_of(levels[-1].symbol)
-            levels.append(_bound(base, text, Scope(part, levels[-1].arguments)))
+            levels.append(_bound(base, text, GenericScope(part, levels[-1].arguments)))
         return levels, None, True
 
-    def layout(self, symbol: Symbol) -> ClassLayout:
-        """Of a class that may derive from UnityEngine.Object. `bases` go as far as they are known."""
-        levels, root, is_known = self._levels(Level(symbol, ()))
+    def layout(self, symbol: TypeSymbol) -> ClassLayout:
+        """The fields of a class that may derive from UnityEngine.Object. Its `bases` go as far as they are known."""
+        levels, root, is_known = self._levels(BoundType(symbol, ()))
         base = catalog.describe(root, self._version) if isinstance(root, ClassEntry) else UnityClass("", "", 0)
         requires, excludes = list(base.requires), list(base.excludes)
         for level in reversed(levels):
@@ -116,20 +124,29 @@ class Scripts:
             requires=tuple(dict.fromkeys(requires)),
             excludes=tuple(excludes),
         )
-        is_intact = not any(self._sources.has_errors(part.path) for level in levels for part in level.symbol.parts)
+        is_intact = self._is_intact(levels)
         own = tuple(self._declared(levels, 0))
         return ClassLayout(
             described, own, closed=is_known and is_intact and base.name in _PLAIN_BASES, bases_known=is_known
         )
 
-    def _required(self, symbol: Symbol) -> Iterator[str]:
+    def _is_intact(self, levels: list[BoundType]) -> bool:
+        """Whether the source of a class and of its bases has no syntax error."""
+        return not any(self._sources.has_errors(part.path) for level in levels for part in level.symbol.parts)
+
+    def _required(self, symbol: TypeSymbol) -> Iterator[str]:
         for part in symbol.parts:
             for attribute in part.declaration.attributes:
-                for argument in attribute.arguments if attribute.name == "RequireComponent" else ():
-                    if argument.typeof:
-                        yield self.name_of(argument.typeof, part)
+                if attribute.name == "RequireComponent":
+                    yield from (self.name_of(each.typeof, part) for each in attribute.arguments if each.typeof)
 
-    def supertypes(self, symbol: Symbol) -> set[str]:
+    def _parts_with_bases(self, symbol: TypeSymbol) -> Iterator[TypePart]:
+        """The declarations of a type, and then those of its base classes that are on disk."""
+        for each in self._sources.lineage(symbol):
+            if isinstance(each, TypeSymbol):
+                yield from each.parts
+
+    def supertypes(self, symbol: TypeSymbol) -> set[str]:
         """The full names of the type, its base classes and its interfaces, as far as they are on disk."""
         names, pending = set(), [symbol]
         while pending:
@@ -138,32 +155,34 @@ class Scripts:
                 names.add(current.first.full_name)
                 written = ((text, part) for part in current.parts for text in part.declaration.bases)
                 bases = (self._sources.meaning(text, part, is_base=True) for text, part in written)
-                pending += [base for base in bases if isinstance(base, Symbol)]
+                pending += [base for base in bases if isinstance(base, TypeSymbol)]
         return names
 
-    def overloads(self, symbol: Symbol, method: str) -> list[list[str]]:
+    def overloads(self, symbol: TypeSymbol, method: str) -> list[list[str]]:
         """The parameter types of the instance methods, or of the setter, of that name in the source."""
         found = []
-        for level in self._sources.lineage(symbol):
-            for part in level.parts if isinstance(level, Symbol) else ():
-                written = [
-                    [parameter.type for parameter in each.parameters]
-                    for each in part.declaration.methods
-                    if each.name == method and "static" not in each.modifiers
-                ] + [
-                    [each.type]
-                    for each in part.declaration.properties
-                    if f"set_{each.name}" == method and each.has_setter and "static" not in each.modifiers
-                ]
-                found += [[self.name_of(text, part) for text in types] for types in written]
+        for part in self._parts_with_bases(symbol):
+            written = [
+                [parameter.type for parameter in each.parameters]
+                for each in part.declaration.methods
+                if each.name == method and "static" not in each.modifiers
+            ]
+            written += [
+                [each.type]
+                for each in part.declaration.properties
+                if f"set_{each.name}" == method and each.has_setter and "static" not in each.modifiers
+            ]
+            found += [[self.name_of(text, part) for text in types] for types in written]
         return [list(types) for types in dict.fromkeys(map(tuple, found))]
 
-    def name_of(self, text: str, part: Part) -> str:
+    def name_of(self, text: str, part: TypePart) -> str:
         """The keyword or full name of a type; as written, if it is not known."""
         found = None if keyword(text) in PRIMITIVES else self._sources.meaning(text, part)
-        if isinstance(found, Symbol):
+        if isinstance(found, TypeSymbol):
             return found.first.full_name
-        return found.full_name if isinstance(found, ClassEntry) else (found and found.name) or keyword(text)
+        if isinstance(found, ClassEntry):
+            return found.full_name
+        return found.name if found and found.name else keyword(text)
 
     def _attributes(self, field: csharp.FieldDeclaration) -> list[csharp.Attribute]:
         return [
@@ -173,8 +192,8 @@ class Scripts:
             and self._sources.compiled(attribute.condition) is not False
         ]
 
-    def _is_serialized(self, field: csharp.FieldDeclaration, part: Part) -> bool | None:
-        """Going by its declaration but not its type. None if that depends on an `#if`."""
+    def _is_serialized(self, field: csharp.FieldDeclaration, part: TypePart) -> bool | None:
+        """Whether Unity serializes the field, leaving its type aside. None if that depends on an `#if`."""
         if {"static", "const", "readonly", "event"}.intersection(field.modifiers) or not field.has_setter:
             return False
         marks = {attribute.name: attribute.condition for attribute in self._attributes(field)}
@@ -182,16 +201,18 @@ class Scripts:
         is_public = "public" in field.modifiers and not field.is_property
         if not (is_public or opt_in):
             return False
-        conditions = [field.condition, *([] if is_public else opt_in[:1])]
+        conditions = [field.condition] if is_public else [field.condition, opt_in[0]]
         if "NonSerialized" in marks:
             if marks["NonSerialized"] in ("", field.condition):
                 return False
             conditions.append(f"!({marks['NonSerialized']})")
         # What holds for the whole class must hold, or the class would not be in use.
         verdicts = [self._sources.compiled(each) for each in conditions if each != part.declaration.condition]
-        return False if False in verdicts else None if None in verdicts else True
+        if False in verdicts:
+            return False
+        return None if None in verdicts else True
 
-    def _declared(self, levels: list[Level], depth: int) -> Iterator[Declared]:
+    def _declared(self, levels: list[BoundType], depth: int) -> Iterator[ScriptField]:
         seen = set()
         # Unity runs the constructor too, and it may set any field.
         has_code = any(part.declaration.has_default_constructor for level in levels for part in level.symbol.parts)
@@ -201,39 +222,40 @@ class Scripts:
                     name, is_serialized = _serialized_name(field), self._is_serialized(field, part)
                     if is_serialized is not False and name not in seen:
                         seen.add(name)
-                        scope = Scope(part, level.arguments)
+                        scope = GenericScope(part, level.arguments)
                         resolve = partial(self._field, field, scope, depth, bool(is_serialized), has_code)
-                        yield Declared(name, (field.name,) if field.is_property else (), cache(resolve))
+                        yield ScriptField(name, (field.name,) if field.is_property else (), cache(resolve))
 
     def _field(
-        self, field: csharp.FieldDeclaration, scope: Scope, depth: int, is_compiled: bool, has_code: bool
+        self, field: csharp.FieldDeclaration, scope: GenericScope, depth: int, is_compiled: bool, has_code: bool
     ) -> SerializedField | None:
         attributes = self._attributes(field)
         is_managed = any(attribute.name == "SerializeReference" for attribute in attributes)
-        kind = self._type(field.type + "[]" * ("fixed" in field.modifiers), scope, depth, is_managed)
+        is_fixed_buffer = "fixed" in field.modifiers
+        kind = self._type(f"{field.type}[]" if is_fixed_buffer else field.type, scope, depth, is_managed)
         # Unity skips a field of the class that declares it, but not a list of them.
         if kind is None or (kind.kind == "struct" and kind.name == scope.part.declaration.full_name):
             return None
         former = [
             each.arguments[0].value for each in attributes if each.name == "FormerlySerializedAs" and each.arguments
         ]
-        if "fixed" in field.modifiers:
+        if is_fixed_buffer:
             return SerializedField(field.name, kind, NO_DEFAULT)
         is_unknown = (kind.element or kind) is UNKNOWN
-        lookup = partial(self._constant, scope.part, 0)
+        default = NO_DEFAULT
+        if is_compiled and not (is_unknown or has_code):
+            default = default_from(field.initializer, kind, partial(self._constant, scope.part, 0))
         return SerializedField(
             _serialized_name(field),
             kind,
-            default=NO_DEFAULT
-            if is_unknown or has_code or not is_compiled
-            else default_from(field.initializer, kind, lookup),
+            default=default,
             aliases=(field.name,) if field.is_property else (),
             former_names=tuple(name for name in former if isinstance(name, str)),
             optional=is_unknown or not is_compiled,
         )
 
-    def _type(self, text: str, scope: Scope, depth: int, is_managed: bool) -> SerializedType | None:
-        """None if Unity does not serialize a field of this type, and UNKNOWN if its source is not on disk."""
+    def _type(self, text: str, scope: GenericScope, depth: int, is_managed: bool) -> SerializedType | None:
+        """The type that `text` names. None if Unity skips such a field, and UNKNOWN if its source is not on disk."""
         is_nullable = text.endswith("?")
         text, scope = scope.substituted(text.removesuffix("?"))
         name, arguments = split_generic(text)
@@ -249,10 +271,10 @@ class Scripts:
         found = self._sources.meaning(text, scope.part)
         # Unity passes over [SerializeReference] on a field of one of its own classes.
         if is_managed and not self._is_object(found):
-            return SerializedType("managed", found.first.full_name if isinstance(found, Symbol) else "")
+            return SerializedType("managed", found.first.full_name if isinstance(found, TypeSymbol) else "")
         if isinstance(found, ClassEntry):
             return SerializedType("reference", found.full_name)
-        if isinstance(found, Symbol):
+        if isinstance(found, TypeSymbol):
             is_value = found.first.kind in ("struct", "enum")
             return None if is_nullable and is_value else self._of_symbol(_bound(found, text, scope), depth)
         if found is None:
@@ -260,10 +282,13 @@ class Scripts:
         is_class = found.name.endswith(("UnityEvent", "AnimationCurve", "Gradient", "RectOffset"))
         return None if found is NOT_SERIALIZED or (is_nullable and not is_class) else found
 
-    def _is_object(self, found: Meaning | None) -> bool:
-        return isinstance(list(self._sources.lineage(found))[-1] if isinstance(found, Symbol) else found, ClassEntry)
+    def _is_object(self, found: ResolvedType | None) -> bool:
+        """Whether the type derives from UnityEngine.Object."""
+        if isinstance(found, TypeSymbol):
+            found = list(self._sources.lineage(found))[-1]
+        return isinstance(found, ClassEntry)
 
-    def _of_symbol(self, level: Level, depth: int) -> SerializedType | None:
+    def _of_symbol(self, level: BoundType, depth: int) -> SerializedType | None:
         symbol = level.symbol
         if symbol.first.kind == "enum":
             return self._enum(symbol)
@@ -278,23 +303,24 @@ class Scripts:
             return None
         return UNKNOWN if depth == _MAX_DEPTH else self._struct(level, depth + 1)
 
-    def struct(self, symbol: Symbol) -> SerializedType:
-        return self._struct(Level(symbol, ()), 0)
+    def struct(self, symbol: TypeSymbol) -> SerializedType:
+        """The fields of a class or a struct that is saved inside another object."""
+        return self._struct(BoundType(symbol, ()), 0)
 
-    def _struct(self, level: Level, depth: int) -> SerializedType:
-        key = (Scope(level.symbol.parts[0], level.arguments).key(), depth)
+    def _struct(self, level: BoundType, depth: int) -> SerializedType:
+        key = (GenericScope(level.symbol.parts[0], level.arguments).key(), depth)
         if key not in self._structs:
             levels, root, is_known = self._levels(level)
             inherited = root.fields if isinstance(root, SerializedType) else ()
             own = filter(None, (declared.resolve() for declared in self._declared(levels, depth)))
-            is_intact = not any(self._sources.has_errors(part.path) for each in levels for part in each.symbol.parts)
+            is_intact = self._is_intact(levels)
             name = level.symbol.first.full_name
             self._structs[key] = SerializedType(
                 "struct", name, fields=(*inherited, *own), closed=is_known and is_intact
             )
         return self._structs[key]
 
-    def _enum(self, symbol: Symbol) -> SerializedType:
+    def _enum(self, symbol: TypeSymbol) -> SerializedType:
         part = symbol.parts[0]
         storage = keyword(next(iter(part.declaration.bases), "int"))
         return SerializedType(
@@ -305,7 +331,7 @@ class Scripts:
             storage=storage if storage in INTEGERS else "int",
         )
 
-    def _members(self, part: Part, depth: int) -> dict[str, int]:
+    def _members(self, part: TypePart, depth: int) -> dict[str, int]:
         members: dict[str, int] = {}
         previous: csharp.Constant = -1
 
@@ -320,25 +346,25 @@ class Scripts:
                 value = csharp.constant(member.expression, lookup)
             elif not member.expression:
                 value = previous + 1 if isinstance(previous, int) else None
-            if isinstance(previous := value, int):
-                members[member.name] = previous
+            if isinstance(value, int):
+                members[member.name] = value
+            previous = value
         return members
 
-    def _constant(self, part: Part, depth: int, name: str) -> csharp.Constant:
+    def _constant(self, part: TypePart, depth: int, name: str) -> csharp.Constant:
         """The value of a `const`, a `static readonly` or an enum's member, as seen from `part`."""
         owner_name, _, member = name.rpartition(".")
         owner = self._sources.meaning(owner_name, part) if owner_name else self._sources.symbol(part)
         if isinstance(owner, SerializedType):
             return owner.members.get(member)
-        if not isinstance(owner, Symbol) or depth == _MAX_CONSTANT_DEPTH:
+        if not isinstance(owner, TypeSymbol) or depth == _MAX_CONSTANT_DEPTH:
             return None
         if owner.first.kind == "enum":
             return self._members(owner.parts[0], depth + 1).get(member) if owner_name else None
-        for level in self._sources.lineage(owner):
-            for holder in level.parts if isinstance(level, Symbol) else ():
-                for field in holder.declaration.fields:
-                    if field.name == member and (
-                        "const" in field.modifiers or {"static", "readonly"} <= set(field.modifiers)
-                    ):
-                        return csharp.constant(field.initializer, partial(self._constant, holder, depth + 1))
+        for holder in self._parts_with_bases(owner):
+            for field in holder.declaration.fields:
+                if field.name != member:
+                    continue
+                if "const" in field.modifiers or {"static", "readonly"} <= set(field.modifiers):
+                    return csharp.constant(field.initializer, partial(self._constant, holder, depth + 1))
         return None

@@ -35,17 +35,17 @@ _NEVER_SERIALIZED = frozenset(f"{space}.{name}" for space, names in _SYSTEM_TYPE
 NOT_SERIALIZED = SerializedType("opaque", "")
 
 
-class Part(NamedTuple):
+class TypePart(NamedTuple):
     """One declaration of a type, and so the scope of the names in it."""
 
     path: str
     declaration: TypeDeclaration
 
 
-class Symbol(NamedTuple):
+class TypeSymbol(NamedTuple):
     """A type with all its partial declarations."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[TypePart, ...]
 
     @property
     def first(self) -> TypeDeclaration:
@@ -59,7 +59,7 @@ class Symbol(NamedTuple):
 
 
 # A type of the project, a class of the catalog, or one of the catalog's structs and enums.
-Meaning: TypeAlias = Symbol | ClassEntry | SerializedType
+ResolvedType: TypeAlias = TypeSymbol | ClassEntry | SerializedType
 
 
 def split_generic(text: str) -> tuple[str, list[str]]:
@@ -67,31 +67,36 @@ def split_generic(text: str) -> tuple[str, list[str]]:
     name, depth = "", 0
     arguments: list[str] = []
     for character in text:
-        depth -= character in ">)]"
-        if depth == 0 and character in "<>":
-            arguments = [""] if character == "<" else arguments
-        elif depth == 0:
-            name, arguments = name + character, []
+        if character in ">)]":
+            depth -= 1
+        if depth == 0:
+            if character == "<":
+                arguments = [""]
+            elif character != ">":
+                name, arguments = name + character, []
         elif depth == 1 and character == ",":
             arguments.append("")
         elif arguments:
             arguments[-1] += character
-        depth += character in "<(["
+        if character in "<([":
+            depth += 1
     return name, arguments
 
 
 def _declared_names(data: bytes) -> frozenset[str]:
-    """A quick pass that may give too many, so that a search parses only the files that matter."""
+    """The type names that a file may declare. It is quick and may give too many, which a parse then sorts out."""
     return frozenset(name.decode("utf-8", "replace") for name in _DECLARATION.findall(data))
 
 
-class Sources:
+class ScriptSources:
+    """The C# types that the project's scripts declare. A file is parsed only when a search needs it."""
+
     def __init__(self, workspace: Workspace, database: AssetDatabase, version: UnityVersion) -> None:
         self._workspace, self._database, self._version = workspace, database, version
         # Where earlier calls found each name. It is only a hint: the files are read again.
         self._hints: dict[str, list[str]] = workspace.memo.setdefault(__name__, {})
-        self._parts: dict[str, list[Part]] = {}
-        self._meanings: dict[tuple[str, int, int, bool], Meaning | None] = {}
+        self._parts: dict[str, list[TypePart]] = {}
+        self._meanings: dict[tuple[str, int, int, bool], ResolvedType | None] = {}
 
     def compiled(self, condition: str) -> bool | None:
         """Whether code under an `#if` is compiled in the Editor; None if that depends on platform or packages."""
@@ -108,25 +113,29 @@ class Sources:
         outcomes = {holds(condition, lambda symbol, on=on: value(symbol, symbol in on)) for on in guesses}  # type: ignore[misc]
         return outcomes.pop() if len(outcomes) == 1 else None
 
-    def in_file(self, path: str) -> list[Part]:
+    def in_file(self, path: str) -> list[TypePart]:
+        """The types in a file, nested ones included, without those that an `#if` rules out."""
         if path not in self._parts:
             found = self._workspace.derive(path, declarations)
             every = found.walk() if found else ()
-            self._parts[path] = [Part(path, each) for each in every if self.compiled(each.condition) is not False]
+            self._parts[path] = [TypePart(path, each) for each in every if self.compiled(each.condition) is not False]
         return self._parts[path]
 
     def has_errors(self, path: str) -> bool:
+        """Whether the file has a syntax error."""
         found = self._workspace.derive(path, declarations)
         return bool(found and found.has_errors)
 
-    def of_script(self, path: str) -> Part | None:
+    def of_script(self, path: str) -> TypePart | None:
         """The class that a script file stands for: the one named like the file, else its only top-level class."""
         stem = path.rpartition("/")[2].removesuffix(".cs")
         classes = [part for part in self.in_file(path) if part.declaration.kind == "class"]
         classes = [part for part in classes if not (part.declaration.outer or part.declaration.type_parameters)]
         named = [part for part in classes if part.declaration.name == stem]
         derived = [part for part in classes if part.declaration.bases]
-        return next(iter(named or (derived if len(derived) == 1 else ())), None)
+        if named:
+            return named[0]
+        return derived[0] if len(derived) == 1 else None
 
     @cached_property
     def _index(self) -> dict[str, list[str]]:
@@ -140,54 +149,58 @@ class Sources:
         return index
 
     def all_names(self) -> list[str]:
+        """The simple names of all types. This reads every script."""
         return list(self._index)
 
-    def named(self, name: str, *, thorough: bool, near: Iterable[str] = ()) -> list[Part]:
+    def named(self, name: str, *, thorough: bool, near: Iterable[str] = ()) -> list[TypePart]:
         """Declarations with this simple name. Unless `thorough`, only from the likely files."""
-        paths = (
-            self._index.get(name, []) if thorough else [*self._database.scripts_named(name), *self._hints.get(name, ())]
-        )
+        if thorough:
+            paths = self._index.get(name, [])
+        else:
+            paths = [*self._database.scripts_named(name), *self._hints.get(name, ())]
         parts = (part for path in dict.fromkeys([*near, *paths]) for part in self.in_file(path))
         return [part for part in parts if part.declaration.name == name]
 
-    def symbol(self, part: Part) -> Symbol:
+    def symbol(self, part: TypePart) -> TypeSymbol:
+        """The whole type of which `part` is one declaration."""
         own = part.declaration
         if "partial" not in own.modifiers:
-            return Symbol((part,))
-        return Symbol(
-            tuple(
-                other
-                for other in self.named(own.name, thorough=True)
-                if "partial" in other.declaration.modifiers and _identity(other.declaration) == _identity(own)
-            )
-            or (part,)
+            return TypeSymbol((part,))
+        parts = tuple(
+            other
+            for other in self.named(own.name, thorough=True)
+            if "partial" in other.declaration.modifiers and _identity(other.declaration) == _identity(own)
         )
+        return TypeSymbol(parts or (part,))
 
-    def base_of(self, symbol: Symbol) -> tuple[Meaning | None, str, Part]:
+    def base_of(self, symbol: TypeSymbol) -> tuple[ResolvedType | None, str, TypePart]:
         """The base class, its name as written (empty if there is none), and where it is written."""
-        for part in symbol.parts if symbol.first.kind == "class" else ():
+        if symbol.first.kind != "class":
+            return None, "", symbol.parts[0]
+        for part in symbol.parts:
             for text in part.declaration.bases[:1]:
                 base = self.meaning(text, part, is_base=True)
-                if isinstance(base, Symbol):
+                if isinstance(base, TypeSymbol):
                     if base.first.kind != "interface":
                         return base, text, part
                 elif isinstance(base, ClassEntry) or not is_interface(text):
                     return base, text, part
         return None, "", symbol.parts[0]
 
-    def lineage(self, symbol: Symbol) -> Iterator[Meaning | None]:
+    def lineage(self, symbol: TypeSymbol) -> Iterator[ResolvedType | None]:
         """The type and its base classes. It ends with a catalog's type, or with None at a base that is not on disk."""
-        current: Meaning | None = symbol
+        current: ResolvedType | None = symbol
         for _ in range(_MAX_BASES):
             yield current
-            if not isinstance(current, Symbol):
+            if not isinstance(current, TypeSymbol):
                 return
             current, text, _ = self.base_of(current)
             if not text or text in ("object", "System.Object"):
                 return
         yield None
 
-    def meaning(self, text: str, scope: Part, *, is_base: bool = False) -> Meaning | None:
+    def meaning(self, text: str, scope: TypePart, *, is_base: bool = False) -> ResolvedType | None:
+        """The type that `text` names in `scope`, or with `is_base` among its bases. None if it is not on disk."""
         name, arguments = split_generic(text)
         key = (name, len(arguments), id(scope.declaration), is_base)
         if key not in self._meanings:
@@ -196,20 +209,23 @@ class Sources:
             self._meanings[key] = self._look_up(name, len(arguments), scope, is_base)
         return self._meanings[key]
 
-    def _look_up(self, name: str, arity: int, scope: Part, is_base: bool) -> Meaning | None:
+    def _look_up(self, name: str, arity: int, scope: TypePart, is_base: bool) -> ResolvedType | None:
         prefixes, near = self._prefixes(scope, is_base)
         first, dot, rest = name.removeprefix("global::").partition(".")
+        alias = next((using for using in reversed(scope.declaration.usings) if using.alias == first), None)
         if name.startswith("global::"):
             prefixes = [""]
-        elif alias := next((using for using in reversed(scope.declaration.usings) if using.alias == first), None):
+        elif alias:
             first, arguments = split_generic(alias.target.removeprefix("global::"))
-            arity = arity or (0 if rest else len(arguments))
+            if not arity and not rest:
+                arity = len(arguments)
         name = first + dot + rest
         wanted = [f"{prefix}.{name}" if prefix else name for prefix in prefixes]
         outer, _, simple = name.rpartition(".")
-        near += self._database.scripts_named(outer.rpartition(".")[2]) if outer else []
+        if outer:
+            near += self._database.scripts_named(outer.rpartition(".")[2])
 
-        def best(thorough: bool) -> Meaning | None:
+        def best(thorough: bool) -> ResolvedType | None:
             parts = self.named(simple, thorough=thorough, near=near)
             parts.sort(key=lambda part: -len(posixpath.commonpath([part.path, scope.path])))
             for full_name in wanted:
@@ -224,18 +240,20 @@ class Sources:
         # Projects often have enums of their own with names such as `Space`, in files that are named otherwise.
         if isinstance(found, SerializedType) and found.kind == "enum" and not outer:
             return best(thorough=True)
-        return found or (best(thorough=True) if _NEVER_SERIALIZED.isdisjoint(wanted) else NOT_SERIALIZED)
+        if found:
+            return found
+        return best(thorough=True) if _NEVER_SERIALIZED.isdisjoint(wanted) else NOT_SERIALIZED
 
-    def _prefixes(self, scope: Part, is_base: bool) -> tuple[list[str], list[str]]:
+    def _prefixes(self, scope: TypePart, is_base: bool) -> tuple[list[str], list[str]]:
         """What a name may be relative to, nearest first, and the files that declare the types among those."""
         declaration = scope.declaration
         prefixes, near = [], [scope.path]
-        nesting = [*declaration.outer, *(() if is_base else (declaration.name,))]
+        nesting = declaration.outer if is_base else (*declaration.outer, declaration.name)
         for depth in range(len(nesting), 0, -1):
             full_name = ".".join(filter(None, (declaration.namespace, *nesting[:depth])))
             around = next(part for part in self.in_file(scope.path) if part.declaration.full_name == full_name)
             for level in self.lineage(self.symbol(around)):
-                if isinstance(level, Symbol):
+                if isinstance(level, TypeSymbol):
                     prefixes.append(level.first.full_name)
                     near += [part.path for part in level.parts]
                 elif isinstance(level, ClassEntry):
@@ -262,5 +280,5 @@ def _identity(declaration: TypeDeclaration) -> tuple[str, int]:
 
 
 def is_interface(text: str) -> bool:
-    """By the naming convention, for a type that is not on disk."""
+    """Whether the name is that of an interface by C#'s naming convention, for a type that is not on disk."""
     return re.match(r"I[A-Z]\w*[a-z]", split_generic(text)[0].rpartition(".")[2]) is not None

@@ -26,21 +26,21 @@ class RefTranslator(Protocol):
     def to_reference(self, ref: Ref) -> Reference: ...
 
 
-class Item(NamedTuple):
+class ElementWrite(NamedTuple):
     """A write to one element of an array."""
 
     position: int
     value: Any
 
 
-class Length(NamedTuple):
+class LengthWrite(NamedTuple):
     """A write to the length of an array."""
 
     length: int
 
 
 def _number(raw: Any) -> int | float:
-    """Text that is no number reads as zero, as in Unity."""
+    """The number that text spells. Any other text reads as zero, as in Unity."""
     try:
         return -0.0 if raw == "-0" else int(raw)
     except (TypeError, ValueError):
@@ -61,24 +61,29 @@ def channels(raw: Any) -> dict[str, int]:
     return {name: packed >> 8 * index & 0xFF for index, name in enumerate("rgba")}
 
 
-class Codec:
-    """For one object. Without `has_defaults`, data that is absent is not known. Nor, if `partial`, are lengths."""
+class ValueCodec:
+    """Converts the data of one object to values and back.
+
+    `declared` gives the fields that a managed class has in its source. Without `has_defaults`, data that is absent is
+    not known. With `partial`, the lengths of arrays are not known either.
+    """
 
     def __init__(
         self,
         data: dict[str, Any],
-        links: RefTranslator,
+        refs: RefTranslator,
         version: UnityVersion,
         declared: Callable[[str], SerializedType],
         *,
         has_defaults: bool,
         partial: bool,
     ) -> None:
-        self._data, self._links, self._version, self._declared = data, links, version, declared
+        self._data, self._refs, self._version, self._declared = data, refs, version, declared
         self._has_defaults, self.partial = has_defaults and not partial, partial
 
     @cached_property
     def managed(self) -> ManagedObjects:
+        """The object's [SerializeReference] objects, with the writes so far."""
         return ManagedObjects(self._data)
 
     def struct_of(self, type_text: str) -> SerializedType:
@@ -93,9 +98,12 @@ class Codec:
     def member(self, raw: Any, field: SerializedField) -> Any:
         """The data of a field, or what Unity would load in its absence."""
         found = raws.member_of(raw, field)
-        return raws.default_of(field) if found is None and self._has_defaults and not field.optional else found
+        if found is None and self._has_defaults and not field.optional:
+            return raws.default_of(field)
+        return found
 
     def decode(self, kind: SerializedType, raw: Any, visiting: tuple[str, ...] = ()) -> Value:
+        """The value that `raw` holds. `visiting` has the keys of the managed objects that enclose it."""
         if raw is None:
             return None
         match kind.kind:
@@ -110,7 +118,7 @@ class Codec:
             case "string":
                 return raw if isinstance(raw, str) else ""
             case "reference":
-                return self._links.to_ref(raw) if isinstance(raw, Reference) and not raw.is_null else None
+                return self._refs.to_ref(raw) if isinstance(raw, Reference) and not raw.is_null else None
             case "array":
                 return [self.decode(kind.element or UNKNOWN, item, visiting) for item in raws.items_of(kind, raw)]
             case "struct":
@@ -133,7 +141,8 @@ class Codec:
         return {field.name: self.decode(field.type, data, visiting) for field, data in members if data is not None}
 
     def _decode_managed(self, raw: Any, visiting: tuple[str, ...]) -> Managed | None:
-        if (key := self.managed.key(raw)) is None:
+        key = self.managed.key(raw)
+        if key is None:
             return None
         if key in visiting or len(visiting) == _MAX_MANAGED_DEPTH:
             return Managed(self.managed.type_of(key), {})
@@ -163,7 +172,8 @@ class Codec:
             case "opaque":
                 return old
         text = raws.scalar(kind, value)
-        if kind.kind == "float" and isinstance(old, str) and _is_numeral(old) and raws.scalar(kind, float(old)) == text:
+        was_float = kind.kind == "float" and isinstance(old, str) and _is_numeral(old)
+        if was_float and raws.scalar(kind, float(old)) == text:
             return old
         return text
 
@@ -172,7 +182,7 @@ class Codec:
             return old if is_null_instance(old) else NULL
         if isinstance(value, Reference):
             return value
-        new = self._links.to_reference(value)
+        new = self._refs.to_reference(value)
         # The `type` of an asset that is not on disk could only be guessed.
         return self._saved_references.get(new[:2], new) if value.missing else new
 
@@ -184,15 +194,16 @@ class Codec:
         element = kind.element or UNKNOWN
         items = list(raws.items_of(kind, old))
         is_map = _is_map(element, items)
-        if isinstance(value, Item):
+        if isinstance(value, ElementWrite):
             items += [None] * (value.position + 1 - len(items))
             before = _same_entry(value.value, items[value.position]) if is_map else items[value.position]
             items[value.position] = self.encode(element, value.value, before)
-        elif isinstance(value, Length):
+        elif isinstance(value, LengthWrite):
             items = self._resized(element, items, value.length)
         else:
             items += [None] * (len(value) - len(items))
-            items = list(map(_same_entry, value, items)) if is_map else items
+            if is_map:
+                items = list(map(_same_entry, value, items))
             items = [self._element(element, item, before) for item, before in zip(value, items, strict=False)]
         # Some of the engine's own arrays of numbers are lists.
         return items if old and isinstance(old, list) else raws.from_items(kind, items)
@@ -218,7 +229,9 @@ class Codec:
             if old is None and len(value) < 4:
                 raise invalid("value", "The files do not show the other channels of this colour. Set the whole of it.")
             value = {"rgba": int.from_bytes(bytes((channels(old) | value).values()), "little")}
-        result = old if isinstance(old, dict) else FlowMap() if kind.inline else {}
+        result = old
+        if not isinstance(old, dict):
+            result = FlowMap() if kind.inline else {}
         fields = {field.name: field for field in kind.fields}
         order = list(fields)
         for name, member in value.items():
@@ -238,12 +251,13 @@ class Codec:
 
 
 def _is_map(element: SerializedType, items: list[Any]) -> bool:
-    """Unity writes a map, such as a material's floats, as a list in which each element has a key of its own."""
+    """Whether the array is a map, such as a material's floats: a list in which each element has a key of its own."""
     has_many_keys = not element.name and len(element.fields) > 1
     return has_many_keys and bool(items) and all(isinstance(item, dict) and len(item) == 1 for item in items)
 
 
 def _same_entry(value: Any, old: Any) -> Any:
+    """The old entry of a map if it has the same key as `value`, else an empty one."""
     return old if old and old.keys() == value.keys() else {}
 
 
@@ -252,11 +266,11 @@ def _is_numeral(text: str) -> bool:
 
 
 def _type_by_value(value: Any) -> SerializedType:
-    """With no type to go by, the value's own form decides."""
+    """The type that a value's own form suggests, for a field whose type is not known."""
     if value is None or isinstance(value, Ref):
         return SerializedType("reference", "")
     if isinstance(value, Managed):
         return SerializedType("managed", "")
-    if isinstance(value, list | Item | Length):
+    if isinstance(value, list | ElementWrite | LengthWrite):
         return SerializedType("array", "", UNKNOWN)
-    return SerializedType("struct", "") if isinstance(value, dict) else SerializedType("number", "")
+    return SerializedType("struct" if isinstance(value, dict) else "number", "")

@@ -35,11 +35,12 @@ _BY_NAME = {"m_Enabled": PRIMITIVES["bool"], "m_Name": _STRING, "name": _STRING,
 
 
 def is_null_instance(raw: Any) -> bool:
-    """How .meta files spell a null reference."""
+    """Whether `raw` is a null reference as .meta files spell it."""
     return isinstance(raw, dict) and raw == {"instanceID": "0"}
 
 
 def inferred_field(name: str, samples: list[Any], version: UnityVersion) -> SerializedField:
+    """A field that only the text shows, with the type that its values in `samples` suggest."""
     if name == SERIALIZED_VERSION:
         return SerializedField(name, NUMBER, samples[0])
     return SerializedField(name, refined(UNKNOWN, samples, name, version), optional=True)
@@ -64,15 +65,19 @@ def refined(kind: SerializedType, samples: list[Any], name: str, version: UnityV
 def _refined_struct(kind: SerializedType, samples: list[Any], version: UnityVersion) -> SerializedType:
     columns: dict[str, list[Any]] = {}
     for raw in samples:
-        for key, member in raw.items() if isinstance(raw, dict) else ():
-            columns.setdefault(key, []).append(member)
+        if isinstance(raw, dict):
+            for key, member in raw.items():
+                columns.setdefault(key, []).append(member)
     order = {key: index for index, key in enumerate(columns)}
     fields, changed = list(kind.fields), False
     for index, field in enumerate(fields):
         column = columns.pop(field.name, [])
         for former_name in field.former_names:
             column += columns.pop(former_name, [])
-        if column and (better := refined(field.type, column, field.name, version)) is not field.type:
+        if not column:
+            continue
+        better = refined(field.type, column, field.name, version)
+        if better is not field.type:
             fields[index], changed = replace(field, type=better), True
     if columns and not kind.closed:
         extra = [inferred_field(key, column, version) for key, column in columns.items()]
@@ -100,8 +105,10 @@ def _from_text(samples: list[Any], name: str, version: UnityVersion) -> Serializ
         return refined(array_of(UNKNOWN), samples, name, version)
     if tuple(raw) == ("rid",):
         return _ANY_MANAGED
-    is_plain = not (struct := _engine_struct(raw, name)) or any(map(_is_vector_curve, samples))
-    known = None if is_plain else value_type(struct, version)
+    struct = _engine_struct(raw, name)
+    known = None
+    if struct and not any(map(_is_vector_curve, samples)):
+        known = value_type(struct, version)
     return _refined_struct(known or SerializedType("struct", "", inline=isinstance(raw, FlowMap)), samples, version)
 
 
@@ -116,5 +123,6 @@ def _engine_struct(raw: dict[str, Any], name: str) -> str:
     if keys == (SERIALIZED_VERSION, "m_Bits") and raw[SERIALIZED_VERSION] == "2":
         return "LayerMask"
     if keys in _BY_KEYS and (keys[0] == "m_Center" or _are_numerals(raw.values())):
-        return "Quaternion" if _BY_KEYS[keys] == "Vector4" and "rotation" in name.casefold() else _BY_KEYS[keys]
+        is_rotation = _BY_KEYS[keys] == "Vector4" and "rotation" in name.casefold()
+        return "Quaternion" if is_rotation else _BY_KEYS[keys]
     return next((struct for key, struct in _BY_KEY.items() if key in raw), "")

@@ -13,6 +13,8 @@ def _rids(raw: Any) -> list[str]:
 
 
 class ManagedObjects:
+    """The table of one script's managed objects, with the changes made to it so far."""
+
     def __init__(self, data: dict[str, Any]) -> None:
         self._before = data
         self._is_old = managed_references.is_old(data)
@@ -20,7 +22,7 @@ class ManagedObjects:
         self._original = dict(self._entries)
 
     def key(self, raw: Any) -> str | None:
-        """The entry that a field points at; None for null."""
+        """The key of the entry that a field points at; None for null."""
         if not isinstance(raw, dict):
             return None
         position = raw.get("id", "")
@@ -28,12 +30,14 @@ class ManagedObjects:
         return key if key in self._entries and self.type_of(key) else None
 
     def type_of(self, key: str) -> str:
+        """The object's class, as `Assembly Namespace.Class`."""
         return managed_references.type_of(self._entries[key])
 
     def data_of(self, key: str) -> dict[str, Any]:
         return self._entries[key].get("data") or {}
 
     def all_keys(self) -> list[str]:
+        """The keys of all the objects, without the entry that stands for null."""
         return [key for key in self._entries if self.type_of(key)]
 
     def update(self, key: str, data: dict[str, Any]) -> None:
@@ -41,12 +45,13 @@ class ManagedObjects:
             self._entries[key] = {**self._entries[key], "data": data}
 
     def add(self, type_text: str, data: dict[str, Any]) -> dict[str, str]:
-        """Gives what a field holds to point at the new object."""
+        """Adds an object, and gives the data with which a field points at it."""
         rid = str(int.from_bytes(os.urandom(8)) >> 2 | 1 << 56)
         self._entries[rid] = managed_references.new_entry(rid, type_text, data)
         return {"rid": rid}
 
     def _reachable(self, data: dict[str, Any], entries: dict[str, Any]) -> set[str]:
+        """The keys of the entries that the object's fields lead to, directly or through other entries."""
         pending = _rids({key: value for key, value in data.items() if key != TABLE})
         reached: set[str] = set()
         while pending:

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from unitycli.engine.catalog import BOOKKEEPING, SerializedField, UnityVersion
+from unitycli.engine.catalog.members import hidden_script_key
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.formats.unityyaml import NULL
 from unitycli.formats.unityyaml.managed_references import TABLE, is_table
@@ -13,7 +14,9 @@ from unitycli.project.schema.values.inference import inferred_field, refined
 from unitycli.project.schema.values.raw import member_of
 
 
-class Shape:
+class ObjectFields:
+    """Says which top-level fields one object has, and completes their types from its text."""
+
     def __init__(self, layout: ClassLayout, data: dict[str, Any], version: UnityVersion, partial: bool) -> None:
         self._layout, self._data, self._version, self._partial = layout, data, version, partial
         self._refined: dict[str, tuple[Any, SerializedField]] = {}
@@ -21,19 +24,19 @@ class Shape:
     def _is_hidden(self, name: str) -> bool:
         if name in ("m_Enabled", "m_Name") and self._layout.described.class_id == MONO_BEHAVIOUR:
             is_asset = self._data.get("m_GameObject") == NULL and not self._layout.described.is_component
-            return name == ("m_Enabled" if is_asset else "m_Name")
+            return name == hidden_script_key(is_component=not is_asset)
         return name in BOOKKEEPING or (name == TABLE and is_table(self._data.get(TABLE)))
 
     def _from_catalog(self, name: str) -> SerializedField | None:
         layout = self._layout
         if name in self._data:
             return layout.known.get(name)
-        field = layout.current.get(name) if layout.has_defaults or self._partial else None
+        field = layout.current.get(name)
+        if field is None or not (layout.has_defaults or self._partial):
+            return None
         # A file keeps the layout of the Unity version that last saved it, where the field may have another name.
-        renamed = (
-            other in self._data for alias in (field.aliases if field else ()) for other in layout.by_alias[alias]
-        )
-        return None if any(renamed) else field
+        is_renamed = any(other in self._data for alias in field.aliases for other in layout.by_alias[alias])
+        return None if is_renamed else field
 
     def has_name(self, name: str) -> bool:
         """Whether it may be a field's serialized name; `field` has the last word."""
@@ -41,9 +44,11 @@ class Shape:
         return (is_shown or name in self._layout.own or bool(self._from_catalog(name))) and not self._is_hidden(name)
 
     def names(self) -> list[str]:
+        """The serialized names of the fields: the catalog's, then the script's, then those that only the text shows."""
         return list(filter(self.has_name, dict.fromkeys([*self._layout.known, *self._layout.own, *self._data])))
 
     def aliases(self, name: str) -> tuple[str, ...]:
+        """The scripting names of a field."""
         known = self._layout.own.get(name) or self._layout.known.get(name)
         return known.aliases if known else ()
 
@@ -52,11 +57,12 @@ class Shape:
         return next(filter(self.has_name, (name, *self._layout.by_alias.get(name, ()))), None)
 
     def is_script_field(self, name: str) -> bool:
+        """Whether a script declares it as a C# field, not as a property."""
         is_own = name not in self._layout.known and not self.aliases(name)
         return is_own and self._layout.described.class_id == MONO_BEHAVIOUR
 
     def field(self, name: str, data: dict[str, Any]) -> SerializedField | None:
-        """`data` is the object's as it is now, with the writes so far."""
+        """The field of this serialized name, if Unity serializes it. `data` is the object's with the writes so far."""
         if name in self._refined and self._refined[name][0] is data.get(name):
             return self._refined[name][1]
         if not self.has_name(name):
@@ -67,7 +73,9 @@ class Shape:
             if name not in data or self._layout.closed:
                 return None
             field = inferred_field(name, [data[name]], self._version)
-        elif (kind := refined(field.type, [member_of(data, field)], name, self._version)) is not field.type:
-            field = replace(field, type=kind)
+        else:
+            kind = refined(field.type, [member_of(data, field)], name, self._version)
+            if kind is not field.type:
+                field = replace(field, type=kind)
         self._refined[name] = (data.get(name), field)
         return field

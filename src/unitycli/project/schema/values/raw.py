@@ -1,4 +1,7 @@
-"""Serialized data as the reader gives it: text, references, mappings and lists. Nothing here changes its arguments."""
+"""Reads and builds serialized data in the parser's form: text, references, mappings and lists.
+
+Nothing here changes its arguments.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,18 +20,22 @@ def packing(kind: SerializedType) -> tuple[int, bool] | None:
 
 
 def items_of(kind: SerializedType, raw: Any) -> list[Any]:
+    """The elements of an array, which the file may hold as a list or as one hex string."""
     if isinstance(raw, list):
         return raw
-    if isinstance(raw, str) and (packed := packing(kind)):
-        try:
-            return [str(number) for number in unpack_hex(raw, packed[0], signed=packed[1])]
-        except ValueError:
-            # The field had another type when the file was saved, and Unity would drop the value too.
-            return []
-    return []
+    packed = packing(kind) if isinstance(raw, str) else None
+    if packed is None:
+        return []
+    width, signed = packed
+    try:
+        return [str(number) for number in unpack_hex(raw, width, signed=signed)]
+    except ValueError:
+        # The field had another type when the file was saved, and Unity would drop the value too.
+        return []
 
 
 def from_items(kind: SerializedType, items: list[Any]) -> Any:
+    """The data of an array with these elements, packed as hex if Unity would pack it."""
     packed = packing(kind)
     return pack_hex(map(int, items), packed[0]) if packed and None not in items else items
 
@@ -43,23 +50,33 @@ def member_of(raw: Any, field: SerializedField) -> Any:
 
 
 def with_member(raw: dict[str, Any], field: SerializedField, value: Any, order: Sequence[str]) -> dict[str, Any]:
-    """`raw` with the field set. A new key replaces its former name, or goes to its place in `order`."""
+    """`raw` with the field set. A new key replaces its former name, or goes to its position in `order`."""
     if field.name in raw:
         return type(raw)({**raw, field.name: value})
     entries = list(raw.items())
     keys = list(raw)
-    if present := next((name for name in field.former_names if name in raw and name not in order), None):
-        entries[keys.index(present)] = (field.name, value)
-        return type(raw)(entries)
-    at = order.index(field.name) if field.name in order else len(order)
-    before = next((name for name in reversed(order[:at]) if name in raw), None)
-    after = next((name for name in order[at + 1 :] if name in raw), None)
-    place = keys.index(before) + 1 if before else keys.index(after) if after else len(keys)
-    entries.insert(place, (field.name, value))
+    former = next((name for name in field.former_names if name in raw and name not in order), None)
+    if former:
+        entries[keys.index(former)] = (field.name, value)
+    else:
+        entries.insert(_position_for(field.name, keys, order), (field.name, value))
     return type(raw)(entries)
 
 
+def _position_for(name: str, keys: list[str], order: Sequence[str]) -> int:
+    """Where a new key goes: after the nearest key that `order` has before it, else before the nearest after it."""
+    at = order.index(name) if name in order else len(order)
+    for earlier in reversed(order[:at]):
+        if earlier in keys:
+            return keys.index(earlier) + 1
+    for later in order[at + 1 :]:
+        if later in keys:
+            return keys.index(later)
+    return len(keys)
+
+
 def scalar(kind: SerializedType, value: bool | int | float | str) -> str:
+    """The text that Unity writes for a value of a simple type."""
     if isinstance(value, str):
         return value
     if kind.kind == "float" or (kind.kind == "number" and isinstance(value, float)):
@@ -69,6 +86,7 @@ def scalar(kind: SerializedType, value: bool | int | float | str) -> str:
 
 
 def default_of(field: SerializedField) -> Any:
+    """What Unity writes for the field in a new object; None if that is not known."""
     return blank(field.type, field.default)
 
 
@@ -110,4 +128,5 @@ def _blank_struct(kind: SerializedType, default: Any) -> dict[str, Any]:
         default = dict(zip(names, default, strict=False))
     given = default or {}
     members = ((field.name, blank(field.type, given.get(field.name, field.default))) for field in kind.fields)
-    return (FlowMap if kind.inline else dict)((name, member) for name, member in members if member is not None)
+    mapping = FlowMap if kind.inline else dict
+    return mapping((name, member) for name, member in members if member is not None)
