@@ -14,42 +14,44 @@ _NO_REPOSITORY = "The project is not in a Git repository, so nothing shows what 
 
 
 class Repository:
-    """Paths are relative to the project's root, which may be a subfolder of the repository."""
+    """The Git repository that a project is in. Paths are relative to the project's root, which may be a subfolder."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
         self._settings = ["core.fsmonitor=false"]
 
     def revision(self, name: str, parameter: str) -> str:
-        """The id of the tree that a commit, branch or tag names."""
+        """Returns the id of the tree that a commit, branch or tag names. An error blames the argument `parameter`."""
         root = self._root.resolve()
         if not any(os.path.lexists(os.path.join(folder, ".git")) for folder in (root, *root.parents)):
             raise not_found(_NO_REPOSITORY)
         self._run("rev-parse", "--git-dir")
-        found = (
-            None
-            if name.startswith("-") or "\0" in name
-            else self._try("rev-parse", "-q", "--verify", f"{name}^{{tree}}")
-        )
+        found = None
+        if not name.startswith("-") and "\0" not in name:
+            found = self._try("rev-parse", "-q", "--verify", f"{name}^{{tree}}")
         if not found:
             raise invalid(parameter, f"Git knows no revision '{name[:100]}'. Name a commit, a branch or a tag.")
         return found.decode().strip()
 
     def changed(self, old: str, new: str | None = None) -> list[str]:
-        """The files that differ between two revisions; without `new`, in the work tree, new files included."""
-        if new is None:
-            # To compare the work tree, Git would pass its files through the configured filters.
-            names = self._try("config", "-z", "--name-only", "--get-regexp", r"^filter\.") or b""
-            for section in {name.rpartition(".")[0] for name in _names(names)}:
-                self._settings += [f"{section}.clean=", f"{section}.process=", f"{section}.required=false"]
-        flags = ("--name-only", "-z", "--relative", "--no-renames", "--no-ext-diff", "--ignore-submodules")
-        listed = self._run("diff", *flags, old, *([new] if new else []), "--")
-        if new is None:
-            listed += self._run("ls-files", "-z", "--others", "--exclude-standard")
+        """Lists the files that differ between two revisions. Without `new`, between `old` and all files on disk."""
+        diff = ("diff", "--name-only", "-z", "--relative", "--no-renames", "--no-ext-diff", "--ignore-submodules")
+        if new is not None:
+            listed = self._run(*diff, old, new, "--")
+        else:
+            self._turn_off_filters()
+            listed = self._run(*diff, old, "--") + self._run("ls-files", "-z", "--others", "--exclude-standard")
         return sorted(set(_names(listed)))
 
+    def _turn_off_filters(self) -> None:
+        """Keeps Git from running the configured filters, through which it passes files on disk to compare them."""
+        names = self._try("config", "-z", "--name-only", "--get-regexp", r"^filter\.") or b""
+        for section in {name.rpartition(".")[0] for name in _names(names)}:
+            self._settings += [f"{section}.clean=", f"{section}.process=", f"{section}.required=false"]
+
     def read(self, revision: str, paths: list[str]) -> list[bytes | None]:
-        """None for a file that the revision lacks."""
+        """Returns each file's bytes in a revision; None for a file that the revision lacks."""
+        # Git takes one name a line. For a path with a line break it is asked for the tree, which is no blob.
         names = [f"{revision}:./{path}" if "\n" not in path else revision for path in paths]
         output = self._run("cat-file", "--batch", given=os.fsencode("".join(f"{name}\n" for name in names)))
         found: list[bytes | None] = []
@@ -58,8 +60,11 @@ class Repository:
             end = output.index(b"\n", at)
             *_, kind, size = output[at:end].split(b" ")
             at = end + 1
-            found.append(output[at : at + int(size)] if kind == b"blob" and size.isdigit() else None)
-            at += int(size) + 1 if size.isdigit() else 0
+            if not size.isdigit():  # Git says "missing", and no content follows.
+                found.append(None)
+                continue
+            found.append(output[at : at + int(size)] if kind == b"blob" else None)
+            at += int(size) + 1
         return found
 
     def _try(self, *words: str) -> bytes | None:
@@ -107,7 +112,7 @@ def _names(output: bytes) -> list[str]:
 
 
 def _program() -> str:
-    """Windows would look in the working directory first, which may be the project."""
+    """Finds Git on the PATH. Left to itself, Windows would look first in the working directory, maybe the project."""
     import shutil
 
     for folder in filter(os.path.isabs, os.get_exec_path()):

@@ -11,7 +11,10 @@ T = TypeVar("T")
 
 
 def version_of(project: Project, path: str) -> int | None:
-    """Differs after any change to the file. None if it is absent, changed by this call, or too new to tell."""
+    """Returns a number that differs after any change to the file.
+
+    It is None if the file is absent, was changed by this call, or is too new for its time stamp to be trusted.
+    """
     overlay, place = project.workspace.overlay, project.workspace.layout.place(path)
     if place in overlay.pending or (stamp := overlay.stamp(place)) is None:
         return None
@@ -20,12 +23,12 @@ def version_of(project: Project, path: str) -> int | None:
 
 
 def sharing() -> Callable[[T], T]:
-    """Gives an equal value that it was given lately, if any, so that thousands of rows need hold only one."""
+    """Returns a function that swaps a value for an equal one that it saw lately, so that many rows hold only one."""
     return cast("Callable[[T], T]", lru_cache(1024, typed=True)(lambda value: value))
 
 
 class Recent(Generic[T]):
-    """Drops what was used longest ago once the weights add up to more than `limit`."""
+    """A cache that drops what was used longest ago once the weights add up to more than `limit`."""
 
     def __init__(self, limit: int) -> None:
         self._room = limit

@@ -9,26 +9,29 @@ _STAMPS_AT_ONCE = 4096
 
 
 def own_roots(project: Project) -> list[str]:
-    """`Assets`, and the embedded and local packages. Downloaded packages are not the project's own work."""
+    """Lists `Assets`, and the embedded and local packages. Downloaded packages are not the project's own work."""
     packages = project.workspace.layout.packages()
     return ["Assets", *(f"Packages/{name}" for name in sorted(packages) if packages[name].source != "Cached")]
 
 
 def is_writable(project: Project, path: str) -> bool:
+    """Says whether a file lies outside all packages, or in an embedded one."""
     package = project.workspace.layout.package_of(path)
     return package is None or package.source == "Embedded"
 
 
 def is_structured(project: Project, path: str) -> bool:
+    """Says whether a file can be parsed into documents: a `.meta` file, or an asset that Unity saved as text."""
     return path.endswith(".meta") or project.workspace.is_yaml(path)
 
 
 def has_hierarchy(path: str) -> bool:
+    """Says whether the path is that of a scene or a prefab."""
     return path.lower().endswith(HIERARCHY_SUFFIXES)
 
 
 def hierarchy_files(project: Project) -> list[str]:
-    """The project's own scenes and prefabs."""
+    """Lists the project's own scenes and prefabs, sorted."""
     roots = tuple(f"{root}/" for root in own_roots(project))
     sweep()  # what the last search has left
     found = []

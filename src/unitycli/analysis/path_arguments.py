@@ -1,4 +1,4 @@
-"""File names as people and Git hooks give them."""
+"""Turns file names, as people and Git hooks give them, into asset paths."""
 
 import os
 from collections.abc import Sequence
@@ -13,19 +13,22 @@ _TOPS = ("assets", "packages", SETTINGS.lower())
 
 
 def asset_path(project: Project, given: str) -> str | None:
-    """From an asset path, an absolute one, or one from the root of the repository. None if it is no asset's."""
+    """Returns the asset path for a name, or None if it lies outside Assets, Packages and ProjectSettings.
+
+    The name may be an asset path, an absolute path, or a path from the root of the repository.
+    """
     text = given.strip().replace("\\", "/").removeprefix("./").rstrip("/")
     names = text.split("/")
     root = Path(os.path.realpath(project.root))
     if "\0" in text or ".." in names:
         raise violation(given, "has '..' or a control character in it. Give the path from the project's root.")
     if os.path.isabs(text):
-        if not (full := Path(os.path.realpath(text))).is_relative_to(root):
+        full = Path(os.path.realpath(text))
+        if not full.is_relative_to(root):
             raise violation(given, "is outside the project.")
         names = list(full.relative_to(root).parts)
     elif names[0].lower() not in _TOPS:
-        depth = next((depth for depth in range(len(names), 0, -1) if root.parts[-depth:] == tuple(names[:depth])), 0)
-        names = names[depth:]
+        names = _below(root, names)
     if not names or names[0].lower() not in _TOPS:
         return None
     if names[0].lower() == SETTINGS.lower():
@@ -35,16 +38,29 @@ def asset_path(project: Project, given: str) -> str | None:
     return project.assets.guard("/".join(names), write=False)
 
 
+def _below(root: Path, names: list[str]) -> list[str]:
+    """Drops the first names of a path if the project's root ends in them, as in a path from the repository's root."""
+    for depth in range(len(names), 0, -1):
+        if root.parts[-depth:] == tuple(names[:depth]):
+            return names[depth:]
+    return names
+
+
 def named_paths(project: Project, given: Sequence[str]) -> list[str]:
-    """A hook names every staged file, so those that are no assets are passed over; a name of nothing is an error."""
+    """Returns the asset paths of the files and folders that are named. A name of nothing is an error.
+
+    A hook names every staged file, so files that are no assets are passed over.
+    """
     paths = []
-    for each in given:
-        if each.strip() in (".", "./"):
+    for name in given:
+        if name.strip() in (".", "./"):
             paths += ["Assets", "Packages", SETTINGS]
-        elif (path := asset_path(project, each)) and (
-            project.workspace.exists(path) or project.workspace.exists(path + ".meta")
-        ):
+            continue
+        if path := asset_path(project, name):
             paths.append(path)
-        elif path or not any(os.path.lexists(folder / each) for folder in (project.root, *project.root.parents)):
-            raise not_found(f"There is no file '{each}'. Give its path from the project's root.", path=each)
+            exists = project.workspace.exists(path) or project.workspace.exists(path + ".meta")
+        else:
+            exists = any(os.path.lexists(folder / name) for folder in (project.root, *project.root.parents))
+        if not exists:
+            raise not_found(f"There is no file '{name}'. Give its path from the project's root.", path=name)
     return paths

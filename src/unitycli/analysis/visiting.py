@@ -13,13 +13,13 @@ _HELD_BYTES = 8 * 2**20
 _FILE_BYTES = 2048
 
 
-def visit(project: Project, paths: Sequence[str], step: str, report: ReportProgress) -> Iterator[str]:
-    """Gives each path, reports progress, and now and then lets go of the files that were read meanwhile."""
+def visit(project: Project, paths: Sequence[str], activity: str, report: ReportProgress) -> Iterator[str]:
+    """Yields each path, reports progress, and now and then lets go of the files that were read meanwhile."""
     workspace = project.workspace
     baseline, held = Parsed.alive, 0
     visited: list[str] = []
     for done, path in enumerate(paths):
-        report({"step": step, "done": done, "total": len(paths)})
+        report({"step": activity, "done": done, "total": len(paths)})
         yield path
         visited.append(path)
         # A file from the cache adds nothing to what is alive, but using it would keep it there.
@@ -37,7 +37,10 @@ def _weight(entry: FileVersion | None) -> int:
 
 
 def _let_go(project: Project, visited: list[str], room: int) -> int:
-    """The files that those were built on stay if there is `room`, as the next need them too. Gives their weight."""
+    """Releases the visited files, and returns the weight of those that stay.
+
+    The files that they were built on stay if there is `room`, because the next files will need them too.
+    """
     workspace = project.workspace
     for path in visited:
         workspace.release(path)

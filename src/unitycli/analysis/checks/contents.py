@@ -1,14 +1,15 @@
-"""What is wrong inside one scene, prefab, asset or `.meta` file."""
+"""Finds what is wrong inside one scene, prefab, asset or `.meta` file."""
 
+import re
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from operator import attrgetter
 
 from unitycli.analysis.checks.findings import Finding, Severity
-from unitycli.analysis.checks.targets import Absence, Targets
+from unitycli.analysis.checks.targets import Absence, ReferenceTargets
 from unitycli.analysis.checks.unity_events import check_listeners, may_have_listeners
-from unitycli.analysis.instance_fields import MODIFICATIONS, SOURCE_FIELDS, is_instance_bookkeeping
+from unitycli.analysis.instance_fields import MODIFICATIONS, SOURCE_FIELDS, is_instance_bookkeeping, source_field
 from unitycli.analysis.object_locations import Locations
 from unitycli.analysis.own_files import has_hierarchy
 from unitycli.engine.class_ids import MONO_BEHAVIOUR, PREFAB_INSTANCE
@@ -33,7 +34,7 @@ from unitycli.project import Hierarchy, PrefabInstance, Project
 # Overrides name their target thousands of times, and are checked through the hierarchy instead.
 _VALUE = rb"fileID: (-?[1-9][0-9]{0,19})(?:,\s+guid: ([0-9a-fA-F]{32}),\s+type: (\d))?\}"
 _REFERENCE = lazy_regex(rb"\{(?<!- target: \{)" + _VALUE)
-_ANY_REFERENCE = lazy_regex(rb"\{" + _VALUE)
+_ANY_REFERENCE = re.compile(rb"\{" + _VALUE)
 # Building the hierarchy reports these.
 _STRUCTURE = frozenset(("m_Component", "m_Children", "m_Father", "m_GameObject", "m_Roots", "m_PrefabInstance"))
 _RULES = {
@@ -46,22 +47,26 @@ _REMEDY = "Restore it, or point its users elsewhere with `asset replace_referenc
 
 
 class SyntaxCheck:
-    """Parsing is most of a check's work, so it is spent where it can find something."""
+    """Checks that documents parse. That is most of a check's work, so it skips those where it would find nothing."""
 
     def __init__(self) -> None:
         self._sound: set[int] = set()
 
     def check(self, document: Document) -> None:
-        """Documents that differ only in their digits parse alike. Curves, meshes and glyphs are not edited by hand."""
+        """Raises `UnreadableAsset` if the document does not parse."""
         raw = document.raw
-        if len(raw) < _LARGEST_PARSED_BYTES and (shape := hash(raw.translate(None, b"0123456789."))) not in self._sound:
+        if len(raw) >= _LARGEST_PARSED_BYTES:
+            return  # Curves, meshes and glyphs are not edited by hand.
+        # Documents that differ only in their digits parse alike.
+        shape = hash(raw.translate(None, b"0123456789."))
+        if shape not in self._sound:
             check_syntax(document)
             if len(self._sound) >= _KEPT_SHAPES:
                 self._sound.clear()
             self._sound.add(shape)
 
 
-class _Survey:
+class _FileFacts:
     """The part of a file's check that depends on no other file, and so is kept with it."""
 
     def __init__(self, file: UnityFile, syntax: SyntaxCheck, already_read: Container[int]) -> None:
@@ -77,9 +82,11 @@ class _Survey:
                 syntax.check(document)
             pattern = _REFERENCE if document.class_id == PREFAB_INSTANCE else _ANY_REFERENCE
             for parts in set(pattern.findall(document.raw)):
-                if parts[1] or (target := file.get(int(parts[0]))) is None or target.stripped:
+                file_id, guid, _ = parts
+                target = None if guid else file.get(int(file_id))
+                if target is None or target.stripped:
                     spelt.setdefault(parts, []).append(document)
-        # Of every reference but those to the file's own plain objects.
+        # The documents that hold each reference, except for references to the file's own plain objects.
         self.holders: dict[Reference, list[Document]] = {}
         for (file_id, guid, kind), documents in spelt.items():
             reference = Reference(int(file_id), guid.decode().lower(), int(kind or 0))
@@ -87,32 +94,35 @@ class _Survey:
 
 
 class FileCheck:
-    def __init__(self, project: Project, targets: Targets, syntax: SyntaxCheck, path: str) -> None:
+    """Checks one file's references, scripts, hierarchy, overrides and listeners."""
+
+    def __init__(self, project: Project, targets: ReferenceTargets, syntax: SyntaxCheck, path: str) -> None:
         self._project, self._targets, self._path = project, targets, path
         parsed = project.workspace.parsed(path)
         self._file = parsed.file
-        if _Survey not in parsed.derived or parsed.derived[_Survey].revision != self._file.revision:
+        if _FileFacts not in parsed.derived or parsed.derived[_FileFacts].revision != self._file.revision:
             instances: Container[int] = ()
-            with suppress(ToolError):  # It is raised again when the model is needed.
+            with suppress(ToolError):  # It is raised again when the hierarchy is needed.
                 instances = self._hierarchy.instances if self._hierarchy else ()
-            parsed.derived[_Survey] = _Survey(self._file, syntax, instances)
-        self._survey: _Survey = parsed.derived[_Survey]
-        self._places = Locations(project, path)
+            parsed.derived[_FileFacts] = _FileFacts(self._file, syntax, instances)
+        self._facts: _FileFacts = parsed.derived[_FileFacts]
+        self._locations = Locations(project, path)
 
     @cached_property
     def _hierarchy(self) -> Hierarchy | None:
         return self._project.hierarchy(self._path) if has_hierarchy(self._path) else None
 
     def run(self) -> Iterator[Finding]:
+        """Yields the file's findings. Raises `ToolError` if it, or a prefab that it is built on, cannot be read."""
         absent: dict[Document, dict[Reference, Absence]] = {}
-        for reference, holders in self._survey.holders.items():
+        for reference, holders in self._facts.holders.items():
             if absence := self._absence(reference):
                 for document in holders:
                     absent.setdefault(document, {})[reference] = absence
-        for document in sorted({*absent, *self._survey.scriptless}, key=attrgetter("line")):
+        for document in sorted({*absent, *self._facts.scriptless}, key=attrgetter("line")):
             if document in absent:
                 yield from self._references(document, absent[document])
-            if document in self._survey.scriptless:
+            if document in self._facts.scriptless:
                 message = "It has no script. Remove it, or assign one in Unity."
                 severity: Severity = "error" if self._hierarchy else "warning"
                 yield Finding(severity, "missing_script", self._path, 0, message, document.file_id, ("m_Script",))
@@ -122,7 +132,7 @@ class FileCheck:
                 yield Finding("error", "inconsistent_hierarchy", self._path, document.line, message, document.file_id)
             for instance in hierarchy.instances.values():
                 yield from self._stale_overrides(instance)
-            yield from check_listeners(self._project, hierarchy, self._survey.with_listeners)
+            yield from check_listeners(self._project, hierarchy, self._facts.with_listeners)
 
     def _absence(self, reference: Reference) -> Absence | None:
         if reference.guid:
@@ -132,10 +142,9 @@ class FileCheck:
 
     def _references(self, document: Document, absent: dict[Reference, Absence]) -> Iterator[Finding]:
         needle = next(iter(absent)).guid if len(absent) == 1 else ""
-        candidates: Iterable[Occurrence] = self._survey.occurrences(document, needle)
-        if document.class_id == PREFAB_INSTANCE and list(absent) == [source := source_prefab(document)]:
-            field = next(name for name in SOURCE_FIELDS if document.field(name))
-            candidates = [Occurrence((field,), source, 0)]
+        candidates: Iterable[Occurrence] = self._facts.occurrences(document, needle)
+        if document.class_id == PREFAB_INSTANCE and list(absent) == [source_prefab(document)]:
+            candidates = [Occurrence((source_field(document),), source_prefab(document), 0)]
         for found in candidates:
             if found.value in absent and self._matters(document, found.path):
                 yield self._broken(document, found, absent[found.value])
@@ -152,11 +161,12 @@ class FileCheck:
         return None
 
     def _matters(self, document: Document, path: PropertyPath) -> bool:
+        """Says whether a broken reference needs a finding of its own, and is not covered by another."""
         if document.stripped or is_instance_bookkeeping(document, path):
             return False
         if self._hierarchy and path[0] in _STRUCTURE:
             return False
-        override, instance = self._places.modification(document, path), self._places.instance(document)
+        override, instance = self._locations.modification(document, path), self._locations.instance(document)
         return not (override and instance and _is_stale(instance, override.target))
 
     def _broken(self, document: Document, found: Occurrence, absence: Absence) -> Finding:
@@ -165,14 +175,16 @@ class FileCheck:
             identifier = as_text(document.field("m_EditorClassIdentifier"))
             if identifier.startswith("Assembly-CSharp::"):
                 absence = Absence(True, f"of the project's class {identifier.partition('::')[2]} is gone")
-        severity: Severity = "warning" if self._path.endswith(".meta") else "error"
-        remedy = _REMEDY if found.value.guid else "Set the property again, or clear it."
-        message = f"{subject} {absence.cause}. {remedy}" if absence.is_sure else f"{subject} {absence.cause}."
-        severity = severity if absence.is_sure else "unknown"
+        severity: Severity = "unknown"
+        message = f"{subject} {absence.cause}."
+        if absence.is_sure:
+            severity = "warning" if self._path.endswith(".meta") else "error"
+            remedy = _REMEDY if found.value.guid else "Set the property again, or clear it."
+            message += f" {remedy}"
         return Finding(severity, rule, self._path, found.line, message, document.file_id, found.path, found.value.guid)
 
     def _stale_overrides(self, instance: PrefabInstance) -> Iterator[Finding]:
-        listed = self._survey.override_targets(instance.document) if instance.source else []
+        listed = self._facts.override_targets(instance.document) if instance.source else []
         if gone := {target for target in set(listed) if _is_stale(instance, target)}:
             stale = [index for index, target in enumerate(listed) if target in gone]
             message = (
@@ -186,7 +198,10 @@ class FileCheck:
 
 
 def _references_in(document: Document, guid: str) -> list[Occurrence]:
-    """A search for the GUID is quicker than going through all, but misses one that was typed in capitals."""
+    """Lists the references into one asset or, without `guid`, all.
+
+    A search for the GUID is quicker, but would miss one that was typed in capitals. Then all are listed.
+    """
     return list(document.references("" if guid.upper().encode() in document.raw else guid))
 
 
@@ -197,7 +212,7 @@ def _has_no_script(document: Document) -> bool:
 
 
 def _is_stale(instance: PrefabInstance, target: Reference) -> bool:
-    """Any fileID could be that of an object in a model that the source holds."""
+    """Says whether the instance's source surely lacks the target. If it holds a model, any fileID could be in that."""
     source = instance.source
     if source is None:
         return False

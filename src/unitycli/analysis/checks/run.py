@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from unitycli.analysis.checks.contents import FileCheck, SyntaxCheck
-from unitycli.analysis.checks.findings import SEVERITIES, Finding
+from unitycli.analysis.checks.findings import SEVERITIES, Finding, Severity
 from unitycli.analysis.checks.metas import check_guids, check_metas
-from unitycli.analysis.checks.targets import Targets, former_guids
+from unitycli.analysis.checks.targets import ReferenceTargets, former_guids
 from unitycli.analysis.git_history import Repository
 from unitycli.analysis.kept_results import sharing
 from unitycli.analysis.own_files import has_hierarchy, own_roots
@@ -31,10 +31,12 @@ def _may_have_faults(path: str, contents: FileGuids) -> bool:
 
 
 class ProjectCheck:
+    """One run of all checks. It covers the whole project unless it is limited first."""
+
     def __init__(self, project: Project, report: ReportProgress, since: str) -> None:
         self._project, self._report, self._since = project, report, since
         self._index = ReferenceIndex(project, report)
-        self.targets = Targets(project, since)
+        self.targets = ReferenceTargets(project, since)
         self._syntax = SyntaxCheck()
         # The assets and folders to check; None for all.
         self._chosen: set[str] | None = None
@@ -43,9 +45,11 @@ class ProjectCheck:
         self.file_count = 0
 
     def limit_to(self, paths: Sequence[str]) -> None:
+        """Adds these files and folders to the part that is checked."""
         self._chosen = (self._chosen or set()) | {path.removesuffix(".meta") for path in paths}
 
     def limit_to_changes(self) -> None:
+        """Adds the files that Git shows as changed to the part that is checked."""
         repository = Repository(self._project.root)
         revision = repository.revision(self._since, "since")
         changed = repository.changed(revision)
@@ -53,7 +57,7 @@ class ProjectCheck:
         self._guids.update(former_guids(repository, revision, changed))
 
     def run(self) -> list[Finding]:
-        """The worst first."""
+        """Returns the findings, the worst first. A limited check also finds what its part has broken in other files."""
         part = None if self._chosen is None else dict(self._index.within(self._chosen))
         # The whole index is gone through several times, since a copy with full paths would be as large again.
         chosen = self._index if part is None else part.items()
@@ -62,7 +66,8 @@ class ProjectCheck:
         findings = list(check_metas(self._project, self._index, tops, chosen))
         findings += check_guids(self._project, chosen, self._is_chosen)
         paths = [path for path, contents in chosen if _may_have_faults(path, contents)]
-        paths += (path for path in self._affected(part) if path not in part) if part is not None else ()
+        if part is not None:
+            paths += (path for path in self._affected(part) if path not in part)
         shared = sharing()
         for path in visit(self._project, sorted(paths), "Checking", self._report):
             found = self._check_file(path, self._index.get(path) or FileGuids())
@@ -84,14 +89,18 @@ class ProjectCheck:
 
     def _affected(self, chosen: dict[str, FileGuids]) -> list[str]:
         """The users of the chosen assets and, since a script can come through a prefab, what is built on those."""
-        owned = ((meta[:-5], contents.own_guid) for meta, contents in chosen.items() if contents.own_guid)
+        owned = (
+            (meta.removesuffix(".meta"), contents.own_guid) for meta, contents in chosen.items() if contents.own_guid
+        )
         self._guids.update(guid for path, guid in owned if self.targets.can_fail_its_users(path, guid))
         self._guids.discard("")
-        reached, users = set(self._guids), self._index.users(self._guids)
-        while fresh := {self._project.database.guid_of(path) for path in users if has_hierarchy(path)} - reached - {""}:
-            reached |= fresh
+        reached = set(self._guids)
+        while True:
             users = self._index.users(reached)
-        return users
+            built_on = {self._project.database.guid_of(path) for path in users if has_hierarchy(path)} - {""}
+            if built_on <= reached:
+                return users
+            reached |= built_on
 
     def _check_file(self, path: str, contents: FileGuids) -> Iterator[Finding]:
         if contents.conflict:
@@ -117,10 +126,9 @@ class ProjectCheck:
             if is_asset_path(scene.path) and workspace.exists(scene.path):
                 continue
             if self._is_chosen(_BUILD_SETTINGS) or self._is_chosen(scene.path):
-                in_absent_package = scene.path.startswith(
-                    tuple(f"Packages/{name}/" for name in self.targets.absent_packages)
-                )
+                severity: Severity = "error" if scene.enabled else "warning"
+                if any(scene.path.startswith(f"Packages/{name}/") for name in self.targets.absent_packages):
+                    severity = "unknown"
                 line = workspace.parsed(_BUILD_SETTINGS).file.main.line_of(("m_Scenes", index, "path"))
                 message = f"The build scene '{scene.path}' is not on disk. Restore it, or take it out of the build."
-                severity = SEVERITIES[2 if in_absent_package else 0 if scene.enabled else 1]
                 yield Finding(severity, "missing_build_scene", _BUILD_SETTINGS, line, message)

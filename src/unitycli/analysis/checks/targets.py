@@ -1,4 +1,4 @@
-"""Whether the asset that a reference names, and the object in it, exist."""
+"""Finds out whether the asset that a reference names, and the object in it, exist."""
 
 from contextlib import suppress
 from functools import cached_property
@@ -24,21 +24,22 @@ _LOOKED_INTO = _NATIVE | {"prefab", "cs", "dll"}
 
 
 class Absence(NamedTuple):
+    """Why the target of a reference is missing, and whether the files prove that."""
+
     is_sure: bool
     cause: str  # continues a sentence such as "The script ..."
 
 
 def former_guids(repository: Repository, revision: str, changed: list[str]) -> dict[str, str]:
-    """The GUIDs that the changed `.meta` files had in a revision, each with its asset's place."""
+    """Returns the GUIDs that the changed `.meta` files had in a revision, each with its asset's path there."""
     metas = [path for path in changed if path.endswith(".meta")]
-    return {
-        guid_in_meta(data): path[:-5]
-        for path, data in zip(metas, repository.read(revision, metas), strict=True)
-        if data
-    }
+    versions = zip(metas, repository.read(revision, metas), strict=True)
+    return {guid_in_meta(data): meta.removesuffix(".meta") for meta, data in versions if data}
 
 
-class Targets:
+class ReferenceTargets:
+    """Looks up the targets of references for one check. Git's revision `since` shows which assets were deleted."""
+
     def __init__(self, project: Project, since: str) -> None:
         self._project = project
         self._since = since
@@ -46,7 +47,7 @@ class Targets:
         self._answers: dict[Reference, Absence | None] = {}
 
     def absence(self, reference: Reference) -> Absence | None:
-        """None if it is there, or at least its asset is and nothing shows what that holds."""
+        """Says why a target is missing. None if it is there, or if its asset is and nothing shows what that holds."""
         if reference not in self._answers:
             if len(self._answers) >= _KEPT_ANSWERS:
                 self._answers.clear()
@@ -54,7 +55,10 @@ class Targets:
         return self._answers[reference]
 
     def can_fail_its_users(self, path: str, guid: str) -> bool:
-        """Of a scene, a texture or a model they need only that it exists, so no search for them is called for."""
+        """Says whether a change to an asset can have broken the files that use it.
+
+        Of a scene, a texture or a model they need only that it exists under its GUID.
+        """
         if extension_of(path) in _LOOKED_INTO:
             return True
         return not self._project.workspace.exists(path) or self._project.database.path_of(guid) != path
@@ -67,18 +71,20 @@ class Targets:
         if path and not self._project.workspace.exists(path):
             return Absence(True, f"'{path}' is gone; only its .meta file is left")
         if path:
-            has_it = self._has_object(path, reference.file_id)
-            return None if has_it else Absence(True, f"(fileID {reference.file_id}) is no longer in '{path}'")
+            if self._has_object(path, reference.file_id):
+                return None
+            return Absence(True, f"(fileID {reference.file_id}) is no longer in '{path}'")
         if not self.absent_packages:
             return Absence(True, f"with the GUID {guid} is in neither the project nor its packages")
         if guid in self._deleted:
             return Absence(True, f"'{self._deleted[guid]}' ({guid}) was deleted, or given another GUID")
-        entry = catalog.package_script(guid)
-        return None if entry else Absence(False, f"with the GUID {guid} may be in a package that is not on disk")
+        if catalog.package_script(guid):
+            return None
+        return Absence(False, f"with the GUID {guid} may be in a package that is not on disk")
 
     @cached_property
     def _deleted(self) -> dict[str, str]:
-        """Git shows that a GUID was the project's own, unless its asset may have moved into a new package."""
+        """The GUIDs that Git shows were the project's own. Empty if their assets may have moved into a new package."""
         with suppress(ToolError):
             repository = Repository(self._project.root)
             revision = repository.revision(self._since, "since")

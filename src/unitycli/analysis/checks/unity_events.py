@@ -1,4 +1,4 @@
-"""UnityEvent listeners whose method is gone. Unity says nothing about them: the button just does nothing."""
+"""Finds UnityEvent listeners whose method is gone. Unity says nothing about them: the button just does nothing."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +7,7 @@ from unitycli.analysis.checks.findings import Finding, Severity
 from unitycli.analysis.instance_fields import MODIFICATIONS
 from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import Document, PropertyPath, Reference, as_text, parse_property_path, value_at
-from unitycli.project import Hierarchy, Project, UnityObject
+from unitycli.project import Hierarchy, PrefabInstance, Project, UnityObject
 
 _CALLS = "m_PersistentCalls.m_Calls.Array.data["
 _DECISIVE = (".m_MethodName", ".m_Target", ".m_Mode")
@@ -17,12 +17,17 @@ _OBJECT_MODE, _OFF = "2", "0"
 
 
 def may_have_listeners(document: Document) -> bool:
+    """Says, without parsing it, whether a document can define or override a listener."""
     return b"m_MethodName" in document.raw or _CALLS.encode() in document.raw
 
 
 def check_listeners(project: Project, hierarchy: Hierarchy, documents: list[Document]) -> Iterator[Finding]:
+    """Yields a finding for each listener in these documents whose method is gone or takes other arguments."""
     for document, at, call in _calls(hierarchy, documents):
-        if not isinstance(call, dict) or not (method := as_text(call.get("m_MethodName"))):
+        if not isinstance(call, dict):
+            continue
+        method = as_text(call.get("m_MethodName"))
+        if not method:
             continue
         target = _target(project, hierarchy, call.get("m_Target"))
         if target is None:
@@ -43,6 +48,7 @@ def check_listeners(project: Project, hierarchy: Hierarchy, documents: list[Docu
 
 
 def _fits(mode: str, parameters: list[str]) -> bool:
+    """Says whether a listener in this mode may be able to call a method with these parameter types."""
     if mode == _OBJECT_MODE:
         return len(parameters) == 1 and parameters not in _PARAMETERS.values()
     # Reflection also binds to a wider or a generic parameter, so only another of these plain forms surely fails.
@@ -51,28 +57,37 @@ def _fits(mode: str, parameters: list[str]) -> bool:
 
 
 def _calls(hierarchy: Hierarchy, documents: list[Document]) -> Iterator[tuple[Document, PropertyPath, Any]]:
-    """The listeners that this file defines or overrides, each with the place that says so."""
+    """Yields the fields of each listener that these documents define or override, after where they do so."""
     for document in documents:
         instance = hierarchy.instances.get(document.file_id)
         if instance is None:
-            found = [each.path for each in document.find("m_MethodName") if each.path[-3:-2] == ("m_Calls",)]
-            fields = document.read() if found else {}
-            yield from ((document, path, value_at(fields, path[:-1])) for path in found if path[-1] == "m_MethodName")
+            yield from ((document, path, call) for path, call in _own_calls(document))
         elif _CALLS.encode() in document.raw:
-            overridden: dict[tuple[int, str], int] = {}
-            for index, each in enumerate(instance.read().get("m_Modifications") or []):
-                if _CALLS in each.property_path and each.property_path.endswith(_DECISIVE):
-                    call = (each.target.file_id, each.property_path.rpartition(".")[0])
-                    if call not in overridden or each.property_path.endswith(_DECISIVE[0]):
-                        overridden[call] = index
-            for (source_id, call_path), index in overridden.items():
-                if member := instance.member(source_id):
-                    path = parse_property_path(call_path)
-                    yield (
-                        document,
-                        (*MODIFICATIONS, index, "value"),
-                        value_at(hierarchy.data(member, [str(path[0])]), path),
-                    )
+            yield from ((document, path, call) for path, call in _overridden_calls(hierarchy, instance))
+
+
+def _own_calls(document: Document) -> Iterator[tuple[PropertyPath, Any]]:
+    found = (each.path for each in document.find("m_MethodName"))
+    paths = [path for path in found if path[-3:-2] == ("m_Calls",) and path[-1] == "m_MethodName"]
+    if paths:
+        fields = document.read()
+        yield from ((path, value_at(fields, path[:-1])) for path in paths)
+
+
+def _overridden_calls(hierarchy: Hierarchy, instance: PrefabInstance) -> Iterator[tuple[PropertyPath, Any]]:
+    # For each listener, the index of the override to blame: that of the method's name, or else the first.
+    blamed: dict[tuple[int, str], int] = {}
+    for index, override in enumerate(instance.read().get("m_Modifications") or []):
+        if _CALLS in override.property_path and override.property_path.endswith(_DECISIVE):
+            call_path, _, field = override.property_path.rpartition(".")
+            call = (override.target.file_id, call_path)
+            if call not in blamed or field == "m_MethodName":
+                blamed[call] = index
+    for (source_id, call_path), index in blamed.items():
+        if member := instance.member(source_id):
+            path = parse_property_path(call_path)
+            fields = hierarchy.data(member, [str(path[0])])
+            yield (*MODIFICATIONS, index, "value"), value_at(fields, path)
 
 
 def _target(project: Project, hierarchy: Hierarchy, reference: Any) -> UnityObject | None:

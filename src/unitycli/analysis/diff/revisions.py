@@ -1,4 +1,4 @@
-"""The two versions of each file that a comparison is between."""
+"""Reads from Git the two versions of each file that a comparison is between."""
 
 from collections.abc import Iterator
 from functools import cache, partial
@@ -16,25 +16,31 @@ _COMPARED = frozenset(("unity", "prefab", "asset", "mat", "anim", "controller", 
 
 
 class Pair(NamedTuple):
+    """The old and the new version of one file."""
+
     path: str
     old: bytes | None  # None if the file does not exist there
     new: bytes | None
     # Where the prefabs of each side come from, if not from the disk.
     loaders: tuple[HierarchyLoader, HierarchyLoader] | None = None
-    # The asset that each side is, if it is simply that: its model may be there already.
+    # The asset that each side is, if it is simply that: its hierarchy may be there already.
     assets: tuple[str, str] = ("", "")
 
 
 def between_revisions(
     project: Project, path: str | None, old: str, new: str | None, report: ReportProgress
 ) -> Iterator[Pair]:
-    """Of one file, or of all that differ in a folder or the project. Without `new`, against the files on disk."""
+    """Yields the versions of one file, or of all that differ in a folder or the project.
+
+    Without `new`, the new version is the file on disk.
+    """
     repository, layout = Repository(project.root), project.workspace.layout
     old_tree = repository.revision(old, "from")
     new_tree = None if new is None else repository.revision(new, "to")
     is_one_file = path is not None and not project.workspace.is_folder(path)
-    paths = [path] if path and is_one_file else []
-    if not is_one_file:
+    if is_one_file:
+        paths = [path] if path else []
+    else:
         tops = (f"{path}/",) if path else ("Assets/", "Packages/", "ProjectSettings/")
         changed = map(layout.asset_path, repository.changed(old_tree, new_tree))
         paths = [each for each in changed if each.startswith(tops) and extension_of(each) in _COMPARED]
@@ -42,14 +48,19 @@ def between_revisions(
 
     @cache
     def new_prefabs() -> PastPrefabs:
-        """A prefab that is gone by then is still needed to describe its instances on the old side."""
+        # A prefab that is gone by then is still needed to describe its instances on the old side.
         gone = {guid: past for guid, past in old_prefabs().items() if not project.database.path_of(guid, sure=True)}
-        return {**gone, **(_differing_prefabs(project, repository, new_tree) if new_tree else {})}
+        if new_tree is None:
+            return gone
+        return {**gone, **_differing_prefabs(project, repository, new_tree)}
 
     loader = project.past_loader
     for each in visit(project, paths, "Comparing", report):
         (before,) = repository.read(old_tree, [layout.place(each)])
-        (after,) = repository.read(new_tree, [layout.place(each)]) if new_tree else [project.workspace.read(each)]
+        if new_tree is None:
+            after = project.workspace.read(each)
+        else:
+            (after,) = repository.read(new_tree, [layout.place(each)])
         if is_one_file and before is None and after is None:
             raise not_found(f"'{each}' is in neither {old} nor {new or 'the project'}.", path=each)
         if new_tree is None and after is not None and has_hierarchy(each) and not new_prefabs():
@@ -59,6 +70,7 @@ def between_revisions(
 
 
 def _differing_prefabs(project: Project, repository: Repository, tree: str) -> PastPrefabs:
+    """Returns the prefabs of a revision that differ from those on disk. Each is read when it is first needed."""
     changed = sorted({place.removesuffix(".meta") for place in repository.changed(tree)})
     places = [place for place in changed if extension_of(place) == "prefab"]
 

@@ -24,7 +24,10 @@ class DiffSide:
         self.hierarchy = hierarchy
 
     def comparable(self, value: Any) -> Any:
-        """The fileID of a stripped document can change while it names the same object."""
+        """Rewrites the references in a value so that they are equal if they name the same object.
+
+        The fileID of a stripped document can change while it names the same object.
+        """
         if isinstance(value, Reference):
             obj = self.hierarchy.resolve(value)
             return Reference(obj.key) if obj else value._replace(type=0)
@@ -33,6 +36,7 @@ class DiffSide:
         return [self.comparable(item) for item in value] if isinstance(value, list) else value
 
     def words(self, value: Any) -> str:
+        """Puts a value into words, with references by name. A long text is cut."""
         text = self._words(value)
         return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}... ({len(text)} characters)"
 
@@ -43,7 +47,9 @@ class DiffSide:
             return "(" + ", ".join(map(self._words, value.values())) + ")"
         if isinstance(value, dict):
             return "{" + ", ".join(f"{key}: {self._words(member)}" for key, member in value.items()) + "}"
-        return "[" + ", ".join(map(self._words, value)) + "]" if isinstance(value, list) else str(value)
+        if isinstance(value, list):
+            return "[" + ", ".join(map(self._words, value)) + "]"
+        return str(value)
 
     def _reference(self, reference: Reference) -> str:
         if reference.is_null:
@@ -61,13 +67,16 @@ class DiffSide:
 
 
 def differences(old: Any, new: Any, path: PropertyPath = ()) -> Iterator[tuple[PropertyPath, Any, Any]]:
-    """Path, old value and new value; None for a side that lacks it. A vector or colour is one value."""
+    """Yields the path, old value and new value of each difference; None for a side that lacks it.
+
+    A vector or a colour is one value.
+    """
     if old == new:
         return
     if isinstance(old, list) and isinstance(new, list):
-        by_key = _by_key(old), _by_key(new)
-        if by_key[0] is not None and by_key[1] is not None and by_key[0] != by_key[1]:
-            yield from differences(*by_key, path)
+        old_by_key, new_by_key = _by_key(old), _by_key(new)
+        if old_by_key is not None and new_by_key is not None and old_by_key != new_by_key:
+            yield from differences(old_by_key, new_by_key, path)
         else:
             yield from _list_differences(old, new, path)
     elif type(old) is dict and type(new) is dict:
@@ -78,16 +87,19 @@ def differences(old: Any, new: Any, path: PropertyPath = ()) -> Iterator[tuple[P
 
 
 def _by_key(items: list[Any]) -> dict[str, Any] | None:
-    """Materials write a dictionary as a list of one-key mappings, such as `- _Color: ...`."""
+    """Joins a list of one-key mappings, such as a material's `- _Color: ...`, into one. None for any other list."""
     merged = {key: value for item in items if type(item) is dict and len(item) == 1 for key, value in item.items()}
-    return merged if len(merged) == len(items) and any(key.startswith("_") for key in merged or "_") else None
+    if len(merged) != len(items):
+        return None
+    return merged if not merged or any(key.startswith("_") for key in merged) else None
 
 
 def _list_differences(old: list[Any], new: list[Any], path: PropertyPath) -> Iterator[tuple[PropertyPath, Any, Any]]:
-    """An item that was put in or taken out is one change, not one for every item after it."""
+    """Aligns two lists, so that an item that was put in or taken out is one change, and not one for each after it."""
     blocks: list[tuple[str, int, int, int, int]] = [("replace", 0, len(old), 0, len(new))]
     if len(old) != len(new) and max(len(old), len(new)) <= _LONGEST_ALIGNED:
         blocks = list(SequenceMatcher(None, list(map(repr, old)), list(map(repr, new))).get_opcodes())
     for _, old_start, old_end, new_start, new_end in blocks:
         for offset, (before, after) in enumerate(zip_longest(old[old_start:old_end], new[new_start:new_end])):
-            yield from differences(before, after, (*path, (old_start if after is None else new_start) + offset))
+            start = old_start if after is None else new_start
+            yield from differences(before, after, (*path, start + offset))

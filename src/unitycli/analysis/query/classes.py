@@ -20,7 +20,7 @@ _Class = Script | tuple[int, str]
 
 
 class _Outline(NamedTuple):
-    """Depends on one file alone."""
+    """The classes and the source prefabs that one file names. It depends on no other file."""
 
     classes: tuple[_Class, ...]
     sources: tuple[str, ...]
@@ -47,7 +47,7 @@ def _outline(file: UnityFile) -> _Outline:
 
 
 class _Outlines:
-    """Of the files that earlier calls have read, as text: a project can have 50,000. Classes go by number."""
+    """Keeps the outlines that earlier calls have made, as text, since a project can have 50,000."""
 
     def __init__(self) -> None:
         self._table = PathTable()
@@ -74,7 +74,7 @@ class _Outlines:
 
 
 class ClassFilter:
-    """For one call. In any doubt, and for any damaged file, the answer is that a file may hold one."""
+    """Tells, for one call, which files can hold a component whose class `is_wanted`."""
 
     def __init__(self, project: Project, is_wanted: Callable[[str], bool]) -> None:
         self._project, self._is_wanted = project, is_wanted
@@ -87,6 +87,10 @@ class ClassFilter:
         self._wanted_scripts: set[Reference] = set()
 
     def may_hold(self, path: str) -> bool:
+        """Says whether a file or its prefabs may hold one.
+
+        In any doubt, and for any damaged file, the answer is yes.
+        """
         classes = self._classes(path, 0)
         # Each is asked about, since the answer for a script is remembered.
         return classes is None or sum(map(self._wants, classes)) > 0

@@ -1,4 +1,4 @@
-"""Where an object's values are defined, and which overrides hide them."""
+"""Finds where an object's values are defined, and which overrides hide them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
@@ -14,14 +14,14 @@ from unitycli.project import Project
 
 
 class Address(NamedTuple):
-    """Names an object across edits, which rebuild the models that depend on the edited file."""
+    """Names an object across edits, which rebuild the hierarchies that depend on the edited file."""
 
     file: str
     key: int
 
 
 def levels(match: Match) -> list[Address]:
-    """The object in its own file, then in each prefab that it comes through."""
+    """Lists the object's address in its own file, then in each prefab that it comes through."""
     found = [Address(match.hierarchy.path, match.obj.key)]
     for level in match.obj.levels():
         if level.instance and level.source:
@@ -30,30 +30,26 @@ def levels(match: Match) -> list[Address]:
 
 
 def definition(project: Project, match: Match, fits: Callable[[Address], bool]) -> Address | None:
-    """The innermost level that can be written: one in a model or a downloaded package is overridden from outside.
+    """Returns the innermost level that can be written. One in a model or a downloaded package is overridden from outside.
 
     The way in ends where the object no longer `fits`: a change there would reach instances that were not asked for.
     """
     own, *inner = levels(match)
-    return next((level for level in reversed([own, *takewhile(fits, inner)]) if is_writable(project, level.file)), None)
+    for level in reversed([own, *takewhile(fits, inner)]):
+        if is_writable(project, level.file):
+            return level
+    return None
 
 
 def find(project: Project, address: Address) -> Match:
+    """Returns the object at an address, as its file is now."""
     hierarchy = project.hierarchy(address.file)
     return Match(hierarchy, hierarchy.objects[address.key])
 
 
 def masks(project: Project, properties: Mapping[Address, Sequence[str]], report: ReportProgress) -> list[Address]:
-    """The objects, anywhere in the project, that override these serialized properties; the innermost first."""
-    index = ReferenceIndex(project, report)
-    prefabs = {address.file for address in properties}
-    users: set[str] = set()
-    while (
-        fresh := set(filter(has_hierarchy, index.users({project.database.guid_of(path) for path in prefabs} - {""})))
-        - users
-    ):
-        users |= fresh
-        prefabs = {path for path in fresh if path.lower().endswith(".prefab")}
+    """Lists the objects, anywhere in the project, that override these serialized properties; the innermost first."""
+    users = _built_on(project, {address.file for address in properties}, report)
     fields = {path.partition(".")[0].encode() for paths in properties.values() for path in paths}
     found: list[tuple[int, Address]] = []
     for path in visit(project, sorted(users), "Looking for overrides", report):
@@ -66,10 +62,23 @@ def masks(project: Project, properties: Mapping[Address, Sequence[str]], report:
     return [address for _, address in sorted(found)]
 
 
+def _built_on(project: Project, prefabs: set[str], report: ReportProgress) -> set[str]:
+    """Returns the scenes and prefabs that use these prefabs, directly or through others."""
+    index = ReferenceIndex(project, report)
+    users: set[str] = set()
+    while True:
+        guids = {project.database.guid_of(path) for path in prefabs} - {""}
+        fresh = set(filter(has_hierarchy, index.users(guids))) - users
+        if not fresh:
+            return users
+        users |= fresh
+        prefabs = {path for path in fresh if path.lower().endswith(".prefab")}
+
+
 def _masks_in(
     project: Project, path: str, properties: Mapping[Address, Sequence[str]]
 ) -> Iterator[tuple[int, Address]]:
-    """Each with the number of prefabs that the object comes through."""
+    """Yields one file's overriding objects, each after the number of prefabs that it comes through."""
     hierarchy = project.hierarchy(path)
     for instance in hierarchy.instances.values():
         for source_id, overrides in instance.overrides.items():

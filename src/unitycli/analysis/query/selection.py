@@ -14,7 +14,7 @@ from unitycli.project import GameObject, Hierarchy, Project, UnityObject
 
 
 class ObjectSelector(NamedTuple):
-    """All the conditions that are given must hold. In a pattern, `*` is any text and `?` any one character."""
+    """The conditions that an object must all meet. In a pattern, `*` is any text and `?` any one character."""
 
     files: Sequence[str] = ()
     path: str | None = None
@@ -26,12 +26,14 @@ class ObjectSelector(NamedTuple):
 
 
 class Match(NamedTuple):
+    """An object that was selected, and the hierarchy that it is in."""
+
     hierarchy: Hierarchy
     obj: UnityObject  # a component if the selector names any, else the GameObject
 
 
 def last_changed(match: Match) -> tuple[str, int]:
-    """The file and key of the object in the outermost file that defines it or overrides any of its values."""
+    """Returns the file and key of the object in the outermost file that defines it or overrides any of its values."""
     path, obj = match.hierarchy.path, match.obj
     while obj.instance and obj.source and not obj.instance.overrides_of(obj):
         path, obj = obj.instance.source_path, obj.source
@@ -39,12 +41,15 @@ def last_changed(match: Match) -> tuple[str, int]:
 
 
 def matches_pattern(text: str, pattern: str) -> bool:
-    """Brackets stand for themselves: names such as `[Managers]` and paths such as `Slot[1]` have them."""
+    """Compares without regard to case. Brackets stand for themselves, as in `[Managers]` and `Slot[1]`."""
     return fnmatchcase(text.casefold(), pattern.casefold().replace("[", "[[]"))
 
 
 def chosen_files(project: Project, patterns: Sequence[str]) -> list[str]:
-    """A pattern is a file, a folder, or a path or file name with wildcards."""
+    """Lists the project's own scenes and prefabs that match any pattern; without patterns, all of them.
+
+    A pattern is a file, a folder, or a path or file name with wildcards. One that matches nothing is an error.
+    """
     everything = hierarchy_files(project)
     chosen: set[str] = set()
     for given in patterns:
@@ -63,6 +68,11 @@ def chosen_files(project: Project, patterns: Sequence[str]) -> list[str]:
 
 
 class ObjectSelection:
+    """Iterates over the objects that a selector picks.
+
+    Files that cannot be read are left out, and put in `unreadable`.
+    """
+
     def __init__(self, project: Project, selector: ObjectSelector, report: ReportProgress) -> None:
         self._project, self._selector, self._report = project, selector, report
         self._is_wanted: Callable[[str], bool] = cache(self._is_wanted_class)
@@ -82,12 +92,12 @@ class ObjectSelection:
                     raise
                 self.unreadable[path] = error.message
                 continue
-            yield from (Match(hierarchy, obj) for obj in self._in_model(hierarchy))
+            yield from (Match(hierarchy, obj) for obj in self._in_hierarchy(hierarchy))
         # A misspelt class must not look like a search that found nothing.
         for name in set(self._selector.components) - self._seen_classes:
             self._project.types.component(name)
 
-    def _in_model(self, hierarchy: Hierarchy) -> Iterator[UnityObject]:
+    def _in_hierarchy(self, hierarchy: Hierarchy) -> Iterator[UnityObject]:
         selector, type_name = self._selector, self._project.type_name
         for target in hierarchy.walk():
             if not self._fits(target):
@@ -100,7 +110,7 @@ class ObjectSelection:
                 yield from parts
 
     def has_owner_of(self, match: Match) -> bool:
-        """Whether the GameObject fits, whichever file it is in."""
+        """Says whether the match's GameObject fits the selector, whichever file it is in."""
         owner = match.obj.owner
         return owner is not None and self._fits(owner) and self._is_at_path(match.hierarchy, owner)
 

@@ -1,18 +1,19 @@
-"""Which animation clips move an object. A clip names it by its path from the Animator."""
+"""Finds the animation clips that move an object. A clip names it by its path from the Animator."""
+
+import re
 
 from unitycli.analysis.references.guids import guids_in
 from unitycli.engine.asset_types import extension_of
-from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml import UnityFile, UnreadableAsset
 from unitycli.project import Project
 
 _HOLDERS = ("controller", "overridecontroller", "anim")
 # Clips can be too large to parse for this. A long path is folded.
-_CURVE_PATH = lazy_regex(rb"\n    path: [^\r\n]+(?:\r?\n      [^\r\n]+)*")
+_CURVE_PATH = re.compile(rb"\n    path: [^\r\n]+(?:\r?\n      [^\r\n]+)*")
 
 
 def clips_that_move(project: Project, assets: list[str], target: str) -> list[str]:
-    """Of these clips and controllers and those that they use, the ones with a curve for `target` or below it."""
+    """Lists the clips with a curve for `target` or below it, among these clips and controllers and those they use."""
     found, waiting = [], list(dict.fromkeys(assets))
     for asset in waiting:
         if extension_of(asset) not in _HOLDERS or not project.workspace.is_yaml(asset):
@@ -27,7 +28,7 @@ def clips_that_move(project: Project, assets: list[str], target: str) -> list[st
 
 
 def _path_in(line: bytes) -> object:
-    """A damaged clip is no reason to refuse a new name."""
+    """Parses a curve's `path:` line. A damaged one gives None, since it is no reason to refuse a new name."""
     try:
         clip = UnityFile.parse(b"%YAML 1.1\n--- !u!74 &1\nAnimationClip:\n  curve:" + line + b"\n").main
         return clip.read()["curve"]["path"]

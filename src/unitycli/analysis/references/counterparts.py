@@ -1,4 +1,4 @@
-"""Which object of one asset stands for an object of another. A reference names both an asset and an object in it."""
+"""Finds which object of one asset stands for an object of another. A reference names an asset and an object in it."""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -22,7 +22,10 @@ _NATIVE = 2
 
 
 class Counterparts:
-    """`old` is None for an asset that is gone: then only a fileID that the new asset has too can be matched."""
+    """Matches the objects of an old asset with those of a new one.
+
+    `old` is None for an asset that is gone: then only a fileID that the new asset has too can be matched.
+    """
 
     def __init__(self, project: Project, old: str | None, new: str, *, keep_file_ids: bool) -> None:
         self._project, self._old, self._new = project, old, new
@@ -35,6 +38,7 @@ class Counterparts:
         self._by_role = {role: file_id for file_id, roles in self._new_objects.items() for role in roles}
 
     def of(self, file_id: int) -> int | None:
+        """Returns the fileID in the new asset for one in the old; None if no object is known to stand for it."""
         if self._keep:
             return file_id
         if self._is_prefab and file_id == PREFAB_FILE_ID:
@@ -49,24 +53,25 @@ class Counterparts:
 
     @cached_property
     def _share_unknown_parts(self) -> bool:
-        """A fileID that the old prefab does not show is in a model that it holds, which a copy holds under that id."""
+        """Whether the new prefab holds all the old one's models under the same ids, so that their parts keep theirs."""
         if not (self._is_prefab and self._old and extension_of(self._old) == "prefab"):
             return False
         old, new = ({each.file_id for each in self._project.hierarchy(path).opaque} for path in (self._old, self._new))
         return bool(old) and old <= new
 
     def all(self) -> dict[int, int]:
-        """For each object of the old asset that has a counterpart."""
-        return {file_id: found for file_id in self._old_objects if (found := self.of(file_id)) is not None}
+        """Returns the new fileID for each object of the old asset that has a counterpart."""
+        found = {file_id: self.of(file_id) for file_id in self._old_objects}
+        return {old: new for old, new in found.items() if new is not None}
 
     def is_stale(self, file_id: int) -> bool:
-        """Whether the old asset is a prefab that surely has no such object, so that nothing is lost with it."""
+        """Says whether the old asset is a prefab that surely has no such object, so that nothing is lost with it."""
         if not self._old or extension_of(self._old) != "prefab":
             return False
         return file_id not in self._old_objects and not self._project.hierarchy(self._old).opaque
 
     def _has_fixed_ids(self, file_id: int) -> bool:
-        """In scripts, shaders, sounds and the like, an object has the same fileID in every asset of the kind."""
+        """Says whether the object has this fileID in every asset of the kind, as in scripts, shaders and sounds."""
         kind = type_by_extension(self._new)
         if kind in (None, GAME_OBJECT_CLASS) or self.type == _NATIVE:
             return False
@@ -79,23 +84,28 @@ class Counterparts:
         return is_main and (not self._old or type_by_extension(self._old) == kind)
 
     def _objects(self, path: str) -> dict[int, list[Hashable]]:
-        """For each fileID, the roles by which it can be recognised in another asset, best first."""
-        if extension_of(path) == "prefab":
+        """Returns for each fileID the roles by which its object can be recognised in another asset, best first."""
+        extension = extension_of(path)
+        if extension == "prefab":
             return self._prefab_objects(path)
-        if extension_of(path) in ("cs", "unity"):
-            return {SCRIPT_FILE_ID: ["script"]} if extension_of(path) == "cs" else {}
+        if extension == "cs":
+            return {SCRIPT_FILE_ID: ["script"]}
+        if extension == "unity":
+            return {}
         refs = self._project.assets.objects(path)
-        counts = Counter(ref.type for ref in refs)
-        names = Counter((ref.type, ref.name) for ref in refs)
-        return {
-            ref.file_id: [
-                *([("main", ref.type)] if ref is refs[0] else []),
-                *([(ref.type, ref.name)] if names[ref.type, ref.name] == 1 else []),
-                *([("only", ref.type)] if counts[ref.type] == 1 else []),
-                (ref.type, ref.name, ref.file_id),
-            ]
-            for ref in refs
-        }
+        of_type = Counter(ref.type for ref in refs)
+        of_name = Counter((ref.type, ref.name) for ref in refs)
+        objects = {}
+        for ref in refs:
+            roles: list[Hashable] = []
+            if ref is refs[0]:
+                roles.append(("main", ref.type))
+            if of_name[ref.type, ref.name] == 1:
+                roles.append((ref.type, ref.name))
+            if of_type[ref.type] == 1:
+                roles.append(("only", ref.type))
+            objects[ref.file_id] = [*roles, (ref.type, ref.name, ref.file_id)]
+        return objects
 
     def _prefab_objects(self, path: str) -> dict[int, list[Hashable]]:
         hierarchy = self._project.hierarchy(path)

@@ -34,11 +34,12 @@ class FileGuids(Struct, array_like=True, gc=False, omit_defaults=True):
 
 
 def is_text(start: bytes) -> bool:
+    """Says whether a file that starts with these bytes is text."""
     return b"\0" not in start[:SNIFFED_BYTES]
 
 
 def guid_offsets(data: bytes) -> Iterator[int]:
-    """Of each run of exactly 32 hex digits. A regular expression would take twenty times as long."""
+    """Yields the offset of each run of exactly 32 hex digits. A regular expression would take twenty times as long."""
     start = 0
     while start < len(data):
         # In pieces of whole lines, or the mask of a huge scene would take as much memory again.
@@ -58,8 +59,11 @@ def guids_in(data: bytes) -> set[str]:
     return {guid.decode().lower() for guid in found}
 
 
-def contents_of(path: str, data: bytes, stamp: int = 0, rest: Iterable[bytes] = ()) -> FileGuids:
-    """`data` may be only the start of a file that is not text. A large one goes on in `rest`, in whole lines."""
+def file_guids_of(path: str, data: bytes, stamp: int = 0, rest: Iterable[bytes] = ()) -> FileGuids:
+    """Searches one file for GUIDs.
+
+    `data` may be only the start of a file that is not text. A large file goes on in `rest`, in whole lines.
+    """
     if not is_text(data) or data.startswith(_LFS_POINTER):
         reason = "lfs_pointer" if is_text(data) else "binary"
         return FileGuids(stamp, unsearched=reason if extension_of(path) in _SERIALIZED else "")
@@ -75,6 +79,7 @@ def contents_of(path: str, data: bytes, stamp: int = 0, rest: Iterable[bytes] = 
 
 
 def lines_with(data: bytes, guid: str) -> Iterator[int]:
+    """Yields the line of each occurrence of a GUID."""
     line, counted = 1, 0
     for at in guid_offsets(data):
         if data[at : at + _LENGTH].lower() == guid.encode():
@@ -84,4 +89,5 @@ def lines_with(data: bytes, guid: str) -> Iterator[int]:
 
 
 def pattern_of(guid: str) -> str:
+    """Returns a regular expression for a GUID in any letter case that is not part of a longer hex number."""
     return f"(?i)(?<![0-9a-f]){re.escape(guid)}(?![0-9a-f])"

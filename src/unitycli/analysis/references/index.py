@@ -1,4 +1,4 @@
-"""Which GUIDs each of the project's files holds. Every use compares it with the disk, so it is never stale."""
+"""Knows which GUIDs each of the project's files holds. Every use compares it with the disk, so it is never stale."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import msgspec
 
 from unitycli.analysis.own_files import SETTINGS, own_roots
-from unitycli.analysis.references.guids import SNIFFED_BYTES, FileGuids, contents_of, is_text
+from unitycli.analysis.references.guids import SNIFFED_BYTES, FileGuids, file_guids_of, is_text
 from unitycli.analysis.visiting import ReportProgress
 from unitycli.engine.asset_names import is_indexed
 from unitycli.project import Project
@@ -17,7 +17,7 @@ from unitycli.storage.index_file import IndexFile
 from unitycli.storage.layout import Layout
 
 VERSION = 2
-# In small files.
+# The index is saved once the work of reading this many small files would otherwise be lost.
 _WORTH_SAVING = 50
 _SMALL_BYTES = 2**16
 _PIECE_BYTES = 2**21
@@ -31,16 +31,16 @@ _decode = msgspec.msgpack.Decoder(dict[str, FileGuids]).decode
 
 
 class _Folder(msgspec.Struct, array_like=True, gc=False):
-    """Its files stay packed, beside what tells whether a search has to look at them."""
+    """One folder's part of the index. Its files stay packed, beside what tells whether a search must look at them."""
 
     packed: bytes
     guids: str
     unsearched: list[str]
 
     @classmethod
-    def of(cls, project: dict[str, FileGuids]) -> "_Folder":
-        guids = " ".join({guid for contents in project.values() if contents.guids for guid in contents.guids.split()})
-        return cls(msgspec.msgpack.encode(project), guids, [name for name in project if project[name].unsearched])
+    def of(cls, files: dict[str, FileGuids]) -> "_Folder":
+        guids = " ".join({guid for contents in files.values() if contents.guids for guid in contents.guids.split()})
+        return cls(msgspec.msgpack.encode(files), guids, [name for name in files if files[name].unsearched])
 
     def files(self) -> dict[str, FileGuids]:
         return _decode(self.packed)
@@ -120,9 +120,9 @@ def _read(path: str, status: os.stat_result, stamp: int) -> FileGuids:
             return FileGuids(stamp, unsearched="too_large")
         with suppress(OSError), open(path, "rb") as file:
             pieces = iter(lambda: file.read(_PIECE_BYTES) + file.readline(), b"")
-            return contents_of(path, next(pieces, b""), stamp, pieces)
+            return file_guids_of(path, next(pieces, b""), stamp, pieces)
         data = b""
-    return contents_of(path, data, stamp) if data or not status.st_size else FileGuids(unsearched="unreadable")
+    return file_guids_of(path, data, stamp) if data or not status.st_size else FileGuids(unsearched="unreadable")
 
 
 class ReferenceIndex:
@@ -144,7 +144,7 @@ class ReferenceIndex:
             if path.startswith(self._roots) and all(map(is_indexed, path.split("/"))):
                 folder, _, name = path.rpartition("/")
                 data = workspace.read(path)
-                self._written.setdefault(folder, {})[name] = None if data is None else contents_of(path, data)
+                self._written.setdefault(folder, {})[name] = None if data is None else file_guids_of(path, data)
 
     def _has_folder(self, path: str) -> bool:
         is_on_disk = path in self._database.folders() and f"{path}/".startswith(self._roots)
@@ -159,8 +159,8 @@ class ReferenceIndex:
             self._store.refresh(marks, self._report)
             self._current |= {path: self._store.folders[path] for path in marks}
             for path in marks.keys() & self._written.keys():
-                project = self._current[path].files() | self._written[path]
-                self._current[path] = _Folder.of({name: contents for name, contents in project.items() if contents})
+                files = self._current[path].files() | self._written[path]
+                self._current[path] = _Folder.of({name: contents for name, contents in files.items() if contents})
 
     @cached_property
     def _all(self) -> dict[str, _Folder]:
@@ -178,7 +178,7 @@ class ReferenceIndex:
                 yield f"{folder}/{name}", contents
 
     def within(self, tops: Collection[str]) -> Iterator[tuple[str, FileGuids]]:
-        """These files and folders with their `.meta` files, and all that is in the folders."""
+        """Yields these files and folders with their `.meta` files, and all that is in the folders."""
         prefixes = tuple(f"{top}/" for top in tops if self._has_folder(top) or "/" not in top)
         folders = self._folders(prefixes) if prefixes else []
         self._compare([*folders, *filter(self._has_folder, {top.rpartition("/")[0] for top in tops})])
@@ -194,7 +194,7 @@ class ReferenceIndex:
         return self._unpacked(self._current.get(folder, _EMPTY).packed).get(name)
 
     def users(self, guids: Collection[str]) -> list[str]:
-        """The files that hold any of them. An asset's import settings count under the name of its `.meta` file."""
+        """Lists the files that hold any of the GUIDs. Import settings count under the name of their `.meta` file."""
         wanted = frozenset(guids)
         only = next(iter(wanted)) if len(wanted) == 1 else ""
 
@@ -205,4 +205,5 @@ class ReferenceIndex:
         return sorted(path for path, contents in self._files_in(folders) if is_wanted(contents.guids))
 
     def unsearched(self) -> list[str]:
+        """Lists the files whose references cannot be seen, such as binary assets."""
         return sorted(f"{path}/{name}" for path, folder in self._all.items() for name in folder.unsearched)

@@ -1,4 +1,4 @@
-"""Which other files need certain objects of a prefab."""
+"""Finds the other files that need certain objects of a prefab."""
 
 import re
 from collections import deque
@@ -15,16 +15,17 @@ _MENTION = rb"\{fileID: (-?\d+),\s+guid: %s[^}]*\}(\s+propertyPath:)?"
 
 
 def file_ids_under(project: Project, prefab: str, ids: Collection[ObjectId]) -> set[int]:
-    """Those by which other files know the objects, and what is under them."""
-    return {part.file_id for part in with_subtrees(filter(None, map(project.hierarchy(prefab).by_id, ids)))}
+    """Returns the fileIDs by which other files know these objects, and all that is under them."""
+    objects = filter(None, map(project.hierarchy(prefab).by_id, ids))
+    return {part.file_id for part in with_subtrees(objects)}
 
 
 def files_that_need(
     project: Project, prefab: str, wanted: set[int], report: ReportProgress, *, overrides: bool = False
 ) -> list[str]:
-    """Those that point at the objects or add to them, through any number of instances.
+    """Lists the files that point at the objects or add to them, through any number of instances.
 
-    An override loses nothing when its object goes, so it counts only with `overrides`. So does a removal.
+    An override or a removal loses nothing when its object goes, so it counts only with `overrides`.
     """
     index, needing = ReferenceIndex(project, report), set()
     waiting = deque([(project.database.guid_of(prefab), wanted)])
@@ -33,10 +34,13 @@ def files_that_need(
         guid, file_ids = waiting.popleft()
         file_ids = {file_id for file_id in file_ids if (guid, file_id) not in seen}
         seen.update((guid, file_id) for file_id in file_ids)
-        for path in visit(project, index.users([guid]) if guid and file_ids else [], "Looking for uses", report):
+        users = index.users([guid]) if guid and file_ids else []
+        for path in visit(project, users, "Looking for uses", report):
             data = project.workspace.read(path) or b""
+            if not overrides:
+                data = re.sub(_REMOVAL_LIST, b"", data)
             # A reference to an object of an instance, or an addition to it, goes through a stripped document.
-            mentions = re.findall(_MENTION % guid.encode(), data if overrides else re.sub(_REMOVAL_LIST, b"", data))
+            mentions = re.findall(_MENTION % guid.encode(), data)
             if any(int(file_id) in file_ids and (overrides or not is_override) for file_id, is_override in mentions):
                 needing.add(path.removesuffix(".meta"))
             if path.lower().endswith(".prefab"):
@@ -45,13 +49,15 @@ def files_that_need(
 
 
 def _inherited(project: Project, path: str, guid: str, file_ids: set[int]) -> set[int]:
+    """Returns the fileIDs that these objects of the prefab `guid` have in the prefab at `path`."""
     try:
         instances = [instance for instance in project.hierarchy(path).instances.values() if instance.guid == guid]
     except ToolError:
         return set()
-    # Outer files may still use the fileID of an object that the source has lost.
-    return {
-        member.file_id if (member := instance.member(file_id)) else instance.key_of(file_id)
-        for instance in instances
-        for file_id in file_ids
-    }
+    inherited = set()
+    for instance in instances:
+        for file_id in file_ids:
+            member = instance.member(file_id)
+            # Outer files may still use the fileID of an object that the source has lost.
+            inherited.add(member.file_id if member else instance.key_of(file_id))
+    return inherited

@@ -24,7 +24,11 @@ _ADDRESSABLE = r"\n  - m_GUID: %s\s+m_Address:"
 
 
 class Retargeting:
-    """Making one checks everything and changes nothing."""
+    """A plan to point the uses of `guid`, whose asset is `old` or gone, at the asset `new`.
+
+    Making the plan checks everything and changes nothing. Then `counts` has the number of uses in each file that
+    `apply` will change, and `skipped` the reason for each file that it will leave.
+    """
 
     def __init__(
         self, project: Project, index: ReferenceIndex, guid: str, old: str | None, new: str, *, keep_file_ids: bool
@@ -46,12 +50,13 @@ class Retargeting:
                 self.skipped[path] = "It is in a package that is not embedded."
             elif listing := self._listing_twice(path):
                 self.skipped[path] = f"The replacement is in '{listing}' already, and can be listed only once."
-            elif asset != old and (count := self._examine(path)) is not None:
-                self.counts[path] = count
+            elif asset != old:
+                self._examine(path)
         self._refuse_unmatched(old)
         self._follow_nested_ids()
 
     def _nested_in_new(self) -> set[str]:
+        """Returns the prefabs that the replacement is built on, at any depth."""
         if extension_of(self._new) != "prefab":
             return set()
         nested, waiting = set(), [self._project.hierarchy(self._new)]
@@ -63,7 +68,7 @@ class Retargeting:
         return nested
 
     def _listing_twice(self, path: str) -> str | None:
-        """The file that has the replacement in the kind of list in which `path` has the old asset."""
+        """Returns the file that already has the replacement in the kind of list in which `path` has the old asset."""
 
         def lists(file: str, entry: str, guid: str) -> bool:
             return bool(re.search((entry % guid).encode(), self._project.workspace.read(file) or b"", re.IGNORECASE))
@@ -77,30 +82,31 @@ class Retargeting:
         return None
 
     def _uses(self, document: Document) -> list[Occurrence]:
-        """Occlusion data and the scenes that use it hold the GUID that it was baked for, which must stay."""
+        """Lists the uses to change. Occlusion data and its scenes hold the GUID that it was baked for, which stays."""
         if document.class_id == _OCCLUSION_DATA:
             return []
         return [found for found in occurrences(document, self._guid) if found.path != ("m_SceneGUID",)]
 
-    def _examine(self, path: str) -> int | None:
-        """Finds a counterpart for each use in a file, and counts the uses. None if there is nothing to change."""
+    def _examine(self, path: str) -> None:
+        """Finds a counterpart for each use in a file, and counts the uses if there is anything to change."""
         if not is_structured(self._project, path):
-            return len(list(lines_with(self._project.workspace.read(path) or b"", self._guid)))
-        count, is_used, places = 0, False, Locations(self._project, path)
+            self.counts[path] = len(list(lines_with(self._project.workspace.read(path) or b"", self._guid)))
+            return
+        locations = Locations(self._project, path)
         for document in self._project.workspace.parsed(path).file:
             for at, value, line in self._uses(document):
-                is_used = True
+                self.counts.setdefault(path, 0)
                 is_bookkeeping = is_instance_bookkeeping(document, at)
-                count += not is_bookkeeping
+                if not is_bookkeeping:
+                    self.counts[path] += 1
                 if not isinstance(value, Reference):
                     continue
                 counterpart = self._counterparts.of(value.file_id)
                 if counterpart is not None:
                     self._renamed[self._guid][value.file_id] = counterpart
                 elif not (is_bookkeeping and self._counterparts.is_stale(value.file_id)):
-                    place = places.describe(document, at) if len(self._unmatched) < _LISTED else {}
-                    self._unmatched.append({"file": path, "line": line, **place, "fileID": str(value.file_id)})
-        return count if is_used else None
+                    location = locations.describe(document, at) if len(self._unmatched) < _LISTED else {}
+                    self._unmatched.append({"file": path, "line": line, **location, "fileID": str(value.file_id)})
 
     def _refuse_unmatched(self, old: str | None) -> None:
         if self._unmatched:
@@ -114,13 +120,18 @@ class Retargeting:
             )
 
     def _follow_nested_ids(self) -> None:
-        """A prefab's ids for the objects of an instance derive from the source's, and outer files use those ids."""
+        """Finds the fileIDs that change in outer prefabs, and the files that use those.
+
+        A prefab's ids for the objects of an instance derive from the ids in the source.
+        """
         self._renamed[self._guid] |= self._counterparts.all()
         waiting = deque([self._guid])
         while waiting:
             guid = waiting.popleft()
             changed = {before: after for before, after in self._renamed[guid].items() if before != after}
-            for path in self._index.users([guid]) if changed else ():
+            if not changed:
+                continue
+            for path in self._index.users([guid]):
                 if guid == self._guid and path not in self.counts:
                     continue
                 if guid != self._guid and self._mentions(path, guid, changed):
@@ -131,19 +142,26 @@ class Retargeting:
                     waiting.append(own_guid)
 
     def _mentions(self, path: str, guid: str, file_ids: dict[int, int]) -> bool:
-        documents = self._project.workspace.parsed(path).file if is_structured(self._project, path) else ()
+        if not is_structured(self._project, path):
+            return False
+        documents = self._project.workspace.parsed(path).file
         return any(found.value.file_id in file_ids for each in documents for found in each.references(guid))
 
     def _derived_ids(self, path: str, guid: str, changed: dict[int, int]) -> dict[int, int]:
-        """An object that has a stripped document keeps that document's fileID."""
-        return {
-            member.file_id: nested_id(instance_id, after)
-            for instance_id, instance in self._project.hierarchy(path).instances.items()
-            for before, after in (changed.items() if instance.guid == guid else ())
-            if (member := instance.member(before)) and member.document is None
-        }
+        """Returns the fileIDs that change in the prefab at `path` when those of its source `guid` do."""
+        derived = {}
+        for instance_id, instance in self._project.hierarchy(path).instances.items():
+            if instance.guid != guid:
+                continue
+            for before, after in changed.items():
+                member = instance.member(before)
+                # An object that has a stripped document keeps that document's fileID.
+                if member and member.document is None:
+                    derived[member.file_id] = nested_id(instance_id, after)
+        return derived
 
     def apply(self) -> None:
+        """Makes the planned changes in the workspace."""
         workspace, pattern = self._project.workspace, pattern_of(self._guid)
         for path in self.counts:
             if not is_structured(self._project, path):

@@ -10,7 +10,7 @@ from unitycli.analysis.instance_fields import is_instance_bookkeeping, source_fi
 from unitycli.analysis.kept_results import Recent, version_of
 from unitycli.analysis.object_locations import Locations, Script
 from unitycli.analysis.own_files import is_structured
-from unitycli.analysis.references.guids import SNIFFED_BYTES, contents_of, is_text, lines_with
+from unitycli.analysis.references.guids import SNIFFED_BYTES, file_guids_of, is_text, lines_with
 from unitycli.engine.class_ids import PREFAB_INSTANCE
 from unitycli.formats.unityyaml import Document, Occurrence, PropertyPath, Reference, UnreadableAsset, source_prefab
 from unitycli.project import Project
@@ -128,7 +128,7 @@ def _direct_dependencies(project: Project, path: str) -> tuple[list[str], set[st
         data = project.workspace.head(part, SNIFFED_BYTES)
         if data and is_text(data):
             data = project.workspace.read(part) or b""
-        contents = contents_of(part, data)
+        contents = file_guids_of(part, data)
         if contents.unsearched:
             project.warn(f"'{part}' is not text ({contents.unsearched}), so what it uses is not known.")
         guids |= dict.fromkeys(contents.guids.split())
