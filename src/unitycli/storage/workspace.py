@@ -21,6 +21,10 @@ def _folds_maps(editor_settings: bytes) -> bool:
     return not _ONE_LINE_MAPS.search(editor_settings)
 
 
+def _parsed_weight(entry: FileVersion | None) -> int:
+    return entry.parsed.weight if entry and entry.parsed else 0
+
+
 class Workspace:
     def __init__(self, root: Path, layout: Layout, cache: FileCache, memo: dict[Any, Any]) -> None:
         self.root = root
@@ -127,6 +131,20 @@ class Workspace:
             if self._cache.get(place) is entry:
                 self._cache.keep(place, entry)  # It may weigh more now.
             self._releases += 1
+
+    def parsed_weight(self, path: str) -> int:
+        """Estimates the memory that this call's documents of a file take; 0 if it holds none."""
+        return _parsed_weight(self.overlay.entries.get(self.layout.place(path)))
+
+    def release_beyond(self, room: int) -> int:
+        """Releases the `.meta` files, and all parsed files unless they fit in `room`. Returns the weight that stays."""
+        weight = sum(map(_parsed_weight, self.overlay.entries.values()))
+        fits = weight < room
+        for place, entry in list(self.overlay.entries.items()):
+            if place.endswith(".meta") or (entry.parsed and not fits):
+                self.release(self.layout.asset_path(place))
+        self.overlay.pack_stamps()
+        return weight if fits else 0
 
     def _loaded(self, place: str) -> FileVersion:
         return self._own.get(place) or self.overlay.entries[place]

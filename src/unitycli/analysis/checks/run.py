@@ -88,7 +88,7 @@ class ProjectCheck:
         return bool(path)
 
     def _affected(self, chosen: dict[str, FileGuids]) -> list[str]:
-        """The users of the chosen assets and, since a script can come through a prefab, what is built on those."""
+        """Lists the users of the chosen assets, and what is built on those: a script can come through a prefab."""
         owned = (
             (meta.removesuffix(".meta"), contents.own_guid) for meta, contents in chosen.items() if contents.own_guid
         )

@@ -30,7 +30,7 @@ def levels(match: Match) -> list[Address]:
 
 
 def definition(project: Project, match: Match, fits: Callable[[Address], bool]) -> Address | None:
-    """Returns the innermost level that can be written. One in a model or a downloaded package is overridden from outside.
+    """Returns the innermost level that can be written. One in a model or a downloaded package cannot.
 
     The way in ends where the object no longer `fits`: a change there would reach instances that were not asked for.
     """
