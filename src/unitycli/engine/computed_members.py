@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, Protocol
 
 from unitycli.engine.catalog import UnityClass
 from unitycli.errors import invalid, not_found, suggestion
-from unitycli.formats.unityyaml import value_at
 
 
 class StoredFields(Protocol):
@@ -203,7 +202,8 @@ def _fixed_timestep() -> ComputedMember:
     in_seconds = _converted("float", "Fixed Timestep", float, float)
 
     def variant(fields: StoredFields) -> ComputedMember:
-        rate = value_at(fields.data, ("Fixed Timestep", "m_Rate"))
+        stored = fields.data.get("Fixed Timestep")
+        rate = stored.get("m_Rate") if isinstance(stored, dict) else None
         if rate is None:
             return in_seconds
         per_second = int(rate["m_Numerator"]) / int(rate["m_Denominator"])

@@ -5,35 +5,32 @@ from typing import NamedTuple
 from unitycli.engine.asset_types import SHADER_FILE_ID
 from unitycli.engine.builtin_assets import BUILTIN_EXTRA
 from unitycli.formats.shaderlab import ShaderProperties
-from unitycli.formats.unityyaml import NULL, Reference
 
-# What a material saves for a texture property that has no texture.
-NO_TEXTURE = {"m_Texture": NULL, "m_Scale": {"x": 1, "y": 1}, "m_Offset": {"x": 0, "y": 0}}
 _WHITE, _BLACK = (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)
 
 
-class Shader(NamedTuple):
-    """A shader, with what a new material saves for it. Unity takes any other property's value from the shader."""
+class KnownShader(NamedTuple):
+    """A shader's ids, with the properties and tags that a new material saves for it."""
 
-    reference: Reference
+    file_id: int
+    guid: str
     properties: ShaderProperties
-    tags: dict[str, str] = {}
+    tags: dict[str, str]
 
 
-def _known(reference: Reference, textures: str, floats: str, **colors: tuple[float, ...]) -> Shader:
+def _known(ids: tuple[int, str], textures: str, floats: str, **colors: tuple[float, ...]) -> KnownShader:
     """A row of the table. `textures` lists names, and `floats` lists `name=default`."""
     numbers = {name: float(value) for name, _, value in (word.partition("=") for word in floats.split())}
     tags = {"RenderType": "Opaque"} if "_Surface" in numbers else {}
-    return Shader(reference, ShaderProperties(tuple(textures.split()), numbers, colors), tags)
+    return KnownShader(*ids, ShaderProperties(tuple(textures.split()), numbers, colors), tags)
 
 
-def _built_in(file_id: int) -> Reference:
-    return Reference(file_id, BUILTIN_EXTRA, 0)
+def _built_in(file_id: int) -> tuple[int, str]:
+    return file_id, BUILTIN_EXTRA
 
 
-def shader_file_reference(guid: str) -> Reference:
-    """How a material refers to the shader in a .shader file."""
-    return Reference(SHADER_FILE_ID, guid, 3)
+def _in_package(guid: str) -> tuple[int, str]:
+    return SHADER_FILE_ID, guid
 
 
 _LIT_MAPS = "_BumpMap _DetailAlbedoMap _DetailMask _DetailNormalMap _EmissionMap _MetallicGlossMap _OcclusionMap"
@@ -60,7 +57,7 @@ KNOWN_SHADERS = {
     "Sprites/Default": _known(_built_in(10753), "_MainTex", "", _Color=_WHITE),
     "UI/Default": _known(_built_in(10770), "_MainTex", "", _Color=_WHITE),
     _URP + "Lit": _known(
-        shader_file_reference("933532a4fcc9baf4fa0491de14d08ed7"),
+        _in_package("933532a4fcc9baf4fa0491de14d08ed7"),
         f"{_LIT_MAPS} _BaseMap _MainTex _ParallaxMap _SpecGlossMap",
         f"{_LIT_FLOATS} {_URP_OPAQUE} _ClearCoatMask=0 _ClearCoatSmoothness=0 _DetailAlbedoMapScale=1 "
         "_EnvironmentReflections=1 _Parallax=0.005 _ReceiveShadows=1 _Smoothness=0.5 _SpecularHighlights=1 "
@@ -71,23 +68,19 @@ KNOWN_SHADERS = {
         _SpecColor=(0.2, 0.2, 0.2, 1.0),
     ),
     _URP + "Simple Lit": _known(
-        shader_file_reference("8d2bb70cbf9db8d4da26e15b26e74248"),
+        _in_package("8d2bb70cbf9db8d4da26e15b26e74248"),
         "_BaseMap _BumpMap _EmissionMap _SpecGlossMap",
         f"{_URP_OPAQUE} _ReceiveShadows=1 _Smoothness=0.5",
         _BaseColor=_WHITE,
         _EmissionColor=_BLACK,
     ),
-    _URP + "Unlit": _known(
-        shader_file_reference("650dd9526735d5b46b79224bc6e94025"), "_BaseMap", _URP_OPAQUE, _BaseColor=_WHITE
-    ),
+    _URP + "Unlit": _known(_in_package("650dd9526735d5b46b79224bc6e94025"), "_BaseMap", _URP_OPAQUE, _BaseColor=_WHITE),
     _HDRP + "Lit": _known(
-        shader_file_reference("6e4ae4064600d784cac1e41a9e6f2e59"),
+        _in_package("6e4ae4064600d784cac1e41a9e6f2e59"),
         "_BaseColorMap _EmissiveColorMap _MaskMap _NormalMap",
         "_Metallic=0 _NormalScale=1 _Smoothness=0.5",
         _BaseColor=_WHITE,
         _EmissiveColor=_BLACK,
     ),
-    _HDRP + "Unlit": _known(
-        shader_file_reference("c4edd00ff2db5b24391a4fcb1762e459"), "_UnlitColorMap", "", _UnlitColor=_WHITE
-    ),
+    _HDRP + "Unlit": _known(_in_package("c4edd00ff2db5b24391a4fcb1762e459"), "_UnlitColorMap", "", _UnlitColor=_WHITE),
 }

@@ -4,8 +4,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from unitycli.engine.catalog import UnityVersion
-from unitycli.engine.shaders import NO_TEXTURE, Shader
 from unitycli.formats.unityyaml import NULL, UnityFile
+from unitycli.project.schema.materials.shaders import NO_TEXTURE, Shader
 
 MATERIAL_ID = 2100000
 

@@ -3,11 +3,11 @@
 from itertools import islice
 from typing import Any, NamedTuple
 
+from unitycli.engine.catalog import UnityVersion
 from unitycli.engine.class_ids import MONO_BEHAVIOUR, RECT_TRANSFORM, TRANSFORM, TRANSFORMS
 from unitycli.formats.unityyaml import NULL, ROOT_ORDER, Reference, as_int
 from unitycli.project.hierarchy.graph import Hierarchy
 
-Version = tuple[int, ...]
 ADDITION_LISTS_SINCE = (2022, 2)
 CLASS_NAME = "m_EditorClassIdentifier"
 
@@ -40,7 +40,7 @@ _OLD_LINKS = ("m_PrefabParentObject", "m_PrefabInternal")
 
 
 class DocumentStyle(NamedTuple):
-    version: Version  # the project's
+    version: UnityVersion  # the project's
     has_root_order: bool
     has_constrained_scale: bool
     has_addition_lists: bool
@@ -48,7 +48,7 @@ class DocumentStyle(NamedTuple):
     names_classes: bool  # whether m_EditorClassIdentifier is filled in
 
 
-def style_of(hierarchy: Hierarchy, version: Version) -> DocumentStyle:
+def style_of(hierarchy: Hierarchy, version: UnityVersion) -> DocumentStyle:
     """What the file shows counts first, because a file keeps its layout until Unity saves it again."""
     plain = (each.document for each in hierarchy.objects.values() if each.document and not each.instance)
     transform = next((document for document in plain if document.class_id in TRANSFORMS), None)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from unitycli.engine.catalog import UnityVersion
 from unitycli.engine.class_ids import TRANSFORMS
 from unitycli.errors import editor_required, not_allowed
 from unitycli.formats.unityyaml import (
@@ -20,7 +21,7 @@ from unitycli.formats.unityyaml import (
 )
 from unitycli.project.editing import instance_documents
 from unitycli.project.editing.document_order import DocumentOrder
-from unitycli.project.editing.document_style import DocumentStyle, Version, style_of
+from unitycli.project.editing.document_style import DocumentStyle, style_of
 from unitycli.project.hierarchy import opaque, referrers
 from unitycli.project.hierarchy.entities import GameObject, UnityObject
 from unitycli.project.hierarchy.expansion import bind
@@ -29,7 +30,7 @@ from unitycli.project.hierarchy.override_values import Leaf, Packing, changed_le
 
 
 class Writer:
-    def __init__(self, hierarchy: Hierarchy, version: Version) -> None:
+    def __init__(self, hierarchy: Hierarchy, version: UnityVersion) -> None:
         self.hierarchy = hierarchy
         self._version = version
 

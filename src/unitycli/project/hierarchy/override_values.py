@@ -6,6 +6,7 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any, TypeAlias
 
+from unitycli.engine.values import MAX_ARRAY_LENGTH
 from unitycli.formats.unityyaml import (
     ARRAY_SIZE,
     NULL,
@@ -27,7 +28,6 @@ from unitycli.formats.unityyaml.managed_references import NULL_RID, OVERRIDE_ROO
 Packing: TypeAlias = Callable[[PropertyPath], tuple[int, bool] | None]
 Leaf: TypeAlias = str | Reference
 
-_MAX_ARRAY = 1_000_000
 _TYPE_NAME = re.compile(r"[\w. -]+ [\w./]+(`.*)?")
 
 
@@ -90,7 +90,7 @@ class _Merger:
         old = self._slot(holder, step)
         if path[-2:] != ARRAY_SIZE:
             holder[step] = self._leaf(old, override)
-        elif not 0 <= (size := int(override.value)) <= _MAX_ARRAY:
+        elif not 0 <= (size := int(override.value)) <= MAX_ARRAY_LENGTH:
             return
         elif isinstance(old, str):
             self._repack(holder, step, path[:-2], size, None)
@@ -102,7 +102,7 @@ class _Merger:
         """What is there now; None for a place that nothing has filled."""
         if isinstance(holder, dict) and isinstance(step, str):
             return holder.get(step)
-        if not (isinstance(holder, list) and isinstance(step, int) and 0 <= step < _MAX_ARRAY):
+        if not (isinstance(holder, list) and isinstance(step, int) and 0 <= step < MAX_ARRAY_LENGTH):
             raise LookupError(step)
         if self.is_partial:
             holder += [None] * (step + 1 - len(holder))

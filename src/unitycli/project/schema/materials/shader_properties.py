@@ -3,11 +3,10 @@
 from typing import Any, NamedTuple
 
 from unitycli.engine.computed_members import MATERIAL_MEMBERS, ComputedMember, StoredFields
-from unitycli.engine.shaders import NO_TEXTURE, Shader
 from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import as_read, format_float, value_at
 from unitycli.formats.unityyaml.lenient_fields import as_reference
-from unitycli.project.schema.materials.shaders import Shaders
+from unitycli.project.schema.materials.shaders import NO_TEXTURE, Shader, Shaders
 
 _SAVED = "m_SavedProperties"
 _TEXTURES = "m_TexEnvs"

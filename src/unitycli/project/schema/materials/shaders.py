@@ -2,16 +2,34 @@
 
 import re
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
-from unitycli.engine.asset_types import SHADER_GRAPH_ID
-from unitycli.engine.shaders import DEFAULT_SHADERS, KNOWN_SHADERS, SHADER_PACKAGES, Shader, shader_file_reference
+from unitycli.engine.asset_types import SHADER_FILE_ID, SHADER_GRAPH_ID
+from unitycli.engine.builtin_assets import is_built_in
+from unitycli.engine.shaders import DEFAULT_SHADERS, KNOWN_SHADERS, SHADER_PACKAGES, KnownShader
 from unitycli.errors import ToolError, invalid, not_found, suggestion
 from unitycli.formats.shaderlab import ShaderProperties, read_shader_graph, read_shaderlab
-from unitycli.formats.unityyaml import Reference
+from unitycli.formats.unityyaml import NULL, Reference
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.project.database.path_guard import guard
 from unitycli.project.settings.settings import ProjectSettings
 from unitycli.storage.workspace import Workspace
+
+# What a material saves for a texture property that has no texture.
+NO_TEXTURE = {"m_Texture": NULL, "m_Scale": {"x": 1, "y": 1}, "m_Offset": {"x": 0, "y": 0}}
+
+
+class Shader(NamedTuple):
+    """A shader, with what a new material saves for it. Unity takes any other property's value from the shader."""
+
+    reference: Reference
+    properties: ShaderProperties
+    tags: dict[str, str] = {}
+
+
+def _from_table(known: KnownShader) -> Shader:
+    reference = Reference(known.file_id, known.guid, 0 if is_built_in(known.guid) else 3)
+    return Shader(reference, known.properties, known.tags)
 
 
 class Shaders:
@@ -31,7 +49,7 @@ class Shaders:
             properties = self._workspace.derive(path, read_shader_graph) or ShaderProperties()
             return Shader(Reference(SHADER_GRAPH_ID, guid, 3), properties)
         _, properties = self._workspace.derive(path, read_shaderlab) or ("", ShaderProperties())
-        return Shader(shader_file_reference(guid), properties)
+        return Shader(Reference(SHADER_FILE_ID, guid, 3), properties)
 
     def find(self, wanted: str) -> Shader:
         """The shader with this name or asset path."""
@@ -40,7 +58,7 @@ class Shaders:
         absent = tuple(prefix for prefix, package in SHADER_PACKAGES.items() if not self._settings.has_package(package))
         known = {name: shader for name, shader in KNOWN_SHADERS.items() if not name.startswith(absent)}
         if wanted in known:
-            return known[wanted]
+            return _from_table(known[wanted])
         files = {f"Shader Graphs/{PurePosixPath(path).stem}": path for path in self._database.files(".shadergraph")}
         for path in self._database.files(".shader"):
             if declared := self._workspace.derive(path, read_shaderlab):
@@ -61,11 +79,14 @@ class Shaders:
 
     def default(self) -> Shader:
         """The shader that a new material gets in the project's render pipeline."""
-        return KNOWN_SHADERS[DEFAULT_SHADERS[self._settings.pipeline()]]
+        return _from_table(KNOWN_SHADERS[DEFAULT_SHADERS[self._settings.pipeline()]])
 
     def of(self, reference: Reference) -> Shader | None:
         """The shader that a material refers to, from its source if that is on disk. None if nothing is known of it."""
         path = self._database.path_of(reference.guid) or ""
         if path.lower().endswith((".shader", ".shadergraph")) and self._workspace.exists(path):
             return self._from_file(path)
-        return next((shader for shader in KNOWN_SHADERS.values() if shader.reference[:2] == reference[:2]), None)
+        for known in KNOWN_SHADERS.values():
+            if (known.file_id, known.guid) == (reference.file_id, reference.guid):
+                return _from_table(known)
+        return None
