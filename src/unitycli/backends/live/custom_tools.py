@@ -1,4 +1,4 @@
-"""The project's custom C# tools, as tools of the bridge."""
+"""Offers the project's custom C# tools as tools of the bridge."""
 
 import os
 from contextlib import suppress
@@ -36,7 +36,10 @@ class _Described(msgspec.Struct, rename="camel"):
 
 
 class CustomTools:
-    """The list is kept on disk, so that a bridge knows it before the Editor dials in, or with the Editor closed."""
+    """The tools that the Editor last announced.
+
+    The list is kept on disk, so that a bridge knows it before the Editor dials in, or with the Editor closed.
+    """
 
     def __init__(self, link: EditorLink) -> None:
         self._root = link.root
@@ -63,17 +66,19 @@ class CustomTools:
 
 def _tool(described: _Described) -> Tool:
     about = described.descriptor
-    capabilities = Capability(sum(flag.value for flag in Capability if flag.name in about.capabilities.split(", ")))
+    names = about.capabilities.split(", ")
+    capabilities = Capability(sum(flag.value for flag in Capability if flag.name in names))
     tool = ForeignTool(about.id, about.description, capabilities, mode=about.mode, category=about.category)
     tool.parameters, tool.schema_version = about.parameters, about.schema_version
     run = partial(_run, about.id)
     run.__doc__ = about.description
-    # Whatever its capabilities say: they are not enforced, and ReadOnly is what a tool gets by saying nothing.
+    # It is irreversible whatever its capabilities say: they are not enforced, and ReadOnly is the default.
     tool.actions[""] = Action("", run, RawArgs, Effect.IRREVERSIBLE, described.is_job, False, "", ())
     return tool
 
 
 def _run(tool_id: str, ctx: Context, args: RawArgs) -> Steps[Verbatim]:
+    """Runs a custom tool in the Editor, with one turn for each frame in which it is still pending."""
     job_id = os.urandom(16).hex()
     response = ctx.editor.unity.call("custom.execute", tool=tool_id, args=args.given, jobId=job_id)
     while response["status"] == "pending":

@@ -1,4 +1,4 @@
-"""The live back end, for one call."""
+"""Puts the live back end together for one call: the parts of its transaction, and the adapters over them."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -16,85 +16,96 @@ from unitycli.backends.live.adapters.stage import LiveStage
 from unitycli.backends.live.link.editor_link import EditorLink
 from unitycli.backends.live.link.turn import Turn
 from unitycli.backends.live.transaction import open_scenes
+from unitycli.backends.live.transaction.asset_sync import AssetSync
+from unitycli.backends.live.transaction.hold import CallHold
 from unitycli.backends.live.transaction.lifecycle import LiveTransaction
+from unitycli.backends.live.transaction.memory_edits import MemoryEdits
+from unitycli.backends.live.transaction.temporary_stages import TemporaryStages
 from unitycli.port import Call, IdSlot, Scope, Stage
 
 
 class LiveEditor:
+    """The port's `Editor`, answered by a connected Unity Editor."""
+
     source: Literal["editor", "files"] = "editor"
     # Applying and reverting would run the user's callbacks.
     can_rehearse = False
 
     def __init__(self, link: EditorLink, call: Call, open_files: Callable[[list[str]], FilesEditor]) -> None:
-        """Raises `EditorBusy`. A read takes the Editor's main thread only when it first needs it."""
+        """Begins the call, or raises `EditorBusy`. A read takes the Editor's main thread only when it needs it."""
+        self._hold = hold = CallHold(link, call, open_files)
+        self._sync = sync = AssetSync(hold, link)
+        self._stages = stages = TemporaryStages(hold, sync)
+        self._edits = edits = MemoryEdits(hold, sync, stages)
+        self._transaction = LiveTransaction(hold, sync, stages, edits)
         self.root = link.root
-        self._live = LiveTransaction(link, call, open_files)
-        self.warnings = self._live.warnings
-        self.scenes = LiveScenes(self._live)
-        self.assets = LiveAssets(self._live)
-        self.properties = LiveProperties(self._live)
-        self.settings = LiveSettings(self._live, self.properties)
+        self.warnings = hold.warnings
+        self.types = LiveTypes(hold, sync.ask)
+        self.scenes = LiveScenes(hold, sync, stages, edits)
+        self.assets = LiveAssets(hold, sync, stages, edits, self.types)
+        self.properties = LiveProperties(hold, sync, edits)
+        self.settings = LiveSettings(hold, sync, edits, self.properties)
+        self._transaction.begin()
 
     @property
     def is_playing(self) -> bool:
-        return self._live.is_playing
+        return self._hold.is_playing
 
     @property
     def can_roll_back(self) -> bool:
-        return self._live.call.atomic or not self._live.saves_a_scene
+        return not self._edits.has_begun_to_save_scene
 
     @property
     def unity(self) -> Turn:
-        return self._live.engage()
+        return self._hold.engage()
 
     @property
     def packages(self) -> LivePackages:
-        return LivePackages(self._live.engage(), self._live.call)
-
-    @property
-    def types(self) -> LiveTypes:
-        return self._live.types
+        return LivePackages(self._hold.engage(), atomic=self._hold.call.atomic)
 
     @cached_property
     def history(self) -> LiveHistory:
-        return LiveHistory(self._live)
+        return LiveHistory(self._hold, self._sync, self._edits, self._transaction.note_history_change)
 
     def stage(self, scope: Scope) -> Stage:
-        live = self._live
         path = scope.prefab or scope.scene
         if path is None or (scope.scene and self._is_loaded(scope.scene)):
-            live.documents.save()
-            return LiveStage(live, scene=path)
-        if scope.scene and not live.writes:
-            live.let_go()
-            return live.files.stage(scope)
-        live.documents.open(path, prefab=scope.prefab is not None)
-        return LiveStage(live, document=path)
+            self._stages.save()
+            return LiveStage(self._hold, self._sync, self._stages, self._edits, scene=path)
+        if scope.scene and not self._hold.writes:
+            self._hold.let_go()
+            return self._hold.files.stage(scope)
+        self._stages.open(path, prefab=scope.prefab is not None)
+        return LiveStage(self._hold, self._sync, self._stages, self._edits, temporary=path)
 
     def _is_loaded(self, handle: str) -> bool:
-        return any(each.handle == handle and each.is_loaded for each in open_scenes.listed(self._live.ask))
+        return any(each.handle == handle and each.is_loaded for each in open_scenes.listed(self._sync.ask))
 
     def new_prefab(self, path: str, root_name: str, base: str | None, *, rect: bool = True) -> Stage:
-        self._live.begin_writing()
-        self._live.settle()
-        self._live.files.new_prefab(path, root_name, base, rect=rect)
+        self._hold.begin_writing()
+        self._edits.save_assets()
+        self._hold.files.new_prefab(path, root_name, base, rect=rect)
         return self.stage(Scope(prefab=path))
 
     def on_disk(self, *, scenes: bool = True) -> FilesEditor:
-        self._live.settle()
-        if scenes and (unsaved := [each.handle for each in self.scenes.opened() if each.is_dirty]):
+        self._edits.save_assets()
+        if scenes:
+            self._warn_of_unsaved_scenes()
+        self._hold.let_go()
+        return self._hold.files.on_disk()
+
+    def _warn_of_unsaved_scenes(self) -> None:
+        if unsaved := [each.handle for each in self.scenes.opened() if each.is_dirty]:
             self.warnings.append(f"This was read from the files, without the unsaved changes to {', '.join(unsaved)}.")
-        self._live.let_go()
-        return self._live.files.on_disk()
 
     def saved(self) -> bool:
-        return self._live.saved()
+        return self._edits.will_be_saved()
 
     def diff(self) -> None:
         return None
 
     def commit(self, response: dict[str, Any] | None, ids: Iterable[IdSlot] = ()) -> None:
-        self._live.commit(response, ids)
+        self._transaction.commit(response, ids)
 
     def rollback(self) -> None:
-        self._live.rollback()
+        self._transaction.rollback()

@@ -1,8 +1,12 @@
-"""The port's `Types`, from the Editor's loaded assemblies."""
+"""The port's `Types` in the Editor, which looks classes up in its loaded assemblies."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from typing import Any
 
+from unitycli.backends.live.link.package_messages import Identity
+from unitycli.backends.live.link.turn import Ask
+from unitycli.backends.live.transaction.hold import CallHold
 from unitycli.engine import catalog
 from unitycli.engine.values import ComponentType
 from unitycli.errors import ambiguous, invalid, suggestion
@@ -12,35 +16,46 @@ _KEYWORDS = {"System.Int32": "int", "System.Single": "float", "System.Boolean": 
 
 
 def nearest_known(classes: Sequence[str], version: catalog.UnityVersion) -> catalog.UnityClass:
-    """The first of a class and its bases that the catalog has. Unity's C# and its files differ in namespaces."""
+    """Describes the first of a class and its bases that the catalog has."""
     entries = (catalog.entry(name) or _engine_entry(name) for name in classes if "." in name)
     return catalog.describe(next(filter(None, entries)), version)
 
 
 def _engine_entry(name: str) -> catalog.ClassEntry | None:
+    """Finds an engine class by its short name, since Unity's C# and its files differ in namespaces."""
     namespace, _, short = name.rpartition(".")
-    entry = catalog.entry(short) if namespace in ("UnityEngine", "UnityEditor") else None
+    if namespace not in ("UnityEngine", "UnityEditor"):
+        return None
+    entry = catalog.entry(short)
     return entry if entry and not entry.assembly else None
 
 
+@lru_cache(maxsize=1)
+def _classes_seen(identity: Identity) -> dict[str, list[dict[str, Any]]]:
+    """Gives the answers to `type.find` so far, which hold until the Editor reloads its scripts."""
+    return {}
+
+
 class LiveTypes:
-    def __init__(
-        self, ask: Callable[..., Any], version: catalog.UnityVersion, found: dict[str, list[dict[str, Any]]]
-    ) -> None:
+    def __init__(self, hold: CallHold, ask: Ask) -> None:
+        self._hold = hold
         self._ask = ask
-        self._version = version
-        self._found = found
+
+    @cached_property
+    def _seen(self) -> dict[str, list[dict[str, Any]]]:
+        return _classes_seen(self._hold.turn.identity)
 
     def _named(self, name: str) -> list[dict[str, Any]]:
-        found: list[dict[str, Any]] = self._found.get(name) or self._ask("type.find", name=name)
+        found: list[dict[str, Any]] = self._seen.get(name) or self._ask("type.find", name=name)
         if found:
-            self._found[name] = found
+            self._seen[name] = found
         return found
 
-    def one(self, name: str, base: str, parameter: str) -> dict[str, Any]:
-        """The class under `base` that has this full name, or else this short name."""
+    def find_class(self, name: str, base: str, parameter: str) -> dict[str, Any]:
+        """Finds the class under `base` with this full name, or else this short name. An error names `parameter`."""
         found = [each for each in self._named(name) if base in (each["name"], *each["bases"])]
-        found = [each for each in found if each["name"] == name] or found
+        if exact := [each for each in found if each["name"] == name]:
+            found = exact
         candidates = {each["name"] for each in found}
         if len(candidates) > 1:
             raise ambiguous(name, candidates)
@@ -51,9 +66,9 @@ class LiveTypes:
         return found[0]
 
     def component(self, name: str) -> ComponentType:
-        found = self.one(name, _COMPONENT, "component_type")
+        found = self.find_class(name, _COMPONENT, "component_type")
         # Native classes have no attributes for what they need and exclude.
-        known = nearest_known([found["name"], *found["bases"]], self._version)
+        known = nearest_known([found["name"], *found["bases"]], self._hold.codec.version)
         return ComponentType(
             name=found["name"],
             bases=tuple(found["bases"]),

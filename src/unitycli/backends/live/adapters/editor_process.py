@@ -1,4 +1,4 @@
-"""The Editor as seen from outside any transaction."""
+"""The port's `UnityProcess`: starts the Editor, and reaches it from outside any transaction."""
 
 from pathlib import Path
 from typing import Any

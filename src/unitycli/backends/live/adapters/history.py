@@ -1,14 +1,20 @@
 """The port's `History` with an Editor: a step is files, a group on the Editor's Undo stack, or both."""
 
+from collections.abc import Callable
+
 import msgspec
 
 from unitycli.backends.live.transaction import open_scenes
-from unitycli.backends.live.transaction.lifecycle import LiveTransaction, Note
+from unitycli.backends.live.transaction.asset_sync import AssetSync
+from unitycli.backends.live.transaction.hold import CallHold
+from unitycli.backends.live.transaction.lifecycle import EditorNote
+from unitycli.backends.live.transaction.memory_edits import MemoryEdits
 from unitycli.errors import not_allowed
+from unitycli.port import SceneInfo
 from unitycli.storage.history import PAST_IT, HistoryEntry, HistoryStep
 
 
-class _Stack(msgspec.Struct, rename="camel"):
+class _UndoStack(msgspec.Struct, rename="camel"):
     """The names of the Editor's Undo steps, in the order in which they were first done."""
 
     done: list[str]
@@ -19,37 +25,53 @@ class _Stack(msgspec.Struct, rename="camel"):
         return self.done if backwards else self.undone
 
     def upcoming(self, backwards: bool) -> str | None:
-        return next(reversed(self.done) if backwards else iter(self.undone), None)
+        """Gives the step that Edit > Undo would take, or Edit > Redo if not `backwards`."""
+        if backwards:
+            return next(reversed(self.done), None)
+        return next(iter(self.undone), None)
+
+    def has_taken(self, note: EditorNote, backwards: bool) -> bool:
+        """Tells whether the Editor has already undone the note's Undo step, or redone it if not `backwards`."""
+        return bool(note.step) and note.step in self.side(not backwards)
 
 
-def _note(step: HistoryStep | None) -> Note:
-    return msgspec.convert((step and step.note) or {}, Note)
+def _note(step: HistoryStep | None) -> EditorNote:
+    if step is None or not step.note:
+        return EditorNote()
+    return msgspec.convert(step.note, EditorNote)
 
 
 class LiveHistory:
-    def __init__(self, transaction: LiveTransaction) -> None:
-        self._live = transaction
-        self._steps = transaction.files.history
-        self._steps.with_editor = True
+    def __init__(self, hold: CallHold, sync: AssetSync, edits: MemoryEdits, on_change: Callable[[], None]) -> None:
+        """`on_change` is called before this call undoes, redoes or forgets a step."""
+        self._hold = hold
+        self._sync = sync
+        self._edits = edits
+        self._on_change = on_change
+        self._history = hold.files.history
+        self._history.with_editor = True
         self._stack = self._read_stack()
         self._follow_editor()
 
-    def _read_stack(self) -> _Stack:
-        return msgspec.convert(self._live.turn.call("undo.list"), _Stack)
+    def _read_stack(self) -> _UndoStack:
+        return msgspec.convert(self._hold.turn.call("undo.list"), _UndoStack)
 
     def _follow_editor(self) -> None:
-        """The user may have undone or redone our steps from the Edit menu."""
+        """Catches up with steps of ours that the user has undone or redone from the Edit menu."""
         for backwards in (True, False):
-            while (step := self._steps.upcoming(backwards=backwards)) and not step.changes:
-                if not _note(step).step or _note(step).step not in self._stack.side(not backwards):
-                    break
+            while self._was_taken_from_menu(backwards):
                 self._flip(backwards)
 
+    def _was_taken_from_menu(self, backwards: bool) -> bool:
+        step = self._history.upcoming(backwards=backwards)
+        return step is not None and not step.changes and self._stack.has_taken(_note(step), backwards)
+
     def _flip(self, backwards: bool) -> HistoryEntry:
-        return self._steps.undo() if backwards else self._steps.redo()
+        """Undoes or redoes the files of the next step, and marks it so in the history."""
+        return self._history.undo() if backwards else self._history.redo()
 
     def entries(self) -> list[HistoryEntry]:
-        return self._steps.entries()
+        return self._history.entries()
 
     def undo(self) -> HistoryEntry:
         return self._replay(backwards=True)
@@ -58,57 +80,63 @@ class LiveHistory:
         return self._replay(backwards=False)
 
     def forget(self) -> HistoryEntry:
-        self._live.replays = True
-        return self._steps.forget()
+        self._on_change()
+        return self._history.forget()
 
     def _replay(self, *, backwards: bool) -> HistoryEntry:
-        live = self._live
-        step = self._steps.upcoming(backwards=backwards)
+        step = self._history.upcoming(backwards=backwards)
         note = _note(step)
         # The Edit menu may have taken its part of the step already, which leaves the files.
-        in_editor = bool(note.step) and note.step not in self._stack.side(not backwards)
+        in_editor = bool(note.step) and not self._stack.has_taken(note, backwards)
         if step and in_editor:
             self._check_stack(step.label, note, backwards)
-        performs = in_editor or note.empty_step == self._stack.upcoming(backwards) != ""
-        if not live.writes:
+        empty_step_is_next = bool(note.empty_step) and note.empty_step == self._stack.upcoming(backwards)
+        performs = in_editor or empty_step_is_next
+        if not self._hold.writes:
             return self._rehearse(backwards, performs)
-        live.begin_writing()
-        live.replays = True
-        live.changed_loaded_scene |= in_editor
-        live.imports.note_open_scenes()
-        scenes = [each for each in open_scenes.listed(live.ask) if each.is_loaded]
+        self._hold.begin_writing()
+        self._on_change()
+        self._edits.changed_loaded_scene |= in_editor
+        self._sync.remember_scene_guids()
+        scenes = [each for each in open_scenes.listed(self._sync.ask) if each.is_loaded]
         entry = self._flip(backwards)
-        if note.scenes and not note.step and not any(each.is_dirty for each in scenes):
-            now, then = reversed(note.scenes) if backwards else note.scenes
-            if list(now.handles) == [each.handle for each in scenes]:
-                live.imports.next_setup = then
+        self._plan_open_scenes(note, scenes, backwards)
         # An instance must never be ahead of its prefab.
         if not backwards:
-            live.imports.catch_up()
+            self._sync.catch_up()
             # Reopening a scene for its file takes that scene's steps off the stack.
             self._stack = self._read_stack()
             if step and in_editor:
                 self._check_stack(step.label, note, backwards)
         if performs and self._stack.upcoming(backwards) in (note.step, note.empty_step):
-            live.turn.call("undo.perform", redo=not backwards)
-        live.imports.catch_up()
+            self._hold.turn.call("undo.perform", redo=not backwards)
+        self._sync.catch_up()
         self._stack = self._read_stack()
         return entry
 
+    def _plan_open_scenes(self, note: EditorNote, loaded: list[SceneInfo], backwards: bool) -> None:
+        """Has the next import restore which scenes were open, unless the user has opened or changed any since."""
+        if not note.scenes or note.step or any(each.is_dirty for each in loaded):
+            return
+        expected, wanted = reversed(note.scenes) if backwards else note.scenes
+        if list(expected.handles) == [each.handle for each in loaded]:
+            self._sync.next_setup = wanted
+
     def _rehearse(self, backwards: bool, performs: bool) -> HistoryEntry:
-        """The files are turned back only in memory, and the stack only in our copy of it."""
+        """Previews a replay: the files are turned back only in memory, and the stack only in our copy of it."""
         entry = self._flip(backwards)
-        self._live.imports.check_pending()
+        self._sync.check_pending()
         if performs:
             self._stack.side(backwards).pop(-1 if backwards else 0)
         return entry
 
-    def _check_stack(self, label: str, note: Note, backwards: bool) -> None:
+    def _check_stack(self, label: str, note: EditorNote, backwards: bool) -> None:
+        """Refuses, with the cause, unless the note's Undo step is the one that the Editor would take next."""
         first = self._stack.upcoming(backwards)
         if first == note.step:
             return
         refusal = f"Cannot {'undo' if backwards else 'redo'} '{label}'"
-        if note.session != self._live.turn.identity.session:
+        if note.session != self._hold.turn.identity.session:
             cause = "it was done in an Editor that has closed since"
         elif not self._stack.is_whole:
             cause = "this Unity shows only the step that Edit > Undo would take. Use its Edit menu"

@@ -1,10 +1,10 @@
-"""Packages, through the Editor's Package Manager."""
+"""The port's `Packages` in the Editor, through its Package Manager."""
 
 from typing import Any
 
 from unitycli.backends.live.link.turn import Turn
 from unitycli.errors import ToolError, not_allowed
-from unitycli.port import Call, FinishedRequest, PackageRequest, Packages
+from unitycli.port import FinishedRequest, PackageRequest, Packages
 
 _TEXT_FIELDS = (
     "name", "displayName", "version", "description", "source", "packageId", "resolvedPath", "assetPath", "category",
@@ -14,9 +14,9 @@ _ACTIONS = {"search": "search", "add": "add_package", "remove": "remove_package"
 
 
 class LivePackages:
-    def __init__(self, turn: Turn, call: Call) -> None:
+    def __init__(self, turn: Turn, *, atomic: bool) -> None:
         self.turn = turn
-        self._call = call
+        self._atomic = atomic
 
     def installed(self) -> PackageRequest:
         return FinishedRequest([_info(package, installed=True) for package in self.turn.call("packages.installed")])
@@ -31,12 +31,12 @@ class LivePackages:
         return self._start("remove", name)
 
     def _start(self, verb: str, package: str) -> PackageRequest:
-        if self._call.atomic:
+        if self._atomic:
             raise not_allowed("The Package Manager's work cannot be rolled back. Run it outside the atomic batch.")
-        return _Running(verb, self.turn.call("packages.start", verb=verb, package=package))
+        return _RunningRequest(verb, self.turn.call("packages.start", verb=verb, package=package))
 
 
-class _Running:
+class _RunningRequest:
     def __init__(self, verb: str, request: str) -> None:
         self._verb = verb
         self._request = request
@@ -55,6 +55,7 @@ class _Running:
 
 
 def _info(package: dict[str, Any], *, installed: bool) -> dict[str, Any]:
+    """Gives a package in the shape of `packages get_info`, with empty values for what the Editor left out."""
     versions, author = package.get("versions", {}), package.get("author", {})
     return {
         **{field: package.get(field, "") for field in _TEXT_FIELDS},

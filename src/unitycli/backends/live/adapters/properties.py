@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -9,7 +10,10 @@ from msgspec.structs import replace
 from unitycli.backends.live.adapters.property_routes import Slot, Slots
 from unitycli.backends.live.codec.node_rows import NodeRows
 from unitycli.backends.live.codec.property_values import refined
-from unitycli.backends.live.transaction.lifecycle import LiveTransaction
+from unitycli.backends.live.link.package_messages import Identity
+from unitycli.backends.live.transaction.asset_sync import AssetSync
+from unitycli.backends.live.transaction.hold import CallHold
+from unitycli.backends.live.transaction.memory_edits import MemoryEdits
 from unitycli.engine import catalog
 from unitycli.engine.catalog.members import dotted_class_name, is_array_size, no_such_element, null_has_no_members, pick
 from unitycli.engine.values import MAX_LIVE_ARRAY_LENGTH, Kind, Managed, ObjectId, Property, Value, ValueType
@@ -20,7 +24,7 @@ _INT = ValueType(Kind.INT, "int")
 
 
 class _Spot(NamedTuple):
-    """A value that a slot's route gives, or a part of it."""
+    """A value that the Editor gave for a property, or the part of it at `steps`. `holder` is the struct around it."""
 
     slot: Slot
     steps: PropertyPath
@@ -29,65 +33,78 @@ class _Spot(NamedTuple):
     holder: ValueType | None = None
 
 
+@lru_cache(maxsize=1)
+def _component_slots(identity: Identity) -> dict[tuple[str, bool], Slots]:
+    """Gives the routes seen so far, by class and whether the Editor is playing. They hold until scripts reload."""
+    return {}
+
+
 class LiveProperties:
-    def __init__(self, transaction: LiveTransaction) -> None:
-        self._live = transaction
+    def __init__(self, hold: CallHold, sync: AssetSync, edits: MemoryEdits) -> None:
+        self._hold = hold
+        self._sync = sync
+        self._edits = edits
         self._slots: dict[int, Slots] = {}
         # A serialized path and its scripting name are shown alike, but only the second goes through the setter.
         self._given_out: dict[int, tuple[Property, _Spot]] = {}
 
     def _on_files(self, target: ObjectId) -> bool:
-        """True of import settings, and of the objects of a scene that is not loaded."""
-        return isinstance(target, int) and target > 0 and self._live.ids.find(target) is None
+        """Tells whether the files answer for an object: import settings, or one in a scene that is not loaded."""
+        return isinstance(target, int) and target > 0 and self._hold.ids.find(target) is None
 
     def _describe(self, raws: Sequence[int]) -> None:
-        live = self._live
-        classes, known, playing = live.ids.classes, live.known.slots, live.is_playing
+        """Learns the property names of these objects, asking the Editor only about classes not seen before."""
+        classes, playing = self._hold.ids.classes, self._hold.is_playing
+        known = _component_slots(self._hold.turn.identity)
         for raw in raws:
             if slots := known.get((classes.get(raw, ""), playing)):
                 self._slots[raw] = slots
         if wanted := [raw for raw in raws if raw not in self._slots]:
-            for raw, names in zip(wanted, live.ask("property.names", ids=wanted), strict=True):
-                self._slots[raw] = Slots(names, live.values.version, playing=playing)
+            for raw, names in zip(wanted, self._sync.ask("property.names", ids=wanted), strict=True):
+                self._slots[raw] = Slots(names, self._hold.codec.version, playing=playing)
                 if raw in classes:
                     known[classes[raw], playing] = self._slots[raw]
 
     def _fetch(self, wanted: Sequence[tuple[int, Slot]]) -> list[_Spot]:
-        """`wanted` has the slots of each object together."""
+        """Reads properties in one request. `wanted` must have those of each object together."""
         rows = _rows(wanted)
-        reply = self._live.ask("property.read", rows=rows)
-        values, places = self._live.values, NodeRows(reply, self._live.ids)
+        reply = self._sync.ask("property.read", rows=rows)
+        codec, nodes = self._hold.codec, NodeRows(reply, self._hold.ids)
         sent = dict(zip(rows, reply["rows"], strict=True))
         spots = []
         for raw, slot in wanted:
             row = sent[raw, slot.route, slot.key]
-            kind = refined(values.type_of(row["shape"]), self._slots[raw].known_type(slot))
-            spots.append(_Spot(slot, (), kind, values.decode(row.get("value"), kind, places)))
+            kind = refined(codec.type_of(row["shape"]), self._slots[raw].known_type(slot))
+            spots.append(_Spot(slot, (), kind, codec.decode(row.get("value"), kind, nodes)))
         return spots
 
     def read_all(self, ids: Sequence[ObjectId]) -> list[list[Property]]:
         # A script that is missing has the id 0.
-        raws = {each: self._live.ids.raw(each) for each in ids if each and not self._on_files(each)}
+        raws = {each: self._hold.ids.raw(each) for each in ids if each and not self._on_files(each)}
         self._describe(list(raws.values()))
         wanted = [(raw, slot) for raw in raws.values() for slot in self._slots[raw].listed]
         listed: dict[int, dict[str, Property]] = {raw: {} for raw in raws.values()}
-        for (raw, slot), spot in zip(wanted, self._fetch(wanted) if wanted else (), strict=True):
+        spots = self._fetch(wanted) if wanted else []
+        for (raw, slot), spot in zip(wanted, spots, strict=True):
             # A scripting name can stand for something that this object lacks, such as its first material.
             with suppress(ToolError):
                 listed[raw][slot.shown] = self._property(spot, ())
-        return [
-            list(listed[raws[each]].values())
-            if each in raws
-            else (self._live.files.properties.read_all([each])[0] if each else [])
-            for each in ids
-        ]
+        listings = []
+        for each in ids:
+            if each in raws:
+                listings.append(list(listed[raws[each]].values()))
+            elif each:
+                listings += self._hold.files.properties.read_all([each])
+            else:
+                listings.append([])
+        return listings
 
     def read(self, target: ObjectId, names: Sequence[str]) -> list[Property]:
         if self._on_files(target):
-            return self._live.files.properties.read(target, names)
+            return self._hold.files.properties.read(target, names)
         if not target:
             raise not_found("That component's script is missing, so the Editor cannot show its properties.")
-        raw = self._live.ids.raw(target)
+        raw = self._hold.ids.raw(target)
         self._describe([raw])
         wanted, rests = [], []
         for name in names:
@@ -95,9 +112,9 @@ class LiveProperties:
             slot = self._slots[raw].find(str(head))
             # No setter takes an element or a length.
             is_inside_array = any(isinstance(step, int) or step.casefold() == "array" for step in rest)
-            wanted.append(
-                (raw, slot.serialized() if slot.route == "member" and slot.path and is_inside_array else slot)
-            )
+            if is_inside_array and slot.route == "member" and slot.path:
+                slot = slot.serialized()
+            wanted.append((raw, slot))
             rests.append(rest)
         return [self._property(spot, rest) for spot, rest in zip(self._fetch(wanted), rests, strict=True)]
 
@@ -106,14 +123,14 @@ class LiveProperties:
         start = self._descend(top, slot.path[1:]) if slot.route == "field" else top
         spot = self._descend(start, rest)
         below = spot.steps[len(start.steps) :]
+        # Only serialized data lets an array's size be set.
+        is_fixed_size = slot.route != "field" and below[-2:] == ARRAY_SIZE
         prop = Property(
             name=format_property_path((slot.shown, *below), short=True),
             path=format_property_path((*slot.path, *below)) if slot.path else "",
             type=spot.type,
             value=spot.value,
-            writable=slot.writable
-            and spot.type.kind is not Kind.OPAQUE
-            and (slot.route == "field" or below[-2:] != ARRAY_SIZE),
+            writable=slot.writable and spot.type.kind is not Kind.OPAQUE and not is_fixed_size,
             is_field=slot.is_field,
         )
         self._given_out[id(prop)] = (prop, spot)
@@ -133,12 +150,12 @@ class LiveProperties:
     def _member(self, spot: _Spot, step: PropertyStep, label: str) -> _Spot:
         kind, fields = spot.type, spot.value
         if isinstance(fields, Managed):
-            kind, fields = self._live.values.managed[fields.type], fields.fields
+            kind, fields = self._hold.codec.managed[fields.type], fields.fields
         elif kind.kind is Kind.MANAGED:
             raise null_has_no_members(label)
-        known = catalog.value_type(kind.name.rpartition(".")[2], self._live.values.version) if kind.fields else None
         names = [(name, name) for name in kind.fields]
-        names += [(alias, field.name) for field in (known.fields if known else ()) for alias in field.aliases]
+        if kind.fields:
+            names += _field_aliases(kind, self._hold.codec.version)
         name = pick(step, names) if isinstance(step, str) else None
         if name not in kind.fields:
             raise catalog.unknown_property(str(step), f"'{label}'", (name for name, _ in names), kind.fields)
@@ -146,11 +163,11 @@ class LiveProperties:
 
     def write(self, target: ObjectId, values: Sequence[tuple[Property, Value]]) -> None:
         if self._on_files(target):
-            self._live.files.properties.write(target, values)
+            self._hold.files.properties.write(target, values)
             return
-        raw = self._live.ids.raw(target)
+        raw = self._hold.ids.raw(target)
         self._describe([raw])
-        self._live.about_to_change(raw, self._slots[raw].asset)
+        self._edits.about_to_change_object(raw, self._slots[raw].asset)
         slots = []
         for prop, value in values:
             if id(prop) not in self._given_out:
@@ -159,14 +176,15 @@ class LiveProperties:
             args = {"id": raw, "edits": [self._edit(raw, spot, value)]}
             slots.append((raw, spot.slot))
             if len(slots) < len(values):
-                self._live.ask("property.write", **args)
+                self._sync.ask("property.write", **args)
             else:
-                self._live.ask_ahead("property.write", args, lambda _: [("property.read", {"rows": _rows(slots)})])
-            if prop.path == "m_Shader":
+                self._sync.ask_ahead("property.write", args, lambda _: [("property.read", {"rows": _rows(slots)})])
+            if prop.path == "m_Shader":  # another shader has other properties
                 del self._slots[raw]
                 self._describe([raw])
 
     def _edit(self, raw: int, spot: _Spot, value: Any) -> dict[str, Any]:
+        """Builds one edit for `property.write`. A setter takes whole values, so a part is patched into its whole."""
         slot, steps, kind = spot.slot, spot.steps, spot.type
         if slot.route != "field" and steps:
             (top,) = self._fetch([(raw, slot)])
@@ -177,21 +195,29 @@ class LiveProperties:
             steps = steps[:-2]
         elif spot.holder and spot.holder.name in ("Color", "Color32"):
             steps, kind, value = steps[:-1], spot.holder, {steps[-1]: value}
-        encoded = self._live.values.encode(value, kind)
+        encoded = self._hold.codec.encode(value, kind)
         return {"route": slot.route, "steps": [slot.key, *steps], "value": encoded, "isSerialized": bool(slot.path)}
 
     def managed_type(self, target: ObjectId, field: ValueType, class_name: str) -> ValueType:
         if self._on_files(target):
-            return self._live.files.properties.managed_type(target, field, class_name)
-        known = self._live.ask("type.managed", field=field.name)
+            return self._hold.files.properties.managed_type(target, field, class_name)
+        known = self._sync.ask("type.managed", field=field.name)
         name = _managed_class(class_name.strip(), known, field.name)
-        values = self._live.values
-        values.managed[name] = replace(values.type_of(self._live.ask("type.shape", name=name)), name=name)
-        return values.managed[name]
+        codec = self._hold.codec
+        codec.managed[name] = replace(codec.type_of(self._sync.ask("type.shape", name=name)), name=name)
+        return codec.managed[name]
 
 
 def _rows(wanted: Sequence[tuple[int, Slot]]) -> list[tuple[int, str, str]]:
     return list(dict.fromkeys((raw, slot.route, slot.key) for raw, slot in wanted))
+
+
+def _field_aliases(struct: ValueType, version: catalog.UnityVersion) -> list[tuple[str, str]]:
+    """Pairs each scripting name that the catalog has for a struct's fields with the serialized name."""
+    known = catalog.value_type(struct.name.rpartition(".")[2], version)
+    if not known:
+        return []
+    return [(alias, field.name) for field in known.fields for alias in field.aliases]
 
 
 def _element(spot: _Spot, step: PropertyStep, label: str) -> _Spot:
@@ -202,6 +228,7 @@ def _element(spot: _Spot, step: PropertyStep, label: str) -> _Spot:
 
 
 def _patched(whole: Any, steps: PropertyPath, value: Any) -> Any:
+    """Gives a copy of `whole` that has `value` at `steps`."""
     if not steps:
         return value
     changed = whole.copy()
@@ -210,11 +237,12 @@ def _patched(whole: Any, steps: PropertyPath, value: Any) -> Any:
 
 
 def _managed_class(given: str, known: list[str], field: str) -> str:
-    """`known` are in Unity's spelling, such as `Assembly-CSharp Game.Outer/Inner`."""
+    """Picks the class that `given` names. `known` are in Unity's spelling: `Assembly-CSharp Game.Outer/Inner`."""
     dotted = {name: dotted_class_name(name) for name in known}
     wanted = given.replace("/", ".").replace("+", ".")
     found = [name for name in known if given == name or wanted == dotted[name]]
-    found = found or [name for name in known if dotted[name].endswith("." + wanted)]
+    if not found:
+        found = [name for name in known if dotted[name].endswith("." + wanted)]
     if len(found) > 1:
         raise ambiguous(given, found)
     if not found:

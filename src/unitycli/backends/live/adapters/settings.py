@@ -5,24 +5,28 @@ from typing import Any
 
 from unitycli.backends.live.adapters.assets import BUILD_SETTINGS, objects_at
 from unitycli.backends.live.adapters.properties import LiveProperties
-from unitycli.backends.live.transaction.lifecycle import LiveTransaction
+from unitycli.backends.live.transaction.asset_sync import AssetSync
+from unitycli.backends.live.transaction.hold import CallHold
+from unitycli.backends.live.transaction.memory_edits import MemoryEdits
 from unitycli.engine.settings import BUILT_IN_TAGS, BuildScene
 from unitycli.engine.values import ObjectId
 from unitycli.errors import not_allowed
 
 
 class LiveSettings:
-    def __init__(self, transaction: LiveTransaction, properties: LiveProperties) -> None:
-        self._live = transaction
+    def __init__(self, hold: CallHold, sync: AssetSync, edits: MemoryEdits, properties: LiveProperties) -> None:
+        self._hold = hold
+        self._sync = sync
+        self._edits = edits
         self._properties = properties
         self._names: dict[str, Any] | None = None
 
     def unity_version(self) -> str:
-        return self._live.turn.identity.unity_version
+        return self._hold.turn.identity.unity_version
 
     def _tags_and_layers(self) -> dict[str, Any]:
-        if self._names is None or self._live.has_changed("ProjectSettings/TagManager.asset"):
-            self._names = self._live.ask("settings.names")
+        if self._names is None or self._edits.has_changed("ProjectSettings/TagManager.asset"):
+            self._names = self._sync.ask("settings.names")
         return self._names or {}
 
     def tags(self) -> list[str]:
@@ -43,20 +47,20 @@ class LiveSettings:
         self._properties.write(manager, [(layer, name)])
 
     def build_scenes(self) -> list[BuildScene]:
-        return [BuildScene(row.get("path", ""), row["enabled"]) for row in self._live.ask("settings.buildScenes")]
+        return [BuildScene(row.get("path", ""), row["enabled"]) for row in self._sync.ask("settings.buildScenes")]
 
     def set_build_scenes(self, scenes: Sequence[BuildScene]) -> None:
-        self._live.imports.save_users_edits([BUILD_SETTINGS])
-        with self._live.unity_writes([BUILD_SETTINGS]):
-            self._live.ask("settings.setBuildScenes", scenes=scenes)
-            self._live.ask("asset.save", paths=[BUILD_SETTINGS])
+        self._sync.save_users_edits([BUILD_SETTINGS])
+        with self._sync.unity_writes([BUILD_SETTINGS]):
+            self._sync.ask("settings.setBuildScenes", scenes=scenes)
+            self._sync.ask("asset.save", paths=[BUILD_SETTINGS])
 
     def files(self) -> list[str]:
-        return self._live.files.settings.files()
+        return self._hold.files.settings.files()
 
     def object(self, name: str) -> ObjectId:
-        if f"{name}.asset" not in self._live.files.project.workspace.listing("ProjectSettings"):
-            return self._live.files.settings.object(name)  # which says what there is
-        if found := objects_at(self._live, f"ProjectSettings/{name}.asset"):
+        if f"{name}.asset" not in self._hold.workspace.listing("ProjectSettings"):
+            return self._hold.files.settings.object(name)  # raises, and lists the settings that exist
+        if found := objects_at(self._sync.ask, self._hold.ids, f"ProjectSettings/{name}.asset"):
             return found[0].id
         raise not_allowed(f"The Editor keeps the settings '{name}' to itself. Use its window, or close the Editor.")

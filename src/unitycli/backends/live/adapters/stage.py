@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from unitycli.backends.live.adapters import overrides as instance_overrides
-from unitycli.backends.live.adapters.assets import prepare_new_file
 from unitycli.backends.live.codec.node_rows import NodeRows
-from unitycli.backends.live.codec.property_values import single
-from unitycli.backends.live.transaction.lifecycle import LiveTransaction
-from unitycli.backends.live.transaction.temporary_stages import id_on_files
+from unitycli.backends.live.codec.property_values import float32
+from unitycli.backends.live.transaction.asset_sync import AssetSync
+from unitycli.backends.live.transaction.hold import CallHold
+from unitycli.backends.live.transaction.memory_edits import MemoryEdits
+from unitycli.backends.live.transaction.temporary_stages import TemporaryStages, id_on_files
 from unitycli.engine.builtin_assets import Primitive
 from unitycli.engine.geometry import Pose, Quaternion, Vector
 from unitycli.engine.object_ids import object_id
@@ -19,44 +20,52 @@ from unitycli.port import Node, Origin, Page, Query
 
 # Objects in one reply: a few megabytes, far below the size of a frame.
 PAGE = 20_000
+# Larger numbers would not fit the package's C# types.
+_INT_MAX = 2**31 - 1
+_MAX_OFFSET = 2**62
 
 
 def _pose(numbers: list[Any]) -> Pose:
-    px, py, pz, rx, ry, rz, rw, sx, sy, sz, *size = map(single, numbers)
+    px, py, pz, rx, ry, rz, rw, sx, sy, sz, *size = map(float32, numbers)
     return Pose((px, py, pz), (rx, ry, rz, rw), (sx, sy, sz), (size[0], size[1]) if size else None)
 
 
 class LiveStage:
-    """Of a document that the call has opened, else of one loaded scene, else of them all."""
+    """The GameObjects of the temporary stage at `temporary`, else of the loaded `scene`, else of all loaded scenes."""
 
-    def __init__(self, transaction: LiveTransaction, *, document: str | None = None, scene: str | None = None) -> None:
-        self._live = transaction
-        self._ids = transaction.ids
-        self._document = document
+    def __init__(
+        self,
+        hold: CallHold,
+        sync: AssetSync,
+        stages: TemporaryStages,
+        edits: MemoryEdits,
+        *,
+        temporary: str | None = None,
+        scene: str | None = None,
+    ) -> None:
+        self._hold = hold
+        self._sync = sync
+        self._stages = stages
+        self._edits = edits
+        self._temporary = temporary
+        self._ids = hold.ids
         self._scene = scene
 
     def _ask(self, op: str, /, **args: Any) -> Any:
-        return self._live.ask(op, document=self._document, scene=self._scene, **args)
+        return self._sync.ask(op, document=self._temporary, scene=self._scene, **args)
 
     def _raw(self, target: ObjectId | None) -> int | None:
         return None if target is None else self._ids.raw(target)
 
-    def _about_to_change(self) -> None:
-        self._live.begin_writing()
-        if self._document:
-            self._live.documents.note_change(self._document)
-        else:
-            self._live.changed_loaded_scene = True
-
     def _change(self, op: str, /, **args: Any) -> Any:
-        self._about_to_change()
+        self._edits.about_to_change_stage(self._temporary)
         return self._ask(op, **args)
 
     def _page(self, offset: int, limit: int | None, **conditions: Any) -> Page:
         nodes: list[Node] = []
         while True:
             size = PAGE if limit is None else min(PAGE, limit - len(nodes))
-            reply = self._ask("hierarchy.find", offset=min(offset + len(nodes), 2**62), limit=size, **conditions)
+            reply = self._ask("hierarchy.find", offset=min(offset + len(nodes), _MAX_OFFSET), limit=size, **conditions)
             nodes += map(NodeRows(reply, self._ids).node, reply["rows"])
             if len(nodes) == limit or offset + len(nodes) >= reply["total"]:
                 return Page(nodes, reply["total"])
@@ -71,9 +80,12 @@ class LiveStage:
         paths: bool = True,
         components: bool = True,
     ) -> Page:
-        return self._page(offset, limit, root=self._raw(root), depth=depth and min(depth, 2**31 - 1))
+        if depth is not None:
+            depth = min(depth, _INT_MAX)
+        return self._page(offset, limit, root=self._raw(root), depth=depth)
 
     def find(self, query: Query, offset: int = 0, limit: int | None = None) -> Page:
+        is_one_level = query.roots_only or query.parent is not None
         return self._page(
             offset,
             limit,
@@ -83,21 +95,21 @@ class LiveStage:
             component=query.component,
             activeOnly=query.active_only,
             parent=self._raw(query.parent),
-            depth=0 if query.roots_only or query.parent is not None else None,
+            depth=0 if is_one_level else None,
         )
 
     def get(self, ids: Sequence[ObjectId]) -> list[Node | None]:
         nodes: list[Node | None] = []
         for start in range(0, len(ids), PAGE):
             reply = self._ask("hierarchy.get", ids=[self._ids.find(each) or 0 for each in ids[start : start + PAGE]])
-            places = NodeRows(reply, self._ids)
-            nodes += (row and places.node(row) for row in reply["rows"])
+            rows = NodeRows(reply, self._ids)
+            nodes += (rows.node(row) if row else None for row in reply["rows"])
         return nodes
 
     def by_global_id(self, guid: str, file_id: int, instance_file_id: int) -> ObjectId | None:
         found: ObjectId
-        if self._document:
-            found = id_on_files(self._document, guid, as_signed(file_id, 64), as_signed(instance_file_id, 64))
+        if self._temporary:
+            found = id_on_files(self._temporary, guid, as_signed(file_id, 64), as_signed(instance_file_id, 64))
         else:
             text = f"GlobalObjectId_V1-2-{guid}-{file_id}-{instance_file_id}"
             found = self._ids.public(self._ask("hierarchy.byGlobalId", globalId=text))
@@ -124,18 +136,18 @@ class LiveStage:
     def create(
         self, name: str, parent: ObjectId | None, *, primitive: Primitive | None = None, rect: bool = False
     ) -> ObjectId:
-        scope: dict[str, Any] = {"document": self._document, "scene": self._scene}
+        scope: dict[str, Any] = {"document": self._temporary, "scene": self._scene}
 
-        def summary(made: Any) -> list[tuple[str, dict[str, Any]]]:
+        def likely_reads(made: Any) -> list[tuple[str, dict[str, Any]]]:
             reads = [("hierarchy.get", scope | {"ids": [made]}), ("hierarchy.lineage", scope | {"id": made})]
             return [*reads, ("scene.list", {}), ("settings.names", {})]
 
-        self._about_to_change()
+        self._edits.about_to_change_stage(self._temporary)
         args = scope | {"name": name, "parent": self._raw(parent), "primitive": primitive, "rect": rect}
-        return self._ids.public(self._live.ask_ahead("object.create", args, summary))
+        return self._ids.public(self._sync.ask_ahead("object.create", args, likely_reads))
 
     def instantiate(self, prefab_path: str, parent: ObjectId | None) -> ObjectId:
-        self._live.documents.save(but=self._document)
+        self._stages.save(but=self._temporary)
         return self._ids.public(self._change("object.instantiate", path=prefab_path, parent=self._raw(parent)))
 
     def update(
@@ -158,9 +170,9 @@ class LiveStage:
 
     def destroy(self, target: ObjectId) -> list[str]:
         reply = self._change("object.destroy", id=self._raw(target))
-        places = NodeRows(reply, self._ids)
+        rows = NodeRows(reply, self._ids)
         return [
-            f"{places.path(owner)}:{kind.rpartition('.')[2]}.{short_property_path(path)}"
+            f"{rows.path(owner)}:{kind.rpartition('.')[2]}.{short_property_path(path)}"
             for owner, kind, path in reply["rows"]
         ]
 
@@ -178,19 +190,19 @@ class LiveStage:
         return NodeRows(reply, self._ids).ref(reply["reference"])
 
     def save_as_prefab(self, target: ObjectId, path: str) -> None:
-        prepare_new_file(self._live, path)
-        with self._live.unity_writes([path]):
+        with self._sync.unity_creates(path):
             self._ask("prefab.save", id=self._raw(target), path=path)
 
     def levels(self, target: ObjectId) -> list[str]:
-        return [level["path"] for level in self._ask("prefab.levels", id=self._raw(target))[1:]]
+        _own, *sources = self._ask("prefab.levels", id=self._raw(target))
+        return [level["path"] for level in sources]
 
     def instance_root(self, target: ObjectId) -> ObjectId | None:
         raw = self._ask("prefab.instanceRoot", id=self._raw(target))
         return None if raw is None else self._ids.public(raw)
 
     def overrides(self, root: ObjectId) -> list[Override]:
-        return instance_overrides.listed(self._live, self._ids.raw(root))
+        return instance_overrides.listed(self._sync.ask, self._ids, self._hold.codec, self._ids.raw(root))
 
     def removed_in(self, removals: Sequence[Override], prefab_path: str) -> list[ObjectId]:
         levels = (level for each in removals for level in self._ask("prefab.levels", id=int(each.key)))
@@ -198,18 +210,23 @@ class LiveStage:
 
     def apply(self, root: ObjectId, overrides: Sequence[Override], prefab_path: str) -> None:
         # Unity also takes the override out of each prefab on the way to the chosen one.
-        chains = (self.levels(target) for target in {root, *(each.owner for each in overrides)})
-        paths = {path for chain in chains if prefab_path in chain for path in chain[: chain.index(prefab_path)]}
-        prefabs = [*paths, prefab_path]
-        self._about_to_change()
-        self._live.documents.release(but=self._document)
-        self._live.imports.make_current(prefabs)
-        with self._live.unity_writes(prefabs):
-            instance_overrides.remove(self._live, self._ids.raw(root), overrides, prefab_path)
+        on_the_way: set[str] = set()
+        for target in {root, *(each.owner for each in overrides)}:
+            chain = self.levels(target)
+            if prefab_path in chain:
+                on_the_way.update(chain[: chain.index(prefab_path)])
+        prefabs = [*on_the_way, prefab_path]
+        self._edits.about_to_change_stage(self._temporary)
+        self._stages.close(but=self._temporary)
+        self._sync.make_current(prefabs)
+        with self._sync.unity_writes(prefabs):
+            instance_overrides.remove(
+                self._sync.ask, self._ids, self._hold.codec, self._ids.raw(root), overrides, prefab_path
+            )
 
     def revert(self, root: ObjectId, overrides: Sequence[Override]) -> None:
-        self._about_to_change()
-        instance_overrides.remove(self._live, self._ids.raw(root), overrides, None)
+        self._edits.about_to_change_stage(self._temporary)
+        instance_overrides.remove(self._sync.ask, self._ids, self._hold.codec, self._ids.raw(root), overrides, None)
 
     def unpack(self, root: ObjectId, completely: bool) -> ObjectId:
         self._change("prefab.unpack", id=self._raw(root), completely=completely)
@@ -221,5 +238,6 @@ class LiveStage:
         own["path"] = node.scene if node else ""
         if not sources:
             return Origin(own["path"], target, [])
-        overriding = [level["path"] for level in (own, *sources[:-1]) if level["overrides"]]
-        return Origin(sources[-1]["path"], object_id(sources[-1]["guid"], sources[-1]["fileId"]), overriding[::-1])
+        *between, defining = sources
+        overriding = [level["path"] for level in reversed([own, *between]) if level["overrides"]]
+        return Origin(defining["path"], object_id(defining["guid"], defining["fileId"]), overriding)

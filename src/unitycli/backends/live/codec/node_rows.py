@@ -1,4 +1,4 @@
-"""Hierarchy paths, nodes and references, from the rows that the package sends."""
+"""Builds hierarchy paths, nodes and references from the rows that the package sends."""
 
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from unitycli.port import Component, InstanceRoot, Node
 MISSING_SCRIPT = "MonoBehaviour(missing)"
 
 
-class _Place(NamedTuple):
+class _Position(NamedTuple):
     parent: int
     name: str
     path: str
@@ -19,31 +19,32 @@ class _Place(NamedTuple):
 
 
 class NodeRows:
-    """Where the objects of one reply are."""
+    """Reads the rows of one reply, whose `places` list each GameObject that it mentions, parents first."""
 
     def __init__(self, reply: dict[str, Any], ids: Ids) -> None:
         self._ids = ids
-        self._places: dict[int, _Place] = {}
+        self._positions: dict[int, _Position] = {}
         for raw, parent, name, twin, index in reply["places"]:
-            step = hierarchy_paths.step(name, twin)
-            above = self._places.get(parent)
-            path, depth = (f"{above.path}/{step}", above.depth + 1) if above else (step, 0)
-            self._places[raw] = _Place(parent, name, path, depth, index)
+            path, depth = hierarchy_paths.step(name, twin), 0
+            if above := self._positions.get(parent):
+                path, depth = f"{above.path}/{path}", above.depth + 1
+            self._positions[raw] = _Position(parent, name, path, depth, index)
 
     def path(self, raw: int) -> str:
-        return self._places[raw].path
+        """Gives the hierarchy path of the GameObject with this Editor id."""
+        return self._positions[raw].path
 
     def node(self, row: list[Any]) -> Node:
         raw, child_count, active_self, active_in_hierarchy, tag, layer, scene, components, instance = row
-        place, public = self._places[raw], self._ids.public
+        position, public = self._positions[raw], self._ids.public
         self._ids.classes.update(components)
         return Node(
             id=public(raw),
-            name=place.name,
-            path=place.path,
-            parent=public(place.parent) if place.parent else None,
-            depth=place.depth,
-            sibling_index=place.sibling_index,
+            name=position.name,
+            path=position.path,
+            parent=public(position.parent) if position.parent else None,
+            depth=position.depth,
+            sibling_index=position.sibling_index,
             child_count=child_count,
             active_self=active_self,
             active_in_hierarchy=active_in_hierarchy,

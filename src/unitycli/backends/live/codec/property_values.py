@@ -1,5 +1,6 @@
-"""Property types and values, between the package's JSON and the port."""
+"""Translates property types and values between the package's JSON and the port."""
 
+import math
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,12 +16,16 @@ _NUMBERS = (Kind.BOOL, Kind.INT, Kind.FLOAT, Kind.ENUM, Kind.LAYER_MASK)
 _UNKNOWN = ValueType(Kind.UNKNOWN)
 
 
-def single(sent: float | str) -> float:
-    """A 32-bit float in the fewest digits, as files have it. Mono may send two more."""
-    return float(sent if isinstance(sent, int) and abs(sent) < 1e7 else format_float(float(sent)))
+def float32(sent: float | str) -> float:
+    """Gives a 32-bit float in the fewest digits, as files have it. Mono may send two more."""
+    if isinstance(sent, int) and abs(sent) < 1e7:
+        return float(sent)
+    return float(format_float(float(sent)))
 
 
-class Values:
+class ValueCodec:
+    """The translation for one call, in one version of Unity."""
+
     def __init__(self, ids: Ids, version: catalog.UnityVersion) -> None:
         self._ids = ids
         self.version = version
@@ -28,13 +33,16 @@ class Values:
         self.managed: dict[str, ValueType] = {}
 
     def type_of(self, shape: dict[str, Any]) -> ValueType:
+        """Gives the type that a shape from the package describes."""
         kind, name = Kind(shape["kind"]), shape["name"]
         element = self.type_of(shape["element"]) if "element" in shape else None
         fields = {key: self.type_of(inner) for key, inner in shape.get("fields", {}).items()}
         if element:
             name = element.name + "[]"
+        elif kind is Kind.STRUCT and "m_PersistentCalls" in fields:
+            name = "UnityEngine.Events.UnityEvent"
         elif kind is Kind.ENUM or kind is Kind.STRUCT:
-            name = "UnityEngine.Events.UnityEvent" if "m_PersistentCalls" in fields else name.replace("+", ".")
+            name = name.replace("+", ".")
         found = ValueType(kind, name, shape.get("members", {}), shape["flags"], element, fields)
         if kind is not Kind.STRUCT or not name.startswith("UnityEngine."):
             return found
@@ -42,7 +50,8 @@ class Values:
         known = catalog.value_type(short, self.version)
         return refined(replace(found, name=short), catalog.port_type(known) if known else None)
 
-    def decode(self, sent: Any, kind: ValueType, places: NodeRows) -> Value:
+    def decode(self, sent: Any, kind: ValueType, nodes: NodeRows) -> Value:
+        """Gives the port's form of a value. `nodes` has the hierarchy paths of the reply that it came in."""
         if sent is None or kind.kind in (Kind.STRING, Kind.OPAQUE, Kind.UNKNOWN):
             return sent  # type: ignore[no-any-return]
         match kind.kind:
@@ -53,26 +62,27 @@ class Values:
             case Kind.BOOL:
                 return bool(sent)
             case Kind.FLOAT:
-                return float(sent) if kind.name == "double" else single(sent)
+                return float(sent) if kind.name == "double" else float32(sent)
             case Kind.REFERENCE:
-                return places.ref(sent)
+                return nodes.ref(sent)
             case Kind.ARRAY:
-                return [self.decode(item, kind.element or _UNKNOWN, places) for item in sent]
+                return [self.decode(item, kind.element or _UNKNOWN, nodes) for item in sent]
             case Kind.MANAGED if "shape" not in sent:
                 return Managed(sent["type"], {})
             case Kind.MANAGED:
                 held = self.managed[sent["type"]] = replace(self.type_of(sent["shape"]), name=sent["type"])
-                return Managed(sent["type"], self._fields(sent["fields"], held, places))
+                return Managed(sent["type"], self._fields(sent["fields"], held, nodes))
             case Kind.STRUCT if kind.name == COLOR32:
                 return {channel: round(part * 255) for channel, part in sent.items()}
             case Kind.STRUCT:
-                return self._fields(sent, kind, places)
+                return self._fields(sent, kind, nodes)
         return int(sent)
 
-    def _fields(self, sent: dict[str, Any], kind: ValueType, places: NodeRows) -> dict[str, Value]:
-        return {name: self.decode(inner, kind.fields.get(name, _UNKNOWN), places) for name, inner in sent.items()}
+    def _fields(self, sent: dict[str, Any], kind: ValueType, nodes: NodeRows) -> dict[str, Value]:
+        return {name: self.decode(inner, kind.fields.get(name, _UNKNOWN), nodes) for name, inner in sent.items()}
 
     def encode(self, value: Any, kind: ValueType) -> Any:
+        """Gives the package's form of a value."""
         match value:
             case Ref(guid=""):
                 return {"id": self._ids.raw(value.id)}
@@ -86,15 +96,17 @@ class Values:
                 return {channel: part / 255 for channel, part in value.items()}
             case dict():
                 return {name: self.encode(inner, kind.fields.get(name, _UNKNOWN)) for name, inner in value.items()}
-            case float() if value - value != 0:
-                return "NaN" if value != value else "Infinity" if value > 0 else "-Infinity"
-            case int() if value >= 1 << 63:
+            case float() if math.isnan(value):
+                return "NaN"
+            case float() if math.isinf(value):
+                return "Infinity" if value > 0 else "-Infinity"
+            case int() if value >= 1 << 63:  # a ulong travels as a long
                 return value - (1 << 64)
         return value
 
 
 def refined(live: ValueType, known: ValueType | None) -> ValueType:
-    """Unity's native fields do not show that a number is an enum or a layer mask. The catalog does."""
+    """Adds what the catalog knows to a type: native fields do not show that a number is an enum or a layer mask."""
     if known is None:
         return live
     if live.kind in _NUMBERS and known.kind in _NUMBERS:

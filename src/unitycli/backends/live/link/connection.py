@@ -1,4 +1,4 @@
-"""One domain's connection: requests go out from any thread, and the event loop brings their replies in."""
+"""Matches the requests sent to the Editor with its replies."""
 
 import itertools
 import threading
@@ -18,6 +18,8 @@ class Disconnected(Exception):
 
 
 class Connection:
+    """The connection to one script domain. Any thread may send requests; the event loop brings the replies in."""
+
     def __init__(self, hello: Hello, send: Callable[[bytes], None]) -> None:
         """`send` may be called from any thread, and does not block."""
         self.hello = hello
@@ -30,7 +32,7 @@ class Connection:
         self._lock = threading.Lock()
 
     def ask(self, op: str, args: Any = None, timeout: float | None = None) -> Any:
-        """Raises the Editor's `ToolError`, `Disconnected` or `TimeoutError`."""
+        """Gives the result of a request. Raises the Editor's `ToolError`, `Disconnected` or `TimeoutError`."""
         mailbox: SimpleQueue[Message | None] = SimpleQueue()
         with self._lock:
             if self._closed:
@@ -57,10 +59,12 @@ class Connection:
             self._post(0, op, args)
 
     def deliver(self, reply: Message) -> None:
+        """Hands a reply to the thread that waits for it, if one still does."""
         if mailbox := self._waiting.get(reply.seq):
             mailbox.put(reply)
 
     def close(self) -> None:
+        """Fails every waiting and later request with `Disconnected`."""
         with self._lock:
             self._closed = True
             for mailbox in self._waiting.values():

@@ -21,14 +21,14 @@ _decode = msgspec.json.Decoder(Message).decode
 
 
 class DialIn:
-    """An Editor opens two connections, one after the other: the first carries requests, the second replies."""
+    """Pairs the two connections that an Editor opens in turn: the first carries requests, the second replies."""
 
     def __init__(self, link: EditorLink) -> None:
         self._link = link
         self._unpaired: dict[str, asyncio.StreamWriter] = {}
 
     def accept(self, body: str) -> dict[str, Any]:
-        """The body of the response to a hello, or a `ToolError`. After a response, `serve` gets the connection."""
+        """Checks a hello, and gives the body of the response or raises `ToolError`. `serve` comes next."""
         link = self._link
         try:
             versions = msgspec.json.decode(body, type=Versions)
@@ -46,7 +46,7 @@ class DialIn:
         return {"bridgeVersion": VERSION}
 
     async def serve(self, body: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        """Returns when the connection has ended."""
+        """Serves an accepted connection until it ends."""
         hello = msgspec.json.decode(body, type=Hello)
         try:
             with suppress(OSError, asyncio.IncompleteReadError, FrameError):
@@ -73,15 +73,17 @@ class DialIn:
 
 
 class _Sender:
-    """Sends from any thread. Going through the event loop costs a wake-up for each primitive, so a socket with
-    nothing queued is written directly. A Windows pipe has no such way.
+    """Sends frames from any thread.
+
+    Going through the event loop costs a wake-up for each primitive, so a socket with nothing queued is written
+    directly. A Windows pipe has no such way.
     """
 
     def __init__(self, writer: asyncio.StreamWriter) -> None:
         self._writer = writer
         self._loop = asyncio.get_running_loop()
         shared = writer.get_extra_info("socket")
-        self._socket = shared and shared.dup()
+        self._socket = shared.dup() if shared else None
         self._queued = 0
         self._lock = threading.Lock()
 

@@ -1,4 +1,4 @@
-"""What the Unity package sends."""
+"""The messages that the Unity package sends."""
 
 from typing import Any, Literal
 
@@ -9,6 +9,8 @@ LINK_VERSION = 1
 
 
 class EditorState(Struct, frozen=True, rename="camel"):
+    """What the Editor is doing. It is sent in the hello, and again whenever it changes."""
+
     is_compiling: bool = False
     is_updating: bool = False
     is_playing: bool = False
@@ -18,6 +20,8 @@ class EditorState(Struct, frozen=True, rename="camel"):
 
 
 class Identity(Struct, frozen=True, rename="camel"):
+    """Which Editor, and which of its script domains, is at the other end."""
+
     pid: int
     session: str  # the same for as long as the Editor's process lives
     domain: int  # one more after each reload
@@ -38,12 +42,14 @@ class Introduction(Struct, frozen=True):
 
 
 class Hello(Versions, frozen=True):
+    """The first message on each of the two connections, which share the name in `connection`."""
+
     connection: str
     channel: Literal["requests", "replies"]
     editor: Introduction
 
 
-class Failure(Struct, frozen=True):
+class PrimitiveFailure(Struct, frozen=True):
     code: str
     message: str
     details: Any = None
@@ -54,6 +60,6 @@ class Message(Struct, frozen=True):
 
     seq: int = 0
     result: Any = None
-    error: Failure | None = None
+    error: PrimitiveFailure | None = None
     event: str = ""
     data: Any = None

@@ -16,8 +16,10 @@ from unitycli.port.unity import editor_lost
 from unitycli.storage.outcome import Receipt
 from unitycli.storage.outcome_store import OutcomeStore
 
+# Runs the primitive that is named first, with the keyword arguments, and gives its result.
+Ask: TypeAlias = Callable[..., Any]
 # From the result of a primitive, the reads that usually follow it, with their arguments.
-Likely: TypeAlias = Callable[[Any], list[tuple[str, dict[str, Any]]]]
+LikelyReads: TypeAlias = Callable[[Any], list[tuple[str, dict[str, Any]]]]
 
 
 class Turn:
@@ -52,7 +54,7 @@ class Turn:
         except Disconnected:
             raise editor_lost(started=True) from None
 
-    def call_ahead(self, op: str, args: dict[str, Any], likely: Likely) -> Any:
+    def call_ahead(self, op: str, args: dict[str, Any], likely: LikelyReads) -> Any:
         """Saves round trips: the answers to `likely` come along, and serve until any other primitive is called."""
         reply = self.call("ahead", op=op, args=args, reads=likely({}))
         self._answered = list(zip(likely(reply.get("result")), reply["answers"], strict=True))

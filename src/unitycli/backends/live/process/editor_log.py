@@ -15,7 +15,7 @@ _ERROR = re.compile(r"^(?:.+\(\d+,\d+\): )?error [A-Z]+\d+: .*\S", re.MULTILINE)
 
 
 def compile_errors(root: Path) -> list[str] | None:
-    """None if no log is this project's."""
+    """Gives the errors of the latest compile in the project's newest log, or None if no log is this project's."""
     logs = []
     for path in (root / PROJECT_LOG, _shared_log()):
         with suppress(OSError), path.open("rb") as file:
@@ -23,11 +23,14 @@ def compile_errors(root: Path) -> list[str] | None:
                 facts = os.fstat(file.fileno())
                 file.seek(max(0, facts.st_size - _TAIL_BYTES))
                 logs.append((facts.st_mtime, file.read().decode(errors="replace")))
-    return _latest_errors(max(logs)[1]) if logs else None
+    if not logs:
+        return None
+    _, newest = max(logs)
+    return _latest_errors(newest)
 
 
 def _shared_log() -> Path:
-    """That of whichever project was opened last without a log of its own."""
+    """Gives the log of whichever project was opened last without a log of its own."""
     if sys.platform == "win32":
         return Path(os.environ.get("LOCALAPPDATA", ""), "Unity", "Editor", "Editor.log")
     if sys.platform == "darwin":
@@ -36,19 +39,21 @@ def _shared_log() -> Path:
 
 
 def _is_of(root: Path, head: str) -> bool:
+    """Tells whether the start of a log names this project."""
     lines = head.replace("\\", "/").casefold().splitlines()
     path = root.as_posix().casefold()
     return any(line.rstrip("/ ") == path or line.rstrip("/ ").endswith(f": {path}") for line in lines)
 
 
 def _latest_errors(log: str) -> list[str]:
-    """A failed compile's errors come before its last line, and in most versions again after it."""
+    """Finds the last compile's errors. They come before its last line, and in most versions again after it."""
     *earlier, after = _BUILD_END.split(log)
     if not earlier:
         return list(dict.fromkeys(_ERROR.findall(after)))
     before, verdict = earlier[-2:]
     if verdict == "success":
         return []
-    return list(dict.fromkeys(_ERROR.findall(after) or _ERROR.findall(before))) or [
-        "Scripts have compiler errors that name no line. Look for 'Tundra build failed' in the Editor's log."
-    ]
+    errors = _ERROR.findall(after) or _ERROR.findall(before)
+    if not errors:
+        return ["Scripts have compiler errors that name no line. Look for 'Tundra build failed' in the Editor's log."]
+    return list(dict.fromkeys(errors))

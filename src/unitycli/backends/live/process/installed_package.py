@@ -1,4 +1,4 @@
-"""Whether a project has our Unity package, and in which version."""
+"""Finds out whether a project has our Unity package, and in which version."""
 
 from pathlib import Path
 
@@ -9,14 +9,14 @@ PACKAGE = "com.unitycli.bridge"
 
 
 def installed_version(root: Path) -> str | None:
-    """The embedded package's version, else what the manifest asks for, such as a Git URL; None if it has neither."""
+    """Gives the embedded package's version, else what the manifest asks for, such as a Git URL, else None."""
     if folder := embedded_packages(root).get(PACKAGE):
         return str(json_object(_read(folder / "package.json")).get("version"))
     return manifest_dependencies(root).get(PACKAGE)
 
 
 def embedded_packages(root: Path) -> dict[str, Path]:
-    """By package name, since the folder may be called anything."""
+    """Gives the folder of each embedded package by the package's name, since the folder may be called anything."""
     manifests = sorted((root / "Packages").glob("[!.]*/package.json"))
     return {str(json_object(_read(manifest)).get("name")): manifest.parent for manifest in manifests}
 
@@ -26,7 +26,7 @@ def manifest_dependencies(root: Path) -> dict[str, str]:
 
 
 def _read(path: Path) -> bytes:
-    """Empty if it cannot be read: that is for Unity to report, and does not stand in our way."""
+    """Reads a file. One that cannot be read counts as empty: that is for Unity to report."""
     try:
         return path.read_bytes()
     except OSError:

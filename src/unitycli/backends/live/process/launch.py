@@ -32,12 +32,13 @@ else:
 
 
 def project_version(root: Path) -> str | None:
-    """Only what has the form of a version, since it becomes part of the path of a program that we run."""
+    """Gives the project's Unity version, only if it has the form of one: it goes into the path of a program we run."""
     match = re.match(r"\d+\.\d+\.\w+", version_in(disk.head(str(root / VERSION_FILE), 4096)))
     return match[0] if match else None
 
 
 def find_editor(root: Path) -> Path:
+    """Gives the Unity program that `UNITY_EDITOR` names, or else the project's version in Unity Hub's folders."""
     if chosen := os.environ.get("UNITY_EDITOR"):
         given = Path(chosen).expanduser()
         for candidate in (given, given / _EXECUTABLE, given / "Contents" / "MacOS" / "Unity"):
@@ -61,11 +62,14 @@ def find_editor(root: Path) -> Path:
 
 
 def start(root: Path, *, headless: bool) -> subprocess.Popen[bytes]:
+    """Starts Unity on the project, detached from this process, with a new log in the project's Logs folder."""
     program, log = find_editor(root), root / PROJECT_LOG
     command = [str(program), "-projectPath", str(root), "-logFile", str(log)]
     if headless:
         has_display = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-        command += ["-batchmode"] if has_display else ["-batchmode", "-nographics"]
+        command.append("-batchmode")
+        if not has_display:
+            command.append("-nographics")
     try:
         own_folder(log.parent)
         log.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Whether an Editor that has our package is running, connected or not."""
+"""Finds out whether an Editor that has our package is running, connected or not."""
 
 from pathlib import Path
 
@@ -9,7 +9,10 @@ _CLOCK_SLACK = 5.0
 
 
 def announced_pid(state_folder: Path) -> int | None:
-    """The Editor writes its process id when the package loads. The file outlives a crash, and ids are reused."""
+    """Gives the process id that the Editor wrote when the package loaded, if that Editor still runs.
+
+    The file outlives a crash and ids are reused, so the process must be older than the file.
+    """
     path = state_folder / PID_FILE
     try:
         pid, written = int(path.read_bytes()), path.stat().st_mtime
