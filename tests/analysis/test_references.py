@@ -35,7 +35,7 @@ def uses(unity, path):
     return [{"file": row["file"], **use} for row in found for use in row["uses"]]
 
 
-def places(unity, path):
+def uses_of(unity, path):
     return [tuple(use.get(key) for key in ("file", "object", "component", "property")) for use in uses(unity, path)]
 
 
@@ -45,14 +45,14 @@ def replace(unity, old, new, **args):
 
 def test_each_use_names_its_file_line_object_component_and_property(unity, project):
     Level(unity).set("Props/Crate B/Lid", "MeshRenderer", "m_Materials[0]", METAL)
-    assert (SCENE, "Props/Crate B/Lid", "MeshRenderer", "m_Materials[0]") in places(unity, METAL)
-    assert places(unity, HEALTH) == [(SCENE, "Player", "Health", "m_Script")]
-    assert places(unity, CRATE) == [
+    assert (SCENE, "Props/Crate B/Lid", "MeshRenderer", "m_Materials[0]") in uses_of(unity, METAL)
+    assert uses_of(unity, HEALTH) == [(SCENE, "Player", "Health", "m_Script")]
+    assert uses_of(unity, CRATE) == [
         (HEAVY, "HeavyCrate", None, "m_SourcePrefab"),
         (SCENE, "Props/Crate A", None, "m_SourcePrefab"),
         (SCENE, "Props/Crate B", None, "m_SourcePrefab"),
     ]
-    assert places(unity, SCENE) == [
+    assert uses_of(unity, SCENE) == [
         ("ProjectSettings/EditorBuildSettings.asset", None, "EditorBuildSettings", "m_Scenes[0].guid")
     ]
     for asset in (METAL, HEALTH, CRATE):
@@ -65,7 +65,7 @@ def test_a_first_call_names_objects_that_were_added_to_instances(unity, project)
         made = unity.call("gameobject", action="create", name=name, parent=parent)["gameObject"]
         unity.call("component", action="add", target=made["instanceId"], component_type="Health")
     with Caller(project) as new:
-        assert {row[1] for row in places(new, HEALTH)} == {
+        assert {row[1] for row in uses_of(new, HEALTH)} == {
             "Player",
             "Props/Crate A/Lid[1]",
             "Props/Crate B/Lid/Knob[1]",

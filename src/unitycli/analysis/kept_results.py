@@ -19,7 +19,8 @@ def version_of(project: Project, path: str) -> int | None:
     if place in overlay.pending or (stamp := overlay.stamp(place)) is None:
         return None
     entry = overlay.entries.get(place)
-    return hash(stamp) if (entry.settled if entry else stamp.is_settled()) else None
+    is_settled = entry.settled if entry else stamp.is_settled()
+    return hash(stamp) if is_settled else None
 
 
 def sharing() -> Callable[[T], T]:

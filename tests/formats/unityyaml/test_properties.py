@@ -75,10 +75,10 @@ def test_what_is_written_reads_back_here_and_in_pyyaml(content, newline, fold_ma
 @given(fields, st.sampled_from(["\n", "\r\n"]), st.data())
 def test_edits_do_to_the_text_what_they_do_to_the_data(content, newline, data):
     file = UnityFile.parse(written(content, newline))
-    document, model = file[1], file[1].read()
+    document, expected = file[1], file[1].read()
     for _ in range(4):
-        path = data.draw(st.sampled_from([path for path in paths_in(model) if path] or [("first",)]))
-        target, parent, new = value_at(model, path), value_at(model, path[:-1]), data.draw(values)
+        path = data.draw(st.sampled_from([path for path in paths_in(expected) if path] or [("first",)]))
+        target, parent, new = value_at(expected, path), value_at(expected, path[:-1]), data.draw(values)
         edit = data.draw(st.sampled_from(["set", "insert", "append", "remove"]))
         if edit == "append" and isinstance(target, list):
             for _ in range(2):
@@ -88,7 +88,7 @@ def test_edits_do_to_the_text_what_they_do_to_the_data(content, newline, data):
             if isinstance(parent, dict) and step in parent:
                 continue
             document.insert((*path[:-1], step), new, before=path[-1])
-        elif edit == "remove" and len(model) > 1:
+        elif edit == "remove" and len(expected) > 1:
             document.remove(path)
         else:
             edit = "set"
@@ -101,9 +101,9 @@ def test_edits_do_to_the_text_what_they_do_to_the_data(content, newline, data):
             del parent[path[-1]]
         else:
             parent[step if edit == "insert" else path[-1]] = new
-        assert document.data == model
-        assert plain_yaml.load(file.to_bytes()) == [{"Material": model}, {"Material": {"next": "1"}}]
-        model = document.read()
+        assert document.data == expected
+        assert plain_yaml.load(file.to_bytes()) == [{"Material": expected}, {"Material": {"next": "1"}}]
+        expected = document.read()
     assert newline == "\n" or b"\n" not in file.to_bytes().replace(b"\r\n", b"")
 
 
@@ -125,13 +125,13 @@ def test_damaged_text_is_read_or_refused_and_never_crashes(content, damage):
             for read in (lambda d: d.field("m_Name"), lambda d: list(d.references()), read_instance):
                 with contextlib.suppress(UnreadableAsset):
                     read(document)
-            model = document.read()
-            for key in model:
-                assert document.field(key) == model[key]
+            expected = document.read()
+            for key in expected:
+                assert document.field(key) == expected[key]
                 document.line_of(key)
-            if isinstance(model.get("first"), str):
+            if isinstance(expected.get("first"), str):
                 document.set("first", "new")
-                assert document.read() == model | {"first": "new"}
+                assert document.read() == expected | {"first": "new"}
 
 
 @quick

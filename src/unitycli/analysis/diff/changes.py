@@ -231,7 +231,9 @@ def _is_guess(obj: UnityObject) -> bool:
 def _value(side: DiffSide, override: Modification | None) -> Any:
     if override is None:
         return None
-    return override.value if override.object_reference.is_null else side.comparable(override.object_reference)
+    if override.object_reference.is_null:
+        return override.value
+    return side.comparable(override.object_reference)
 
 
 def _inherited(instance: PrefabInstance, source: Hierarchy, key: int, path: str) -> Any:

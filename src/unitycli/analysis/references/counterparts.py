@@ -77,10 +77,10 @@ class Counterparts:
             return False
         if self._old and kind != TEXTURE and extension_of(self._old) == extension_of(self._new):
             return True
-        entry = catalog.engine_class(file_id // IDS_PER_CLASS) if file_id % IDS_PER_CLASS == 0 else None
-        is_main = (
-            entry is not None and str(kind).endswith(f".{entry.name}") and extension_of(self._new) != "shadergraph"
-        )
+        if file_id % IDS_PER_CLASS or extension_of(self._new) == "shadergraph":
+            return False
+        entry = catalog.engine_class(file_id // IDS_PER_CLASS)
+        is_main = entry is not None and str(kind).endswith(f".{entry.name}")
         return is_main and (not self._old or type_by_extension(self._old) == kind)
 
     def _objects(self, path: str) -> dict[int, list[Hashable]]:
@@ -112,9 +112,10 @@ class Counterparts:
         roles: dict[int, list[Hashable]] = {}
         inner_paths: dict[GameObject | None, str] = {}
         for target in hierarchy.walk():
-            inner_paths[target] = inner = (
-                f"{inner_paths[target.parent]}/{hierarchy.step(target)}" if target.parent else ""
-            )
+            inner = ""
+            if target.parent:
+                inner = f"{inner_paths[target.parent]}/{hierarchy.step(target)}"
+            inner_paths[target] = inner
             seen: Counter[Hashable] = Counter()
             for part in target.parts():
                 kind = "Transform" if part.class_id in TRANSFORMS else part.type

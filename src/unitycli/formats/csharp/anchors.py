@@ -9,7 +9,7 @@ from typing import Literal
 import regex
 
 from unitycli.errors import ToolError, invalid, not_found
-from unitycli.formats.csharp.members import TypePart
+from unitycli.formats.csharp.members import TypeBody
 from unitycli.formats.csharp.source import newline_of, with_newlines
 from unitycli.formats.csharp.syntax import Syntax
 
@@ -21,7 +21,7 @@ _KEYWORDS = ("class", "struct", "record", "interface", "enum")
 
 
 def edit_at(
-    syntax: Syntax, type_: list[TypePart], anchor: str, new: str, side: Literal["before", "after", "over"]
+    syntax: Syntax, type_: list[TypeBody], anchor: str, new: str, side: Literal["before", "after", "over"]
 ) -> str:
     """Returns the file's text with `new` before, after or over the anchor's match. It must match exactly once."""
     text = syntax.code.decode()

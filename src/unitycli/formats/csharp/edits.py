@@ -2,7 +2,7 @@
 
 import re
 
-from unitycli.formats.csharp.members import Member, TypePart
+from unitycli.formats.csharp.members import Member, TypeBody
 from unitycli.formats.csharp.source import newline_of, with_newlines
 from unitycli.formats.csharp.syntax import Syntax, descendants, parse
 from unitycli.formats.lazy_regex import lazy_regex
@@ -66,7 +66,7 @@ def insert_beside(syntax: Syntax, method: Member, text: str, *, after: bool) -> 
     return "".join((*lines[:at], new, *lines[at:], own_indent, rest))
 
 
-def insert_into(syntax: Syntax, part: TypePart, text: str, *, at_start: bool) -> str:
+def insert_into(syntax: Syntax, part: TypeBody, text: str, *, at_start: bool) -> str:
     """Inserts text as the first or last member of a type, indented like its first member."""
     body = part.node.child_by_field_name("body")
     assert body

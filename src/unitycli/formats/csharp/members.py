@@ -53,7 +53,7 @@ class Member(NamedTuple):
         return f"{self.name}({', '.join(types)})"
 
 
-class TypePart(NamedTuple):
+class TypeBody(NamedTuple):
     """One declaration of a type, with the members of all its `#if` branches."""
 
     node: Node
@@ -65,7 +65,7 @@ class TypePart(NamedTuple):
         return line_of(self.node)
 
 
-def type_parts(syntax: Syntax) -> list[TypePart]:
+def type_parts(syntax: Syntax) -> list[TypeBody]:
     """Lists the file's type declarations that have a body, in the order of the text."""
     found: dict[int, tuple[TypeNode, dict[MemberKey, Member]]] = {}
     member_keys = MemberKeys()
@@ -80,7 +80,7 @@ def type_parts(syntax: Syntax) -> list[TypePart]:
                 first = members.setdefault(key, member)
                 members[key] = first._replace(start=min(first.start, member.start))
     return [
-        TypePart(declared.node, _full_name(declared), sorted(members.values(), key=lambda member: member.start))
+        TypeBody(declared.node, _full_name(declared), sorted(members.values(), key=lambda member: member.start))
         for _, (declared, members) in sorted(found.items())
     ]
 
@@ -90,7 +90,7 @@ def _preferring(candidates: list[T], is_better: Callable[[T], bool]) -> list[T]:
     return list(filter(is_better, candidates)) or candidates
 
 
-def find_type(syntax: Syntax, name: str) -> list[TypePart]:
+def find_type(syntax: Syntax, name: str) -> list[TypeBody]:
     """Returns the declarations of the one type whose full name ends in `name`, such as `Pool` or `Game.Pool<T>`."""
     if not all(map(has_balanced_braces, syntax.roots)) and (problems := syntax.problems()):
         raise ToolError(
@@ -113,7 +113,7 @@ def find_type(syntax: Syntax, name: str) -> list[TypePart]:
     return matches
 
 
-def find_method(type_: list[TypePart], wanted: str, line: int | None) -> Member:
+def find_method(type_: list[TypeBody], wanted: str, line: int | None) -> Member:
     """Returns the one method that `wanted` names and that, if `line` is given, covers that line.
 
     `wanted` is a name, or a signature with or without parameter names: `Heal`, `Heal(int)`, `Get<T>(string key)`.
@@ -134,7 +134,8 @@ def find_method(type_: list[TypePart], wanted: str, line: int | None) -> Member:
     listed = [f"{method.signature} on line {method.line}" for method in matches or named]
     if matches:
         raise several(f"'{wanted}' can mean {' or '.join(listed)}. Give its signature as the name, or `line`.", listed)
-    hint = f" It has {', '.join(listed)}." if named else suggestion(name, (name_of(method.node) for method in methods))
+    names = (name_of(method.node) for method in methods)
+    hint = f" It has {', '.join(listed)}." if named else suggestion(name, names)
     where = f" on line {line}" if line else ""
     raise not_found(
         f"{type_[0].full_name} has no method '{wanted}'{where}.{hint}",
@@ -147,7 +148,7 @@ def several(message: str, candidates: list[str]) -> ToolError:
     return ToolError("duplicate_name", message, {"matchCount": len(candidates), "candidates": candidates[:50]})
 
 
-def _separable(method: Member, type_: list[TypePart]) -> Member:
+def _separable(method: Member, type_: list[TypeBody]) -> Member:
     """Refuses a method whose text cannot be taken out without taking other code along."""
     others = (member for part in type_ for member in part.members if member is not method)
     if any(method.start <= other.start < method.end or method.start < other.end <= method.end for other in others):

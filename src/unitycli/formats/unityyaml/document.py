@@ -60,7 +60,9 @@ class _ListEnd(NamedTuple):
 @lru_cache(maxsize=1024)
 def _field_start(name: str) -> bytes:
     """Returns the bytes with which a top-level field starts; none for a name that may be written in quotes."""
-    return f"\n  {name}:".encode() if re.fullmatch(r"[\w<]([\w <>]*\w)?", name, re.ASCII) else b""
+    if not re.fullmatch(r"[\w<]([\w <>]*\w)?", name, re.ASCII):
+        return b""
+    return f"\n  {name}:".encode()
 
 
 class Document:
@@ -379,7 +381,9 @@ class Document:
         return text, Span("", 0, head.index("\n") + 1, len(head), end)
 
     def _label(self) -> str:
-        return f"'{self._store.name}'" if self.class_id == META else f"object {self.file_id} of '{self._store.name}'"
+        if self.class_id == META:
+            return f"'{self._store.name}'"
+        return f"object {self.file_id} of '{self._store.name}'"
 
     def _absent(self, path: PropertyPath) -> ToolError:
         name = format_property_path(path)

@@ -6,7 +6,7 @@ from msgspec import to_builtins
 
 from unitycli.errors import ToolError, invalid, missing
 from unitycli.formats.csharp import edits
-from unitycli.formats.csharp.members import TypePart, find_method, find_type, several
+from unitycli.formats.csharp.members import TypeBody, find_method, find_type, several
 from unitycli.formats.csharp.syntax import Syntax
 from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Result, Tool, arg
 from unitycli.tools.script.files import AllowErrors, head, read_source, script_path, write_edited
@@ -122,7 +122,7 @@ def _applied(syntax: Syntax, edit: Edit) -> str:
     return edits.replace_method(syntax, method, _required("replacement", edit.replacement))
 
 
-def _inserted(syntax: Syntax, type_: list[TypePart], edit: Edit) -> str:
+def _inserted(syntax: Syntax, type_: list[TypeBody], edit: Edit) -> str:
     text, position = _required("replacement", edit.replacement), _position(edit)
     if position in ("before", "after"):
         name = _required(f"{position}MethodName", getattr(edit, f"{position}_method_name"))
@@ -134,7 +134,7 @@ def _inserted(syntax: Syntax, type_: list[TypePart], edit: Edit) -> str:
     return edits.insert_into(syntax, chosen[0], text, at_start=position == "start")
 
 
-def _anchored(syntax: Syntax, type_: list[TypePart], edit: Edit) -> str:
+def _anchored(syntax: Syntax, type_: list[TypeBody], edit: Edit) -> str:
     from unitycli.formats.csharp.anchors import edit_at
 
     name, new = ("text", edit.text) if edit.op == "anchor_insert" else ("replacement", edit.replacement)
