@@ -13,7 +13,7 @@ from unitycli.backends.files.editor import FilesEditor
 from unitycli.engine.catalog import BOOKKEEPING, SerializedField, SerializedType
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.formats.unityyaml import Reference, UnreadableAsset
-from unitycli.formats.unityyaml.managed import TABLE
+from unitycli.formats.unityyaml.managed_references import TABLE
 from unitycli.port import Call, Effect
 from unitycli.project import Project
 from unitycli.project.caches import ProjectCaches

@@ -160,7 +160,9 @@ class AssetDatabase:
     def walk(self, folder: str) -> list[str]:
         """The files and folders under `folder` that Unity imports."""
         self._refresh()
-        tops = [f"Packages/{name}" for name in self._workspace.layout.packages()] if folder == "Packages" else []
+        tops = []
+        if folder == "Packages":
+            tops = [f"Packages/{name}" for name in self._workspace.layout.packages()]
         found = [*tops, *(path for top in tops or [folder] for path in self._index.records.walk(top))]
         return self._as_written(found, lambda path: path.startswith(folder + "/"))
 

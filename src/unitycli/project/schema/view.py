@@ -104,7 +104,9 @@ class ObjectView:
             self._store(target, value)
             if self.data.get(target.field.name) != before:
                 follow_up(self, self.described, target.field.name, self._lookups.font_material)
-        return self._codec.managed.stored_in(self.data) if self.described.class_id == MONO_BEHAVIOUR else self.data
+        if self.described.class_id == MONO_BEHAVIOUR:
+            return self._codec.managed.stored_in(self.data)
+        return self.data
 
     def packed_width(self, path: PropertyPath) -> tuple[int, bool] | None:
         """The width and sign of the elements, if the array at `path` is one that Unity writes as hex."""

@@ -158,7 +158,8 @@ class ProjectPackages:
         place = local_folder(self._workspace.layout.root, version)
         if given and place and os.path.isfile(place):
             return given
-        found = as_text(json_object(disk.read(os.path.join(place, "package.json")) if place else None).get("name"))
+        package_json = disk.read(os.path.join(place, "package.json")) if place else None
+        found = as_text(json_object(package_json).get("name"))
         if not found:
             raise not_found(
                 f"'{version}' is no folder with a package.json; the path starts at the project's Packages folder. "

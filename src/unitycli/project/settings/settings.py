@@ -38,7 +38,9 @@ class ProjectSettings:
     def _field(self, file: str, name: str) -> Any:
         """A field of a settings file; None if the file is missing, as it may be until Unity opens the project."""
         path = f"ProjectSettings/{file}.asset"
-        return self._workspace.parsed(path).file.main.field(name) if self._workspace.exists(path) else None
+        if not self._workspace.exists(path):
+            return None
+        return self._workspace.parsed(path).file.main.field(name)
 
     def _edit(self, file: str, class_id: int, fields: dict[str, Any]) -> Document:
         """Opens a settings file for changes. One that is missing is first made with `fields`."""

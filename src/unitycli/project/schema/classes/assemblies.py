@@ -37,7 +37,9 @@ class Assemblies:
         members = self._workspace.derive(path, json_object) or {}
         if path.lower().endswith(".asmdef"):
             name = members.get("name")
-            return Assembly(name, members.get("includePlatforms") == ["Editor"]) if isinstance(name, str) else None
+            if not isinstance(name, str):
+                return None
+            return Assembly(name, editor_only=members.get("includePlatforms") == ["Editor"])
         reference = str(members.get("reference", ""))
         is_by_guid = reference.startswith("GUID:")
         if is_by_guid:

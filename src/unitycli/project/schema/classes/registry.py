@@ -21,7 +21,7 @@ from unitycli.version import VERSION
 if TYPE_CHECKING:
     from unitycli.project.schema.classes.assemblies import Assemblies
     from unitycli.project.schema.classes.scripts import ScriptTypes
-    from unitycli.project.schema.classes.sources import ScriptSources, TypePart
+    from unitycli.project.schema.classes.sources import DeclaredPart, ScriptSources
 
 OBJECT = "UnityEngine.Object"
 _SCRIPT_BASES = (
@@ -121,7 +121,7 @@ class ClassRegistry:
             return self.of_part(part)
         return layout
 
-    def of_part(self, part: "TypePart") -> ClassLayout:
+    def of_part(self, part: "DeclaredPart") -> ClassLayout:
         """The fields of a class that the project's source declares."""
         self._paths[part.declaration.full_name] = part.path
         return self.scripts.layout(self.sources.symbol(part))
@@ -134,7 +134,7 @@ class ClassRegistry:
         path = self._database.path_of(guid, "script")
         return path if path and path.endswith(".cs") and self._workspace.exists(path) else None
 
-    def _script_part(self, guid: str) -> "TypePart | None":
+    def _script_part(self, guid: str) -> "DeclaredPart | None":
         path = self._source_of(guid)
         return self.sources.of_script(path) if path else None
 
@@ -194,7 +194,7 @@ class ClassRegistry:
         if entry and name == entry.full_name:
             return [self.of_entry(entry)]
         near = [self._paths[name]] if name in self._paths else []
-        parts: list[TypePart] = []
+        parts: list[DeclaredPart] = []
         paths = [*near, *self._database.scripts_named(short(name))]
         if paths or not entry:
             parts = self.parts_named(name, near, thorough=False)
@@ -212,7 +212,7 @@ class ClassRegistry:
             return [_unknown_script(name)]
         return list(found.values())
 
-    def parts_named(self, name: str, near: list[str], *, thorough: bool) -> list["TypePart"]:
+    def parts_named(self, name: str, near: list[str], *, thorough: bool) -> list["DeclaredPart"]:
         """The declarations with this short or full name. Unless `thorough`, only likely files and `near` are read."""
         parts = self.sources.named(short(name), thorough=thorough, near=near)
         # The part in the file that is named after the class is the one that a component points at.

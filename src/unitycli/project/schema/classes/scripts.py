@@ -16,9 +16,9 @@ from unitycli.project.schema.classes.initialisers import default_from
 from unitycli.project.schema.classes.layout import ClassLayout, ScriptField
 from unitycli.project.schema.classes.sources import (
     NOT_SERIALIZED,
+    DeclaredPart,
     ResolvedType,
     ScriptSources,
-    TypePart,
     TypeSymbol,
     is_interface,
     split_generic,
@@ -40,7 +40,7 @@ _PLAIN_BASES = ("MonoBehaviour", "ScriptableObject", "UIBehaviour")
 class GenericScope(NamedTuple):
     """Where a type is written. `arguments` has each type parameter, what it stands for, and where that is written."""
 
-    part: TypePart
+    part: DeclaredPart
     arguments: tuple[tuple[str, str, "GenericScope"], ...] = ()
 
     def substituted(self, text: str) -> tuple[str, "GenericScope"]:
@@ -140,7 +140,7 @@ class ScriptTypes:
                 if attribute.name == "RequireComponent":
                     yield from (self.name_of(each.typeof, part) for each in attribute.arguments if each.typeof)
 
-    def _parts_with_bases(self, symbol: TypeSymbol) -> Iterator[TypePart]:
+    def _parts_with_bases(self, symbol: TypeSymbol) -> Iterator[DeclaredPart]:
         """The declarations of a type, and then those of its base classes that are on disk."""
         for each in self._sources.lineage(symbol):
             if isinstance(each, TypeSymbol):
@@ -175,7 +175,7 @@ class ScriptTypes:
             found += [[self.name_of(text, part) for text in types] for types in written]
         return [list(types) for types in dict.fromkeys(map(tuple, found))]
 
-    def name_of(self, text: str, part: TypePart) -> str:
+    def name_of(self, text: str, part: DeclaredPart) -> str:
         """The keyword or full name of a type; as written, if it is not known."""
         found = None if keyword(text) in PRIMITIVES else self._sources.meaning(text, part)
         if isinstance(found, TypeSymbol):
@@ -192,7 +192,7 @@ class ScriptTypes:
             and self._sources.compiled(attribute.condition) is not False
         ]
 
-    def _is_serialized(self, field: csharp.FieldDeclaration, part: TypePart) -> bool | None:
+    def _is_serialized(self, field: csharp.FieldDeclaration, part: DeclaredPart) -> bool | None:
         """Whether Unity serializes the field, leaving its type aside. None if that depends on an `#if`."""
         if {"static", "const", "readonly", "event"}.intersection(field.modifiers) or not field.has_setter:
             return False
@@ -260,12 +260,15 @@ class ScriptTypes:
         text, scope = scope.substituted(text.removesuffix("?"))
         name, arguments = split_generic(text)
         if text.endswith("[]") or (name in _LISTS and len(arguments) == 1):
-            element = self._type(text[:-2] if text.endswith("[]") else arguments[0], scope, depth, is_managed)
+            element_text = text.removesuffix("[]") if text.endswith("[]") else arguments[0]
+            element = self._type(element_text, scope, depth, is_managed)
             return None if element is None or element.kind == "array" else array_of(element)
         if text.endswith(("]", ")", "*")):
             return None
         if primitive := PRIMITIVES.get(keyword(text)):
-            return None if is_managed or (is_nullable and primitive.kind != "string") else primitive
+            if is_managed or (is_nullable and primitive.kind != "string"):
+                return None
+            return primitive
         if text in ("object", "System.Object", "decimal", "dynamic"):
             return SerializedType("managed", "") if is_managed else None
         found = self._sources.meaning(text, scope.part)
@@ -275,12 +278,15 @@ class ScriptTypes:
         if isinstance(found, ClassEntry):
             return SerializedType("reference", found.full_name)
         if isinstance(found, TypeSymbol):
-            is_value = found.first.kind in ("struct", "enum")
-            return None if is_nullable and is_value else self._of_symbol(_bound(found, text, scope), depth)
+            if is_nullable and found.first.kind in ("struct", "enum"):
+                return None
+            return self._of_symbol(_bound(found, text, scope), depth)
         if found is None:
             return None if is_interface(text) else UNKNOWN
         is_class = found.name.endswith(("UnityEvent", "AnimationCurve", "Gradient", "RectOffset"))
-        return None if found is NOT_SERIALIZED or (is_nullable and not is_class) else found
+        if found is NOT_SERIALIZED or (is_nullable and not is_class):
+            return None
+        return found
 
     def _is_object(self, found: ResolvedType | None) -> bool:
         """Whether the type derives from UnityEngine.Object."""
@@ -331,7 +337,7 @@ class ScriptTypes:
             storage=storage if storage in INTEGERS else "int",
         )
 
-    def _members(self, part: TypePart, depth: int) -> dict[str, int]:
+    def _members(self, part: DeclaredPart, depth: int) -> dict[str, int]:
         members: dict[str, int] = {}
         previous: csharp.Constant = -1
 
@@ -351,7 +357,7 @@ class ScriptTypes:
             previous = value
         return members
 
-    def _constant(self, part: TypePart, depth: int, name: str) -> csharp.Constant:
+    def _constant(self, part: DeclaredPart, depth: int, name: str) -> csharp.Constant:
         """The value of a `const`, a `static readonly` or an enum's member, as seen from `part`."""
         owner_name, _, member = name.rpartition(".")
         owner = self._sources.meaning(owner_name, part) if owner_name else self._sources.symbol(part)

@@ -35,7 +35,7 @@ _NEVER_SERIALIZED = frozenset(f"{space}.{name}" for space, names in _SYSTEM_TYPE
 NOT_SERIALIZED = SerializedType("opaque", "")
 
 
-class TypePart(NamedTuple):
+class DeclaredPart(NamedTuple):
     """One declaration of a type, and so the scope of the names in it."""
 
     path: str
@@ -45,7 +45,7 @@ class TypePart(NamedTuple):
 class TypeSymbol(NamedTuple):
     """A type with all its partial declarations."""
 
-    parts: tuple[TypePart, ...]
+    parts: tuple[DeclaredPart, ...]
 
     @property
     def first(self) -> TypeDeclaration:
@@ -95,7 +95,7 @@ class ScriptSources:
         self._workspace, self._database, self._version = workspace, database, version
         # Where earlier calls found each name. It is only a hint: the files are read again.
         self._hints: dict[str, list[str]] = workspace.memo.setdefault(__name__, {})
-        self._parts: dict[str, list[TypePart]] = {}
+        self._parts: dict[str, list[DeclaredPart]] = {}
         self._meanings: dict[tuple[str, int, int, bool], ResolvedType | None] = {}
 
     def compiled(self, condition: str) -> bool | None:
@@ -113,12 +113,14 @@ class ScriptSources:
         outcomes = {holds(condition, lambda symbol, on=on: value(symbol, symbol in on)) for on in guesses}  # type: ignore[misc]
         return outcomes.pop() if len(outcomes) == 1 else None
 
-    def in_file(self, path: str) -> list[TypePart]:
+    def in_file(self, path: str) -> list[DeclaredPart]:
         """The types in a file, nested ones included, without those that an `#if` rules out."""
         if path not in self._parts:
             found = self._workspace.derive(path, declarations)
             every = found.walk() if found else ()
-            self._parts[path] = [TypePart(path, each) for each in every if self.compiled(each.condition) is not False]
+            self._parts[path] = [
+                DeclaredPart(path, each) for each in every if self.compiled(each.condition) is not False
+            ]
         return self._parts[path]
 
     def has_errors(self, path: str) -> bool:
@@ -126,7 +128,7 @@ class ScriptSources:
         found = self._workspace.derive(path, declarations)
         return bool(found and found.has_errors)
 
-    def of_script(self, path: str) -> TypePart | None:
+    def of_script(self, path: str) -> DeclaredPart | None:
         """The class that a script file stands for: the one named like the file, else its only top-level class."""
         stem = path.rpartition("/")[2].removesuffix(".cs")
         classes = [part for part in self.in_file(path) if part.declaration.kind == "class"]
@@ -152,7 +154,7 @@ class ScriptSources:
         """The simple names of all types. This reads every script."""
         return list(self._index)
 
-    def named(self, name: str, *, thorough: bool, near: Iterable[str] = ()) -> list[TypePart]:
+    def named(self, name: str, *, thorough: bool, near: Iterable[str] = ()) -> list[DeclaredPart]:
         """Declarations with this simple name. Unless `thorough`, only from the likely files."""
         if thorough:
             paths = self._index.get(name, [])
@@ -161,7 +163,7 @@ class ScriptSources:
         parts = (part for path in dict.fromkeys([*near, *paths]) for part in self.in_file(path))
         return [part for part in parts if part.declaration.name == name]
 
-    def symbol(self, part: TypePart) -> TypeSymbol:
+    def symbol(self, part: DeclaredPart) -> TypeSymbol:
         """The whole type of which `part` is one declaration."""
         own = part.declaration
         if "partial" not in own.modifiers:
@@ -173,7 +175,7 @@ class ScriptSources:
         )
         return TypeSymbol(parts or (part,))
 
-    def base_of(self, symbol: TypeSymbol) -> tuple[ResolvedType | None, str, TypePart]:
+    def base_of(self, symbol: TypeSymbol) -> tuple[ResolvedType | None, str, DeclaredPart]:
         """The base class, its name as written (empty if there is none), and where it is written."""
         if symbol.first.kind != "class":
             return None, "", symbol.parts[0]
@@ -199,7 +201,7 @@ class ScriptSources:
                 return
         yield None
 
-    def meaning(self, text: str, scope: TypePart, *, is_base: bool = False) -> ResolvedType | None:
+    def meaning(self, text: str, scope: DeclaredPart, *, is_base: bool = False) -> ResolvedType | None:
         """The type that `text` names in `scope`, or with `is_base` among its bases. None if it is not on disk."""
         name, arguments = split_generic(text)
         key = (name, len(arguments), id(scope.declaration), is_base)
@@ -209,7 +211,7 @@ class ScriptSources:
             self._meanings[key] = self._look_up(name, len(arguments), scope, is_base)
         return self._meanings[key]
 
-    def _look_up(self, name: str, arity: int, scope: TypePart, is_base: bool) -> ResolvedType | None:
+    def _look_up(self, name: str, arity: int, scope: DeclaredPart, is_base: bool) -> ResolvedType | None:
         prefixes, near = self._prefixes(scope, is_base)
         first, dot, rest = name.removeprefix("global::").partition(".")
         alias = next((using for using in reversed(scope.declaration.usings) if using.alias == first), None)
@@ -244,7 +246,7 @@ class ScriptSources:
             return found
         return best(thorough=True) if _NEVER_SERIALIZED.isdisjoint(wanted) else NOT_SERIALIZED
 
-    def _prefixes(self, scope: TypePart, is_base: bool) -> tuple[list[str], list[str]]:
+    def _prefixes(self, scope: DeclaredPart, is_base: bool) -> tuple[list[str], list[str]]:
         """What a name may be relative to, nearest first, and the files that declare the types among those."""
         declaration = scope.declaration
         prefixes, near = [], [scope.path]

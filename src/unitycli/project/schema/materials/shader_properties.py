@@ -69,7 +69,9 @@ def _member(material: StoredFields, saved: _SavedProperty, texture_field: str = 
     def write(material: StoredFields, value: Any) -> None:
         if saved.path(material) is None:
             saved.add_to(material)
-        material.put(f"{saved.path(material)}{below}", float(format_float(value)) if type_name == "float" else value)
+        if type_name == "float":
+            value = float(format_float(value))
+        material.put(f"{saved.path(material)}{below}", value)
 
     path = saved.path(material) or f"{_SAVED}.{saved.list_name}.{saved.name}"
     return ComputedMember(type_name, path + below, read, write)

@@ -196,7 +196,9 @@ class ValueCodec:
         is_map = _is_map(element, items)
         if isinstance(value, ElementWrite):
             items += [None] * (value.position + 1 - len(items))
-            before = _same_entry(value.value, items[value.position]) if is_map else items[value.position]
+            before = items[value.position]
+            if is_map:
+                before = _same_entry(value.value, before)
             items[value.position] = self.encode(element, value.value, before)
         elif isinstance(value, LengthWrite):
             items = self._resized(element, items, value.length)
