@@ -1,0 +1,1 @@
+class Door { int width = 2; }
