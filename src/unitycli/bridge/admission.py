@@ -1,4 +1,4 @@
-"""What a call must pass before its action runs."""
+"""Checks a call before its action runs: its arguments, the Editor's mode and its request id."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +14,9 @@ from unitycli.toolkit.binding import as_boolean, bind
 from unitycli.toolkit.foreign import RawArgs
 
 
-class Command(NamedTuple):
+class BoundCommand(NamedTuple):
+    """An action with its checked arguments, ready to run."""
+
     tool: Tool
     action: Action
     args: Args
@@ -26,17 +28,29 @@ class Command(NamedTuple):
         return f"{self.tool.id} {self.action.name}".rstrip()
 
     @property
+    def is_queued(self) -> bool:
+        return self.action.effect is not Effect.NONE
+
+    @property
     def writes(self) -> bool:
         return self.action.effect.writes and not self.dry_run
 
 
-def prepare(tool: Tool, given: dict[str, Any], root: Path) -> Command:
-    action = tool.select(given.get("action"))
-    dry_run = False if given.get("dry_run") is None else as_boolean(given["dry_run"])
+def _is_dry_run(tool: Tool, action: Action, given: dict[str, Any]) -> bool:
+    if given.get("dry_run") is None:
+        return False
+    dry_run = as_boolean(given["dry_run"])
     if dry_run is None:
         raise invalid("dry_run", "'dry_run' must be true or false.")
     if dry_run and action.effect is Effect.IRREVERSIBLE:
         raise invalid("dry_run", f"This call to '{tool.id}' cannot be previewed, so it was not run. Omit 'dry_run'.")
+    return dry_run
+
+
+def prepare(tool: Tool, given: dict[str, Any], root: Path) -> BoundCommand:
+    """Selects the action and binds its arguments. An unknown one stops a write, and is a warning for a read."""
+    action = tool.select(given.get("action"))
+    dry_run = _is_dry_run(tool, action, given)
     unknown: list[str] = []
     if action.args_type is RawArgs:
         args: Args = RawArgs(given)
@@ -46,7 +60,7 @@ def prepare(tool: Tool, given: dict[str, Any], root: Path) -> Command:
         args = bind(action.args_type, own, unknown, root=root)
     if unknown and action.effect.writes:
         raise ToolError("invalid_parameter", f"{' '.join(unknown)} Nothing was changed.", {"unknown": unknown})
-    return Command(tool, action, args, dry_run and action.effect.writes, unknown)
+    return BoundCommand(tool, action, args, dry_run and action.effect.writes, unknown)
 
 
 def fingerprint(tool: Tool, given: dict[str, Any]) -> str:
@@ -57,6 +71,7 @@ def fingerprint(tool: Tool, given: dict[str, Any]) -> str:
 
 
 def guard_state(tool: Tool, effect: Effect, editor: Editor) -> None:
+    """Raises unless the tool, and a call with this effect, may run in the Editor's current mode."""
     playing = editor.is_playing
     modes = {"expected": "Edit", "current": "Play"}
     leave = "Leave Play Mode with `unitycli editor stop`."
@@ -75,6 +90,7 @@ def reused_id(request_id: str) -> ToolError:
 
 
 def replay(request_id: str, outcome: Outcome) -> Response:
+    """Returns the recorded response, or raises `outcome_unknown` if the call's end was not recorded."""
     if outcome.response is None:
         raise ToolError(
             "outcome_unknown",

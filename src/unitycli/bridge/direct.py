@@ -1,9 +1,9 @@
-"""The transport to a dispatcher in the same process."""
+"""Carries requests to a dispatcher in the same process."""
 
 import threading
 from collections.abc import Callable
 
-from unitycli.bridge.routes import Routes, Wait
+from unitycli.bridge.routes import DeferredReply, Routes
 
 
 class DirectTransport:
@@ -13,9 +13,9 @@ class DirectTransport:
         self._on_close = on_close
 
     def exchange(self, method: str, path: str, body: bytes, timeout: float) -> bytes:
-        """`timeout` is for transports that can go silent; here every wait is bounded by its route."""
+        """Returns the body of the reply. `timeout` is not used, because every wait is bounded by its route."""
         answer = self._routes.handle(method, path, body)
-        if isinstance(answer, Wait):
+        if isinstance(answer, DeferredReply):
             changed = threading.Event()
             answer.job.watch(changed.set)
             try:

@@ -9,22 +9,22 @@ from heapq import heapify, heappop, heappush
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from unitycli.bridge import admission, bounds
-from unitycli.bridge.execution import Execution, Host
+from unitycli.bridge import admission, long_answers
+from unitycli.bridge.crashes import as_tool_error
+from unitycli.bridge.execution import Execution, Services
+from unitycli.bridge.job_states import JobState
 from unitycli.bridge.jobs import Job, JobTable, Stopped
 from unitycli.bridge.registry import Registry
 from unitycli.bridge.request_log import RequestLog
 from unitycli.errors import EditorBusy, ToolError, not_found
-from unitycli.port import Editors, Effect
+from unitycli.port import Editors
 from unitycli.protocol import messages, wire
 from unitycli.protocol.messages import Invocation, Response
-from unitycli.protocol.state.folders import state_folder
-from unitycli.system.files import replace_file
 from unitycli.toolkit import Progress
 
 MAX_UNFINISHED = 1_000
-CRASH_FILE = "last-crash.txt"
 
+# Runs a function on another thread.
 Aside: TypeAlias = Callable[[Callable[[], None]], object]
 _Work: TypeAlias = Generator[Progress, None, None]
 
@@ -37,14 +37,15 @@ class _Queued(NamedTuple):
 
 
 class Dispatcher:
+    """Owns a project's queue and its jobs."""
+
     def __init__(self, root: Path, editors: Editors) -> None:
         self.root = root
         self.editors = editors
         self.registry = Registry(root)
         self.jobs = JobTable()
         self.log = RequestLog(root)
-        self.on_crash: Callable[[Exception], None] = self._save_traceback
-        self.host = Host(root, editors, self.registry, lambda error: self.on_crash(error))
+        self._services = Services(root, editors, self.registry)
         self._queue: list[_Queued] = []
         self._arrivals = itertools.count()
         self._changed = threading.Condition()
@@ -52,7 +53,7 @@ class Dispatcher:
         self._closing = False
 
     def submit(self, call: Invocation, aside: Aside | None = None) -> Job:
-        """The job that answers the call. It may have ended already; for a repeated write it is the first one's.
+        """Returns the job that answers the call. It may have ended already; for a repeated write it is the first one's.
 
         An action that skips the queue runs on this thread. With an Editor it may have to wait for one of its
         messages, so then `aside`, if given, takes it to another.
@@ -65,16 +66,15 @@ class Dispatcher:
             fingerprint = admission.fingerprint(command.tool, call.args) if command.writes else ""
             with self.jobs.lock:
                 earlier = self.jobs.of_request(call.request_id)
-                if earlier and earlier.fingerprint and (earlier.reply is None or earlier.ok or earlier.applied):
+                if earlier and earlier.fingerprint and earlier.state is not JobState.FAILED:
                     if earlier.fingerprint != fingerprint:
                         raise admission.reused_id(call.request_id)
                     return earlier
-                job = self._admit(call, queued=command.action.effect is not Effect.NONE)
-                job.fingerprint = fingerprint
+                job = self._admit(call, fingerprint, queued=command.is_queued)
         except Exception as error:
-            return self._refuse(call, self.host.as_tool_error(error))
-        work = self._execute(job, Execution(self.host, job, command, call.request_id, fingerprint))
-        if command.action.effect is not Effect.NONE:
+            return self._refuse(call, as_tool_error(error, self.root))
+        work = self._execute(job, Execution(self._services, job, command, call.request_id))
+        if command.is_queued:
             self._enqueue(job, work, 0)
         elif aside and job.source == "editor":
             aside(lambda: self._advance(job, work))
@@ -83,7 +83,7 @@ class Dispatcher:
         return job
 
     def outcome(self, request_id: str) -> Job:
-        """The call with this id, if it is still known here; else a job that looks for the record of its commit."""
+        """Returns the job with this request id or, if that is no longer known, one that looks for its outcome."""
         if known := self.jobs.of_request(request_id):
             return known
         call = Invocation("", {}, messages.new_id())
@@ -95,7 +95,7 @@ class Dispatcher:
         return job
 
     def cancel(self, job: Job) -> None:
-        """A step that is running ends first; a write that it has not committed is rolled back."""
+        """Asks a job to stop. A step that is running ends first; a write that it has not committed is rolled back."""
         job.cancelled = "bridge_shutdown" if self._closing else "cancelled"
         self.drop_unless_started(job)
         with self._changed:
@@ -104,10 +104,10 @@ class Dispatcher:
             self._changed.notify()
 
     def drop_unless_started(self, job: Job) -> None:
+        """Ends a job that is still waiting, as cancelled or timed out."""
         with job.lock:
-            if job.started or job.reply is not None:
-                return
-            self._finish(job, messages.failure(job.request_id, job.why_stopped()))
+            if job.state is JobState.WAITING:
+                self._finish(job, messages.failure(job.request_id, job.why_stopped()))
 
     def close(self) -> None:
         """Cancels what is unfinished, and waits for the step that is running."""
@@ -121,7 +121,7 @@ class Dispatcher:
         if self._worker:
             self._worker.join()
 
-    def _admit(self, call: Invocation, *, queued: bool) -> Job:
+    def _admit(self, call: Invocation, fingerprint: str = "", *, queued: bool) -> Job:
         source = self.editors.source
         with self.jobs.lock:
             if self._closing:
@@ -129,15 +129,13 @@ class Dispatcher:
             if queued and len(self.jobs.unfinished) >= MAX_UNFINISHED:
                 message = f"{MAX_UNFINISHED} calls are waiting already; this one did not run. See `unitycli job list`."
                 raise ToolError("editor_busy", message)
-            job = self.jobs.add(call)
-            job.source = source
-        return job
+            return self.jobs.add(call, source, fingerprint)
 
     def _refuse(self, call: Invocation, error: ToolError) -> Job:
-        """Outside the table, so that it hides no earlier call with the same request id."""
-        job = Job("", call)
-        response = messages.failure(call.request_id, error) | {"source": self.editors.source}
-        job.reply = self._reply(job, response)
+        """Returns a failed job that is outside the table, so that it hides no earlier call with the same request id."""
+        job = Job("", call, self.editors.source)
+        response = messages.failure(call.request_id, error) | {"source": job.source}
+        job.end(self._reply(job, response), ok=False)
         self._log_end(job, response)
         return job
 
@@ -169,68 +167,66 @@ class Dispatcher:
     def _work(self) -> None:
         while entry := self._next_due():
             self._advance(entry.job, entry.work)
-            del entry
+            del entry  # or the call's data would stay in memory until the next call
 
     def _next_due(self) -> _Queued | None:
         with self._changed:
             while self._queue or not self._closing:
-                wait = self._queue[0].due - time.monotonic() if self._queue else None
-                if wait is not None and wait <= 0:
+                if not self._queue:
+                    self._changed.wait()
+                    continue
+                wait = self._queue[0].due - time.monotonic()
+                if wait <= 0:
                     return heappop(self._queue)
                 self._changed.wait(wait)
         return None
 
     def _advance(self, job: Job, work: _Work) -> None:
-        was_detached = job.detached
+        """Runs a job's next step, and queues it again if it has more to do."""
+        was_detached = job.is_detached
         try:
             progress = next(work, None)
         except Stopped:
             self._finish(job, messages.failure(job.request_id, job.why_stopped()))
         except BaseException as error:  # even a custom tool's `sys.exit()` must not end the worker
             cause = error if isinstance(error, Exception) else RuntimeError(repr(error))
-            self._finish(job, messages.failure(job.request_id, self.host.as_tool_error(cause)))
+            self._finish(job, messages.failure(job.request_id, as_tool_error(cause, self.root)))
         else:
-            if job.detached and not was_detached:
+            if job.is_detached and not was_detached:
                 self.log.add("job", "running", "Started", job.tool, job.request_id, status="running", jobId=job.id)
             if progress is not None:
                 self._enqueue(job, work, progress.wait)
 
     def _finish(self, job: Job, response: Response) -> None:
+        """Ends a job, unless another thread has just dropped it."""
         response.setdefault("source", job.source)
         reply = self._reply(job, response)
         with job.lock:
-            if job.reply is not None:
+            if job.has_ended:
                 return
-            if job.applied:
+            if job.state is JobState.APPLIED:
                 with suppress(TypeError):  # a tool has returned something that is not JSON
                     self.editors.outcomes.finish(job.request_id, job.fingerprint, response)
-            job.ok, job.completed_at, job.progress = response["ok"], time.time(), None
             if job.tool:
                 self._log_end(job, response)
-            job.reply = reply
+            job.end(reply, ok=response["ok"])
         self.jobs.retire(job)
         job.notify()
 
     def _reply(self, job: Job, response: Response) -> bytes:
         whole = wire.encode(response)
-        if job.full or len(whole) <= bounds.MAX_BYTES:
+        if job.full or len(whole) <= long_answers.MAX_BYTES:
             return whole
-        return wire.encode(bounds.bounded(response, whole, self.root))
+        return wire.encode(long_answers.shortened(response, whole, self.root))
 
     def _log_end(self, job: Job, response: Response) -> None:
         category, status = "invoke", response["status"]
         details: dict[str, str] = {}
-        if job.detached:
-            category, status = "job", "completed" if response["ok"] else "failed"
+        if job.is_detached:
+            category = "job"
+            status = "completed" if response["ok"] else "failed"
             details["jobId"] = job.id
         message = response.get("message") or "Completed"
         if error := response.get("error"):
             message, details["error"] = error["message"], error["code"]
         self.log.add(category, status, message, job.tool, job.request_id, **{"status": status, **details})
-
-    def _save_traceback(self, error: Exception) -> None:
-        from traceback import format_exception
-
-        with suppress(OSError):
-            text = "".join(format_exception(error)).encode(errors="replace")
-            replace_file(state_folder(self.root) / CRASH_FILE, text, private=True)

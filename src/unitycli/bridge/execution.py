@@ -1,13 +1,19 @@
-"""Runs one command: each step in a transaction, which ends in a commit or a rollback."""
+"""Runs one command, and moves its job through the states of `job_states`.
+
+An action that has to wait is a generator, and a *step* is what it does between two yields. A step opens a transaction
+when it first needs the back end, and that ends in a commit or a rollback before the step does.
+"""
 
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Generator, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from unitycli.bridge import admission, responses
-from unitycli.bridge.admission import Command
+from unitycli.bridge.admission import BoundCommand
+from unitycli.bridge.crashes import as_tool_error
+from unitycli.bridge.job_states import JobState
 from unitycli.bridge.jobs import Job, Stopped
 from unitycli.bridge.registry import Registry
 from unitycli.errors import EditorBusy, ToolError, invalid
@@ -24,53 +30,46 @@ _BUSY = Progress({"waitingFor": "editor"}, 0.02)
 _TEMPORARY = "The Editor is in Play Mode: this change ends with Play Mode."
 
 
-class Host(NamedTuple):
+class Services(NamedTuple):
+    """What all the calls to a project run with."""
+
     root: Path
     editors: Editors
     registry: Registry
-    report_crash: Callable[[Exception], None]
-
-    def as_tool_error(self, error: Exception) -> ToolError:
-        if isinstance(error, ToolError):
-            return error
-        self.report_crash(error)
-        if isinstance(error, OSError) and error.strerror:
-            place = f" on {error.filename!s}" if error.filename else ""
-            message = f"The system refused an operation{place}: {error.strerror}. Check permissions and free space."
-            return ToolError("tool_execution_failed", message.encode(errors="replace").decode())
-        text = f"{type(error).__name__}: {error}".encode(errors="replace").decode()
-        return ToolError("tool_execution_failed", f"The tool failed unexpectedly ({text}).", text)
 
 
 class Execution:
-    """Also the `Commands` that a batch runs its items with."""
+    """One run of a command. It is also the `Commands` with which a batch runs its own."""
 
-    def __init__(self, host: Host, job: Job, command: Command, request_id: str, fingerprint: str) -> None:
-        self._host = host
+    def __init__(self, services: Services, job: Job, command: BoundCommand, request_id: str) -> None:
+        self._services = services
         self._job = job
         self._command = command
-        self._request_id = request_id
-        self._fingerprint = fingerprint
-        self._joined: Effect | None = None
-        self._editor: Editor | None = None
+        self._request_id = request_id  # the job's own, except for a command of a batch
+        self._joined: Effect | None = None  # what the commands that share this transaction will do
+        self._editor: Editor | None = None  # the open transaction
         self._uses_editor = False
         self._saved: bool | None = None
+        # The job's state covers a whole batch. These two say whether this one command could still start over.
         self._first_step = True
         self._has_effect = False
 
     def run(self) -> Run:
-        """Yields while it waits, with no transaction open. Raises only `Stopped`."""
+        """Runs the command and returns its response. It yields while it waits, and raises only `Stopped`."""
         try:
             return (yield from self._run_when_ready())
         except Exception as error:
-            response = messages.failure(self._request_id, self._host.as_tool_error(error))
+            response = messages.failure(self._request_id, as_tool_error(error, self._services.root))
             return response | {"source": self._job.source}
 
     def _run_when_ready(self) -> Run:
+        """Starts over for as long as the Editor is busy, unless the command has had an effect or its time is up."""
         patience = time.monotonic() + self._job.timeout_ms / 1000
         while True:
             try:
-                return self._earlier_response() or (yield from self._attempt())
+                if earlier := self._earlier_response():
+                    return earlier
+                return (yield from self._attempt())
             except EditorBusy as busy:
                 self._job.obstacle = str(busy) or "The Editor is busy."
                 self._job.stand_by()
@@ -82,11 +81,14 @@ class Execution:
             yield _BUSY
 
     def _earlier_response(self) -> Response | None:
+        """Returns the recorded response if this write has run before."""
         self._job.check()
-        outcome = self._host.editors.outcome(self._request_id) if self._command.writes else None
+        if not self._command.writes:
+            return None
+        outcome = self._services.editors.outcome(self._request_id)
         if outcome is None:
             return None
-        if outcome.fingerprint != self._fingerprint:
+        if outcome.fingerprint != self._job.fingerprint:
             raise admission.reused_id(self._request_id)
         return admission.replay(self._request_id, outcome)
 
@@ -94,7 +96,7 @@ class Execution:
         self._job.start()
         self._first_step = True
         context = self._context = DispatchedContext(
-            self._host.root, self._host.editors, self._begin, dry_run=self._command.dry_run
+            self._services.root, self._services.editors, self._begin, dry_run=self._command.dry_run
         )
         context.commands, context.report = self, self._report
         context.warnings.extend(self._command.warnings)
@@ -126,7 +128,7 @@ class Execution:
                     return result
                 self._end_step()
                 self._job.progress = progress.data
-                if self._command.action.job and not self._job.detached:
+                if self._command.action.job and not self._job.is_detached:
                     self._job.detach()
                 yield progress
                 if progress.needs_editor:
@@ -156,52 +158,54 @@ class Execution:
             yield _BUSY
 
     def _begin(self) -> Editor:
-        if self._editor is None:
-            command = self._command
-            effect = self._joined or command.action.effect
-            call = Call(
-                request_id=self._request_id,
-                label=command.label,
-                effect=effect,
-                fingerprint=self._fingerprint,
-                dry_run=command.dry_run,
-                atomic=self._joined is not None,
-                received=self._job.received,
-            )
-            if self._first_step:
-                self._job.stand_by()
-            editor = self._editor = self._host.editors.begin(call)
-            self._uses_editor, self._job.source = True, editor.source
-            if self._first_step:
-                try:
-                    self._admit(editor, effect)
-                except BaseException:
-                    self.discard()
-                    raise
-        return self._editor
+        """Returns the back end of the current step, and opens its transaction if that is not open yet."""
+        if self._editor is not None:
+            return self._editor
+        effect = self._joined or self._command.action.effect
+        call = Call(
+            request_id=self._request_id,
+            label=self._command.label,
+            effect=effect,
+            fingerprint=self._job.fingerprint,
+            dry_run=self._command.dry_run,
+            atomic=self._joined is not None,
+            received=self._job.received,
+        )
+        if self._first_step:
+            self._job.stand_by()
+        editor = self._editor = self._services.editors.begin(call)
+        self._uses_editor, self._job.source = True, editor.source
+        if self._first_step:
+            try:
+                self._admit(editor, effect)
+            except BaseException:
+                self.discard()
+                raise
+        return editor
 
     def _admit(self, editor: Editor, effect: Effect) -> None:
         self._job.start()
         admission.guard_state(self._command.tool, effect, editor)
         if effect is Effect.OBJECTS and editor.is_playing:
             self._context.warnings.append(_TEMPORARY)
-        if self._is_irreversible:
+        if self._command.action.effect is Effect.IRREVERSIBLE:
             self._note_effect()
 
-    @property
-    def _is_irreversible(self) -> bool:
-        return self._command.action.effect is Effect.IRREVERSIBLE
-
     def _note_effect(self) -> None:
-        if not self._job.applied:
-            self._host.editors.outcomes.start(self._job.request_id, self._job.fingerprint)
-        self._job.applied = self._has_effect = True
+        """Records, ahead of the effect itself, that the call must not run again."""
+        job = self._job
+        if job.state not in (JobState.RUNNING, JobState.APPLIED):
+            job.start()  # the batch's previous command was refused before it began
+        if job.state is JobState.RUNNING:
+            self._services.editors.outcomes.start(job.request_id, job.fingerprint)
+            job.apply()
+        self._has_effect = True
 
     def _retract_effect(self) -> None:
-        """The effect that was noted in advance has not come about."""
+        """Takes back `_note_effect`, because the effect has not come about. A batch stays applied all the same."""
         if self._has_effect and self._request_id == self._job.request_id:
-            self._host.editors.outcomes.retract(self._request_id)
-            self._job.applied = False
+            self._services.editors.outcomes.retract(self._request_id)
+            self._job.retract()
         self._has_effect = False
 
     def _report(self, progress: dict[str, Any]) -> None:
@@ -209,6 +213,7 @@ class Execution:
         self._job.check()
 
     def _end_step(self) -> None:
+        """Commits a step that is not the last."""
         if self._editor is not None:
             self._observe(self._editor)
             if self._command.writes:
@@ -243,24 +248,26 @@ class Execution:
         return response
 
     def tool(self, tool_id: str) -> Tool:
-        return self._host.registry.allowed(tool_id, unknown="not_found", disabled="not_allowed")
+        return self._services.registry.allowed(tool_id, unknown="not_found", disabled="not_allowed")
 
     def run_alone(self, tool: Tool, args: dict[str, Any], index: int) -> Run:
-        command = admission.prepare(tool, args, self._host.root)
+        command = admission.prepare(tool, args, self._services.root)
         if command.writes:
             self._note_effect()
-        item = Execution(self._host, self._job, command, f"{self._request_id}#{index}", self._fingerprint)
+        item = Execution(self._services, self._job, command, f"{self._request_id}#{index}")
         return (yield from item.run())
 
     def join(self, effect: Effect) -> None:
         self._joined = effect
 
     def run_joined(self, tool: Tool, action: Action, args: dict[str, Any]) -> tuple[Response, Result]:
-        command = admission.prepare(tool, args, self._host.root)
+        command = admission.prepare(tool, args, self._services.root)
         if command.dry_run and not self._command.dry_run:
             raise invalid("dry_run", "One command of an atomic batch cannot be previewed. Give 'dry_run' to the batch.")
         admission.guard_state(tool, action.effect, self._begin())
-        context = DispatchedContext(self._host.root, self._host.editors, self._begin, dry_run=self._command.dry_run)
+        context = DispatchedContext(
+            self._services.root, self._services.editors, self._begin, dry_run=self._command.dry_run
+        )
         try:
             result = action.run(context, command.args)
             if not isinstance(result, Result):
@@ -269,14 +276,15 @@ class Execution:
             self._context.warnings.extend(context.warnings)
             raise
         except Exception as error:
-            raise self._host.as_tool_error(error) from None
+            raise as_tool_error(error, self._services.root) from None
         finally:
             self._context.changes.extend(context.changes)
         return responses.success(self._request_id, action, result, command.warnings + context.warnings), result
 
     def discard(self) -> None:
         editor, self._editor = self._editor, None
-        self._saved = self._saved if self._has_effect else None
+        if not self._has_effect:
+            self._saved = None
         if editor is not None:
             editor.rollback()
 

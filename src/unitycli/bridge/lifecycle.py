@@ -1,4 +1,4 @@
-"""A bridge's life: listen, publish the endpoint, watch over it, and leave when told to or no longer needed."""
+"""Runs a bridge: it listens, publishes its endpoint, and leaves when told to or no longer needed."""
 
 import asyncio
 import os
@@ -11,7 +11,7 @@ from contextlib import suppress
 import msgspec
 
 from unitycli.bridge.dispatcher import Dispatcher
-from unitycli.bridge.routes import Reply, Routes, found, refusal
+from unitycli.bridge.routes import Reply, Routes, found, option, refusal
 from unitycli.bridge.server import Server
 from unitycli.bridge.sockets import is_listening, listen
 from unitycli.errors import not_allowed
@@ -31,7 +31,7 @@ _PUBLISH_SECONDS = 10
 
 
 class Bridge:
-    """Its process must hold the project's claim."""
+    """The server of one project, from its start to its end. Its process must hold the project's claim."""
 
     def __init__(self, dispatcher: Dispatcher, idle_seconds: float = DEFAULT_IDLE_SECONDS) -> None:
         self.identity: dict[str, object] = {}
@@ -49,10 +49,12 @@ class Bridge:
         self.server = Server(routes, self._token)
 
     def leave(self) -> None:
+        """Stops taking calls, and makes `run` end."""
         self.server.is_closing = True
         self._leaving.set()
 
     async def run(self, on_ready: Callable[[], None]) -> None:
+        """Serves until the bridge leaves. `on_ready` is called once clients can connect."""
         self._respect_other_owner()
         async with listen(self._root, self.server.serve) as pipe_name:
             endpoint = self._describe(pipe_name)
@@ -72,6 +74,7 @@ class Bridge:
                 (self._root / ENDPOINT_FILE).unlink()
 
     def _respect_other_owner(self) -> None:
+        """Raises if the reference implementation's server, whose endpoint has no version, is serving the project."""
         other = read_endpoint(self._root)
         if other and not other.version and is_listening(other.pipe_name):
             import psutil
@@ -100,6 +103,7 @@ class Bridge:
         replace_file(self._root / ENDPOINT_FILE, msgspec.json.encode(endpoint), private=True, patience=_PUBLISH_SECONDS)
 
     async def _watch(self, endpoint: Endpoint) -> None:
+        """Returns when it is time to leave. Until then it restores the endpoint file if that goes missing."""
         was_missing = False
         while not self._leaving.is_set() and self._is_needed() and self._is_reachable(endpoint):
             missing = read_endpoint(self._root) != endpoint
@@ -120,14 +124,14 @@ class Bridge:
     def _is_reachable(self, endpoint: Endpoint) -> bool:
         """False once the project has been moved or deleted, or a cleaner of temporary files has taken the socket."""
         try:
-            in_place = os.path.samestat(os.stat(self._claimed), self._claimed_then)
+            is_same_folder = os.path.samestat(os.stat(self._claimed), self._claimed_then)
         except OSError:
             return False
         has_socket = sys.platform == "win32" or is_listening(endpoint.pipe_name)
-        return in_place and has_socket
+        return is_same_folder and has_socket
 
     async def _hang_up(self) -> None:
-        """Replies that are on their way get there first."""
+        """Closes every connection, after the replies that are on their way."""
         deadline = time.monotonic() + _FAREWELL_SECONDS
         while self.server.answering and time.monotonic() < deadline:
             await asyncio.sleep(0.005)
@@ -146,7 +150,7 @@ class Bridge:
 
     def _shutdown(self, name: str, body: bytes | str) -> Reply:
         is_idle = self.server.answering == 1 and not self._dispatcher.jobs.unfinished
-        if body and messages.json_object(body, "The body").get("ifIdle") and not is_idle:
+        if option(body, "ifIdle") and not is_idle:
             return refusal(409, not_allowed("The bridge has unfinished calls."))
         self.leave()
         return found(messages.completed("shutdown", None))

@@ -1,4 +1,4 @@
-"""Which tools there are, and which of them may run."""
+"""Knows which tools there are, and which of them may run."""
 
 from collections.abc import Callable, Iterable
 from importlib import import_module
@@ -15,6 +15,8 @@ Provider: TypeAlias = Callable[[], Iterable[Tool]]
 
 
 class Registry:
+    """The built-in tools, each imported on first use, and the custom ones that `providers` give."""
+
     def __init__(self, root: Path) -> None:
         self.defaults = frozenset(BUILT_IN.keys() - OFF_BY_DEFAULT)
         self.allowlist = Allowlist(root, self.defaults)
@@ -22,10 +24,12 @@ class Registry:
         self._loaded: dict[str, Tool] = {}
 
     def ids(self, *, built_in: bool = False) -> list[str]:
-        return sorted(BUILT_IN if built_in else BUILT_IN.keys() | self._custom().keys())
+        if built_in:
+            return sorted(BUILT_IN)
+        return sorted(BUILT_IN.keys() | self._custom().keys())
 
     def find(self, tool_id: str) -> Tool | None:
-        """Enabled or not. A custom tool cannot take a built-in id, which would get it past the allowlist."""
+        """Returns a tool, enabled or not. A custom one cannot take a built-in id to get past the allowlist."""
         if tool_id not in BUILT_IN:
             return self._custom().get(tool_id)
         if tool_id not in self._loaded:
@@ -34,9 +38,10 @@ class Registry:
         return self._loaded[tool_id]
 
     def allowed(self, tool_id: str, unknown: str = "tool_not_found", disabled: str = "tool_not_found") -> Tool:
-        """The tool, or an error with one of the two codes."""
+        """Returns an enabled tool, or raises an error with the code `unknown` or `disabled`."""
         enabled = tool_id in self.allowlist.enabled()
-        if enabled and (tool := self.find(tool_id)):
+        tool = self.find(tool_id) if enabled else None
+        if tool:
             return tool
         ids = self.ids()
         if tool_id in ids:

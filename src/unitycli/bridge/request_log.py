@@ -16,7 +16,7 @@ _APPEND = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0) | 
 
 
 class RequestLog:
-    """The file is open only while a row is added: Windows could not delete `Library` otherwise."""
+    """Numbers and writes the rows. The file is open only for each, or Windows could not delete `Library`."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -50,14 +50,15 @@ class RequestLog:
         file = self._open()
         try:
             size = os.lseek(file, 0, os.SEEK_END)
-            start = b""
+            line_break = b""
             if size != self._size:
                 os.lseek(file, max(0, size - log_rows.MAX_ROW_BYTES), os.SEEK_SET)
                 tail = os.read(file, log_rows.MAX_ROW_BYTES)
                 self._sequence = log_rows.last_sequence(tail)
-                start = b"\n" if tail and not tail.endswith(b"\n") else b""
+                if tail and not tail.endswith(b"\n"):  # a kill has cut the last row short
+                    line_break = b"\n"
             self._sequence += 1
-            self._size = size + os.write(file, b"%s%d\t%s\n" % (start, self._sequence, row))
+            self._size = size + os.write(file, b"%s%d\t%s\n" % (line_break, self._sequence, row))
         finally:
             os.close(file)
         if self._size > MAX_BYTES:

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import msgspec
 
-from unitycli.bridge.routes import Reply, Routes, Wait, refusal, wrong_method
+from unitycli.bridge.routes import DeferredReply, Reply, Routes, refusal, wrong_method
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
 from unitycli.protocol.frames import (
@@ -38,20 +38,23 @@ class _Refused(Exception):
 
 
 class Server:
+    """Serves the connections that `sockets.listen` accepts."""
+
     def __init__(self, routes: Routes, token: str) -> None:
         self.is_closing = False
         self.connections: set[asyncio.StreamWriter] = set()
-        self.answering = 0
+        self.answering = 0  # how many requests are being answered
         self.last_active = time.monotonic()
         self._routes = routes
         self._upgrades: dict[str, tuple[Upgrade, bool]] = {}
         self._token = token.encode()
 
     def add_upgrade(self, route: str, upgrade: Upgrade, *, lasting: bool) -> None:
-        """One that is not `lasting` counts as a request that is being answered."""
+        """Lets `upgrade` take over connections to a route. Unless it is `lasting`, it counts as being answered."""
         self._upgrades[route] = upgrade, lasting
 
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        """Answers the requests of one connection until it ends."""
         self.connections.add(writer)
         try:
             with suppress(OSError, asyncio.CancelledError):
@@ -79,7 +82,9 @@ class Server:
             self.answering += 1
             try:
                 answer = self._routes.handle(request.method, request.path, request.body)
-                await send(writer, await _when_ready(answer) if isinstance(answer, Wait) else answer)
+                if isinstance(answer, DeferredReply):
+                    answer = await _when_ready(answer)
+                await send(writer, answer)
             finally:
                 self.answering -= 1
             if buffer.is_empty:
@@ -92,11 +97,13 @@ class Server:
         if request.method != "POST":
             return await send(writer, wrong_method("POST"))
         upgrade, lasting = self._upgrades[request.path]
-        self.answering += not lasting
+        if lasting:
+            return await upgrade(request.body, reader, writer)
+        self.answering += 1
         try:
             return await upgrade(request.body, reader, writer)
         finally:
-            self.answering -= not lasting
+            self.answering -= 1
 
     def _admit(self, payload: bytes) -> Request:
         try:
@@ -122,18 +129,22 @@ async def _reading() -> AsyncIterator[None]:
 
 
 async def _next_frame(reader: asyncio.StreamReader, buffer: FrameBuffer) -> bytes:
-    """Most frames have come whole, and need no timer."""
-    if (payload := buffer.take()) is None:
-        async with _reading():
-            while (payload := buffer.take()) is None:
-                data = await reader.read(_CHUNK_BYTES)
-                if not data:
-                    raise EOFError
-                buffer.feed(data)
+    """Returns the payload of the next frame. Most have come whole, and need no timer."""
+    payload = buffer.take()
+    if payload is not None:
+        return payload
+    async with _reading():
+        while payload is None:
+            data = await reader.read(_CHUNK_BYTES)
+            if not data:
+                raise EOFError
+            buffer.feed(data)
+            payload = buffer.take()
     return payload
 
 
 async def send(writer: asyncio.StreamWriter, reply: Reply) -> None:
+    """Writes a reply, or an error if it does not fit a frame."""
     payload = _envelope(reply)
     if len(payload) > MAX_FRAME_BYTES:
         payload = _envelope(_too_large(reply))
@@ -151,7 +162,7 @@ def _envelope(reply: Reply) -> bytes:
 
 
 def _too_large(reply: Reply) -> Reply:
-    """Keeps the shape of a job status, because a client that polls looks for its `result`."""
+    """Returns the error for a reply that is too large. A job's status keeps its shape, for a client that polls."""
     body = msgspec.json.decode(reply.body)
     outer = body if isinstance(body, dict) else {}
     response = outer.get("result", outer)
@@ -161,11 +172,13 @@ def _too_large(reply: Reply) -> Reply:
     )
     error = ToolError("response_too_large", message, {"started": True, "status": response.get("status")})
     failure = messages.failure(response.get("requestId", ""), error)
-    return Reply(reply.status, msgspec.json.encode(outer | {"result": failure} if "result" in outer else failure))
+    if "result" in outer:
+        failure = outer | {"result": failure}
+    return Reply(reply.status, msgspec.json.encode(failure))
 
 
 async def _refuse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, reply: Reply) -> None:
-    """Reads on afterwards: closing with input unread would reset the connection, and the client would not see why."""
+    """Sends a last reply and reads on: closing with input unread would reset the connection and lose the reply."""
     await send(writer, reply)
     if writer.can_write_eof():
         writer.write_eof()
@@ -174,7 +187,7 @@ async def _refuse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, re
             pass
 
 
-async def _when_ready(wait: Wait) -> Reply:
+async def _when_ready(wait: DeferredReply) -> Reply:
     loop = asyncio.get_running_loop()
     woken: asyncio.Future[None] = loop.create_future()
 

@@ -42,7 +42,8 @@ if sys.platform == "win32":
 
     def _instance(name: str, *, first: bool = False) -> PipeHandle:
         access = _winapi.PIPE_ACCESS_DUPLEX | _winapi.FILE_FLAG_OVERLAPPED
-        access |= _winapi.FILE_FLAG_FIRST_PIPE_INSTANCE if first else 0
+        if first:
+            access |= _winapi.FILE_FLAG_FIRST_PIPE_INSTANCE
         mode, count, size = _PIPE_REJECT_REMOTE_CLIENTS, _winapi.PIPE_UNLIMITED_INSTANCES, 64 * 1024
         security = owner_only_attributes()
         return PipeHandle(_winapi.CreateNamedPipe(PIPE_FOLDER + name, access, mode, count, size, size, 0, security))
@@ -70,7 +71,9 @@ else:
     _MAX_TEMP_BYTES = 55
 
     def is_listening(name: str) -> bool:
-        return os.path.exists(os.path.join(tempfile.gettempdir(), name if name[:1] == "/" else f"CoreFxPipe_{name}"))
+        if not name.startswith("/"):  # .NET keeps a named pipe as a socket in the temporary folder
+            name = os.path.join(tempfile.gettempdir(), f"CoreFxPipe_{name}")
+        return os.path.exists(name)
 
     @asynccontextmanager
     async def listen(root: Path, serve: Serve) -> AsyncIterator[str]:
@@ -89,7 +92,8 @@ else:
 
     def _private_folder() -> Path:
         temp = tempfile.gettempdir()
-        temp = temp if len(os.fsencode(temp)) <= _MAX_TEMP_BYTES else "/tmp"
+        if len(os.fsencode(temp)) > _MAX_TEMP_BYTES:
+            temp = "/tmp"
         folder = Path(temp, f"unitycli-{os.getuid()}")
         folder.mkdir(0o700, exist_ok=True)
         found = folder.lstat()

@@ -1,4 +1,4 @@
-"""The backstop for answers that would flood an agent's context. Tools page their own lists; this cuts the rest."""
+"""Cuts an answer that would flood an agent's context. Tools page their own lists; this is for the rest."""
 
 import os
 import time
@@ -19,19 +19,18 @@ _MOST_FIELDS = 100  # an object with more is a map, and is cut like a list
 _DEEPEST = 40
 
 
-def bounded(response: Response, whole: bytes, root: Path) -> Response:
-    """`whole` is the encoded response. It is kept in a file, as a write cannot be run again just to be read."""
+def shortened(response: Response, whole: bytes, root: Path) -> Response:
+    """Returns the response, cut to size. `whole`, its encoding, goes to a file: a write cannot be run again for it."""
     cutter = _Cutter()
     short: Response = cutter.fit(response, MAX_BYTES - _RESERVE, ())
     parts = cutter.cuts[:_MOST_NAMED]
-    places = ", ".join(f"{cut['path']} has {cut['shown']} of {cut['total']} {cut['unit']}" for cut in parts)
-    more = f" (and {len(cutter.cuts) - len(parts)} more cuts)" if len(cutter.cuts) > len(parts) else ""
-    file = _keep(whole, root)
-    note = (
-        f"The answer was {len(whole) // 1000} KB and is cut: {places}{more}."
-        f"{f' All of it is in {file}.' if file else ''} Ask for less (fields, depth, root, cursor), or give a "
-        "page_size or --full."
-    )
+    cuts = ", ".join(f"{cut['path']} has {cut['shown']} of {cut['total']} {cut['unit']}" for cut in parts)
+    if len(cutter.cuts) > len(parts):
+        cuts += f" (and {len(cutter.cuts) - len(parts)} more cuts)"
+    note = f"The answer was {len(whole) // 1000} KB and is cut: {cuts}."
+    if file := _keep(whole, root):
+        note += f" All of it is in {file}."
+    note += " Ask for less (fields, depth, root, cursor), or give a page_size or --full."
     return short | {"warnings": [*short.get("warnings", ()), note], "truncated": parts}
 
 
@@ -49,6 +48,8 @@ def _size(value: Any) -> int:
 
 
 class _Cutter:
+    """Fits JSON values into a number of bytes, and lists what it has cut."""
+
     def __init__(self) -> None:
         self.cuts: list[dict[str, Any]] = []
         self._has_failures = False
@@ -74,8 +75,9 @@ class _Cutter:
         kept = text[: max(room, 0)]
         while kept and (size := _size(kept)) > room:
             kept = kept[: len(kept) * room // size]
-        if (end := kept.rfind("\n")) > len(kept) // 2:
-            kept = kept[: end + 1]
+        last_break = kept.rfind("\n")
+        if last_break > len(kept) // 2:
+            kept = kept[: last_break + 1]
         self._note(path, len(kept), len(text), "characters")
         return kept
 
@@ -93,7 +95,7 @@ class _Cutter:
         return kept
 
     def _failures(self, items: list[Any], start: int) -> list[dict[str, Any]] | None:
-        """The failed command or test far down a list is what the caller needs most."""
+        """Returns the failed commands or tests among the items that were cut, which the caller needs most."""
         failed = [
             {"index": index, **item}
             for index, item in enumerate(items[start:], start)
@@ -105,15 +107,20 @@ class _Cutter:
         return _Cutter()._items(failed, _RESERVE // 3, ())
 
     def _fields(self, fields: dict[str, Any], room: int, path: tuple[str, ...]) -> dict[str, Any]:
-        """Small fields stay whole, and the large ones share what is left."""
+        """Fits an object: small fields stay whole, and the large ones share what is left."""
         fitted = dict(fields)
         room -= sum(_size(key) + 2 for key in fields) + 1
         for done, key in enumerate(sorted(fields, key=lambda key: _size(fields[key]))):
             fitted[key] = self.fit(fields[key], room // (len(fields) - done), (*path, str(key)))
             room -= _size(fitted[key])
-            if isinstance(fields[key], list) and len(fitted[key]) < len(fields[key]) == fields.get("returnedCount"):
-                page = {"returnedCount": len(fitted[key])}
-                if isinstance(fields.get("cursor"), int):
-                    page |= {"hasMore": True, "nextCursor": fields["cursor"] + len(fitted[key])}
-                fitted |= page
+            is_page = isinstance(fields[key], list) and len(fields[key]) == fields.get("returnedCount")
+            if is_page and len(fitted[key]) < len(fields[key]):
+                fitted |= _shorter_page(fields.get("cursor"), len(fitted[key]))
         return fitted
+
+
+def _shorter_page(cursor: object, count: int) -> dict[str, Any]:
+    """Returns the paging fields of a page that was cut to `count` items."""
+    if isinstance(cursor, int):
+        return {"returnedCount": count, "hasMore": True, "nextCursor": cursor + count}
+    return {"returnedCount": count}
