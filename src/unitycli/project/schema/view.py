@@ -27,7 +27,7 @@ from unitycli.project.schema.asset_lookups import AssetLookups
 from unitycli.project.schema.classes.layout import ClassLayout
 from unitycli.project.schema.classes.managed_classes import managed_class, managed_struct
 from unitycli.project.schema.classes.registry import ClassRegistry
-from unitycli.project.schema.values.codec import RefTranslator, ValueCodec
+from unitycli.project.schema.values.codec import FieldCodec, RefTranslator
 from unitycli.project.schema.values.follow_ups import follow_up
 from unitycli.project.schema.values.object_fields import ObjectFields
 from unitycli.project.schema.values.property_lookup import ValueSite, enter_managed, follow_path
@@ -61,7 +61,7 @@ class ObjectView:
         self._partial, self._order, self._version = partial, layout.order, version
         self._classes, self._shaders, self._lookups, self._warn = classes, shaders, lookups, warn
         self._fields = ObjectFields(layout, data, version, partial)
-        self._codec = ValueCodec(
+        self._codec = FieldCodec(
             data, refs, version, self._managed_struct, has_defaults=layout.has_defaults, partial=partial
         )
 

@@ -61,7 +61,7 @@ def channels(raw: Any) -> dict[str, int]:
     return {name: packed >> 8 * index & 0xFF for index, name in enumerate("rgba")}
 
 
-class ValueCodec:
+class FieldCodec:
     """Converts the data of one object to values and back.
 
     `declared` gives the fields that a managed class has in its source. Without `has_defaults`, data that is absent is

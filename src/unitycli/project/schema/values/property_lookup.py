@@ -9,7 +9,7 @@ from unitycli.engine.catalog.serialized import COLOR32, PRIMITIVES, SERIALIZED_V
 from unitycli.engine.values import MAX_ARRAY_LENGTH, Managed
 from unitycli.formats.unityyaml import PropertyPath, PropertyStep, format_property_path
 from unitycli.formats.unityyaml.managed_references import OVERRIDE_ROOT
-from unitycli.project.schema.values.codec import ElementWrite, LengthWrite, ValueCodec, channels
+from unitycli.project.schema.values.codec import ElementWrite, FieldCodec, LengthWrite, channels
 from unitycli.project.schema.values.raw import items_of
 
 
@@ -29,7 +29,7 @@ class ValueSite(NamedTuple):
         return ValueSite(self.field, (*self.path, *steps), kind, raw, lambda value: self.enclose(wrap(value)))
 
 
-def follow_path(codec: ValueCodec, site: ValueSite, steps: Sequence[PropertyStep]) -> ValueSite:
+def follow_path(codec: FieldCodec, site: ValueSite, steps: Sequence[PropertyStep]) -> ValueSite:
     """The site that `steps` lead to from `site`."""
     for at, step in enumerate(steps):
         if site.type.kind != "array":
@@ -44,7 +44,7 @@ def follow_path(codec: ValueCodec, site: ValueSite, steps: Sequence[PropertyStep
     return site
 
 
-def enter_managed(codec: ValueCodec, site: ValueSite) -> ValueSite:
+def enter_managed(codec: FieldCodec, site: ValueSite) -> ValueSite:
     """The site of the object that a managed field holds."""
     key = codec.managed.key(site.raw)
     if key is None:
@@ -67,7 +67,7 @@ def _element(site: ValueSite, step: PropertyStep, partial: bool) -> ValueSite:
     return site.below((step,), site.type.element or UNKNOWN, raw, lambda value: ElementWrite(step, value))
 
 
-def _member(codec: ValueCodec, site: ValueSite, step: PropertyStep) -> ValueSite:
+def _member(codec: FieldCodec, site: ValueSite, step: PropertyStep) -> ValueSite:
     if site.type.name == COLOR32 and step in ("r", "g", "b", "a"):
         raw = None if site.raw is None else str(channels(site.raw)[str(step)])
         return site.below((step,), PRIMITIVES["byte"], raw, lambda value: {step: value})
