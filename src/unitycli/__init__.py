@@ -11,17 +11,23 @@ if TYPE_CHECKING:
 
 __all__ = ["Pending", "Project", "ToolError", "Transaction", "Unity", "UnityWarning", "WorkFailed", "connect", "tool"]
 
-_HOMES = {
-    "Pending": "client.pending",
-    "Project": "client.custom.functions",
-    "ToolError": "errors",
-    "WorkFailed": "client.methods",
-    "tool": "client.custom.functions",
+_MODULES = {
+    "Pending": "unitycli.client.pending",
+    "Project": "unitycli.client.custom.functions",
+    "ToolError": "unitycli.errors",
+    "Transaction": "unitycli.client.unity",
+    "Unity": "unitycli.client.unity",
+    "UnityWarning": "unitycli.client.unity",
+    "WorkFailed": "unitycli.client.methods",
+    "connect": "unitycli.client.unity",
+    "tool": "unitycli.client.custom.functions",
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in __all__:
+        from importlib import import_module
+
+        if name not in _MODULES:
             raise AttributeError(f"module 'unitycli' has no attribute '{name}'")
-        return getattr(__import__(f"unitycli.{_HOMES.get(name, 'client.unity')}", fromlist=[name]), name)
+        return getattr(import_module(_MODULES[name]), name)

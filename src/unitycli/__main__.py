@@ -1,3 +1,5 @@
+"""Runs the command line as `python -m unitycli`."""
+
 from unitycli.launcher import main
 
 main()

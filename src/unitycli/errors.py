@@ -1,4 +1,4 @@
-"""The one exception that carries an error code to a caller."""
+"""The exceptions that cross layers, and a function for each common error code."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -15,10 +15,12 @@ class ToolError(Exception):
 
 
 def missing(parameter: str, message: str = "") -> ToolError:
+    """Makes the error for a required argument that was not given."""
     return ToolError("missing_parameter", message or f"'{parameter}' is required.", {"parameter": parameter})
 
 
 def invalid(parameter: str, message: str, **details: Any) -> ToolError:
+    """Makes the error for an argument whose value cannot be used."""
     return ToolError("invalid_parameter", message, {"parameter": parameter, **details})
 
 
@@ -31,17 +33,18 @@ def not_allowed(message: str, **details: Any) -> ToolError:
 
 
 def ambiguous(name: str, candidates: Iterable[str], remedy: str = "Give the full name.") -> ToolError:
+    """Makes the error for a name that fits several things."""
     listed = sorted(candidates)
     return ToolError("duplicate_name", f"'{name}' could be {' or '.join(listed)}. {remedy}", {"candidates": listed})
 
 
 def editor_required(what: str) -> ToolError:
-    """`what` starts a sentence, such as "Running tests"."""
+    """Makes the error for work that only Unity can do. `what` starts a sentence, such as "Running tests"."""
     return ToolError("editor_required", f"{what} needs the Unity Editor. Start it with `unitycli editor open`.")
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A sentence, with a leading space, that offers the nearest known name; empty if none is near."""
+    """Offers the nearest known name, in a sentence with a leading space. It is empty if no name is near."""
     from difflib import get_close_matches
 
     by_folded = {candidate.casefold(): candidate for candidate in known}

@@ -8,16 +8,19 @@ import os
 import sys
 
 from unitycli.protocol import relay
-from unitycli.protocol.channel import Channel
 from unitycli.protocol.location import ENDPOINT_FILE, find_project
 from unitycli.protocol.streams import read_input, terminal_columns, write
 from unitycli.version import VERSION
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from unitycli.protocol.channel import Channel
 
 _INTERRUPTED = 130
 _READER_GONE = 141
 
 
-class _Run:
+class _Launch:
     def __init__(self, words: list[str]) -> None:
         self.words = words
         # Request ids are made from this, so that a command that is run again after a crash repeats no write.
@@ -25,8 +28,8 @@ class _Run:
         self.input: bytes | None = None
         self.has_printed = False
 
-    def in_bridge(self) -> int | None:
-        """The exit code; None if the command has to run in this process."""
+    def run_in_bridge(self) -> int | None:
+        """Has the bridge run the command, and returns the exit code. None means that it has to run in this process."""
         words, options = relay.split_options(self.words)
         if words[:1] == ["bridge"]:  # must work on a bridge that hangs
             return None
@@ -34,7 +37,7 @@ class _Run:
             return None
         try:
             root = find_project(options.get("--project") or ".")
-            channel = root and self._start(root)
+            channel = self._start(root) if root else None
         except (OSError, ValueError):
             return None
         if not channel:
@@ -44,7 +47,8 @@ class _Run:
         finally:
             channel.close()
 
-    def _start(self, root: str) -> Channel | None:
+    def _start(self, root: str) -> "Channel | None":
+        """Sends the command line to the bridge, if that is of our own version."""
         file = os.open(os.path.join(root, ENDPOINT_FILE), os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
         try:
             endpoint = os.read(file, 8192).decode()
@@ -57,6 +61,8 @@ class _Run:
 
         if field("version") != VERSION:
             return None
+        from unitycli.protocol.channel import Channel
+
         channel = Channel(field("pipeName"), int(field("pid")))
         terminals = "".join(str(number) for number in range(3) if os.isatty(number))
         facts = [self.seed, os.getcwd(), terminals, str(terminal_columns())]
@@ -66,7 +72,8 @@ class _Run:
         channel.send(request.encode(), relay.START + "\0".join(fields).encode(errors="surrogatepass"))
         return channel
 
-    def _follow(self, channel: Channel) -> int | None:
+    def _follow(self, channel: "Channel") -> int | None:
+        """Passes input, output and Ctrl-C between the user and the bridge until the command ends."""
         interrupted = False
         while True:
             try:
@@ -89,12 +96,17 @@ class _Run:
                     return 2
                 return None
             kind, payload = message[:1], message[1:]
-            if kind not in (relay.OUTPUT, relay.ERROR_OUTPUT):
-                return int(payload) if kind == relay.EXIT else None
-            self.has_printed |= kind == relay.OUTPUT
-            write(1 if kind == relay.OUTPUT else 2, payload)
+            if kind == relay.OUTPUT:
+                self.has_printed = True
+                write(1, payload)
+            elif kind == relay.ERROR_OUTPUT:
+                write(2, payload)
+            elif kind == relay.EXIT:
+                return int(payload)
+            else:
+                return None
 
-    def _send_input(self, channel: Channel) -> None:
+    def _send_input(self, channel: "Channel") -> None:
         data = self.input = read_input()
         for start in range(0, len(data), relay.CHUNK_BYTES):
             channel.send(relay.INPUT + data[start : start + relay.CHUNK_BYTES])
@@ -102,13 +114,14 @@ class _Run:
 
 
 def main() -> None:
-    run = _Run(sys.argv[1:])
+    """Runs the command line, in the bridge if possible, and ends the process."""
+    launch = _Launch(sys.argv[1:])
     try:
-        code = run.in_bridge()
+        code = launch.run_in_bridge()
         if code is None:
             from unitycli.app.standalone import run_locally
 
-            code = run_locally(run.words, run.seed, run.input)
+            code = run_locally(launch.words, launch.seed, launch.input)
     except KeyboardInterrupt:
         code = _INTERRUPTED
     except BrokenPipeError:

@@ -7,7 +7,7 @@ import pytest
 from support.calls import cli
 from support.level import Level, refused
 from support.tampering import CRATE, HEAVY, METAL, SCENE, WOOD, commit_all, delete, edit, git, needs_git, put, text_of
-from unitycli.cli.commands.diff import render
+from unitycli.cli.views.changes import render
 
 
 def lines(unity, **args):

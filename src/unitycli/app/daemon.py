@@ -8,6 +8,7 @@ from unitycli.protocol.state.uniqueness import claim
 
 
 def main(root: str) -> None:
+    """Claims the project and runs its bridge until that ends."""
     try:
         # Before the heavy imports, so that those who lose a race cost little.
         if claim(root):

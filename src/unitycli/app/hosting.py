@@ -1,4 +1,4 @@
-"""Wires up the bridge's own process: the server, the Editor's link, and the command line that launchers hand over."""
+"""Wires up the bridge's own process: the server, the Editor link, and the command lines that launchers hand over."""
 
 import asyncio
 import compileall
@@ -32,6 +32,7 @@ from unitycli.toolkit.binding import as_number
 
 
 def host(project: str) -> None:
+    """Builds the project's bridge, serves until it leaves, and ends the process."""
     collect_garbage_rarely()
     root = Path(os.path.realpath(project))
     link = EditorLink(root)
@@ -67,6 +68,7 @@ async def _run(bridge: Bridge) -> None:
 
 
 def _release_error_stream() -> None:
+    """Closes the pipe from which the starter reads why a bridge could not start."""
     with suppress(OSError), open(os.devnull, "wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
 

@@ -9,7 +9,9 @@ from unitycli.cli.output.formats import FORMATS, printable
 from unitycli.cli.session import Session, misuse, with_usage
 
 
-class Command(click.Command):
+class CliCommand(click.Command):
+    """A click command whose `--help` is printed through the session."""
+
     def get_help_option(self, ctx: click.Context) -> click.Option | None:
         option = super().get_help_option(ctx)
         if option:
@@ -17,27 +19,31 @@ class Command(click.Command):
         return option
 
 
-class Group(Command, click.Group):
-    command_class = Command
+class CliGroup(CliCommand, click.Group):
+    command_class = CliCommand
     group_class = type
 
 
-def command(name: str | None = None, **settings: Any) -> Callable[[Callable[..., None]], Command]:
-    """Put `@click.pass_obj` under it to be given the `Session`."""
-    return click.command(name, cls=Command, **settings)
+def command(name: str | None = None, **settings: Any) -> Callable[[Callable[..., None]], CliCommand]:
+    """Declares a command. Put `@click.pass_obj` under it to be given the `Session`."""
+    return click.command(name, cls=CliCommand, **settings)
 
 
-def group(name: str | None = None, **settings: Any) -> Callable[[Callable[..., None]], Group]:
-    return click.group(name, cls=Group, no_args_is_help=False, **settings)
+def group(name: str | None = None, **settings: Any) -> Callable[[Callable[..., None]], CliGroup]:
+    """Declares a group of commands."""
+    return click.group(name, cls=CliGroup, no_args_is_help=False, **settings)
 
 
 def usage(ctx: click.Context) -> list[str]:
-    """One line for each command at or under `ctx`."""
+    """Returns a usage line for each command at or under `ctx`."""
     parent = ctx.command
     if not isinstance(parent, click.Group):
         return [" ".join([ctx.command_path, *parent.collect_usage_pieces(ctx)])]
-    children = [(name, parent.get_command(ctx, name)) for name in parent.list_commands(ctx)]
-    return [line for name, child in children if child for line in usage(click.Context(child, ctx, name))]
+    lines = []
+    for name in parent.list_commands(ctx):
+        if child := parent.get_command(ctx, name):
+            lines += usage(click.Context(child, ctx, name))
+    return lines
 
 
 def show_help(ctx: click.Context) -> None:
@@ -67,4 +73,6 @@ def run_command(root: click.Command, words: list[str], session: Session) -> None
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         message = error.format_message()
-        raise (with_usage(message, context.command_path, usage(context)) if context else misuse(message)) from None
+        if context is None:
+            raise misuse(message) from None
+        raise with_usage(message, context.command_path, usage(context)) from None

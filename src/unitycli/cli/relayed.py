@@ -21,6 +21,8 @@ class _LauncherGone(BaseException):
 
 
 class RelayedTerminal(Terminal):
+    """The terminal of a command that runs in the bridge. It passes input and output to the launcher as frames."""
+
     is_local = False
 
     def __init__(self, start: bytes, writer: asyncio.StreamWriter) -> None:
@@ -62,6 +64,7 @@ class RelayedTerminal(Terminal):
             self._writer.write(data)
 
     def pulse_later(self) -> None:
+        """Keeps telling the launcher that the bridge is alive, until the launcher leaves."""
         self._loop.call_later(relay.PULSE_SECONDS, self._pulse)
 
     def _pulse(self) -> None:
@@ -70,6 +73,7 @@ class RelayedTerminal(Terminal):
             self.pulse_later()
 
     def send(self, message: bytes) -> None:
+        """Sends a frame at once, after any output that is held back."""
         self._held.append(frame(message))
         self.flush()
 
@@ -84,12 +88,14 @@ class RelayedTerminal(Terminal):
 
 
 class Relay:
+    """Serves the launchers that connect to the bridge."""
+
     def __init__(self, connect: Connect) -> None:
         self._connect = connect
         self._threads = ThreadPoolExecutor(_MAX_COMMANDS, "unitycli-command")
 
     async def serve(self, body: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        """Returns when the launcher has left."""
+        """Starts a launcher's command, and passes its input and Ctrl-C on until the launcher leaves."""
         with suppress(asyncio.IncompleteReadError, ValueError):
             async with asyncio.timeout(_START_SECONDS):
                 terminal = RelayedTerminal(await read_frame(reader), writer)

@@ -11,11 +11,9 @@ from unitycli.cli.terminal import STDERR, STDOUT, RunLocally, Terminal
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
 from unitycli.protocol.calling.client import Client
-from unitycli.protocol.calling.transport import unavailable
 from unitycli.protocol.frames import MAX_FRAME_BYTES
 from unitycli.protocol.location import find_project
-from unitycli.protocol.messages import Response
-from unitycli.protocol.state.uniqueness import is_claimed
+from unitycli.protocol.messages import Response, unavailable
 
 # Takes the project, whether to do without the bridge, and the source of request ids.
 Connect: TypeAlias = Callable[[Path, bool, Callable[[], str]], Client]
@@ -24,21 +22,25 @@ FAILURE, NO_BRIDGE, WORK_FAILED, INTERRUPTED = 1, 2, 3, 130
 
 
 def misuse(message: str) -> ToolError:
+    """Makes the error for a command line that cannot be understood."""
     return ToolError("invalid_arguments", message)
 
 
 def with_usage(message: str, command: str, usage: list[str]) -> ToolError:
+    """Makes that error with the command's usage lines, and a pointer to its help."""
     return ToolError("invalid_arguments", f"{message} See `{command} --help`.", {"usage": usage})
 
 
 class Session:
+    """What every command is given: the terminal, the global options, and a client that connects on first use."""
+
     def __init__(self, terminal: Terminal, connect: Connect) -> None:
         self.terminal = terminal
         self.format = "human"
         self.project: str | None = None
         self.no_bridge = False
         self.errors_to_stderr = False  # as one sentence, in the human format; else errors are documents like any other
-        self.only_describing = False
+        self.only_describing = False  # the command is help or completion, which starts no bridge
         self.exit_code = 0
         self.connect = connect
         self._requests = itertools.count()
@@ -59,24 +61,32 @@ class Session:
 
     @cached_property
     def tools(self) -> Client:
-        """For describing tools, which also works outside a project. Help alone starts no bridge."""
+        """The client that describes tools. It also works outside a project."""
         root = find_project(str(self.path(self.project or ".")))
-        if root and (not self.only_describing or not self.terminal.is_local or is_claimed(root)):
+        if root and not self._would_start_bridge_for_help(root):
             return self.client
         return self.connect(Path(root or self.terminal.directory), True, messages.new_id)
 
+    def _would_start_bridge_for_help(self, root: str) -> bool:
+        if not self.only_describing or not self.terminal.is_local:
+            return False
+        from unitycli.protocol.state.uniqueness import is_claimed
+
+        return not is_claimed(root)
+
     def path(self, given: str) -> Path:
-        """A path from the command line."""
+        """Resolves a path from the command line against the user's working directory."""
         return self.terminal.directory / given
 
     def read_text(self, file: str | None) -> str:
-        """From standard input if there is no `file`."""
+        """Reads a file or, if `file` is None, standard input."""
         if file is None:
             data = self.terminal.read_input()
         else:
             path = self.path(file)
             # /dev/stdin and the like mean something only in the user's own process.
-            if path.parts[1:2] in (("dev",), ("proc",)) or not path.is_file():
+            is_special = path.parts[1:2] in (("dev",), ("proc",))
+            if is_special or not path.is_file():
                 self.require_local()
             try:
                 with path.open("rb") as stream:
@@ -92,19 +102,22 @@ class Session:
             raise misuse("The input is not UTF-8. In PowerShell, save it with `-Encoding utf8`.") from None
 
     def require_local(self) -> None:
-        """The first line of a command that needs the user's own process: its streams, environment or permissions."""
+        """Moves the command into the user's own process, for its streams, environment or permissions.
+
+        The command starts again there, so call this before it prints or changes anything.
+        """
         if not self.terminal.is_local:
             raise RunLocally
 
     def call(self, tool: str, args: dict[str, Any], **options: Any) -> Response:
-        """`Client.call`, which Ctrl-C cancels."""
+        """Calls a tool like `Client.call`, and cancels the call on Ctrl-C."""
         client = self.client
         with self.terminal.deferring_interrupts():
             return client.call(tool, args, should_cancel=lambda: self.terminal.interrupted, **options)
 
     def emit(self, document: Any) -> None:
-        """Prints it in the chosen format, and takes the exit code from it."""
-        self.judge(document)
+        """Prints a document in the chosen format, and takes the exit code from it."""
+        self.set_exit_code(document)
         error = messages.error_in(document)
         if error and self.errors_to_stderr and self.format == "human":
             self.terminal.write(f"Error: {formats.printable(error.message)} [{error.code}]\n", STDERR)
@@ -112,9 +125,10 @@ class Session:
             self.terminal.write(formats.render(document, self.format), STDOUT)
 
     def fail(self, error: ToolError) -> None:
+        """Prints an error as the command's answer."""
         self.emit({"ok": False, "error": messages.error_fields(error)})
 
-    def judge(self, document: Any) -> None:
+    def set_exit_code(self, document: Any) -> None:
         """Takes the exit code from a response or a job status."""
         response = document.get("result", document) if isinstance(document, dict) else {}
         if error := messages.error_in(response):
@@ -127,5 +141,6 @@ class Session:
             self.exit_code = WORK_FAILED
 
     def close(self) -> None:
-        for client in {vars(self)[name] for name in ("client", "tools") if name in vars(self)}:
+        connected = {vars(self)[name] for name in ("client", "tools") if name in vars(self)}
+        for client in connected:
             client.close()

@@ -17,6 +17,8 @@ class RunLocally(BaseException):
 
 
 class Terminal(ABC):
+    """The user's streams, working directory and environment."""
+
     seed: str  # for request ids
     directory: Path  # the user's working directory; the process's own may be the bridge's
     terminals: set[int]  # which of STDIN, STDOUT and STDERR are terminals
@@ -35,15 +37,17 @@ class Terminal(ABC):
         self.write_bytes(stream, text.encode(errors="backslashreplace"))
 
     def flush(self) -> None:  # noqa: B027
-        """Standard output may be held back until this is called, or the command ends."""
+        """Sends standard output, which may be held back until this is called or the command ends."""
 
     @contextmanager
     def deferring_interrupts(self) -> Iterator[None]:
-        """Within this, a first Ctrl-C only sets `interrupted`."""
+        """Makes a first Ctrl-C within the block only set `interrupted`."""
         yield
 
 
 class LocalTerminal(Terminal):
+    """The terminal of a command that runs in the user's own process."""
+
     is_local = True
 
     def __init__(self, seed: str, given_input: bytes | None = None) -> None:

@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-from unitycli.cli.click_base import Group, show_help, usage
+from unitycli.cli.click_base import CliGroup, show_help, usage
 from unitycli.cli.commands import COMMANDS
 from unitycli.cli.session import Session
 from unitycli.cli.short import actions, help
@@ -18,7 +18,7 @@ _GLOBAL_OPTIONS = [
 ]
 
 
-class Root(Group):
+class Root(CliGroup):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted({*COMMANDS, *actions.names(ctx.obj)})
 

@@ -1,32 +1,44 @@
-"""Puts front ends, dispatcher and back ends together. `hosting` adds what only the bridge's own process needs."""
+"""Connects a front end to a project's tools: through the bridge, or through a dispatcher in this process."""
 
 import os
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from unitycli.protocol import messages
-from unitycli.protocol.calling.client import Client
-from unitycli.protocol.calling.transport import BridgeTransport, Transport
+from unitycli.protocol.calling.client import Client, Transport
 from unitycli.version import VERSION
+
+if TYPE_CHECKING:
+    from unitycli.client.custom.loading import PythonTools
 
 
 def connect(root: Path, no_bridge: bool = False, new_id: Callable[[], str] = messages.new_id) -> Client:
-    """A client of the project's bridge; of a dispatcher in this process if asked for, or if no bridge can be had."""
+    """Returns a client of the project's bridge. With `no_bridge`, or if none can be had, tools run in this process."""
     if no_bridge or os.environ.get("UNITYCLI_NO_BRIDGE"):
         return Client(_in_process(root, "it was turned off for this call"), new_id)
+    from unitycli.protocol.calling.transport import BridgeTransport
+
     return Client(BridgeTransport(root, lambda reason: _in_process(root, reason)), new_id)
 
 
 def _in_process(root: Path, reason: str) -> Transport:
+    """Builds a dispatcher on the project's files. `reason` says why there is no bridge."""
     from unitycli.backends.chooser import ProjectEditors
     from unitycli.bridge.direct import DirectTransport
     from unitycli.bridge.dispatcher import Dispatcher
     from unitycli.bridge.routes import Routes
-    from unitycli.client.custom.loading import PythonTools
+
+    @cache
+    def python_tools() -> "PythonTools":
+        from unitycli.client.custom.loading import PythonTools  # a call of a built-in tool never asks
+
+        return PythonTools(root)
 
     editors = ProjectEditors(root, why_no_bridge=reason)
     dispatcher = Dispatcher(root, editors)
-    dispatcher.registry.providers.append(PythonTools(root).tools)
+    dispatcher.registry.providers.append(lambda: python_tools().tools())
     identity = {
         "protocolVersion": messages.PROTOCOL_VERSION,
         "transport": "in_process",

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from unitycli.client.pending import Pending
 from unitycli.errors import ToolError, suggestion
 from unitycli.protocol.messages import Response, error_in
 
@@ -27,6 +28,7 @@ class WorkFailed(ToolError):
 
 
 def data_of(response: Response, tool: str) -> Any:
+    """Returns a response's result, or raises its error or `WorkFailed`."""
     if error := error_in(response):
         raise error
     if response.get("failed"):
@@ -35,24 +37,26 @@ def data_of(response: Response, tool: str) -> Any:
 
 
 def plain(value: Any) -> Any:
-    """Paths become text, and a `Pending` what a batch takes."""
+    """Prepares arguments for JSON: a path becomes text, and a `Pending` what a batch takes."""
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    return value.as_argument() if hasattr(type(value), "as_argument") else value
+    return value.as_argument() if isinstance(value, Pending) else value
 
 
-class Calls(Tools[ResultT], ABC):
+class ToolMethods(Tools[ResultT], ABC):
+    """Turns `self.TOOL.ACTION(...)` into `self.call(...)`."""
+
     @abstractmethod
     def call(self, tool: str, /, **args: Any) -> ResultT:
-        """Calls any tool by its id, with the arguments that `unitycli invoke` takes."""
+        """ToolMethods any tool by its id, with the arguments that `unitycli invoke` takes."""
 
     @abstractmethod
     def describe(self, tool: str) -> dict[str, Any] | None:
-        """A tool's actions and their parameters; None if there is no such tool."""
+        """Returns a tool's actions and their parameters, or None if there is no such tool."""
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -61,37 +65,43 @@ class Calls(Tools[ResultT], ABC):
 
 
 class _Method:
-    def __init__(self, calls: Calls[Any], path: str) -> None:
-        self._calls, self._path = calls, path
+    """The dotted name so far. Calling it finds the tool and the action that it names."""
+
+    def __init__(self, tools: ToolMethods[Any], path: str) -> None:
+        self._tools, self._path = tools, path
 
     def __getattr__(self, name: str) -> "_Method":
         if name.startswith("_"):
             raise AttributeError(name)
-        return _Method(self._calls, f"{self._path}.{name}")
+        return _Method(self._tools, f"{self._path}.{name}")
 
     def __call__(self, *values: Any, **named: Any) -> Any:
         tool, action = self._resolve()
         # `from_` stands for `from`, which Python reserves.
         args = {name.removesuffix("_"): value for name, value in named.items()}
-        places = [each["name"] for each in action["parameters"] if each["positional"]]
-        if len(values) > len(places) or args.keys() & set(places[: len(values)]):
-            raise TypeError(f"{self._path}() takes these by position, each once: {', '.join(places) or 'none'}")
+        positional = [each["name"] for each in action["parameters"] if each["positional"]]
+        if len(values) > len(positional) or args.keys() & set(positional[: len(values)]):
+            raise TypeError(f"{self._path}() takes these by position, each once: {', '.join(positional) or 'none'}")
         chosen = {"action": action["name"]} if action["name"] else {}
-        return self._calls.call(tool, **chosen, **dict(zip(places, values, strict=False)), **args)
+        return self._tools.call(tool, **chosen, **dict(zip(positional, values, strict=False)), **args)
 
     def _resolve(self) -> tuple[str, dict[str, Any]]:
-        owner, _, name = self._path.rpartition(".")
-        tool = self._calls.describe(owner) if owner else None
-        for action in tool["actions"] if tool else ():
-            if name in (action["name"], *action["shortNames"]):
-                return owner, action
-        if (own := self._calls.describe(self._path)) and not own["actions"][0]["name"]:
-            return self._path, own["actions"][0]
-        if named := own or tool:
-            actions = [action["name"] for action in named["actions"]]
-            hint = (
-                f"{suggestion(name, actions)} '{named['id']}' has {', '.join(filter(None, actions)) or 'no actions'}."
-            )
-        else:
-            hint = " `unitycli tools list` shows the tools."
-        raise ToolError("tool_not_found", f"'{self._path}' is no tool or action.{hint}")
+        """Returns the tool's id and the action. The last word names an action, or else ends the id."""
+        owner_id, _, name = self._path.rpartition(".")
+        owner = self._tools.describe(owner_id) if owner_id else None
+        if owner:
+            for action in owner["actions"]:
+                if name in (action["name"], *action["shortNames"]):
+                    return owner_id, action
+        tool = self._tools.describe(self._path)
+        if tool and not tool["actions"][0]["name"]:
+            return self._path, tool["actions"][0]
+        raise ToolError("tool_not_found", f"'{self._path}' is no tool or action.{_hint(name, tool or owner)}")
+
+
+def _hint(name: str, nearest_tool: dict[str, Any] | None) -> str:
+    if not nearest_tool:
+        return " `unitycli tools list` shows the tools."
+    actions = [action["name"] for action in nearest_tool["actions"]]
+    listed = ", ".join(filter(None, actions)) or "no actions"
+    return f"{suggestion(name, actions)} '{nearest_tool['id']}' has {listed}."

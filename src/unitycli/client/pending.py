@@ -26,12 +26,17 @@ class Pending:
 
     @property
     def value(self) -> Any:
+        """The result itself, which is known once the transaction has been committed."""
         if "results" not in self._transaction.result:
             raise RuntimeError("This result is known only after its transaction has been committed.")
-        value = self._transaction.result["results"][self._path[0]]["data"]
-        for key in self._path[1:]:
+        call_index, *keys = self._path
+        value = self._transaction.result["results"][call_index]["data"]
+        for key in keys:
             value = value[key]
         return value
 
     def as_argument(self) -> Any:
-        return {"$result": ".".join(map(str, self._path))} if self._transaction.is_open else self.value
+        """Returns what a later call sends for it: a batch's `$result` reference, or afterwards the value."""
+        if self._transaction.is_open:
+            return {"$result": ".".join(map(str, self._path))}
+        return self.value

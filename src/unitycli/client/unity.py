@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from unitycli.client import connection
-from unitycli.client.methods import Calls, WorkFailed, data_of, plain
+from unitycli.client.methods import ToolMethods, WorkFailed, data_of, plain
 from unitycli.client.pending import Pending
 from unitycli.errors import ToolError
-from unitycli.protocol.calling.transport import unavailable
 from unitycli.protocol.location import find_project
-from unitycli.protocol.messages import Response
+from unitycli.protocol.messages import Response, unavailable
 
 Data = dict[str, Any]
 
@@ -24,7 +23,7 @@ class UnityWarning(UserWarning):
 
 
 def connect(project: str | os.PathLike[str] = ".", *, no_bridge: bool = False) -> "Unity":
-    """`project` is the Unity project or anything in it. The bridge is started by the first call."""
+    """Connects to the Unity project that is or holds `project`. The bridge is started by the first call."""
     root = find_project(os.fspath(project))
     if root is None:
         remedy = "Give a folder that has Assets, Packages and ProjectSettings."
@@ -32,17 +31,17 @@ def connect(project: str | os.PathLike[str] = ".", *, no_bridge: bool = False) -
     return Unity(Path(root), no_bridge)
 
 
-class Unity(Calls[Data]):
-    """Threads may share one; their calls then take turns."""
+class Unity(ToolMethods[Data]):
+    """A connection to one project, with its tools as methods. Threads may share it; their calls then take turns."""
 
     def __init__(self, root: Path, no_bridge: bool = False) -> None:
         self.root = root
         self._client = connection.connect(root, no_bridge)
         self._lock = threading.RLock()
-        self._built_in: dict[str, Data] = {}
+        self._built_in: dict[str, Data] = {}  # descriptions, which never change; each is empty until it is needed
 
     def call(self, tool: str, /, **args: Any) -> Data:
-        """The result, whole and after any job has ended. Raises `ToolError`, or `WorkFailed`."""
+        """Calls a tool and returns its whole result, after any job has ended. Raises `ToolError` or `WorkFailed`."""
         response = self.invoke(tool, args)
         for warning in response.get("warnings", ()):
             warnings.warn(warning, UnityWarning, stacklevel=3)
@@ -58,7 +57,10 @@ class Unity(Calls[Data]):
         timeout_ms: int | None = None,
         on_progress: Callable[[Any], None] | None = None,
     ) -> Response:
-        """The whole response, with `source`, `warnings` or `error`. Only a failed connection raises."""
+        """Calls a tool and returns the response, with `source`, `warnings` or `error`.
+
+        Only a failed connection raises.
+        """
         with self._lock:
             return self._client.call(
                 tool, plain(args), request_id=request_id, timeout_ms=timeout_ms, on_progress=on_progress, full=True
@@ -101,7 +103,9 @@ class Unity(Calls[Data]):
         self.close()
 
 
-class Transaction(Calls[Pending]):
+class Transaction(ToolMethods[Pending]):
+    """Collects calls that are to take effect together. Each returns a `Pending`."""
+
     def __init__(self, unity: Unity) -> None:
         self.is_open = True
         self.result: Data = {}  # the batch's; for a dry run it has `changes` and perhaps `diff`
@@ -118,7 +122,7 @@ class Transaction(Calls[Pending]):
         return self._unity.describe(tool)
 
     def send(self, dry_run: bool) -> None:
-        """Raises the error of the command that failed."""
+        """Runs the calls as one atomic batch, and raises the error of one that fails."""
         if not self._commands:
             return
         try:

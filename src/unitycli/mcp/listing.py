@@ -1,6 +1,6 @@
-"""Describes tools to an MCP client, in few bytes, since the list is in the model's context on every turn.
+"""Describes tools to an MCP client, in few bytes, since the list is in the agent's context on every turn.
 
-A tool's schema is one flat object: several model APIs refuse `oneOf` at the top. Which arguments an action takes is
+A tool's schema is one flat object: several LLM APIs refuse `oneOf` at the top. Which arguments an action takes is
 in the description, and the prose for each argument is left to the `help` tool.
 """
 
@@ -28,7 +28,7 @@ _LONGEST_NAME = 44
 
 
 def names(ids: Iterable[str]) -> dict[str, str]:
-    """Name -> tool id. Of ids that would share a name, the first keeps it."""
+    """Maps the names that MCP clients accept to tool ids. Of ids that would share a name, the first keeps it."""
     chosen: dict[str, str] = {}
     for id in ids:
         name = re.sub(r"[^A-Za-z0-9_-]", "_", id)
@@ -39,6 +39,7 @@ def names(ids: Iterable[str]) -> dict[str, str]:
 
 
 def listed(name: str, tool: Entry, *, built_in: bool) -> Entry:
+    """Makes a tool's entry in the list. Only a custom tool's arguments carry their prose."""
     actions = tool["actions"]
     if not any(action["writes"] for action in actions):
         hints = {"readOnlyHint": True}
@@ -53,26 +54,31 @@ def listed(name: str, tool: Entry, *, built_in: bool) -> Entry:
 
 
 def explained(tool: Entry, action_name: str | None) -> Entry:
-    """What `help` answers: one action in full, or a line for each."""
+    """Makes the answer of `help`: one action in full, or a line for each."""
     actions = tool["actions"]
     chosen = next((action for action in actions if action["name"] in ("", action_name)), None)
     if chosen is None:
         return {"actions": {action["name"]: action["summary"] for action in actions}}
-    example = {"commandLineExample": f"unitycli {chosen['example']}"} if chosen["example"] else {}
-    return {"help": chosen["help"], "inputSchema": _schema([chosen], with_prose=True), **example}
+    answer = {"help": chosen["help"], "inputSchema": _schema([chosen], with_prose=True)}
+    if chosen["example"]:
+        answer["commandLineExample"] = f"unitycli {chosen['example']}"
+    return answer
 
 
 def _description(tool: Entry) -> str:
-    if not tool["actions"][0]["name"]:
-        return str(tool["actions"][0]["summary"])
-    signatures = (
-        f"{action['name']}({','.join(each['name'] + '*' * each['required'] for each in action['parameters'])})"
-        for action in tool["actions"]
-    )
-    return f"{tool['description']} {' '.join(signatures)}"
+    actions = tool["actions"]
+    if not actions[0]["name"]:
+        return str(actions[0]["summary"])
+    return " ".join([tool["description"], *map(_signature, actions)])
+
+
+def _signature(action: Entry) -> str:
+    arguments = (f"{each['name']}*" if each["required"] else each["name"] for each in action["parameters"])
+    return f"{action['name']}({','.join(arguments)})"
 
 
 def _schema(actions: list[Entry], *, with_prose: bool) -> Entry:
+    """Merges the actions' arguments into one flat schema."""
     uses: dict[str, list[Entry]] = {}
     for action in actions:
         for parameter in action["parameters"]:
@@ -84,19 +90,26 @@ def _schema(actions: list[Entry], *, with_prose: bool) -> Entry:
         required.insert(0, "action")
     if any(action["previewable"] for action in actions):
         properties["dry_run"] = {"type": "boolean"}
-    return {"type": "object", "properties": properties, **({"required": required} if required else {})}
+    schema: Entry = {"type": "object", "properties": properties}
+    if required:
+        schema["required"] = required
+    return schema
 
 
 def _property(uses: list[Entry], with_prose: bool) -> Entry:
+    """Merges the schemas that one argument has in several actions."""
     options: list[Entry] = []
     for use in uses:
         schema = use["schema"] if with_prose else _without_prose(use["schema"])
         options += [option for option in schema.get("anyOf", [schema]) if option not in options]
     # A plain type takes in the narrower forms that other actions have.
     options = [option for option in options if len(option) == 1 or {"type": option.get("type")} not in options]
-    merged = options[0] if len(options) == 1 else {"anyOf": options}
-    if len(options) > 1 and all(option.keys() == {"type"} for option in options):
+    if len(options) == 1:
+        merged = options[0]
+    elif options and all(option.keys() == {"type"} for option in options):
         merged = {"type": [option["type"] for option in options]}
+    else:
+        merged = {"anyOf": options}
     if merged.get("type") == "array":
         merged = {"items": {}} | merged
     if not with_prose:

@@ -26,7 +26,7 @@ from unitycli.protocol.state.allowlist import ALLOWLIST_FILE
 from unitycli.protocol.state.uniqueness import is_claimed
 from unitycli.version import VERSION
 
-Request: TypeAlias = ServerRequestContext[Any]
+_McpRequest: TypeAlias = ServerRequestContext[Any]
 
 _INSTRUCTIONS = (
     "Inspects and changes a Unity project, with the Editor open or closed. Use it instead of editing scene, prefab or "
@@ -35,10 +35,11 @@ _INSTRUCTIONS = (
     "Properties go by scripting name (mass) or serialized path; a reference is an asset path or a target."
 )
 _WATCH_SECONDS = 1
-_LARGEST_IMAGE = 3_500_000  # as base64, under the 5 MB that model APIs take
+_LARGEST_IMAGE = 3_500_000  # as base64, under the 5 MB that LLM APIs take
 
 
 def serve(root: Path, connect: Callable[[], Client]) -> None:
+    """Answers an MCP client until it closes standard input."""
     asyncio.run(_Adapter(root, connect).run())
 
 
@@ -74,7 +75,7 @@ class _Adapter:
 
     @contextmanager
     def _client(self) -> Iterator[Client]:
-        """One for each call under way, so that a status request does not wait for a build."""
+        """Lends a client to one call, so that a status request does not wait for a build."""
         try:
             client = self._idle.pop()
         except IndexError:
@@ -92,23 +93,26 @@ class _Adapter:
             tools = [listing.listed(name, client.describe(id), built_in=id in built_in) for name, id in shown.items()]
         return [*tools, listing.HELP_TOOL]
 
-    async def _list_tools(self, request: Request, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+    async def _list_tools(
+        self, request: _McpRequest, params: types.PaginatedRequestParams | None
+    ) -> types.ListToolsResult:
         self._session = request.session
         try:
             self._listed = await asyncio.to_thread(self._tools)
         except ToolError as error:
-            # The model can pass the remedy on; a failed request would only say that the server is broken.
+            # The agent can pass the remedy on; a failed request would only say that the server is broken.
             self._listed = [listing.HELP_TOOL | {"description": error.message}]
         return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in self._listed])
 
     async def _watch(self) -> None:
-        """Looking must not start a bridge that the user has stopped."""
+        """Tells the MCP client when the tools change. Looking must not start a bridge that the user has stopped."""
         allowlist = None
         while True:
             await asyncio.sleep(_WATCH_SECONDS)
             with suppress(ToolError, OSError):
                 file = self._root / ALLOWLIST_FILE
-                before, allowlist = allowlist, file.read_bytes() if file.is_file() else None
+                before = allowlist
+                allowlist = file.read_bytes() if file.is_file() else None
                 is_running = is_claimed(str(self._root)) and not (self._root / STOPPED_FILE).exists()
                 if self._listed is not None and (is_running or allowlist != before):
                     await self._announce(await asyncio.to_thread(self._tools))
@@ -120,7 +124,7 @@ class _Adapter:
             await self._bus.publish(ToolsListChanged())
             await self._session.send_tool_list_changed()
 
-    async def _call_tool(self, request: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def _call_tool(self, request: _McpRequest, params: types.CallToolRequestParams) -> types.CallToolResult:
         loop, ticks, abandoned = asyncio.get_running_loop(), itertools.count(1), threading.Event()
 
         def on_progress(progress: Any) -> None:
@@ -141,7 +145,8 @@ class _Adapter:
                 if name == listing.HELP:
                     described = client.describe(_tool_id(client, str(args.get("tool"))))
                     return _result({"ok": True, "data": listing.explained(described, args.get("action"))})
-                self._built_in = self._built_in or listing.names(each["id"] for each in client.catalog(built_in=True))
+                if not self._built_in:
+                    self._built_in = listing.names(each["id"] for each in client.catalog(built_in=True))
                 tool = self._built_in.get(name) or _tool_id(client, name)
                 response = client.call(tool, args, on_progress=on_progress, should_cancel=abandoned.is_set)
         except ToolError as error:
@@ -153,7 +158,10 @@ class _Adapter:
 
 
 def _names(client: Client) -> dict[str, str]:
-    """Built-in ids first and enabled or not, so that no custom tool can come to answer to another tool's name."""
+    """Maps MCP names to the ids of all tools, enabled or not.
+
+    Built-in ids come first, so that no custom tool can come to answer to another tool's name.
+    """
     return listing.names(dict.fromkeys(entry["id"] for entry in (*client.catalog(built_in=True), *client.catalog())))
 
 

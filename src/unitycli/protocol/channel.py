@@ -18,7 +18,7 @@ if sys.platform == "win32":
     # The server may learn who we are, but not act as us.
     _SECURITY_IDENTIFICATION_ONLY = 0x00110000
 
-    class _Stream:
+    class _Pipe:
         def __init__(self, name: str, pid: int) -> None:
             if not name.startswith("unitycli-") or "\\" in name or "/" in name:
                 raise ConnectionRefusedError("this is not the pipe of a bridge")
@@ -64,7 +64,7 @@ if sys.platform == "win32":
                 raise
             operation.GetOverlappedResult(True)
 
-    _connect = _Stream
+    _connect = _Pipe
 else:
     import _socket
 
@@ -84,12 +84,15 @@ else:
 
 
 class Channel:
-    """Every method but `close` raises `OSError` when the other end has gone, and `TimeoutError` when it is silent."""
+    """Sends and receives frames.
+
+    Every method but `close` raises `OSError` when the other end has gone, and `TimeoutError` when it is silent.
+    """
 
     def __init__(self, pipe_name: str, pid: int) -> None:
         self._stream = _connect(pipe_name, pid)
         self._buffer = FrameBuffer()
-        self._timeout: float | None = -1
+        self._timeout: float | None = -1  # no caller asks for this, so the first timeout is always set
 
     def set_timeout(self, seconds: float | None) -> None:
         if seconds != self._timeout:

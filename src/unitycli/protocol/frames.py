@@ -18,6 +18,7 @@ def frame(payload: bytes) -> bytes:
 
 
 def payload_size(header: bytes, limit: int = MAX_FRAME_BYTES) -> int:
+    """Reads a frame's byte count. It raises `FrameError` if that is out of range."""
     size = int.from_bytes(header, "little", signed=True)
     if not 0 <= size <= limit:
         raise FrameError(f"A frame holds 0 to {limit} bytes, but this one announces {size}.")
@@ -25,12 +26,12 @@ def payload_size(header: bytes, limit: int = MAX_FRAME_BYTES) -> int:
 
 
 async def read_frame(reader: "StreamReader", limit: int = MAX_FRAME_BYTES) -> bytes:
-    """Reads no byte past its end."""
+    """Reads one frame's payload, and no byte past its end."""
     return await reader.readexactly(payload_size(await reader.readexactly(HEADER_BYTES), limit))
 
 
 class FrameBuffer:
-    """Bytes in, payloads out, in time linear in the bytes."""
+    """Collects bytes as they arrive and hands out whole payloads, in time linear in the bytes."""
 
     def __init__(self) -> None:
         self._data = bytearray()
@@ -43,6 +44,7 @@ class FrameBuffer:
         self._data += data
 
     def take(self) -> bytes | None:
+        """Removes and returns the next payload, or None if it has not all arrived."""
         if len(self._data) < HEADER_BYTES:
             return None
         end = HEADER_BYTES + payload_size(bytes(self._data[:HEADER_BYTES]))

@@ -15,7 +15,7 @@ def is_project(folder: str) -> bool:
 
 
 def find_project(start: str) -> str | None:
-    """The project that holds a file or folder. A path that does not exist is in no project: it may be a typo."""
+    """Finds the project that holds a file or folder. A path that does not exist is in none: it may be a typo."""
     if not os.path.exists(start):
         return None
     folder = os.path.abspath(start)

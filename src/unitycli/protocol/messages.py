@@ -1,11 +1,15 @@
-"""The shapes of requests and responses."""
+"""Reads requests, and builds responses and the errors of the protocol itself."""
 
 import os
 import time
-from typing import Any, NamedTuple, TypeAlias
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import msgspec
 
 from unitycli.errors import ToolError
 from unitycli.protocol import wire
+from unitycli.protocol.location import ENDPOINT_FILE
 
 PROTOCOL_VERSION = "1.0"
 DEFAULT_TIMEOUT_MS = 30_000
@@ -15,14 +19,18 @@ MAX_ID_LENGTH = 256
 Response: TypeAlias = dict[str, Any]
 
 
-class Request(NamedTuple):
+class Request(msgspec.Struct, frozen=True):
+    """What every frame from a caller holds. `body` is JSON as text."""
+
     token: str
     method: str
     path: str
     body: str
 
 
-class Invocation(NamedTuple):
+class Invocation(msgspec.Struct, frozen=True):
+    """A call of a tool: the body of `POST /invoke`."""
+
     tool: str
     args: dict[str, Any]
     request_id: str
@@ -36,6 +44,7 @@ def new_id() -> str:
 
 
 def timestamp(seconds: float) -> str:
+    """Writes a Unix time as .NET does: in UTC, with seven decimals."""
     return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{int(seconds % 1 * 1e7):07}Z"
 
 
@@ -44,6 +53,7 @@ def invalid_request(message: str) -> ToolError:
 
 
 def json_object(text: bytes | str, what: str) -> dict[str, Any]:
+    """Parses a JSON object. `what` names the text at the start of an error's message."""
     try:
         value = wire.decode(text)
     except ValueError as error:
@@ -54,15 +64,17 @@ def json_object(text: bytes | str, what: str) -> dict[str, Any]:
 
 
 def parse_request(frame: bytes) -> Request:
-    fields = _folded(json_object(frame, "The request"))
-    token, method, path, body = (fields.get(name) or "" for name in Request._fields)
+    """Reads a request, whose keys may be in any letter case."""
+    fields = _with_lower_case_keys(json_object(frame, "The request"))
+    token, method, path, body = (fields.get(name) or "" for name in Request.__struct_fields__)
     if not all(isinstance(field, str) for field in (token, method, path, body)):
         raise invalid_request("'token', 'method', 'path' and 'body' must be strings; 'body' holds JSON as text.")
     return Request(token, method.strip().upper(), path.strip().rstrip("/") or "/", body)
 
 
 def parse_invocation(body: bytes | str) -> Invocation:
-    fields = _folded(json_object(body, "The body"))
+    """Reads and checks a call. One without a request id is given a new one."""
+    fields = _with_lower_case_keys(json_object(body, "The body"))
     tool, args, request_id = fields.get("tool"), fields.get("args"), fields.get("requestid") or ""
     if not isinstance(tool, str) or not tool.strip() or len(tool) > MAX_ID_LENGTH:
         raise invalid_request("'tool' must be the id of a tool. `unitycli tools list` shows them.")
@@ -81,7 +93,7 @@ def parse_invocation(body: bytes | str) -> Invocation:
 
 
 def milliseconds(value: Any, name: str) -> int | None:
-    """None if it is absent or not positive."""
+    """Reads a duration that a caller gave as `name`. It returns None if that is absent or not positive."""
     try:
         number = 0 if value is None else round(float(value))
     except (TypeError, ValueError, OverflowError):
@@ -91,19 +103,22 @@ def milliseconds(value: Any, name: str) -> int | None:
     return number if number > 0 else None
 
 
-def _folded(fields: dict[str, Any]) -> dict[str, Any]:
+def _with_lower_case_keys(fields: dict[str, Any]) -> dict[str, Any]:
     return {name.lower(): value for name, value in fields.items()}
 
 
 def completed(request_id: str, data: Any, message: str | None = None) -> Response:
+    """Builds the response to a call that has succeeded."""
     return present(requestId=request_id, ok=True, status="completed", message=message, data=data)
 
 
 def pending(request_id: str, data: Any, job_id: str, message: str | None = None) -> Response:
+    """Builds the response to a call that goes on as a job."""
     return present(requestId=request_id, ok=True, status="pending", message=message, data=data, jobId=job_id)
 
 
 def failure(request_id: str, error: ToolError) -> Response:
+    """Builds the response to a call that has failed."""
     return {"requestId": request_id, "ok": False, "status": "error", "error": error_fields(error)}
 
 
@@ -112,19 +127,29 @@ def error_fields(error: ToolError) -> dict[str, Any]:
 
 
 def error_in(body: Any) -> ToolError | None:
-    """The error that a reply reports, if it is an error response."""
+    """Returns the error that a reply reports, or None if it reports none."""
     if isinstance(body, dict) and body.get("ok") is False:
         return ToolError(body["error"]["code"], body["error"]["message"], body["error"].get("details"))
     return None
 
 
 def present(**fields: Any) -> dict[str, Any]:
+    """Makes a dict of the fields that are not None."""
     return {name: value for name, value in fields.items() if value is not None}
 
 
 def still_running(request_id: str, job_id: str) -> Response:
+    """Builds the failure for a call that outlasts its timeout and goes on."""
     message = (
         "The call has started but has not finished in time. It goes on: do not send it again. "
         f"Get its result with `unitycli job-status {job_id}`, or stop it with `unitycli job cancel {job_id}`."
     )
     return failure(request_id, ToolError("tool_timeout", message, {"started": True, "jobId": job_id}))
+
+
+def unavailable(
+    root: Path, reason: str, remedy: str = "To work on the files without it, add --no-bridge."
+) -> ToolError:
+    """Makes the error for a bridge that cannot be reached."""
+    details = {"endpointFile": str(root / ENDPOINT_FILE), "reason": reason}
+    return ToolError("bridge_unavailable", f"The bridge is not available: {reason}. {remedy}", details)

@@ -20,7 +20,7 @@ SILENCE_SECONDS = 10
 
 
 def split_options(words: list[str]) -> tuple[list[str], dict[str, str | None]]:
-    """Takes out the options that may stand anywhere. One whose value is missing has None."""
+    """Separates the options that may stand anywhere from the other words. An option that lacks its value has None."""
     rest: list[str] = []
     options: dict[str, str | None] = {}
     remaining = iter(words)

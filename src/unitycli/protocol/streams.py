@@ -7,6 +7,7 @@ from unitycli.protocol.frames import MAX_FRAME_BYTES
 
 
 def terminal_columns() -> int:
+    """Returns the terminal's width, or 0 if there is no terminal."""
     for number in (1, 2):
         if os.isatty(number):
             try:
@@ -17,12 +18,15 @@ def terminal_columns() -> int:
 
 
 def read_input() -> bytes:
-    """One byte more than a request can hold, at most."""
+    """Reads standard input, up to one byte more than a request can hold."""
     return sys.stdin.buffer.read(MAX_FRAME_BYTES + 1) if sys.stdin else b""
 
 
 def write(number: int, data: bytes) -> None:
-    """UTF-8 whatever the locale. Python turns it into wide characters for a Windows console of any code page."""
+    """Writes UTF-8 to standard output (1) or standard error (2), whatever the locale.
+
+    Python turns it into wide characters for a Windows console of any code page.
+    """
     stream = sys.stdout if number == 1 else sys.stderr
     if stream:
         stream.buffer.write(data)

@@ -1,4 +1,4 @@
-"""Where each agent looks for skills and MCP servers, and writing ours there."""
+"""Installs our skill and our MCP server where each coding agent looks for them."""
 
 import codecs
 import hashlib
@@ -18,15 +18,17 @@ from unitycli.system.installation import own_command
 
 NAME = "unitycli"
 SKILL = Path(__file__).with_name("SKILL.md")
-_SIGNED = re.compile(r"(.*)<!-- unitycli (\w+) -->\s*", re.DOTALL)
+_SIGNED = re.compile(r"(?P<body>.*)<!-- unitycli (?P<digest>\w+) -->\s*", re.DOTALL)
 _CODEX_SECONDS = 1800  # its default of 60 is less than a compile or a test run takes
 
 
 class Agent(NamedTuple):
+    """Where one coding agent keeps its settings in a project."""
+
     signs: tuple[str, ...]  # files that show that a project uses it
-    skills: str
+    skills: str  # the folder
     configurations: tuple[str, ...]  # the first that exists, else the last
-    servers: str
+    servers: str  # the key under which a configuration lists MCP servers
     next_step: str
 
 
@@ -70,6 +72,7 @@ class _Write(NamedTuple):
 
 
 def install_skill(folder: Path, agents: Sequence[str], *, force: bool) -> list[dict[str, str]]:
+    """Writes the skill for each agent, and returns a row for each. A copy that was edited is kept, unless `force`."""
     body = SKILL.read_text("utf-8")
     text = f"{body}<!-- {NAME} {_digest(body)} -->\n"
     writes = []
@@ -77,15 +80,22 @@ def install_skill(folder: Path, agents: Sequence[str], *, force: bool) -> list[d
         path = f"{AGENTS[agent].skills}/{NAME}/SKILL.md"
         old = _read(folder, path)
         signed = _SIGNED.fullmatch((old or "").replace("\r\n", "\n"))
-        is_ours = old is None or (signed and signed[2] == _digest(signed[1]))
-        writes.append(
-            _Write(agent, path, old, old if signed and signed[0] == text else text if is_ours or force else None)
-        )
+        is_unedited = signed is not None and signed["digest"] == _digest(signed["body"])
+        if signed and signed[0] == text:
+            new = old
+        elif old is None or is_unedited or force:
+            new = text
+        else:
+            new = None
+        writes.append(_Write(agent, path, old, new))
     return [_apply(folder, write) for write in writes]
 
 
 def install_server(folder: Path, root: Path, agents: Sequence[str], *, force: bool) -> list[dict[str, str]]:
-    """All files are read before any is written, so that one that is damaged stops the whole command."""
+    """Registers the MCP server with each agent, and returns a row for each.
+
+    All files are read before any is written, so that one that is damaged stops the whole command.
+    """
     writes = []
     for agent in _chosen(folder, agents):
         *preferred, usual = AGENTS[agent].configurations
@@ -103,6 +113,7 @@ def install_server(folder: Path, root: Path, agents: Sequence[str], *, force: bo
 
 
 def _chosen(folder: Path, agents: Sequence[str]) -> list[str]:
+    """Returns the agents that were named, else those that the folder has files of, else all."""
     in_use = [name for name, agent in AGENTS.items() if any((folder / sign).exists() for sign in agent.signs)]
     return list(dict.fromkeys(agents)) or in_use or list(AGENTS)
 
@@ -112,21 +123,26 @@ def _digest(text: str) -> str:
 
 
 def _entry(agent: str, folder: Path, root: Path) -> dict[str, Any]:
-    """These files are shared with a team, so they name no path of this machine if that can be helped."""
+    """Makes the server's entry. A team shares these files, so it names no path of this machine if it can help it."""
     program = [NAME] if shutil.which(NAME) else own_command()
     project = Path(os.path.relpath(root, folder)).as_posix()
     if agent == "cursor":  # it does not say in which folder it starts a server
         project = f"${{workspaceFolder}}/{project}".removesuffix("/.")
-    command = [*program, "mcp", *([] if project == "." else ["--project", project])]
+    command = [*program, "mcp"]
+    if project != ".":
+        command += ["--project", project]
     if agent == "opencode":
         return {"type": "local", "command": command}
     run = {"command": command[0], "args": command[1:]}
-    return run | {"tool_timeout_sec": _CODEX_SECONDS} if agent == "codex" else {"type": "stdio", **run}
+    if agent == "codex":
+        return run | {"tool_timeout_sec": _CODEX_SECONDS}
+    return {"type": "stdio", **run}
 
 
 def _merged(
     servers: Any, key: str, entry: dict[str, Any], force: bool, put: Callable[[], str], text: str
 ) -> str | None:
+    """Returns `text` if it has the entry, None if it has a different one that stays, and else what `put` makes."""
     if not isinstance(servers, dict):
         raise ValueError(f"'{key}' is not an object")
     existing = servers.get(NAME)
@@ -142,13 +158,10 @@ def _edit_json(text: str, key: str, entry: dict[str, Any], force: bool) -> str |
         raise ValueError("it is not a JSON object")
     servers = settings.get(key, {})
     # OpenCode 2 reads the older layout too, but a file should keep to one.
-    if (
-        key == "mcp"
-        and isinstance(servers, dict)
-        and isinstance(inner := servers.get("servers"), dict)
-        and "type" not in inner
-    ):
-        servers, path = inner, [key, "servers", NAME]
+    if key == "mcp" and isinstance(servers, dict):
+        inner = servers.get("servers")
+        if isinstance(inner, dict) and "type" not in inner:  # with a type, it is a server of that name
+            servers, path = inner, [key, "servers", NAME]
     return _merged(servers, key, entry, force, lambda: jsonc.with_member(text, path, entry), text)
 
 
@@ -162,7 +175,8 @@ def _edit_toml(text: str, key: str, entry: dict[str, Any], force: bool) -> str |
     def put() -> str:
         document = tomlkit.parse(text)
         document.setdefault(key, tomlkit.table(is_super_table=True))[NAME] = entry
-        appended = f"{text}{chr(10) * bool(text)}{tomlkit.dumps({key: {NAME: entry}})}"
+        table = tomlkit.dumps({key: {NAME: entry}})
+        appended = f"{text}\n{table}" if text else table
         # Only an inline table or an old entry needs tomlkit, which can move keys into the wrong table.
         for new in (appended, tomlkit.dumps(document)):
             with suppress(tomllib.TOMLDecodeError):
@@ -199,8 +213,12 @@ def _apply(folder: Path, write: _Write, next_step: str = "") -> dict[str, str]:
     target = _inside(folder, write.path)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        mode = None if write.old is None or sys.platform == "win32" else target.stat().st_mode
-        mark = codecs.BOM_UTF8 if write.old is not None and target.read_bytes().startswith(codecs.BOM_UTF8) else b""
+        mode, mark = None, b""
+        if write.old is not None:
+            if sys.platform != "win32":
+                mode = target.stat().st_mode
+            if target.read_bytes().startswith(codecs.BOM_UTF8):
+                mark = codecs.BOM_UTF8
         # The file may hold other servers' keys, so it is never readable by more people than it was.
         replace_file(target, mark + write.new.encode(), private=mode is not None)
         if mode is not None:

@@ -5,7 +5,7 @@ import platform
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from unitycli.backends.live.process import installed_package
 from unitycli.backends.live.process.launch import find_editor, project_version
@@ -20,31 +20,38 @@ from unitycli.version import VERSION
 _PROBE_MS = 5_000
 
 
-class Check(NamedTuple):
+_Status: TypeAlias = Literal["ok", "warning", "error"]
+
+
+class Diagnosis(NamedTuple):
+    """One line of the report."""
+
     name: str
-    status: Literal["ok", "warning", "error"]
+    status: _Status
     message: str
     fix: str = ""  # empty if the message has it
 
 
-def examine(find_root: Callable[[], Path], connect: Callable[[], Client]) -> Iterator[Check]:
-    yield Check("unitycli", "ok", f"{VERSION} on Python {platform.python_version()}")
+# What a check yields: a `Diagnosis` without its name.
+_Verdict: TypeAlias = tuple[_Status, str, str]
+
+
+def examine(find_root: Callable[[], Path], connect: Callable[[], Client]) -> Iterator[Diagnosis]:
+    """Runs every check. One that raises becomes an error in the report, and the others still run."""
+    yield Diagnosis("unitycli", "ok", f"{VERSION} on Python {platform.python_version()}")
     try:
         root = find_root()
     except ToolError as error:
-        yield Check("project", "error", error.message.removeprefix("The bridge is not available: "))
+        yield Diagnosis("project", "error", error.message.removeprefix("The bridge is not available: "))
         return
     for name, check in _CHECKS.items():
         try:
-            yield from (Check(name, *finding) for finding in check(root, connect()))
+            yield from (Diagnosis(name, *verdict) for verdict in check(root, connect()))
         except ToolError as error:
-            yield Check(name, "error", error.message)
+            yield Diagnosis(name, "error", error.message)
 
 
-Finding = tuple[Literal["ok", "warning", "error"], str, str]
-
-
-def _project(root: Path, client: Client) -> Iterator[Finding]:
+def _project(root: Path, client: Client) -> Iterator[_Verdict]:
     version = project_version(root)
     if version is None:
         yield "error", "ProjectSettings/ProjectVersion.txt names no Unity version.", "Restore it from version control."
@@ -62,7 +69,7 @@ def _project(root: Path, client: Client) -> Iterator[Finding]:
         yield "error", f"Library/UnityCliBridge cannot be written: {error}.", "Make it writable; undo needs it."
 
 
-def _bridge(root: Path, client: Client) -> Iterator[Finding]:
+def _bridge(root: Path, client: Client) -> Iterator[_Verdict]:
     ping = client.request("GET", "/ping")["data"]
     if reason := ping.get("whyNoBridge"):
         fix = "Calls still work on the files. To reach an Editor, run without --no-bridge and outside any sandbox."
@@ -73,17 +80,20 @@ def _bridge(root: Path, client: Client) -> Iterator[Finding]:
         yield "ok", f"running as process {ping['pid']}", ""
 
 
-def _allowlist(root: Path, client: Client) -> Iterator[Finding]:
+def _allowlist(root: Path, client: Client) -> Iterator[_Verdict]:
     catalog = client.catalog()
     off = [entry["id"] for entry in catalog if not entry["enabled"]]
-    yield "ok", f"{len(catalog) - len(off)} tools are on" + (f"; off: {', '.join(off)}" if off else ""), ""
+    message = f"{len(catalog) - len(off)} tools are on"
+    if off:
+        message += f"; off: {', '.join(off)}"
+    yield "ok", message, ""
     if usual := [entry["id"] for entry in catalog if entry["default"] and not entry["enabled"]]:
         fix = f"Unless that is meant, run `unitycli tools enable {' '.join(usual)}`."
         yield "warning", "Some tools that are on by default are off.", fix
 
 
-def _manifest(root: Path, client: Client) -> Iterator[Finding]:
-    """Asked of the tool, which reads it as every call does."""
+def _manifest(root: Path, client: Client) -> Iterator[_Verdict]:
+    """Has the `packages` tool read the manifest, as every call would."""
     response = client.call("packages", {"action": "list"}, timeout_ms=_PROBE_MS)
     error = messages.error_in(response)
     if error is None:
@@ -98,7 +108,7 @@ def _manifest(root: Path, client: Client) -> Iterator[Finding]:
         raise error
 
 
-def _package(root: Path, client: Client) -> Iterator[Finding]:
+def _package(root: Path, client: Client) -> Iterator[_Verdict]:
     version = installed_package.installed_version(root)
     if version is None:
         yield "warning", "Not installed, so scenes cannot be changed while Unity is open.", "Run `unitycli install`."
@@ -108,7 +118,7 @@ def _package(root: Path, client: Client) -> Iterator[Finding]:
         yield "ok", f"{installed_package.PACKAGE} {version}", ""
 
 
-def _editor(root: Path, client: Client) -> Iterator[Finding]:
+def _editor(root: Path, client: Client) -> Iterator[_Verdict]:
     status = client.call("editor.status", {}, timeout_ms=_PROBE_MS).get("data", {})
     state = status.get("state")
     if state == "not_connected":
@@ -130,7 +140,7 @@ def _editor(root: Path, client: Client) -> Iterator[Finding]:
         yield "ok", f"connected, {state}, Unity {status['unityVersion']}", ""
 
 
-def _python_tools(root: Path, client: Client) -> Iterator[Finding]:
+def _python_tools(root: Path, client: Client) -> Iterator[_Verdict]:
     loader = PythonTools(root)
     tools, problems = loader.survey()
     if tools:

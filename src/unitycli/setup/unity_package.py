@@ -17,13 +17,13 @@ _OLDEST_UNITY = (2021, 3)
 
 
 def bundled_package() -> Path:
-    """Inside the wheel, or beside the sources in a checkout."""
+    """Finds our copy of the package: inside the wheel, or beside the sources in a checkout."""
     in_wheel = Path(__file__).parents[1] / "unity_package"
     return in_wheel if in_wheel.is_dir() else Path(__file__).parents[3] / "unity"
 
 
 def install(root: Path) -> dict[str, Any]:
-    """Also updates. The copy that it replaces, which someone may have edited, is kept in the state folder."""
+    """Installs or updates the package. The copy that it replaces, perhaps edited, is kept in the state folder."""
     embedded = embedded_packages(root)
     _check_can_install(root, embedded)
     target = embedded.get(PACKAGE, root / "Packages" / PACKAGE)
@@ -46,6 +46,7 @@ def install(root: Path) -> dict[str, Any]:
 
 
 def uninstall(root: Path) -> dict[str, Any]:
+    """Moves the embedded package into the state folder. The manifest is left as it is."""
     target = embedded_packages(root).get(PACKAGE)
     result: dict[str, Any] = {"package": PACKAGE, "changed": target is not None}
     if PACKAGE in manifest_dependencies(root):
@@ -73,7 +74,7 @@ def _check_can_install(root: Path, embedded: dict[str, Path]) -> None:
 
 
 def _contents(folder: Path) -> dict[Path, bytes]:
-    """Git may have converted the line endings of a copy that was committed."""
+    """Reads a folder's files with LF line endings, as Git may have converted those of a committed copy."""
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder): path.read_bytes().replace(b"\r\n", b"\n") for path in files}
 

@@ -16,7 +16,10 @@ _PASSING_ERRORS = (145, 303, 1224)
 def replace_file(
     path: Path, data: bytes, *, private: bool = False, patience: float = _SHARING_PATIENCE_SECONDS
 ) -> None:
-    """A reader sees the old content or the new. A link at `path` is replaced, not followed."""
+    """Writes a file so that a reader sees the old content or the new.
+
+    A symbolic link at `path` is replaced, not followed. A `private` file is for its owner alone.
+    """
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
         with open(draft, "xb", opener=_create_private if private else None) as file:
@@ -36,7 +39,10 @@ def _create_private(name: str | Path, flags: int) -> int:
 
 
 def patiently(operation: Callable[[], _Result], seconds: float = _SHARING_PATIENCE_SECONDS) -> _Result:
-    """Windows refuses to use a file that is open elsewhere, even once deleted. Scanners and IDEs let go soon."""
+    """Runs a file operation and, on Windows, repeats it for up to `seconds` while the file is in use.
+
+    Windows refuses to use a file that is open elsewhere, even once it is deleted. Scanners and IDEs let go soon.
+    """
     deadline = time.monotonic() + seconds
     while True:
         try:

@@ -11,7 +11,7 @@ from unitycli.system.user_config import config_folder
 
 
 def own_command(module: str = "unitycli") -> list[str]:
-    """Runs a module of this installation, isolated from the working directory and from `PYTHON*` variables."""
+    """Returns the command that runs one of our modules, isolated from the working directory and `PYTHON*` variables."""
     # Isolation also hides the user's site folder and PYTHONPATH, so an installation there has to be named.
     folders = dict.fromkeys((Path(__file__).parents[2], Path(msgspec.__file__).parents[1]))
     hidden = [str(folder) for folder in folders if not folder.is_relative_to(sys.prefix)]
@@ -22,7 +22,7 @@ def own_command(module: str = "unitycli") -> list[str]:
 
 
 def record_location() -> None:
-    """Tells the Editor how to run us: Unity Hub gives it no useful PATH."""
+    """Saves that command in the user's configuration for the Editor, to which Unity Hub gives no useful PATH."""
     path = config_folder() / "cli.json"
     content = msgspec.json.encode({"formatVersion": 1, "command": own_command()})
     with suppress(OSError):

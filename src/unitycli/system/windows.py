@@ -32,6 +32,7 @@ def _check(result: int) -> int:
 
 
 def user_sid() -> str:
+    """Returns the security identifier of this process's user."""
     token, size, text = wintypes.HANDLE(), wintypes.DWORD(), wintypes.LPWSTR()
     user = ctypes.create_string_buffer(256)
     _check(_advapi.OpenProcessToken(wintypes.HANDLE(_kernel.GetCurrentProcess()), _TOKEN_QUERY, byref(token)))
@@ -54,19 +55,22 @@ def _owner_only() -> _SecurityAttributes:
 
 
 def owner_only_attributes() -> int:
-    """The address of a SECURITY_ATTRIBUTES that admits this user and nobody else."""
+    """Returns the address of a SECURITY_ATTRIBUTES that admits this user and nobody else."""
     return ctypes.addressof(_owner_only())
 
 
 def create_private_file(path: str) -> int:
-    """Gives its descriptor. Restricting it afterwards would not shut out someone who had opened it by then."""
+    """Creates a file for this user alone, and returns its descriptor.
+
+    Restricting it afterwards would not shut out someone who had opened it by then.
+    """
     handle = _kernel.CreateFileW(path, _GENERIC_WRITE, 0, byref(_owner_only()), _CREATE_NEW, 0, None)
     _check(handle != wintypes.HANDLE(-1).value)
     return msvcrt.open_osfhandle(handle, os.O_WRONLY | os.O_NOINHERIT)
 
 
 def create_mutex(name: str) -> Callable[[], object] | None:
-    """Gives what ends the mutex; None if there is one of that name already."""
+    """Creates a named mutex and returns the function that ends it, or None if the name is taken."""
     handle = wintypes.HANDLE(_check(_kernel.CreateMutexW(byref(_owner_only()), False, name)))
     if ctypes.get_last_error() == _ERROR_ALREADY_EXISTS:
         _kernel.CloseHandle(handle)

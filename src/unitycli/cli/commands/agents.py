@@ -1,6 +1,7 @@
 """`unitycli mcp` and `unitycli skill`."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -13,6 +14,7 @@ from unitycli.setup import agents as setup_agents
 
 
 def _installer(function: Callable[..., None]) -> Callable[..., None]:
+    """Adds the arguments that both `install` commands take."""
     for add in (
         click.pass_obj,
         click.option("--force", is_flag=True, help="Replace one that was changed by hand."),
@@ -21,6 +23,10 @@ def _installer(function: Callable[..., None]) -> Callable[..., None]:
     ):
         function = add(function)
     return function
+
+
+def _agent_folder(session: Session, into: str | None) -> Path:
+    return session.path(into) if into else session.root
 
 
 def _report(session: Session, rows: list[dict[str, Any]]) -> None:
@@ -45,10 +51,7 @@ def mcp(ctx: click.Context) -> None:
 @_installer
 def install_server(session: Session, agents: tuple[str, ...], into: str | None, force: bool) -> None:
     """Register the server with the agents named; by default those that the project uses, else all."""
-    _report(
-        session,
-        setup_agents.install_server(session.path(into) if into else session.root, session.root, agents, force=force),
-    )
+    _report(session, setup_agents.install_server(_agent_folder(session, into), session.root, agents, force=force))
 
 
 @group()
@@ -63,7 +66,7 @@ def skill(session: Session) -> None:
 @_installer
 def install_skill(session: Session, agents: tuple[str, ...], into: str | None, force: bool) -> None:
     """Write the skill for the agents named; by default those that the project uses, else all."""
-    _report(session, setup_agents.install_skill(session.path(into) if into else session.root, agents, force=force))
+    _report(session, setup_agents.install_skill(_agent_folder(session, into), agents, force=force))
 
 
 @skill.command("show")

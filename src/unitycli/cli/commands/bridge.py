@@ -67,8 +67,8 @@ def log(session: Session, count: int) -> None:
     """Show the latest requests. Their arguments are not logged."""
     rows = log_rows.read(session.root)[-count:]
     if session.format != "human":
-        return session.emit(rows)
+        session.emit(rows)
+        return
     for row in rows:
         line = f"{row['time'][:19]}Z {row['status']:9} {row['tool']:16} {row['requestId']} {row['message']}"
         session.terminal.write(printable(line).replace("\n", "\\n") + "\n")
-    return None

@@ -1,4 +1,4 @@
-"""Shell completion."""
+"""`unitycli completion`, and the answers to the script that it prints."""
 
 import click
 from click.shell_completion import ShellComplete, get_completion_class
@@ -34,14 +34,15 @@ def completion(ctx: click.Context, shell: str) -> None:
 
 
 def complete(root: click.Command, instruction: str, session: Session) -> None:
-    """Answers the shell's script."""
+    """Prints what the shell's script asks for: the script itself, or the words that may come next."""
     session.only_describing = True
     shell, _, verb = instruction.partition("_")
     completer = _completer(root, shell, session)
     if verb == "source":
-        return session.terminal.write(completer.source() + "\n")
+        session.terminal.write(completer.source() + "\n")
+        return
     words, incomplete = completer.get_completion_args()
     words, options = split_options(words)
     session.project = options.get("--project")
     items = [item for item in completer.get_completions(words, incomplete) if str(item.value).isprintable()]
-    return session.terminal.write("".join(f"{completer.format_completion(item)}\n" for item in items))
+    session.terminal.write("".join(f"{completer.format_completion(item)}\n" for item in items))

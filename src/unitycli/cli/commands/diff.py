@@ -9,12 +9,12 @@ from unitycli.cli.click_base import command
 from unitycli.cli.output.formats import printable
 from unitycli.cli.output.progress import showing_progress
 from unitycli.cli.session import Session
+from unitycli.cli.views.changes import render
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
 from unitycli.protocol.location import find_project
 
 _EVERYTHING = 2**31
-_SIGNS = {"added": "+", "component_added": "+", "removed": "-", "component_removed": "-"}
 
 
 @command()
@@ -32,7 +32,7 @@ def diff(session: Session, files: tuple[str, ...], old: str | None, new: str | N
     unitycli diff Assets/Scenes/Main.unity --from main
     """
     if git:
-        _drive(session, files)
+        _run_as_git_driver(session, files)
         return
     if len(files) > 2:
         raise click.UsageError("Give at most two files.")
@@ -51,10 +51,11 @@ def diff(session: Session, files: tuple[str, ...], old: str | None, new: str | N
     _show(session, response)
 
 
-def _drive(session: Session, words: tuple[str, ...]) -> None:
-    """Git gives the path, then a file, an id and a mode for each side, then for a rename the new path.
+def _run_as_git_driver(session: Session, words: tuple[str, ...]) -> None:
+    """Compares one file for Git.
 
-    It gives up on all other files if a driver fails, so a file that cannot be compared is only reported.
+    Git gives the path, then a file, an id and a mode for each side, then for a rename the new path. It gives up on all
+    other files if a driver fails, so a file that cannot be compared is only reported.
     """
     session.require_local()
     if len(words) == 1:
@@ -62,26 +63,31 @@ def _drive(session: Session, words: tuple[str, ...]) -> None:
         return
     if len(words) not in (7, 9):
         raise click.UsageError("With --git, the arguments come from Git: seven of them, or nine.")
-    path = session.path(words[7] if len(words) == 9 else words[0])
+    old_path, old_file, new_file = words[0], words[1], words[4]
+    is_renamed = len(words) == 9
+    new_path = words[7] if is_renamed else old_path
+    path = session.path(new_path)
     # Git runs it at the top of the repository, and the project may be further down.
     homes = (find_project(str(folder)) for folder in path.parents if folder.is_dir())
-    session.project, session.no_bridge = session.project or next(homes, None), True
+    session.project = session.project or next(homes, None)
+    session.no_bridge = True
     try:
-        args = {"path": str(path), "old_text": _text(session, words[1]), "new_text": _text(session, words[4])}
+        args = {"path": str(path), "old_text": _text(session, old_file), "new_text": _text(session, new_file)}
         response = session.call("project.diff", args | {"page_size": _EVERYTHING})
         if error := messages.error_in(response):
             raise error
     except ToolError as error:
-        session.terminal.write(printable(f"{words[0]}\n  not compared: {error.message}\n"))
+        session.terminal.write(printable(f"{old_path}\n  not compared: {error.message}\n"))
         return
-    if len(words) == 9:
-        session.terminal.write(printable(f"{words[0]} -> {words[7]}\n"))
-    _show(session, response, f"{words[0]}\n  no change to any object\n")
+    if is_renamed:
+        session.terminal.write(printable(f"{old_path} -> {new_path}\n"))
+    _show(session, response, f"{old_path}\n  no change to any object\n")
 
 
 def _for_tool(session: Session, given: str) -> str:
-    """A path from the working directory if there is such a file, else from the project's root."""
-    return os.path.abspath(path) if (path := session.path(given)).exists() else given
+    """Takes a path from the working directory if there is such a file, and else from the project's root."""
+    path = session.path(given)
+    return os.path.abspath(path) if path.exists() else given
 
 
 def _is_in_project(session: Session, given: str) -> bool:
@@ -93,7 +99,10 @@ def _text(session: Session, given: str) -> str:
     if given in ("/dev/null", "nul"):
         return ""
     try:
-        return (session.path(given) if session.path(given).exists() else session.root / given).read_bytes().decode()
+        path = session.path(given)
+        if not path.exists():
+            path = session.root / given
+        return path.read_bytes().decode()
     except OSError as error:
         raise ToolError("not_found", f"'{given}' cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -105,33 +114,3 @@ def _show(session: Session, response: messages.Response, if_none: str = "No chan
         session.emit(response)
     else:
         session.terminal.write(printable(render(response["data"]["changes"]) or if_none))
-
-
-def render(changes: list[dict[str, Any]]) -> str:
-    lines, file = [], None
-    for change in changes:
-        if change["file"] != file:
-            lines.append(file := change["file"])
-        lines.append("  " + _line(change).replace("\n", "\\n"))
-    return "".join(f"{line}\n" for line in lines)
-
-
-def _line(change: dict[str, Any]) -> str:
-    kind = change["change"]
-    if "object" not in change and "component" not in change:
-        return f"{kind.replace('_', ' ')}{': ' + change['reason'] if 'reason' in change else ''}"
-    subject = ":".join(change[key] for key in ("object", "component") if key in change)
-    subject += f" (part {change['part']})" if "part" in change else ""
-    was, now = change.get("from", "(none)"), change.get("to", "(none)")
-    notes = [kind if kind == "reverted" else "override"] if change.get("override") else []
-    if kind in _SIGNS:
-        notes += [f"instance of {change['prefab']}"] if "prefab" in change else change.get("components", [])
-        notes += [f"{change['descendants']} below"] if "descendants" in change else []
-        text = f"{_SIGNS[kind]} {subject}"
-    elif "property" in change:
-        text = f"~ {subject} {change['property']}: {was} -> {now}"
-    else:
-        text = f"> {subject} {kind.replace('_', ' ')} from {was}" + (
-            "" if kind in ("moved", "renamed") else f" to {now}"
-        )
-    return text + (f"  [{', '.join(notes)}]" if notes else "")

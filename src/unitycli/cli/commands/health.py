@@ -19,8 +19,10 @@ def doctor(session: Session) -> None:
     from unitycli.setup.doctor import examine
 
     checks = [check._asdict() for check in examine(lambda: session.root, lambda: session.client)]
-    failed = {"failed": True} if any(check["status"] == "error" for check in checks) else {}
-    show(session, {"ok": True, "data": {"checks": checks}, **failed}, "doctor")
+    response = {"ok": True, "data": {"checks": checks}}
+    if any(check["status"] == "error" for check in checks):
+        response["failed"] = True
+    show(session, response, "doctor")
 
 
 @command()

@@ -58,11 +58,8 @@ def invoke(
         hint = next((hint for sign, hint in _HINTS.items() if sign in error.message), "")
         raise click.UsageError(error.message + hint) from None
     request_id = str(envelope.get("requestid") or "").strip()
-    session.emit(
-        session.call(
-            tool, _arguments(payload, envelope), request_id=request_id, timeout_ms=timeout, wait=wait, full=full
-        )
-    )
+    args = _arguments(payload, envelope)
+    session.emit(session.call(tool, args, request_id=request_id, timeout_ms=timeout, wait=wait, full=full))
 
 
 def _arguments(payload: dict[str, Any], envelope: dict[str, Any]) -> dict[str, Any]:

@@ -26,6 +26,7 @@ _MISREAD = lazy_regex(
 
 
 def render(value: Any, format: str) -> str:
+    """Writes a document in one of `FORMATS`."""
     if format == "human":
         lines: list[str] = []
         _add_lines(lines, value, "")
@@ -34,15 +35,18 @@ def render(value: Any, format: str) -> str:
 
 
 def json_text(value: Any, indent: int = 0) -> str:
+    """Writes JSON in which every control character is escaped."""
     data = msgspec.json.encode(value)
-    text = (msgspec.json.format(data, indent=indent) if indent else data).decode()
+    if indent:
+        data = msgspec.json.format(data, indent=indent)
+    text = data.decode()
     if text.isascii() and "\x7f" not in text:
         return text
-    return _UNESCAPED_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return _UNESCAPED_CONTROL.sub(_escape, text)
 
 
-def scalar(value: Any) -> str:
-    """On one line; a string is quoted if it could be read as something else."""
+def _scalar(value: Any) -> str:
+    """Writes a value on one line. A string is quoted if it could be read as something else."""
     if isinstance(value, str):
         return json_text(value) if _MISREAD.search(value) else value
     return str(value) if type(value) is int else json_text(value)
@@ -51,29 +55,34 @@ def scalar(value: Any) -> str:
 def _add_lines(lines: list[str], value: Any, indent: str) -> None:
     if isinstance(value, dict) and value:
         for key in sorted(value, key=lambda key: _RANKS.get(key, len(_RANKS))):
-            _add_entry(lines, f"{indent}{scalar(key)}:", value[key], indent + "  ")
+            _add_entry(lines, f"{indent}{_scalar(key)}:", value[key], indent + "  ")
     elif isinstance(value, list) and value:
         for item in value:
             _add_entry(lines, f"{indent}-", item, indent + "  ")
     else:
-        lines.append(indent + scalar(value))
+        lines.append(indent + _scalar(value))
 
 
 def _add_entry(lines: list[str], label: str, value: Any, indent: str) -> None:
     if isinstance(value, dict | list) and value:
         lines.append(label)
         _add_lines(lines, value, indent)
-    elif (
-        isinstance(value, str)
-        and "\n" in value
-        and not _CONTROL_WITHIN_LINES.search(text := value.replace("\r\n", "\n"))
-    ):
+    elif _is_printable_block(value):
+        text = value.replace("\r\n", "\n")
         lines.append(f"{label} |")
         lines += [indent + line for line in text.removesuffix("\n").split("\n")]
     else:
-        lines.append(f"{label} {scalar(value)}")
+        lines.append(f"{label} {_scalar(value)}")
+
+
+def _is_printable_block(value: Any) -> bool:
+    return isinstance(value, str) and "\n" in value and not _CONTROL_WITHIN_LINES.search(value.replace("\r\n", "\n"))
+
+
+def _escape(control: re.Match[str]) -> str:
+    return f"\\u{ord(control[0]):04x}"
 
 
 def printable(text: str) -> str:
-    """For prose: line breaks and tabs stay, and other controls are shown as escapes."""
-    return _CONTROL_WITHIN_LINES.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    """Makes prose safe to print: line breaks and tabs stay, and other controls are shown as escapes."""
+    return _CONTROL_WITHIN_LINES.sub(_escape, text)

@@ -11,6 +11,7 @@ from unitycli.cli.terminal import STDERR, Terminal
 
 @contextmanager
 def showing_progress(terminal: Terminal, label: str) -> Iterator[Callable[[Any], None] | None]:
+    """Yields the function that redraws the line, or None if standard error is no terminal."""
     if STDERR not in terminal.terminals:
         yield None
         return

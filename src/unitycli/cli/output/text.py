@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
-from unicodedata import east_asian_width
+from typing import Any
+
+import msgspec
 
 from unitycli.cli.output.formats import json_text, printable
 from unitycli.cli.terminal import STDOUT, Terminal
@@ -13,7 +14,9 @@ _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan", "d": "bold"}
 _WIDEST_COLUMN = 90
 
 
-class Style(NamedTuple):
+class Style(msgspec.Struct, frozen=True):
+    """What a stream can show. Calling it colours a text, if the stream takes colour."""
+
     coloured: bool = False
     boxes: bool = False  # a pipe may be read in any code page
 
@@ -21,25 +24,25 @@ class Style(NamedTuple):
     def of(cls, terminal: Terminal, stream: int = STDOUT) -> "Style":
         settings, is_terminal = terminal.environment, stream in terminal.terminals
         # The old Windows console prints escapes as text.
-        understands = settings["TERM"] != "dumb" and (
-            sys.platform != "win32" or settings["WT_SESSION"] + settings["TERM"]
-        )
-        wanted = settings["FORCE_COLOR"] not in ("", "0") or (is_terminal and bool(understands))
-        return cls(wanted and not settings["NO_COLOR"], is_terminal)
+        is_old_console = sys.platform == "win32" and not settings["WT_SESSION"] and not settings["TERM"]
+        shows_colour = is_terminal and settings["TERM"] != "dumb" and not is_old_console
+        is_forced = settings["FORCE_COLOR"] not in ("", "0")
+        return cls(coloured=(shows_colour or is_forced) and not settings["NO_COLOR"], boxes=is_terminal)
 
     def __call__(self, text: str, colour: str | None) -> str:
         return f"\x1b[{_CODES[colour]}m{text}\x1b[0m" if self.coloured and colour and text else text
 
 
 def inline(value: Any) -> str:
-    """On one line, and as a short command would take it back."""
+    """Writes a value on one line, in the form in which a short command would take it back."""
     if isinstance(value, str):
         if value.isprintable() and value and value == value.strip():
             return value
         return json_text(value)
     if isinstance(value, list):
-        numbers = value and all(type(item) in (int, float) for item in value)
-        return ",".join(map(inline, value)) if numbers else f"[{', '.join(map(_member, value))}]"
+        if value and all(type(item) in (int, float) for item in value):
+            return ",".join(map(inline, value))
+        return f"[{', '.join(map(_member, value))}]"
     if not isinstance(value, dict):
         return json_text(value)
     if "".join(value) in ("xy", "xyz", "xyzw", "rgba"):
@@ -48,12 +51,14 @@ def inline(value: Any) -> str:
 
 
 def _member(value: Any) -> str:
-    """In a list, a vector needs brackets of its own."""
+    """Writes an item of a list, where a vector needs brackets of its own."""
     text = inline(value)
-    return f"[{text}]" if isinstance(value, list | dict) and text[0] in "-0123456789" and "#" not in text else text
+    is_vector = isinstance(value, list | dict) and text[0] in "-0123456789" and "#" not in text
+    return f"[{text}]" if is_vector else text
 
 
 def _reference(value: dict[str, Any]) -> str:
+    """Writes an object reference as its path. It is empty for any other value."""
     keys = value.keys()
     if keys == {"instanceId", "instanceID", "name", "path"}:
         return inline(value["path"])
@@ -62,17 +67,24 @@ def _reference(value: dict[str, Any]) -> str:
     if keys == {"path", "instanceId", "type"}:
         return inline(f"{value['path']}#{value['type']}")
     if {"asset", "type"} <= keys <= {"asset", "type", "name", "guid", "fileID"}:
-        own = str(value["asset"]).rpartition("/")[2].rpartition(".")[0]
-        return inline(f"{value['asset']}" + ("" if value.get("name", own) == own else f"#{value['name']}"))
+        path = str(value["asset"])
+        file_stem = path.rpartition("/")[2].rpartition(".")[0]
+        is_sub_asset = value.get("name", file_stem) != file_stem
+        return inline(f"{path}#{value['name']}" if is_sub_asset else path)
     return ""
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else sum(1 + (east_asian_width(character) in "WF") for character in text)
+    """Counts the terminal cells that a text takes."""
+    if text.isascii():
+        return len(text)
+    from unicodedata import east_asian_width
+
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """A cell that is very wide pushes its own row aside, not all the others."""
+    """Pads cells into columns. A cell that is very wide pushes its own row aside, not all the others."""
     columns = zip(*rows, strict=True)
     widths = [max((size for size in map(width, column) if size <= _WIDEST_COLUMN), default=0) for column in columns]
     return [
@@ -82,6 +94,7 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def table(rows: Sequence[dict[str, Any]], style: Style, columns: Iterable[str] = ()) -> list[str]:
+    """Lays rows out under a heading. Empty columns are left out, except `value` and `to`."""
     keys = columns or dict.fromkeys(key for row in rows for key in row)
     keys = [key for key in keys if any(row.get(key) not in (None, "", []) for row in rows) or key in ("value", "to")]
     keys = [key for key in keys if any(key in row for row in rows)]
@@ -91,7 +104,7 @@ def table(rows: Sequence[dict[str, Any]], style: Style, columns: Iterable[str] =
 
 
 def tree(rows: Sequence[tuple[int, str]], style: Style) -> list[str]:
-    """Rows are depths and labels, depth first."""
+    """Draws a tree. Each row is a depth and a label, and the rows come depth first."""
     branch, last, trunk = ("├─ ", "└─ ", "│  ") if style.boxes else ("|- ", "`- ", "|  ")
     top = min((depth for depth, _ in rows), default=0)
     lines: list[str] = []
@@ -108,8 +121,10 @@ def tree(rows: Sequence[tuple[int, str]], style: Style) -> list[str]:
 
 
 def block(text: str) -> list[str]:
+    """Splits a text into lines that are safe to print."""
     return printable(text.replace("\r\n", "\n")).removesuffix("\n").split("\n")
 
 
 def diff(text: str, style: Style) -> list[str]:
+    """Colours the lines of a unified diff."""
     return [style(line, _DIFF_COLOURS.get(line[:1])) for line in block(text)]

@@ -7,7 +7,7 @@ from typing import Any
 from unitycli.cli.commands import COMMANDS
 from unitycli.cli.output.progress import showing_progress
 from unitycli.cli.session import Session, misuse, with_usage
-from unitycli.cli.short.words import Parameter, Words, folded, is_list, spelled, takes_objects
+from unitycli.cli.short.words import Parameter, WordParser, folded, is_list, spelled, takes_objects
 from unitycli.cli.views.response import show
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
@@ -154,7 +154,7 @@ class Action:
         def read(file: str) -> str:
             return session.read_text(None if file == "-" else file)
 
-        given = Words(self.parameters + common, read, open_ended=self.entry["openEnded"]).parse(words)
+        given = WordParser(self.parameters + common, read, open_ended=self.entry["openEnded"]).parse(words)
         for each in self.parameters:
             if each["required"] and each["name"] not in given and not self.entry["openEnded"]:
                 raise misuse(f"{placeholder(each)} is missing: {each['description'] or 'it is required.'}")

@@ -1,10 +1,11 @@
-"""Short commands as click's, which gives them help and completion."""
+"""Wraps short commands as click's commands, which gives them help and completion."""
 
+from itertools import takewhile
 from typing import Any
 
 import click
 
-from unitycli.cli.click_base import Command, Group, show_help
+from unitycli.cli.click_base import CliCommand, CliGroup, show_help
 from unitycli.cli.short.actions import DRY_RUN, Action, Family, flag, metavar, placeholder
 from unitycli.cli.short.words import Parameter, folded, is_list, item_of, spelled
 from unitycli.errors import ToolError, suggestion
@@ -18,7 +19,7 @@ def command_of(found: Action | Family | None) -> click.Command | None:
     return _ActionCommand(found) if found else None
 
 
-class _FamilyGroup(Group):
+class _FamilyGroup(CliGroup):
     def __init__(self, family: Family) -> None:
         super().__init__(family.name, invoke_without_command=True, no_args_is_help=False)
         self._family = family
@@ -30,10 +31,12 @@ class _FamilyGroup(Group):
         return command_of(self._family.child(cmd_name))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not ctx.resilient_parsing and (own := self._family.own(args)):
+        if ctx.resilient_parsing:
+            return super().parse_args(ctx, args)
+        if own := self._family.own(args):
             ctx.command = _ActionCommand(own)
             return ctx.command.parse_args(ctx, args)
-        if not args and not ctx.resilient_parsing:
+        if not args:
             show_help(ctx)
             ctx.exit()
         return super().parse_args(ctx, args)
@@ -61,8 +64,8 @@ class _FamilyGroup(Group):
         super().format_help_text(ctx, formatter)
 
 
-class _ActionCommand(Command):
-    """click's parameters serve only help and completion; the action does its own parsing."""
+class _ActionCommand(CliCommand):
+    """A short command for click. Its parameters serve only help and completion: the command parses its own words."""
 
     def __init__(self, action: Action) -> None:
         super().__init__(action.name, help=action.entry["help"] or action.tool["description"])
@@ -71,7 +74,8 @@ class _ActionCommand(Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if ctx.resilient_parsing:
             return []
-        if {"-h", "--help"} & set(args[: args.index("--")] if "--" in args else args):
+        options = takewhile(lambda word: word != "--", args)
+        if any(word in ("-h", "--help") for word in options):
             show_help(ctx)
             ctx.exit()
         ctx.params = {"words": args}
@@ -81,15 +85,18 @@ class _ActionCommand(Command):
         self._action.run(ctx.obj, ctx.command_path, ctx.params["words"])
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        shown = [*self._action.parameters, *([DRY_RUN] if self._action.entry["previewable"] else [])]
-        return [*map(_option, shown), *super().get_params(ctx)]
+        return [*map(_option, self._shown_parameters()), *super().get_params(ctx)]
+
+    def _shown_parameters(self) -> list[Parameter]:
+        if self._action.entry["previewable"]:
+            return [*self._action.parameters, DRY_RUN]
+        return self._action.parameters
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         return self._action.usage_pieces()
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        options = [each for each in self._action.parameters if each not in self._action.positional]
-        options += [DRY_RUN] if self._action.entry["previewable"] else []
+        options = [each for each in self._shown_parameters() if each not in self._action.positional]
         for title, rows in (
             ("Arguments", [(placeholder(each), _explained(each)) for each in self._action.positional]),
             ("Options", [(f"{flag(each)} {metavar(each)}".rstrip(), _explained(each)) for each in options]),
@@ -117,18 +124,21 @@ def _explained(parameter: Parameter) -> str:
         sentences.append(f"One of: {', '.join(choices)}.")
     if fields := item_of(parameter["schema"]).get("properties"):
         keys = (f"{name} ({'|'.join(field['enum'])})" if "enum" in field else name for name, field in fields.items())
-        sentences.append(f"Keys: {', '.join(keys)}." + (" Repeat the flag for more." if is_list(parameter) else ""))
+        sentences.append(f"Keys: {', '.join(keys)}.")
+        if is_list(parameter):
+            sentences.append("Repeat the flag for more.")
     if aliases := [f"--{spelled(name)}" for name in parameter["aliases"] if folded(name) != folded(parameter["name"])]:
         sentences.append(f"Also {', '.join(aliases)}.")
-    if (default := parameter.get("defaultValue")) and parameter["type"] != "boolean":
-        sentences.append(f"Default: {default}.")
+    if parameter.get("defaultValue") and parameter["type"] != "boolean":
+        sentences.append(f"Default: {parameter['defaultValue']}.")
     return " ".join(filter(None, sentences))
 
 
 def _option(parameter: Parameter) -> click.Option:
+    choices = _choices(parameter)
     return click.Option(
         [f"--{spelled(parameter['name'])}", "value"],
         is_flag=parameter["type"] == "boolean" or None,
-        type=click.Choice(choices) if (choices := _choices(parameter)) else None,
+        type=click.Choice(choices) if choices else None,
         help=parameter["description"],
     )

@@ -27,30 +27,36 @@ _BOOLEANS = ("true", "false")
 
 
 def folded(name: str) -> str:
+    """Returns a name without its case, dashes and underscores, for comparing it."""
     return name.replace("-", "").replace("_", "").lower()
 
 
 def spelled(name: str) -> str:
+    """Spells a name as the command line does: `page_size` and `pageSize` become `page-size`."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^_])_", "-", name).lower()
 
 
 def item_of(schema: dict[str, Any]) -> dict[str, Any]:
-    """The schema of a list's items, or else of the value. Of several forms, the first counts."""
+    """Returns the schema of a list's items, or else of the value. Of several forms, the first counts."""
     first: dict[str, Any] = schema.get("anyOf", [schema])[0]
     return first.get("items", first)  # type: ignore[no-any-return]
 
 
 def takes_objects(parameter: Parameter) -> bool:
+    """Whether the parameter's value, or each of its items, is made of `key=value` words."""
     item = item_of(parameter["schema"])
     return item.get("type") == "object" or (not item and is_list(parameter))
 
 
 def is_list(parameter: Parameter) -> bool:
+    """Whether the parameter takes any number of values. A vector, whose length is fixed, does not."""
     first = parameter["schema"].get("anyOf", [parameter["schema"]])[0]
     return first.get("type") == "array" and "maxItems" not in first
 
 
-class Words:
+class WordParser:
+    """Parses the words of one command."""
+
     def __init__(self, parameters: list[Parameter], read_file: Callable[[str], str], *, open_ended: bool) -> None:
         """An `open_ended` tool also takes arguments that it does not declare, as `name=value`."""
         self._parameters = parameters
@@ -78,7 +84,7 @@ class Words:
                 self._flag(flag, value if equals else None, rest)
         for assignment in files:
             self._from_file(assignment)
-        self._place(plain)
+        self._assign_positional(plain)
         return self._args
 
     def _flag(self, flag: str, value: str | None, rest: deque[str]) -> None:
@@ -88,17 +94,17 @@ class Words:
             return
         parameter = self._named(flag)
         if parameter["type"] == "boolean" and value is None:
-            self._args[parameter["name"]] = (
-                not (rest and rest[0].lower() in _BOOLEANS) or rest.popleft().lower() == "true"
-            )
+            self._args[parameter["name"]] = _take_boolean(rest)
             return
-        value = self._next(flag, rest) if value is None else value
+        if value is None:
+            value = self._next(flag, rest)
         if takes_objects(parameter) and _PAIR.fullmatch(value):
             pairs = [value]
             while rest and _PAIR.fullmatch(rest[0]):
                 pairs.append(rest.popleft())
             self._add_object(parameter, pairs)
             return
+        # A vector may come as separate words: `--position 0 1 0`.
         while _NUMBER.fullmatch(value.rpartition(",")[2]) and rest and _NUMBER.fullmatch(rest[0]):
             if value.count(",") + 1 >= parameter["schema"].get("maxItems", 0):
                 break
@@ -129,8 +135,8 @@ class Words:
             return
         if isinstance(value, str):
             value = parse_object(value, json_too=True)
-        if isinstance(value, str) and _LIST_OF_WORDS.fullmatch(value):
-            value = re.split(", ?", value)
+        if isinstance(value, str):
+            value = _listed(value)
         self._args.setdefault(name, []).extend(value if isinstance(value, list) else [value])
 
     def _add_object(self, parameter: Parameter, pairs: list[str]) -> None:
@@ -141,23 +147,29 @@ class Words:
             self._put(parameter, key, text, _value)
 
     def _put(self, parameter: Parameter, key: str, text: str, convert: Callable[[str], Any]) -> None:
-        """Into the parameter's object, or the last of its objects. A property path keeps its dots; other keys nest."""
+        """Sets a key in the parameter's object, or in the last of its objects.
+
+        A property path keeps its dots; in any other key they lead into nested objects.
+        """
         target = self._args.setdefault(parameter["name"], [{}] if is_list(parameter) else {})
-        target = target[-1] if isinstance(target, list) and target else target
+        if isinstance(target, list) and target:
+            target = target[-1]
         schema = item_of(parameter["schema"])
-        steps = [key] if parameter["pairs"] else key.split(".")
-        for depth, step in enumerate(steps, 1):
+        parts = [key] if parameter["pairs"] else key.split(".")
+        for depth, part in enumerate(parts, 1):
             if not isinstance(target, dict):
                 raise misuse(f"'{key}' cannot be added to a value that is given whole.")
             fields = schema.get("properties", {})
-            step = next((name for name in fields if folded(name) == folded(step)), step)
-            schema = fields.get(step, {})
-            if depth < len(steps):
-                target = target.setdefault(step, {})
+            field = next((name for name in fields if folded(name) == folded(part)), part)
+            schema = fields.get(field, {})
+            if depth < len(parts):
+                target = target.setdefault(field, {})
             elif is_list({"schema": schema}) and _is_plain(text):
-                target.setdefault(step, []).extend(re.split(", ?", text) if _LIST_OF_WORDS.fullmatch(text) else [text])
+                target.setdefault(field, []).extend(_listed(text))
+            elif schema.get("type") == "string":
+                target[field] = text
             else:
-                target[step] = text if schema.get("type") == "string" else convert(text)
+                target[field] = convert(text)
 
     def _from_file(self, assignment: str) -> None:
         key, equals, file = assignment.partition("=")
@@ -172,7 +184,8 @@ class Words:
         else:
             self._args[parameter["name"]] = text
 
-    def _place(self, words: list[str]) -> None:
+    def _assign_positional(self, words: list[str]) -> None:
+        """Gives each word without a flag to a parameter. A required one takes even a word that looks like a pair."""
         free = [each for each in self._parameters if each["positional"] and each["name"] not in self._args]
         collector = next((each for each in self._parameters if each["pairs"]), None)
         for word in words:
@@ -185,10 +198,23 @@ class Words:
             elif pair and self._open_ended:
                 self._args[pair[1]] = _typed(pair[2])
             elif free:
-                self._add(free[0] if is_list(free[0]) else free.pop(0), word)
+                self._add(free[0], word)
+                if not is_list(free[0]):
+                    del free[0]
             else:
                 hint = " Properties are given as name=value." if collector else " Quote a value that has spaces."
                 raise misuse(f"The word '{word[:80]}' is one too many.{hint}")
+
+
+def _take_boolean(rest: deque[str]) -> bool:
+    """Takes the `true` or `false` after a flag. Without one, the flag means true."""
+    if rest and rest[0].lower() in _BOOLEANS:
+        return rest.popleft().lower() == "true"
+    return True
+
+
+def _listed(text: str) -> list[str]:
+    return re.split(", ?", text) if _LIST_OF_WORDS.fullmatch(text) else [text]
 
 
 def _is_plain(text: str) -> bool:
@@ -203,10 +229,12 @@ def _json(text: str, origin: str) -> Any:
 
 
 def _typed(text: str) -> Any:
-    """A tool in C# gets its arguments as they are sent, so numbers and booleans cannot stay text."""
+    """Reads numbers and booleans, which cannot stay text for a tool in C#: it gets its arguments as they are sent."""
     with suppress(ValueError):
         values = wire.decode(f"[{text}]")
-        return values[0] if len(values) == 1 else values or text
+        if not values:
+            return text
+        return values[0] if len(values) == 1 else values
     return parse_object(text)
 
 

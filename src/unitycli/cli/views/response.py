@@ -12,28 +12,30 @@ from unitycli.cli.views import generic
 from unitycli.cli.views.results import VIEWS, preview
 from unitycli.protocol.messages import Response
 
-# Each step on the way out copies what it is given.
+# Output is copied several times on its way to the launcher, so a long answer goes in pieces.
 _LINES_AT_ONCE = 1000
 
 
 def show(session: Session, response: Response, tool: str, action: str = "") -> None:
+    """Prints a response, in the human format with the view of its tool and action. It takes the response apart."""
     session.errors_to_stderr = True
     if session.format != "human" or not response["ok"]:
-        return session.emit(response)
-    session.judge(response)
+        session.emit(response)
+        return
+    session.set_exit_code(response)
     terminal, untouched = session.terminal, msgspec.json.encode(response)
     try:
         lines = _lines(response, Style.of(terminal), tool, action)
     except (LookupError, TypeError, AttributeError, RecursionError):
         # A custom tool may return any shape, and a write that has been made must not look like a failure.
         lines = [json_text(msgspec.Raw(untouched))]
-    for at in range(0, len(lines) or 1, _LINES_AT_ONCE):
+    lines = lines or ["Done."]
+    for at in range(0, len(lines), _LINES_AT_ONCE):
         if at:
             terminal.flush()
-        terminal.write("\n".join(lines[at : at + _LINES_AT_ONCE] or ["Done."]) + "\n")
+        terminal.write("\n".join(lines[at : at + _LINES_AT_ONCE]) + "\n")
     for warning in response.get("warnings", ()):
         terminal.write(f"{Style.of(terminal, STDERR)('Warning:', 'yellow')} {printable(warning)}\n", STDERR)
-    return None
 
 
 def _lines(response: Response, style: Style, tool: str, action: str) -> list[str]:
@@ -44,7 +46,8 @@ def _lines(response: Response, style: Style, tool: str, action: str) -> list[str
     elif data is not None:
         lines += generic.lines(data, style)
     for part in response.get("truncated", ()):
-        lines += generic.lines({"later failures": part["failures"]}, style) if "failures" in part else []
+        if "failures" in part:
+            lines += generic.lines({"later failures": part["failures"]}, style)
     return lines
 
 
@@ -60,27 +63,35 @@ def _result(data: dict[str, Any], style: Style, tool: str, action: str, *, is_wh
     if data.get("dry_run") is True:
         lines = preview(data, style)
     elif tool == "batch":
-        lines = [line for index, item in enumerate(data.pop("results")) for line in _item(index, item, style, is_whole)]
+        lines = []
+        for index, item in enumerate(data.pop("results")):
+            lines += _batch_item(index, item, style, is_whole)
+    elif is_whole and (tool, action) in VIEWS:
+        lines = VIEWS[tool, action](data, style)
     else:
-        view = VIEWS.get((tool, action)) if is_whole else None
-        lines = view(data, style) if view else []
+        lines = []
     return lines + generic.lines(data, style) + [style(line, "dim") for line in footer]
 
 
-def _item(index: int, item: Response, style: Style, is_whole: bool) -> list[str]:
+def _batch_item(index: int, item: Response, style: Style, is_whole: bool) -> list[str]:
     data = item.get("data")
     action = str(data.get("action", "")) if isinstance(data, dict) else ""
     title = inline(f"{index} {item['tool']} {action}".rstrip())
     if "error" in item:
         return [f"{style(title, 'red')}: {inline(item['error']['message'])}"]
     status = "failed" if item.get("failed") else item["status"]
-    item |= {} if is_whole else {"truncated": ()}
+    if not is_whole:
+        item["truncated"] = ()
     body = _lines(item, style, item["tool"], "" if item["tool"].startswith("script.") else action)
     body += [f"Warning: {inline(warning)}" for warning in item.get("warnings", ())]
-    return [style(title, "bold") + ("" if status == "completed" else f": {status}"), *(f"  {line}" for line in body)]
+    heading = style(title, "bold")
+    if status != "completed":
+        heading += f": {status}"
+    return [heading, *(f"  {line}" for line in body)]
 
 
 def _paging(data: dict[str, Any]) -> list[str]:
+    """Takes the paging fields out of `data`, and returns the line that says how to get more."""
     if not {"totalCount", "returnedCount", "hasMore"} <= data.keys() or not isinstance(data.get("cursor"), int):
         return []
     total, first, count, has_more = (data.pop(key) for key in ("totalCount", "cursor", "returnedCount", "hasMore"))

@@ -12,7 +12,7 @@ Data: TypeAlias = dict[str, Any]
 View: TypeAlias = Callable[[Data, Style], list[str]]
 
 _SEVERITY_COLOURS = {"error": "red", "warning": "yellow"}
-_USUAL = {
+_GAMEOBJECT_DEFAULTS = {
     "rotation": [0, 0, 0],
     "scale": [1, 1, 1],
     "activeSelf": True,
@@ -23,14 +23,25 @@ _USUAL = {
 
 
 def preview(data: Data, style: Style) -> list[str]:
+    """Shows what a dry run would change."""
     del data["dry_run"]
-    changes = data.pop("changes", [])
-    shown = [style("Dry run: nothing was changed.", "yellow"), *(generic.rows(changes, style) if changes else [])]
-    return [*shown, "", *diff(data.pop("diff"), style)] if "diff" in data else shown
+    shown = [style("Dry run: nothing was changed.", "yellow")]
+    if changes := data.pop("changes", []):
+        shown += generic.rows(changes, style)
+    if "diff" in data:
+        shown += ["", *diff(data.pop("diff"), style)]
+    return shown
+
+
+def _indented_rows(items: list[Data] | None, style: Style, *, heading: bool = False) -> list[str]:
+    if not items:
+        return []
+    rows = generic.rows(items, style)
+    return [f"  {line}" for line in (rows if heading else rows[1:])]
 
 
 @lru_cache(1024)
-def _kinds(*components: str) -> str:
+def _component_names(*components: str) -> str:
     # A script that is not on disk is named by its GUID, which `component get` shows.
     full = (each.partition("(")[0] for each in components if each != "UnityEngine.Transform")
     counts = Counter(inline(each.rpartition(".")[2]) for each in full)
@@ -38,11 +49,18 @@ def _kinds(*components: str) -> str:
 
 
 def _label(node: Data, name: str, style: Style, hidden_children: int) -> str:
-    notes = [f"[{kinds}]"] if (kinds := _kinds(*node.get("components", ()))) else []
-    if prefab := node.get("prefab"):
-        notes.append(f"<{'missing ' if prefab['kind'] == 'missing' else ''}{inline(prefab['source'])}>")
-    notes += [] if node.get("activeSelf", True) else ["(inactive)"]
-    notes += [f"(+{hidden_children} below)"] if hidden_children else []
+    """Writes a GameObject's line in a tree."""
+    notes = []
+    if components := _component_names(*node.get("components", ())):
+        notes.append(f"[{components}]")
+    prefab = node.get("prefab")
+    if prefab:
+        missing = "missing " if prefab["kind"] == "missing" else ""
+        notes.append(f"<{missing}{inline(prefab['source'])}>")
+    if not node.get("activeSelf", True):
+        notes.append("(inactive)")
+    if hidden_children:
+        notes.append(f"(+{hidden_children} below)")
     return f"{style(inline(name), 'cyan' if prefab else None)}  {style(' '.join(notes), 'dim')}".rstrip()
 
 
@@ -51,17 +69,20 @@ def _scene_tree(data: Data, style: Style) -> list[str]:
     if nodes and not {"depth", "path", "instanceId", "childCount"} <= nodes[0].keys():
         return []
     del data["nodes"]
-    scene = data.pop("scene", None)
-    title = f"{scene['path'] or 'Untitled'}{' *' if scene['isDirty'] else ''}" if scene else data.pop("prefab_path")
+    if scene := data.pop("scene", None):
+        title = scene["path"] or "Untitled"
+        if scene["isDirty"]:
+            title += " *"
+    else:
+        title = data.pop("prefab_path")
     paths = {node["instanceId"]: node["path"] for node in nodes}
     parents = {node.get("parentInstanceId") for node in nodes}
     rows = []
     for node in nodes:
         above = paths.get(node.get("parentInstanceId"))
         name = node["path"].removeprefix(f"{above}/") if above else node["path"]
-        rows.append(
-            (node["depth"], _label(node, name, style, 0 if node["instanceId"] in parents else node["childCount"]))
-        )
+        hidden_children = 0 if node["instanceId"] in parents else node["childCount"]
+        rows.append((node["depth"], _label(node, name, style, hidden_children)))
     return [style(inline(title), "bold"), *tree(rows, style)]
 
 
@@ -86,39 +107,39 @@ def _components(data: Data, style: Style) -> list[str]:
         properties = component.pop("properties", [])
         shown.append(style(f"{target}: {inline(component.pop('type'))}", "bold"))
         shown += generic.lines(component, style, "  ")
-        table = generic.rows(properties, style) if properties else []
-        shown += [f"  {line}" for line in table[0 if any("definedIn" in each for each in properties) else 1 :]]
+        shown += _indented_rows(properties, style, heading=any("definedIn" in each for each in properties))
     return shown
 
 
 def _properties_set(data: Data, style: Style) -> list[str]:
-    _drop(data, "updated_components", *(["component_count"] if data["component_count"] == 1 else []))
+    _drop(data, "updated_components")
+    if data["component_count"] == 1:
+        del data["component_count"]
     title = f"{inline(data.pop('target'))}: {inline(data.pop('component_type'))}"
-    return [style(title, "bold"), *(f"  {line}" for line in generic.rows(data.pop("updated_properties"), style)[1:])]
+    return [style(title, "bold"), *_indented_rows(data.pop("updated_properties"), style)]
 
 
-def _only(key: str, *kept: str) -> View:
-    """The list by itself, without the arguments that the result echoes."""
+def _only(key: str) -> View:
+    """Makes a view that shows one list, without the arguments that the result echoes."""
 
     def view(data: Data, style: Style) -> list[str]:
         items = data.pop(key)
-        _drop(data, *(name for name in data if name not in kept))
+        data.clear()
         return generic.rows(items, style) if items else ["Nothing found."]
 
     return view
 
 
 def _message(file: Any, item: Data, severity: str, style: Style) -> str:
-    """As compilers print it, which editors and CI turn into a link."""
-    place = ":".join(inline(part) for part in (file, item.get("line"), item.get("column")) if part)
+    """Writes a finding as compilers do, so that IDEs and CI can jump to its line."""
+    words = []
+    if position := ":".join(inline(part) for part in (file, item.get("line"), item.get("column")) if part):
+        words.append(f"{position}:")
+    words += [style(f"{inline(severity)}:", _SEVERITY_COLOURS.get(severity)), inline(item["message"])]
     known = ("file", "line", "column", "severity", "message", "source")
-    facts = ", ".join(inline(value) for key, value in item.items() if key not in known)
-    words = [
-        place and f"{place}:",
-        style(f"{inline(severity)}:", _SEVERITY_COLOURS.get(severity)),
-        inline(item["message"]),
-    ]
-    return " ".join(filter(None, [*words, facts and style(f"[{facts}]", "dim")]))
+    if facts := ", ".join(inline(value) for key, value in item.items() if key not in known):
+        words.append(style(f"[{facts}]", "dim"))
+    return " ".join(words)
 
 
 def _check(data: Data, style: Style) -> list[str]:
@@ -139,7 +160,9 @@ def _check(data: Data, style: Style) -> list[str]:
 def _validate(data: Data, style: Style) -> list[str]:
     shown = [_message(data["path"], item, item["severity"], style) for item in data["diagnostics"]]
     shown = shown or [f"{inline(data['path'])}: no problems found."]
-    _drop(data, *(key for key in data if key != "sha256" and not (key == "isCompiling" and data[key])))
+    _keep(data, "sha256", "isCompiling")
+    if not data.get("isCompiling"):
+        _drop(data, "isCompiling")
     return shown
 
 
@@ -167,13 +190,16 @@ def _references(data: Data, style: Style) -> list[str]:
         uses = result.pop("uses", [])
         file, more = result.pop("file"), result.pop("count") - len(uses)
         shown.append(f"{style(inline(file), 'bold')}  {inline(result) if result else ''}".rstrip())
-        shown += [f"  {line}" for line in generic.rows(uses, style)[1:]] if uses else []
-        shown += [f"  and {more} more"] if more > 0 else []
-    _drop(data, "path", *(["exists"] if data.get("exists") else []))
+        shown += _indented_rows(uses, style)
+        if more > 0:
+            shown.append(f"  and {more} more")
+    _drop(data, "path")
+    if data.get("exists"):
+        del data["exists"]
     return shown or ["Nothing refers to it."]
 
 
-def _stepped(data: Data, style: Style) -> list[str]:
+def _undone_or_redone(data: Data, style: Style) -> list[str]:
     entries = [data.pop("entry"), *data.pop("further", ())]
     return [f"{'Undid' if each['undone'] else 'Redid'} {inline(each['label'])}: {_files(each)}" for each in entries]
 
@@ -185,9 +211,12 @@ def _forgotten(data: Data, style: Style) -> list[str]:
 
 
 def _files(entry: Data) -> str:
-    files = [file for file in entry["files"] if not (file.endswith(".meta") and file[:-5] in entry["files"])]
-    more = entry["fileCount"] - len(entry["files"])
-    return ", ".join([*map(inline, files), *([f"and {more} more"] if more else [])]) or "no file"
+    """Names the files of a history entry, without the .meta files of those that it names anyway."""
+    files = entry["files"]
+    names = [inline(file) for file in files if not (file.endswith(".meta") and file.removesuffix(".meta") in files)]
+    if more := entry["fileCount"] - len(files):
+        names.append(f"and {more} more")
+    return ", ".join(names) or "no file"
 
 
 def _history(data: Data, style: Style) -> list[str]:
@@ -200,19 +229,19 @@ def _history(data: Data, style: Style) -> list[str]:
 
 
 def _gameobject(data: Data, style: Style) -> list[str]:
-    """One line, without what every new object has."""
+    """Shows a GameObject on one line, without the values that every new one has."""
     summary = data.pop("gameObject")
     title = f"{inline(summary['path'])} in {inline(summary.get('prefabPath') or summary['scenePath'] or 'Untitled')}"
     facts = {key: summary[key] for key in ("instanceId", "position")}
-    facts |= {key: summary[key] for key, usual in _USUAL.items() if summary.get(key, usual) != usual}
-    _drop(data, "create_mode", "ui", "primitive_type", "prefab_path", "parent", *_empty(data))
+    facts |= {key: summary[key] for key, usual in _GAMEOBJECT_DEFAULTS.items() if summary.get(key, usual) != usual}
+    _drop(data, "create_mode", "ui", "primitive_type", "prefab_path", "parent", *_keys_of_empty_lists(data))
     return [f"{style(title, 'bold')}  {inline(facts)}"]
 
 
 def _prefab_written(data: Data, style: Style) -> list[str]:
     prefab = data.pop("prefab")
     facts = {key: prefab[key] for key in ("asset_type", "node_count", "guid")}
-    _drop(data, "prefab_path", "root_name", *_empty(data))
+    _drop(data, "prefab_path", "root_name", *_keys_of_empty_lists(data))
     root = prefab["root"]
     return [f"{style(inline(prefab['path']), 'bold')}  {inline(facts)}", _label(root, root["name"], style, 0)]
 
@@ -220,8 +249,7 @@ def _prefab_written(data: Data, style: Style) -> list[str]:
 def _component_added(data: Data, style: Style) -> list[str]:
     title = f"{inline(data.pop('target'))}: added {', '.join(map(inline, data.pop('added_components')))}"
     _drop(data, "component_type")
-    values = data.pop("updated_properties", None)
-    return [style(title, "bold"), *(f"  {line}" for line in (generic.rows(values, style)[1:] if values else ()))]
+    return [style(title, "bold"), *_indented_rows(data.pop("updated_properties", None), style)]
 
 
 def _script_created(data: Data, style: Style) -> list[str]:
@@ -231,7 +259,7 @@ def _script_created(data: Data, style: Style) -> list[str]:
 
 
 def _query(data: Data, style: Style) -> list[str]:
-    """Each field is a column, under its own name unless the row has that already."""
+    """Shows each field as a column. A name that the row already has gets a space after it."""
     rows = data.pop("results")
     for row in rows:
         row |= {f"{name} " if name in row else name: value for name, value in row.pop("values", {}).items()}
@@ -239,13 +267,13 @@ def _query(data: Data, style: Style) -> list[str]:
 
 
 def _info(data: Data, style: Style) -> list[str]:
-    """`packages list` has the addresses."""
+    """Shortens the packages' Git addresses, which `packages list` shows in full."""
     for name, version in data["packages"].items():
         data["packages"][name] = "git" if ".git" in str(version) else version
     return []
 
 
-def _empty(data: Data) -> list[str]:
+def _keys_of_empty_lists(data: Data) -> list[str]:
     return [key for key, value in data.items() if value == []]
 
 
@@ -253,8 +281,13 @@ def _doctor(data: Data, style: Style) -> list[str]:
     rows = []
     for check in data.pop("checks"):
         rows.append([check["status"], check["name"], inline(check["message"])])
-        rows += [["", "", f"Fix: {inline(check['fix'])}"]] if check["fix"] else []
+        if check["fix"]:
+            rows.append(["", "", f"Fix: {inline(check['fix'])}"])
     return [style(line, _SEVERITY_COLOURS.get(row[0])) for row, line in zip(rows, aligned(rows), strict=True)]
+
+
+def _keep(data: Data, *keys: str) -> None:
+    _drop(data, *(key for key in data if key not in keys))
 
 
 def _drop(data: Data, *keys: str) -> None:
@@ -278,8 +311,8 @@ VIEWS: dict[tuple[str, str], View] = {
     ("gameobject.find", ""): _only("results"),
     ("history", "forget"): _forgotten,
     ("history", "list"): _history,
-    ("history", "redo"): _stepped,
-    ("history", "undo"): _stepped,
+    ("history", "redo"): _undone_or_redone,
+    ("history", "undo"): _undone_or_redone,
     ("packages", "list"): _only("packages"),
     ("prefab", "get_hierarchy"): _prefab_tree,
     **{

@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 import msgspec
 from msgspec import inspect as types
 
-from unitycli.client.methods import Calls, WorkFailed, data_of, plain
+from unitycli.client.methods import ToolMethods, WorkFailed, data_of, plain
 from unitycli.errors import ToolError, not_allowed
 from unitycli.port import Effect
 from unitycli.toolkit import Action, Args, Capability, Context, Previewed, Progress, Steps, Tool, arg
@@ -22,7 +22,7 @@ _ID = re.compile(r"[A-Za-z][\w-]*(\.[A-Za-z][\w-]*)*", re.ASCII)
 _SCALARS = (types.AnyType, types.BoolType, types.IntType, types.FloatType, types.StrType, types.NoneType)
 
 
-class Project(Calls[dict[str, Any]]):
+class Project(ToolMethods[dict[str, Any]]):
     """The other tools, as a custom tool calls them: within its own transaction, and through the allowlist."""
 
     def __init__(self, context: DispatchedContext, writes: bool) -> None:
@@ -64,19 +64,27 @@ class Project(Calls[dict[str, Any]]):
             raise
 
     def warn(self, message: str) -> None:
-        """Adds to the response's `warnings`."""
+        """Adds a message to the response's `warnings`."""
         self._context.warnings.append(message)
 
-    def _checked(self, value: Any) -> dict[str, Any]:
-        """A write that failed midway must not be committed, even if the function caught the error."""
+    def _result(self, value: Any) -> dict[str, Any]:
+        """Makes a result of what the function returned or yielded.
+
+        A write that failed midway must not be committed, so its error is raised even if the function caught it.
+        """
         if self._half_done:
             raise self._half_done
         value = msgspec.to_builtins(plain(value), str_keys=True)
-        return value if isinstance(value, dict) else {} if value is None else {"result": value}
+        if value is None:
+            return {}
+        return value if isinstance(value, dict) else {"result": value}
 
 
 def tool(id: str, *, writes: bool = False, destructive: bool = False) -> Callable[[Callable[..., Any]], Tool]:
-    """The function takes a `Project`, then its typed arguments. A generator runs as a job, and yields its progress."""
+    """Makes a function a custom tool with this id.
+
+    The function takes a `Project`, then its typed arguments. A generator runs as a job, and yields its progress.
+    """
 
     def make(function: Callable[..., Any]) -> Tool:
         if not _ID.fullmatch(id):
@@ -89,9 +97,9 @@ def tool(id: str, *, writes: bool = False, destructive: bool = False) -> Callabl
             assert isinstance(context, DispatchedContext)
             project, named = Project(context, writes), msgspec.structs.asdict(args)
             if is_job:
-                return _steps(project, function(project, **named))
+                return _run_as_job(project, function(project, **named))
             try:
-                return JsonResult(data=project._checked(function(project, **named)))
+                return JsonResult(data=project._result(function(project, **named)))
             except WorkFailed as failure:
                 return _failed(project, failure)
 
@@ -107,24 +115,25 @@ def tool(id: str, *, writes: bool = False, destructive: bool = False) -> Callabl
 
 
 def _failed(project: Project, failure: WorkFailed) -> JsonResult:
-    """The function ended early, so what it has written since its last step is dropped."""
+    """Reports failed work. The function ended early, so what it has written since its last `yield` is dropped."""
     project._context.commands.discard()
-    return JsonResult(data=project._checked(failure.data), failed=True)
+    return JsonResult(data=project._result(failure.data), failed=True)
 
 
-def _steps(project: Project, generator: Generator[Any, None, Any]) -> Steps[JsonResult]:
+def _run_as_job(project: Project, generator: Generator[Any, None, Any]) -> Steps[JsonResult]:
     with closing(generator):
         while True:
             try:
                 progress = next(generator)
             except StopIteration as end:
-                return JsonResult(data=project._checked(end.value))
+                return JsonResult(data=project._result(end.value))
             except WorkFailed as failure:
                 return _failed(project, failure)
-            yield Progress(project._checked(progress), 0)
+            yield Progress(project._result(progress), 0)
 
 
 def _args_type(id: str, function: Callable[..., Any]) -> type[Args]:
+    """Builds the tool's argument type from the function's signature."""
     hints = get_type_hints(function, include_extras=True)
     declared = list(inspect.signature(function).parameters.values())
     if not declared:
@@ -135,10 +144,7 @@ def _args_type(id: str, function: Callable[..., Any]) -> type[Args]:
             raise TypeError(f"Tool '{id}': the argument '{each.name}' must be a plain one, with a type.")
         if each.name == "dry_run":
             raise TypeError(f"Tool '{id}': 'dry_run' is handled for you; read `project.dry_run` if you need it.")
-        kind, *notes = get_args(hints[each.name]) if get_origin(hints[each.name]) is Annotated else (hints[each.name],)
-        description = next((note for note in notes if isinstance(note, str)), "")
-        described = Annotated[kind, arg(description, positional=each.kind is each.POSITIONAL_OR_KEYWORD)]  # type: ignore[valid-type]
-        fields.append((each.name, described) + (() if each.default is each.empty else (each.default,)))
+        fields.append(_field(each, hints[each.name]))
     made = msgspec.defstruct("Arguments", fields, bases=(Args,), kw_only=True)
     for parameter in parameters(made):
         if not _is_supported(parameter.type):
@@ -148,6 +154,18 @@ def _args_type(id: str, function: Callable[..., Any]) -> type[Args]:
             )
     assert issubclass(made, Args)
     return made
+
+
+def _field(parameter: inspect.Parameter, hint: Any) -> tuple[Any, ...]:
+    """Describes a parameter as `msgspec.defstruct` takes it. A string in `Annotated` is its help."""
+    notes: list[Any] = []
+    if get_origin(hint) is Annotated:
+        hint, *notes = get_args(hint)
+    description = next((note for note in notes if isinstance(note, str)), "")
+    described = Annotated[hint, arg(description, positional=parameter.kind is parameter.POSITIONAL_OR_KEYWORD)]
+    if parameter.default is parameter.empty:
+        return parameter.name, described
+    return parameter.name, described, parameter.default
 
 
 def _is_supported(kind: types.Type) -> bool:

@@ -17,35 +17,41 @@ from unitycli.tools import BUILT_IN
 ENTRY_POINT_GROUP = "unitycli.tools"
 
 
-class Loaded(NamedTuple):
+class _Loaded(NamedTuple):
+    """The tools of one file or entry point, or why it has none."""
+
     source: str
     tools: list[Tool]
     problem: str = ""
 
 
 class PythonTools:
+    """The custom tools of a project that are written in Python."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
         self._lock = threading.RLock()
-        self._files: dict[str, tuple[bytes, Loaded]] = {}
+        self._files: dict[str, tuple[bytes, _Loaded]] = {}
 
     def tools(self) -> list[Tool]:
         return list(self.survey()[0].values())
 
     def survey(self) -> tuple[dict[str, Tool], list[str]]:
-        """The tools by id, and a sentence for each source or tool that was left out."""
+        """Returns the tools by id, and a sentence for each source or tool that was left out."""
         found: dict[str, Tool] = {}
         problems = []
         with self._lock:
             sources = [*self._installed, *self._in_project()]
         for source, tools, problem in sources:
-            problems += [f"{source}: {problem}"] if problem else []
+            if problem:
+                problems.append(f"{source}: {problem}")
             for tool in tools:
                 if tool.id in BUILT_IN or found.setdefault(tool.id, tool) is not tool:
                     problems.append(f"{source}: the id '{tool.id}' is taken.")
         return found, problems
 
     def files(self) -> list[Path]:
+        """Lists the project's tool files, whether it is trusted or not."""
         folder = self._root / TOOLS_FOLDER
         with suppress(OSError):
             names = sorted(name for name in os.listdir(folder) if name.endswith(".py") and name[0] not in "._")
@@ -53,24 +59,32 @@ class PythonTools:
         return []
 
     @cached_property
-    def _installed(self) -> list[Loaded]:
+    def _installed(self) -> list[_Loaded]:
         from importlib.metadata import entry_points
 
         return [_load(point.value, point.load) for point in entry_points(group=ENTRY_POINT_GROUP)]
 
-    def _in_project(self) -> list[Loaded]:
-        files, before, self._files = self.files(), self._files, {}
-        for file in files if files and is_trusted(self._root) else ():
+    def _in_project(self) -> list[_Loaded]:
+        """Loads the files of a trusted project. A file is run again only when its bytes have changed."""
+        files = self.files()
+        known, self._files = self._files, {}
+        if not files or not is_trusted(self._root):
+            return []
+        for file in files:
             with suppress(OSError):
                 code = file.read_bytes()
-                if before.get(file.name, (None,))[0] != code:
-                    before[file.name] = code, _load(f"{TOOLS_FOLDER}/{file.name}", partial(_run, file, code))
-                self._files[file.name] = before[file.name]
+                known_code, loaded = known.get(file.name, (None, None))
+                if loaded is None or code != known_code:
+                    loaded = _load(f"{TOOLS_FOLDER}/{file.name}", partial(_run, file, code))
+                self._files[file.name] = code, loaded
         return [loaded for _, loaded in self._files.values()]
 
 
 def _run(file: Path, code: bytes) -> ModuleType:
-    """Not imported, which would leave bytecode in the project and could run a stale or planted `.pyc`."""
+    """Runs a file as a module.
+
+    An import would leave bytecode in the project, and could run a stale or planted `.pyc`.
+    """
     module = ModuleType(f"unitycli_tools_{file.stem}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module
@@ -78,11 +92,11 @@ def _run(file: Path, code: bytes) -> ModuleType:
     return module
 
 
-def _load(source: str, load: Callable[[], object]) -> Loaded:
+def _load(source: str, load: Callable[[], object]) -> _Loaded:
     try:
         value = load()
     except (Exception, SystemExit) as error:
-        return Loaded(source, [], f"{type(error).__name__}: {error}")
+        return _Loaded(source, [], f"{type(error).__name__}: {error}")
     members = vars(value).values() if isinstance(value, ModuleType) else [value]
     tools = [member for member in members if isinstance(member, Tool)]
-    return Loaded(source, tools, "" if tools else "it has no function under @unitycli.tool.")
+    return _Loaded(source, tools, "" if tools else "it has no function under @unitycli.tool.")

@@ -1,4 +1,4 @@
-"""Which projects may run their own Python. It is kept with the user, where a project cannot vouch for itself."""
+"""Records which projects may run their own Python. It is kept with the user, so no project can vouch for itself."""
 
 import os
 from pathlib import Path
@@ -13,7 +13,7 @@ TOOLS_FOLDER = "UnityCliTools"
 
 
 def _record(root: Path) -> Path:
-    """One file for each project, so that two commands never race to rewrite a list."""
+    """Names the file that says that a project is trusted. Each has its own, so two commands never race for a list."""
     import hashlib  # slow to load, and most projects have no tools of their own
 
     name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(root)))).hexdigest()[:32]

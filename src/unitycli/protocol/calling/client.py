@@ -3,13 +3,12 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
-from unitycli.protocol.calling.transport import Transport
 from unitycli.protocol.messages import Response
 
 _POLL_MS = 200
@@ -19,8 +18,24 @@ _SILENCE_SECONDS = 60.0
 _GRACE_SECONDS = 5.0
 
 
+class Transport(Protocol):
+    """Carries requests to a dispatcher, in a bridge or in this process."""
+
+    @property
+    def in_process(self) -> bool:
+        """Whether the dispatcher, and so any job, ends with this process."""
+
+    def exchange(self, method: str, path: str, body: bytes, timeout: float) -> bytes:
+        """Sends a request and returns the response's body. The other end may stay silent for `timeout` seconds."""
+
+    def close(self) -> None: ...
+
+
 class Client:
-    """Failures of the connection raise `ToolError`. `call` returns a tool's failure; the other methods raise it."""
+    """Calls and describes a project's tools.
+
+    A failure of the connection raises `ToolError`. `call` returns a tool's failure; the other methods raise it.
+    """
 
     def __init__(self, transport: Transport, new_id: Callable[[], str] = messages.new_id) -> None:
         self._transport = transport
@@ -31,7 +46,7 @@ class Client:
         self._transport.close()
 
     def request(self, method: str, route: str, name: str | None = None, body: Any = None) -> Any:
-        """The body of the response to `route`, or to `route/name`, whatever it says."""
+        """Sends a request to `route`, or to `route/name`, and returns the response's body, even if it is an error."""
         try:
             path = route if name is None else f"{route}/{_escaped(name)}"
             payload = b"" if body is None else msgspec.json.encode(body)
@@ -40,15 +55,15 @@ class Client:
         return msgspec.json.decode(self._transport.exchange(method, path, payload, self._silence))
 
     def tools(self) -> list[dict[str, Any]]:
-        """The descriptors of the enabled tools."""
+        """Lists the descriptors of the enabled tools."""
         return list(self._get("/tools"))
 
     def catalog(self, *, built_in: bool = False) -> list[dict[str, Any]]:
-        """`id`, `enabled` and `default` of every tool. No tool is imported for this."""
+        """Lists `id`, `enabled` and `default` of every tool. No built-in tool is imported for this."""
         return list(self._get("/catalog", body={"builtIn": True} if built_in else None))
 
     def describe(self, tool: str) -> dict[str, Any]:
-        """A tool's descriptor with `enabled`, and its `actions` with their typed parameters."""
+        """Returns a tool's descriptor with `enabled`, and its `actions` with their typed parameters."""
         return dict(self._get("/catalog", tool))
 
     def call(
@@ -63,7 +78,7 @@ class Client:
         on_progress: Callable[[Any], None] | None = None,
         should_cancel: Callable[[], bool] | None = None,
     ) -> Response:
-        """Gives the final response; without `wait`, the pending one of a job.
+        """Calls a tool and returns the final response or, without `wait`, the pending one of a job.
 
         With no `timeout_ms` a call has 30 s to start, and is then awaited for as long as it runs. Running out of
         time does not stop a call that has started in a bridge; `should_cancel` and `KeyboardInterrupt` do.
@@ -82,15 +97,14 @@ class Client:
         restarts = 0
         try:
             response: Response = self.request("POST", "/invoke", body=body)
-            while response["status"] == "pending" and (
-                wait or response.get("synchronous") or self._transport.in_process
-            ):
+            while self._must_await(response, wait):
                 if on_progress and "data" in response:
                     on_progress(response["data"])
                 if should_cancel and should_cancel():
                     return self._cancel(response)
                 left_ms = (deadline - time.monotonic()) * 1000
-                status = self.request("GET", "/job", response["jobId"], {"waitMs": int(min(_POLL_MS, max(5, left_ms)))})
+                wait_ms = int(min(_POLL_MS, max(5, left_ms)))
+                status = self.request("GET", "/job", response["jobId"], {"waitMs": wait_ms})
                 response = status.get("result", status)
                 if _job_is_gone(response, request_id):
                     restarts += 1
@@ -111,8 +125,14 @@ class Client:
             self._silence = _SILENCE_SECONDS
         return response
 
+    def _must_await(self, response: Response, wait: bool) -> bool:
+        """A call that is only slow is always awaited, and so is a job that would end with this process."""
+        if response["status"] != "pending":
+            return False
+        return wait or bool(response.get("synchronous")) or self._transport.in_process
+
     def _cancel(self, pending: Response) -> Response:
-        """Gives the final response, which is a success if it was too late."""
+        """Cancels a call and returns its final response, which is a success if it was too late."""
         response = pending
         while response["status"] == "pending":
             status = self.request("POST", "/cancel", pending["jobId"], {"waitMs": _POLL_MS})
@@ -123,7 +143,8 @@ class Client:
         job_id = pending["jobId"]
         if self._transport.in_process:
             response = self._cancel(pending)
-            if not response["ok"] and (error := response["error"])["code"] == "cancelled":
+            if not response["ok"] and response["error"]["code"] == "cancelled":
+                error = response["error"]
                 cause = f"It took more than {timeout_ms} ms, and there is no bridge in which it could go on."
                 error |= {"code": "tool_timeout", "message": f"{error['message']} {cause}"}
             return response
@@ -140,6 +161,7 @@ class Client:
 
 
 def _escaped(name: str) -> str:
+    """Percent-encodes a name for a route."""
     return "".join(char if char.isalnum() or char in "._-" else f"%{char.encode().hex('%')}" for char in name)
 
 
@@ -152,5 +174,5 @@ def _keeps_dying(request_id: str) -> ToolError:
 
 
 def _job_is_gone(response: Response, request_id: str) -> bool:
-    """Its bridge has ended. The call is sent again under its id, which for a write fetches the recorded outcome."""
+    """Whether the job's bridge has ended. Sending a write again under its id then fetches the recorded outcome."""
     return not response["ok"] and response["error"]["code"] == "bridge_reloaded" and response["requestId"] != request_id

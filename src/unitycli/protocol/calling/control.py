@@ -8,8 +8,9 @@ from typing import Any
 
 import msgspec
 
-from unitycli.protocol.calling.transport import Connection, unavailable
+from unitycli.protocol.calling.transport import BridgeConnection
 from unitycli.protocol.location import ENDPOINT_FILE, STOPPED_FILE
+from unitycli.protocol.messages import unavailable
 from unitycli.protocol.state.endpoint import read_endpoint
 from unitycli.protocol.state.folders import state_folder
 from unitycli.protocol.state.uniqueness import is_claimed
@@ -22,8 +23,9 @@ STOP_SECONDS = 15
 
 
 def status(root: Path) -> Any:
+    """Asks the running bridge for its state. It raises `bridge_unavailable` if there is none."""
     try:
-        with closing(Connection(root)) as connection:
+        with closing(BridgeConnection(root)) as connection:
             return msgspec.json.decode(connection.exchange("GET", "/status", b"", 5))
     except TimeoutError:
         raise unavailable(root, "it does not answer", "End it with `unitycli bridge stop`.") from None
@@ -34,7 +36,10 @@ def status(root: Path) -> Any:
 
 
 def stop(root: Path) -> bool:
-    """Whether one was running. When this returns its process has ended, and the Editor starts no other."""
+    """Stops the bridge, and returns whether one was running.
+
+    When this returns its process has ended, and the Editor starts no other.
+    """
     _mark_stopped(root)
     deadline = time.monotonic() + STOP_SECONDS
     was_running = asked = False
@@ -44,7 +49,7 @@ def stop(root: Path) -> bool:
             _kill(root)
             deadline = time.monotonic() + STOP_SECONDS
         if not asked or read_endpoint(root):
-            with suppress(OSError), closing(Connection(root)) as connection:
+            with suppress(OSError), closing(BridgeConnection(root)) as connection:
                 _mark_stopped(root)  # a bridge that was still starting has taken the mark away
                 connection.exchange("POST", "/shutdown", b"", 2)
                 asked = True
@@ -59,7 +64,7 @@ def _mark_stopped(root: Path) -> None:
 
 
 def _kill(root: Path) -> None:
-    """A write that this cuts short is rolled back by the next call."""
+    """Ends a bridge that hangs. A write that this cuts short is rolled back by the next call."""
     import psutil
 
     endpoint = read_endpoint(root)

@@ -12,6 +12,8 @@ _LOST_THE_RACE = 0
 
 
 class Spawned:
+    """A bridge process that was just started. If it cannot listen, `failure` comes to hold the reason."""
+
     def __init__(self, root: Path) -> None:
         self.ended = False
         self.failure = ""

@@ -5,14 +5,15 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
 
 import msgspec
 
 from unitycli.errors import ToolError
+from unitycli.protocol.calling.client import Transport
 from unitycli.protocol.channel import Channel
 from unitycli.protocol.frames import MAX_FRAME_BYTES, FrameError
 from unitycli.protocol.location import ENDPOINT_FILE
+from unitycli.protocol.messages import unavailable
 from unitycli.protocol.state.endpoint import Endpoint, read_endpoint
 from unitycli.protocol.state.uniqueness import is_claimed
 from unitycli.version import VERSION
@@ -24,18 +25,8 @@ _POLL_SECONDS = 0.01
 _LONGEST_POLL_SECONDS = 0.2 if sys.platform == "win32" else _POLL_SECONDS
 # While a bridge dies, Windows can deny access to its pipe and files just as a sandbox does, but only for a moment.
 _OPEN_ATTEMPTS = 3 if sys.platform == "win32" else 1
+# The status codes of a request that the bridge has not run: a stale token, or one that came too slowly.
 _NOT_HEARD = (401, 408)
-
-
-class Transport(Protocol):
-    @property
-    def in_process(self) -> bool:
-        """Whether the dispatcher, and so any job, ends with this process."""
-
-    def exchange(self, method: str, path: str, body: bytes, timeout: float) -> bytes:
-        """The body of the response. `timeout` is how many seconds the other end may stay silent."""
-
-    def close(self) -> None: ...
 
 
 class _Envelope(msgspec.Struct, rename="camel"):
@@ -46,15 +37,8 @@ class _Envelope(msgspec.Struct, rename="camel"):
 _open_envelope = msgspec.json.Decoder(_Envelope).decode
 
 
-def unavailable(
-    root: Path, reason: str, remedy: str = "To work on the files without it, add --no-bridge."
-) -> ToolError:
-    details = {"endpointFile": str(root / ENDPOINT_FILE), "reason": reason}
-    return ToolError("bridge_unavailable", f"The bridge is not available: {reason}. {remedy}", details)
-
-
-class Connection:
-    """To the bridge that is running now. Raises `OSError` if there is none, or when it goes."""
+class BridgeConnection:
+    """A connection to the bridge that is running now. It raises `OSError` if there is none, or when it goes."""
 
     def __init__(self, root: Path) -> None:
         endpoint = read_endpoint(root)
@@ -85,14 +69,17 @@ class Connection:
 
 
 class BridgeTransport:
-    """A request that is lost is sent again. That is safe for all of them: the bridge runs a request id only once."""
+    """Sends requests to the project's bridge, which it starts or replaces as needed.
+
+    A request that is lost is sent again. That is safe, because the bridge runs a request id only once.
+    """
 
     def __init__(self, root: Path, fallback: Callable[[str], Transport] | None = None) -> None:
         """`fallback` is told why no bridge can be had, and gives the transport to use instead."""
         self._root = root.absolute()
         self._fallback = fallback
         self._substitute: Transport | None = None
-        self._connection: Connection | None = None
+        self._connection: BridgeConnection | None = None
         self._may_replace = True
 
     @property
@@ -103,9 +90,9 @@ class BridgeTransport:
         for attempt in range(MAX_SENDS):
             if attempt > 1:
                 time.sleep(_POLL_SECONDS * 2**attempt)
-            way = self._connection or self._substitute or self._open()
+            carrier = self._connection or self._substitute or self._open()
             try:
-                return way.exchange(method, path, body, timeout)
+                return carrier.exchange(method, path, body, timeout)
             except BaseException as error:
                 self._disconnect()  # its reply would be taken for that of the next request
                 if isinstance(error, TimeoutError):
@@ -126,7 +113,8 @@ class BridgeTransport:
             self._connection.close()
             self._connection = None
 
-    def _open(self) -> Connection | Transport:
+    def _open(self) -> BridgeConnection | Transport:
+        """Connects to a bridge or, if none can be had, turns to the fallback."""
         deadline = time.monotonic() + START_SECONDS
         for attempt in range(_OPEN_ATTEMPTS):
             time.sleep(0.05 * attempt)
@@ -140,7 +128,7 @@ class BridgeTransport:
         self._substitute = self._fallback(reason)
         return self._substitute
 
-    def _connect_or_start(self, deadline: float) -> Connection:
+    def _connect_or_start(self, deadline: float) -> BridgeConnection:
         spawned, pause = None, _POLL_SECONDS
         while time.monotonic() < deadline:
             if connection := self._connect():
@@ -155,9 +143,10 @@ class BridgeTransport:
             pause = min(pause * 1.25, _LONGEST_POLL_SECONDS)
         raise OSError(f"none could be reached within {START_SECONDS} s")
 
-    def _connect(self) -> Connection | None:
+    def _connect(self) -> BridgeConnection | None:
+        """Connects to a running bridge. One of another version is told to leave, unless it is busy."""
         try:
-            connection = Connection(self._root)
+            connection = BridgeConnection(self._root)
         except PermissionError as error:
             if is_claimed(str(self._root)):
                 raise PermissionError(f"connecting to it is forbidden here ({error.strerror})") from None
@@ -168,7 +157,9 @@ class BridgeTransport:
         may_replace, self._may_replace = self._may_replace, False
         if connection.endpoint.version != VERSION and may_replace:
             with suppress(OSError):
-                if not msgspec.json.decode(connection.exchange("POST", "/shutdown", b'{"ifIdle":true}', 5))["ok"]:
+                reply = connection.exchange("POST", "/shutdown", b'{"ifIdle":true}', 5)
+                is_leaving = msgspec.json.decode(reply)["ok"]
+                if not is_leaving:
                     return connection
             connection.close()
             return None

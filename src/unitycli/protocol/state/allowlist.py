@@ -17,6 +17,8 @@ _MAX_BYTES = 1 << 20
 
 
 class Allowlist:
+    """Reads and changes the allowlist file. Without that file, `defaults` are enabled."""
+
     def __init__(self, root: Path, defaults: Iterable[str]) -> None:
         self._root = root
         self._path = str(root / ALLOWLIST_FILE)
@@ -24,7 +26,7 @@ class Allowlist:
         self._parsed: tuple[bytes | None, frozenset[str]] = None, self._defaults
 
     def enabled(self) -> frozenset[str]:
-        """As the file is now. One that cannot be understood enables nothing: it raises `invalid_allowlist`."""
+        """Returns the ids that the file lists now. It raises `invalid_allowlist` if the file cannot be understood."""
         text = self._read()
         known, tools = self._parsed
         if text != known:
@@ -33,13 +35,14 @@ class Allowlist:
         return tools
 
     def change(self, tools: Iterable[str], *, enabled: bool) -> list[str]:
-        """Saves the whole list, sorted, and gives it. Other keys in the file are kept."""
+        """Enables or disables tools, and returns the whole list, sorted. Other keys in the file are kept."""
         text = self._read()
         fields = {_KEY: self._defaults} if text is None else _parse(text)
         before = set(fields[_KEY])
         after = before.union(tools) if enabled else before.difference(tools)
         if after != before:
-            self._save(fields | {_KEY: sorted(after)}, b"\r\n" if text and b"\r\n" in text else b"\n")
+            newline = b"\r\n" if text and b"\r\n" in text else b"\n"
+            self._save(fields | {_KEY: sorted(after)}, newline)
         return sorted(after)
 
     def _save(self, fields: dict[str, Any], newline: bytes) -> None:

@@ -25,7 +25,7 @@ class Endpoint(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
     project_path: str = ""
 
     def serves(self, root: Path) -> bool:
-        """False for a file that came along when a project was copied."""
+        """Whether this is the bridge of `root`. It is not if the file came along when a project was copied."""
         try:
             return os.path.samefile(self.project_path, root)
         except (OSError, ValueError):
@@ -33,6 +33,7 @@ class Endpoint(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
 
 
 def read_endpoint(root: Path) -> Endpoint | None:
+    """Reads the project's endpoint file. It returns None if that is missing or damaged."""
     path = root / ENDPOINT_FILE
     with suppress(OSError, ValueError, RecursionError):
         if path.is_file() and path.stat().st_size <= _MAX_BYTES:

@@ -6,14 +6,14 @@ from unitycli.protocol.location import STATE_FOLDER
 
 
 def state_folder(root: Path) -> Path:
-    """Made as needed, because people delete `Library` at any time. Raises `OSError`."""
+    """Returns the state folder, and makes it as needed: people delete `Library` at any time. Raises `OSError`."""
     folder = root / STATE_FOLDER
     own_folder(folder.parent)
     return own_folder(folder)
 
 
 def own_folder(folder: Path) -> Path:
-    """A link that came with a cloned project must not lead our writes elsewhere."""
+    """Makes a folder as needed. It refuses a symbolic link, with which a cloned project could redirect writes."""
     if folder.resolve() != folder.parent.resolve() / folder.name:  # `is_symlink` would miss a junction
         raise PermissionError(f"{folder} is a link, which is not followed; replace it by a folder")
     if not folder.is_dir():
@@ -22,8 +22,12 @@ def own_folder(folder: Path) -> Path:
 
 
 def rotating_folder(root: Path, name: str, pattern: str, kept: int) -> Path:
-    """A state folder with room for one more of `kept` files, whose names must sort by age."""
+    """Returns a state folder, after deleting its oldest files so that it holds `kept` with one more.
+
+    The names that match `pattern` must sort by age.
+    """
     folder = own_folder(state_folder(root) / name)
-    for old in sorted(folder.glob(pattern))[: 1 - kept]:
+    staying = kept - 1
+    for old in sorted(folder.glob(pattern))[:-staying]:
         old.unlink(missing_ok=True)
     return folder

@@ -23,7 +23,7 @@ _LOG_TYPES = {"error": 0, "failed": 0, "pending": 2, "running": 2}  # Unity's Lo
 def render(
     category: str, status: str, message: str, tool: str, request_id: str, details: Mapping[str, object]
 ) -> bytes:
-    """A row without its sequence number."""
+    """Writes a row, without its sequence number."""
     items = " · ".join([f"{name}={value}" for name, value in details.items()])
     texts = [
         b2a_base64(text.encode(errors="replace")[:_MAX_TEXT_BYTES], newline=False) or b"_"
@@ -33,22 +33,30 @@ def render(
 
 
 def tail(path: Path) -> bytes:
-    """The end of the file, long enough to hold the kept rows."""
+    """Reads the end of the log, far enough back to hold the kept rows."""
     with path.open("rb") as file:
-        if file.seek(max(0, path.stat().st_size - (KEPT_ROWS + 1) * MAX_ROW_BYTES)):
-            file.readline()
+        start = path.stat().st_size - (KEPT_ROWS + 1) * MAX_ROW_BYTES
+        if start > 0:
+            file.seek(start)
+            file.readline()  # the rest of a row that was cut
         return file.read()
 
 
 def last_sequence(text: bytes) -> int:
-    return next((row["sequence"] for line in reversed(text.splitlines()) if (row := _parse(line))), 0)
+    """Returns the number of the last well-formed row, or 0."""
+    for line in reversed(text.splitlines()):
+        if row := _parse(line):
+            return int(row["sequence"])
+    return 0
 
 
 def read(root: Path) -> list[dict[str, Any]]:
-    """The last rows, oldest first. Malformed ones are skipped."""
+    """Reads the last rows, oldest first. Malformed ones are skipped."""
     path = root / LOG_FILE
-    lines = tail(path).splitlines() if path.is_file() else []
-    return [row for line in lines if (row := _parse(line))][-KEPT_ROWS:]
+    if not path.is_file():
+        return []
+    rows = map(_parse, tail(path).splitlines())
+    return [row for row in rows if row][-KEPT_ROWS:]
 
 
 def _parse(line: bytes) -> dict[str, Any] | None:

@@ -6,19 +6,26 @@ from collections.abc import Callable
 
 
 def project_key(root: str) -> str:
+    """Returns a short digest of the project's real path, for the names of its socket, pipe and mutex."""
     from hashlib import blake2b
 
     return blake2b(os.fsencode(os.path.normcase(os.path.realpath(root))), digest_size=6).hexdigest()
 
 
 def claimed_folder(root: str) -> str:
-    """Not the root, which transactions lock, and not a link, which clones of a project may share."""
+    """Chooses the folder that the claim locks.
+
+    It is not the root, which transactions lock, and not a symbolic link, whose target clones of a project may share.
+    """
     folders = [os.path.join(root, name) for name in ("Packages", "ProjectSettings", "Assets")]
     return min(folders, key=os.path.islink)
 
 
 def claim(root: str) -> Callable[[], object] | None:
-    """Gives what ends the claim, as the death of the process also does; None if another process has it."""
+    """Claims the project, and returns the function that ends the claim, or None if another process has it.
+
+    The claim also ends with the process.
+    """
     if sys.platform == "win32":
         from unitycli.system.windows import create_mutex, user_sid
 
@@ -37,6 +44,7 @@ def claim(root: str) -> Callable[[], object] | None:
 
 
 def is_claimed(root: str) -> bool:
+    """Whether a bridge is running or starting for the project."""
     try:
         release = claim(root)
     except FileNotFoundError:
