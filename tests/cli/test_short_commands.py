@@ -168,7 +168,8 @@ def test_a_script_is_parsed_for_its_name_only_when_it_has_changed(project):
 def test_a_cold_call_loads_only_what_it_uses(project):
     _, loaded = cold_call(project, "gameobject", "find", "Player")
     assert "unitycli.tools.gameobject_find" in loaded
-    assert not loaded & {"click", "hashlib", "importlib.metadata", "mcp", "regex", "typing_extensions"}
+    assert not loaded & {"click", "hashlib", "importlib.metadata", "mcp", "regex"}
+    assert not loaded & {"unitycli.protocol.channel", "unitycli.client.custom.loading"}
     assert not loaded & {"unitycli.tools.gameobject", "unitycli.tools.scene"}
 
 

@@ -2,19 +2,20 @@
 
 import os
 
+from unitycli.cli.commands import COMMANDS
 from unitycli.cli.output.formats import FORMATS
 from unitycli.cli.session import INTERRUPTED, Connect, Session, misuse
-from unitycli.cli.short import actions
 from unitycli.cli.terminal import Terminal
 from unitycli.errors import ToolError
 from unitycli.protocol.relay import split_options
 
 
 def run(words: list[str], terminal: Terminal, connect: Connect) -> int:
-    """Gives the exit code."""
+    """Runs a command line and returns its exit code."""
     session = Session(terminal, connect)
     try:
-        if terminal.is_local and (instruction := os.environ.get("_UNITYCLI_COMPLETE")):
+        instruction = os.environ.get("_UNITYCLI_COMPLETE")
+        if instruction and terminal.is_local:
             from unitycli.cli.commands.completion import complete
             from unitycli.cli.tree import root
 
@@ -35,25 +36,35 @@ def run(words: list[str], terminal: Terminal, connect: Connect) -> int:
 
 
 def _dispatch(words: list[str], session: Session) -> None:
-    """An action needs nothing of click, whose import would be a fifth of a call without a bridge."""
-    if found := actions.resolve(session, words):
-        action, length = found
-        action.run(session, " ".join(["unitycli", words[0].lower(), *words[1:length]]), words[length:])
-    else:
-        from unitycli.cli.click_base import run_command
-        from unitycli.cli.tree import root
+    """Runs a short command by itself and all else through click. Each way imports only what it needs.
 
-        session.only_describing = actions.wants_help(words)
-        run_command(root, words, session)
+    Importing click would be a fifth of a call without a bridge.
+    """
+    wants_help = not words or "-h" in words or "--help" in words
+    if not wants_help and words[0].lower() not in COMMANDS and not words[0].startswith("-"):
+        from unitycli.cli.short.actions import resolve
+
+        if found := resolve(session, words):
+            command, length = found
+            command.run(session, " ".join(["unitycli", words[0].lower(), *words[1:length]]), words[length:])
+            return
+    from unitycli.cli.click_base import run_command
+    from unitycli.cli.tree import root
+
+    session.only_describing = wants_help
+    run_command(root, words, session)
 
 
 def _take_global_options(words: list[str], session: Session) -> list[str]:
     rest, options = split_options(words)
     format = (options.get("--format", "human") or "").strip().lower()
-    format = "pretty-json" if format == "pretty" else format
+    if format == "pretty":
+        format = "pretty-json"
     if format not in FORMATS:
         raise misuse(f"--format must be one of {', '.join(FORMATS)}.")
-    session.format, session.project, session.no_bridge = format, options.get("--project"), "--no-bridge" in options
+    session.format = format
+    session.project = options.get("--project")
+    session.no_bridge = "--no-bridge" in options
     if "--project" in options and not session.project:
         raise misuse("--project needs a path.")
     try:

@@ -7,7 +7,6 @@ import click
 from unitycli.cli.click_base import CliGroup, show_help, usage
 from unitycli.cli.commands import COMMANDS
 from unitycli.cli.session import Session
-from unitycli.cli.short import actions, help
 from unitycli.errors import ToolError, suggestion
 from unitycli.version import VERSION
 
@@ -18,13 +17,26 @@ _GLOBAL_OPTIONS = [
 ]
 
 
-class Root(CliGroup):
+def _short_names(session: Session) -> list[str]:
+    from unitycli.cli.short.actions import names  # a hand-written command needs nothing of this package
+
+    return names(session)
+
+
+def _short_command(session: Session, word: str) -> click.Command | None:
+    from unitycli.cli.short.actions import find
+    from unitycli.cli.short.help import command_of
+
+    return command_of(find(session, word))
+
+
+class _Root(CliGroup):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({*COMMANDS, *actions.names(ctx.obj)})
+        return sorted({*COMMANDS, *_short_names(ctx.obj)})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name.lower() not in COMMANDS:
-            return help.command_of(actions.find(ctx.obj, cmd_name))
+            return _short_command(ctx.obj, cmd_name)
         module, attribute = COMMANDS[cmd_name.lower()].split(":")
         found: click.Command = getattr(import_module(f"unitycli.cli.commands.{module}"), attribute)
         return found
@@ -42,7 +54,7 @@ class Root(CliGroup):
         return name, found, args[1:]
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in (("Work on the project", actions.names(ctx.obj)), ("Other commands", sorted(COMMANDS))):
+        for title, names in (("Work on the project", _short_names(ctx.obj)), ("Other commands", sorted(COMMANDS))):
             commands = ((name, self.get_command(ctx, name)) for name in names)
             with formatter.section(title):
                 formatter.write_dl([(name, found.get_short_help_str(120)) for name, found in commands if found])
@@ -54,7 +66,7 @@ class Root(CliGroup):
         formatter.write_text("Exit codes: 0 success, 1 error, 2 no bridge or project, 3 the work itself failed.")
 
 
-@click.group("unitycli", cls=Root, invoke_without_command=True)
+@click.group("unitycli", cls=_Root, invoke_without_command=True)
 @click.option("--version", is_flag=True, help="Show the version and exit.")
 @click.pass_context
 def root(ctx: click.Context, version: bool) -> None:

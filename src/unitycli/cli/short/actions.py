@@ -1,10 +1,9 @@
-"""Short commands, made from the tools' descriptions. Only the one that is called is built."""
+"""Finds and runs short commands. Only the one that is called is built from its tool's description."""
 
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from unitycli.cli.commands import COMMANDS
 from unitycli.cli.output.progress import showing_progress
 from unitycli.cli.session import Session, misuse, with_usage
 from unitycli.cli.short.words import Parameter, WordParser, folded, is_list, spelled, takes_objects
@@ -30,24 +29,18 @@ def _common(name: str, kind: str, description: str) -> Parameter:
 
 
 DRY_RUN = _common("dry_run", "boolean", "Change nothing, and show what would change.")
-_OF_THE_CALL = [
+_CALL_OPTIONS = [
     _common("full", "boolean", "Do not cut a long answer."),
     _common("request_id", "string", "A write that is sent again under this id is not repeated."),
     _common("timeout_ms", "integer", "Stop waiting after this long. A call that has started goes on."),
 ]
 
 
-def wants_help(words: list[str]) -> bool:
-    return not words or "-h" in words or "--help" in words
-
-
-def resolve(session: Session, words: list[str]) -> "tuple[Action, int] | None":
-    """The action that the first words name, and how many those are. None for any other command line."""
-    if wants_help(words) or words[0].lower() in COMMANDS or words[0].startswith("-"):
-        return None
+def resolve(session: Session, words: list[str]) -> "tuple[ShortCommand, int] | None":
+    """Finds the command that the first words name, and how many words those are. It returns None if they name none."""
     found, length = find(session, words[0]), 1
     session.errors_to_stderr = found is not None
-    while isinstance(found, Family):
+    while isinstance(found, ShortGroup):
         if own := found.own(words[length:]):
             return own, length
         if length == len(words) or words[length].startswith("-"):
@@ -56,22 +49,24 @@ def resolve(session: Session, words: list[str]) -> "tuple[Action, int] | None":
     return (found, length) if found else None
 
 
-def find(session: Session, word: str) -> "Action | Family | None":
-    """The command for a shortcut, a tool's id, or the part of ids before a dot."""
+def find(session: Session, word: str) -> "ShortCommand | ShortGroup | None":
+    """Finds the command or group for a shortcut, a tool's id, or the part of ids before a dot."""
     if word.lower() in SHORTCUTS:
         tool_id, name = SHORTCUTS[word.lower()]
         tool = session.tools.describe(tool_id)
-        return Action(word, tool, next(action for action in tool["actions"] if action["name"] == name))
+        return ShortCommand(word, tool, next(action for action in tool["actions"] if action["name"] == name))
     for built_in in (True, False):  # looking for custom tools takes time
         ids = _ids(session, built_in)
         under = [id for id in ids if f"{folded(id)}.".startswith(f"{folded(word)}.")]
         if under:
-            prefix = ".".join((word if word in under else under[0]).split(".")[: word.count(".") + 1])
-            return Family(session, prefix, under).simplest()
+            nearest_id = word if word in under else under[0]
+            prefix = ".".join(nearest_id.split(".")[: word.count(".") + 1])  # the word, as that id spells it
+            return ShortGroup(session, prefix, under).simplest()
     return None
 
 
 def names(session: Session) -> list[str]:
+    """Lists the first words of all short commands."""
     return sorted({*SHORTCUTS, *(spelled(id.partition(".")[0]) for id in _ids(session) if not id.startswith("_"))})
 
 
@@ -79,8 +74,8 @@ def _ids(session: Session, built_in: bool = False) -> list[str]:
     return [entry["id"] for entry in session.tools.catalog(built_in=built_in)]
 
 
-class Family:
-    """A tool's actions, and the tools whose ids go on after its own."""
+class ShortGroup:
+    """A word that more words follow: a tool's actions, and the tools whose ids go on after its own."""
 
     def __init__(self, session: Session, prefix: str, ids: list[str]) -> None:
         self.name = spelled(prefix.rpartition(".")[2])
@@ -90,49 +85,58 @@ class Family:
     def tool(self) -> Entry:
         return self._session.tools.describe(self._prefix) if self._prefix in self._ids else {"actions": []}
 
-    def simplest(self) -> "Action | Family":
-        """The tool itself if it has no actions to choose from."""
-        return (self.own([]) if self._ids == [self._prefix] else None) or self
+    def simplest(self) -> "ShortCommand | ShortGroup":
+        """Returns the tool's only command if there is nothing to choose from, and else this group."""
+        if self._ids != [self._prefix]:
+            return self
+        return self.own([]) or self
 
-    def _inner(self, ids: Iterable[str]) -> list[str]:
+    def _next_words(self, ids: Iterable[str]) -> list[str]:
         tails = (id[len(self._prefix) + 1 :] for id in ids if id.startswith(f"{self._prefix}."))
         return list(dict.fromkeys(tail.partition(".")[0] for tail in tails))
 
     def _leads_on(self, word: str) -> bool:
-        return folded(word) in map(folded, self._inner(self._ids))
+        return folded(word) in map(folded, self._next_words(self._ids))
 
-    def own(self, words: list[str]) -> "Action | None":
-        """The tool's nameless action, unless the next word names a tool under it."""
+    def own(self, words: list[str]) -> "ShortCommand | None":
+        """Returns the tool's nameless action, unless the next word names a tool under it."""
         if words and self._leads_on(words[0]):
             return None
-        return next((Action(self.name, self.tool, each) for each in self.tool["actions"] if not each["name"]), None)
+        return next(
+            (ShortCommand(self.name, self.tool, each) for each in self.tool["actions"] if not each["name"]), None
+        )
 
-    def child(self, word: str) -> "Action | Family | None":
-        if (wanted := folded(word)) and not self._leads_on(word):
+    def child(self, word: str) -> "ShortCommand | ShortGroup | None":
+        """Finds what the next word names."""
+        wanted = folded(word)
+        if wanted and not self._leads_on(word):
             for action in self.tool["actions"]:
                 if wanted in map(folded, (action["name"], *action["shortNames"])):
-                    return Action(word, self.tool, action)
+                    return ShortCommand(word, self.tool, action)
         return find(self._session, f"{self._prefix}.{word}")
 
     def children(self) -> list[str]:
+        """Lists the words that may come next."""
         actions = [(*action["shortNames"], action["name"])[0] for action in self.tool["actions"] if action["name"]]
-        return [spelled(name) for name in (*actions, *self._inner(_ids(self._session)))]
+        return [spelled(name) for name in (*actions, *self._next_words(_ids(self._session)))]
 
     def summary(self) -> str:
         tool = self._session.tools.describe(self._ids[0]) if len(self._ids) == 1 else self.tool
-        return tool.get("description") or f"Commands: {', '.join(map(spelled, self._inner(self._ids)))}."
+        return tool.get("description") or f"Commands: {', '.join(map(spelled, self._next_words(self._ids)))}."
 
 
-class Action:
+class ShortCommand:
+    """One action of a tool, as a command."""
+
     def __init__(self, name: str, tool: Entry, entry: Entry) -> None:
         self.name, self.tool, self.entry = name, tool, entry
         self.parameters: list[Parameter] = entry["parameters"]
         self.positional = [each for each in self.parameters if each["positional"] or each["pairs"]]
 
     def run(self, session: Session, command: str, words: list[str]) -> None:
-        """`command` is the line up to `words`, for messages."""
+        """Parses the words, calls the tool and prints its response. `command` is the line before the words."""
         own = {folded(each["name"]) for each in self.parameters}
-        common = [each for each in (DRY_RUN, *_OF_THE_CALL) if folded(each["name"]) not in own]
+        common = [each for each in (DRY_RUN, *_CALL_OPTIONS) if folded(each["name"]) not in own]
         try:
             args = self._parse(session, words, common)
         except ToolError as error:
@@ -167,11 +171,16 @@ class Action:
 
 
 def flag(parameter: Parameter) -> str:
-    negated = parameter["type"] == "boolean" and parameter.get("defaultValue") is not False and parameter is not DRY_RUN
-    return f"--{'[no-]' if negated else ''}{spelled(parameter['name'])}"
+    """Spells a parameter's flag for help."""
+    name = spelled(parameter["name"])
+    is_off_by_default = parameter.get("defaultValue") is False or parameter is DRY_RUN
+    if parameter["type"] == "boolean" and not is_off_by_default:
+        return f"--[no-]{name}"
+    return f"--{name}"
 
 
 def placeholder(parameter: Parameter) -> str:
+    """Spells a parameter for a usage line."""
     if parameter["pairs"]:
         return "NAME=VALUE..."
     if parameter["positional"]:
@@ -180,6 +189,7 @@ def placeholder(parameter: Parameter) -> str:
 
 
 def metavar(parameter: Parameter) -> str:
+    """Spells what follows a parameter's flag, for help."""
     if parameter["type"] == "boolean":
         return ""
     if takes_objects(parameter):

@@ -6,35 +6,36 @@ from typing import Any
 import click
 
 from unitycli.cli.click_base import CliCommand, CliGroup, show_help
-from unitycli.cli.short.actions import DRY_RUN, Action, Family, flag, metavar, placeholder
+from unitycli.cli.short.actions import DRY_RUN, ShortCommand, ShortGroup, flag, metavar, placeholder
 from unitycli.cli.short.words import Parameter, folded, is_list, item_of, spelled
 from unitycli.errors import ToolError, suggestion
 
 _EPILOG = "Also: --arg-file NAME=FILE, --full, --request-id ID, --timeout-ms MS, --format json, --project PATH."
 
 
-def command_of(found: Action | Family | None) -> click.Command | None:
-    if isinstance(found, Family):
-        return _FamilyGroup(found)
-    return _ActionCommand(found) if found else None
+def command_of(found: ShortCommand | ShortGroup | None) -> click.Command | None:
+    """Wraps a short command or group for click."""
+    if isinstance(found, ShortGroup):
+        return _ClickGroup(found)
+    return _ClickCommand(found) if found else None
 
 
-class _FamilyGroup(CliGroup):
-    def __init__(self, family: Family) -> None:
-        super().__init__(family.name, invoke_without_command=True, no_args_is_help=False)
-        self._family = family
+class _ClickGroup(CliGroup):
+    def __init__(self, group: ShortGroup) -> None:
+        super().__init__(group.name, invoke_without_command=True, no_args_is_help=False)
+        self._group = group
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return self._family.children()
+        return self._group.children()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return command_of(self._family.child(cmd_name))
+        return command_of(self._group.child(cmd_name))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if ctx.resilient_parsing:
             return super().parse_args(ctx, args)
-        if own := self._family.own(args):
-            ctx.command = _ActionCommand(own)
+        if own := self._group.own(args):
+            ctx.command = _ClickCommand(own)
             return ctx.command.parse_args(ctx, args)
         if not args:
             show_help(ctx)
@@ -50,24 +51,24 @@ class _FamilyGroup(CliGroup):
         found = self.get_command(ctx, args[0])
         if found is None and not ctx.resilient_parsing:
             known = self.list_commands(ctx)
-            hint = suggestion(args[0], [*known, *(spelled(action["name"]) for action in self._family.tool["actions"])])
+            hint = suggestion(args[0], [*known, *(spelled(action["name"]) for action in self._group.tool["actions"])])
             message = f"`{ctx.command_path}` has no command '{args[0]}'.{hint} It has {', '.join(known)}."
             raise ToolError("invalid_command", message)
         return args[0], found, args[1:]
 
     def get_short_help_str(self, limit: int = 45) -> str:
-        self.help = self._family.summary()
+        self.help = self._group.summary()
         return super().get_short_help_str(limit)
 
     def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        self.help = self._family.tool.get("description")
+        self.help = self._group.tool.get("description")
         super().format_help_text(ctx, formatter)
 
 
-class _ActionCommand(CliCommand):
+class _ClickCommand(CliCommand):
     """A short command for click. Its parameters serve only help and completion: the command parses its own words."""
 
-    def __init__(self, action: Action) -> None:
+    def __init__(self, action: ShortCommand) -> None:
         super().__init__(action.name, help=action.entry["help"] or action.tool["description"])
         self._action = action
 

@@ -125,7 +125,13 @@ class WordParser:
 
     def _add(self, parameter: Parameter, text: str) -> None:
         name, schema = parameter["name"], parameter["schema"]
-        value = text if item_of(schema).get("type") == "string" else parse_object(text) if schema else _value(text)
+        value: Any
+        if item_of(schema).get("type") == "string":
+            value = text
+        elif schema:
+            value = parse_object(text)
+        else:
+            value = _value(text)
         if self._open_ended and parameter["type"] != "string" and isinstance(value, str):
             value = _typed(value)
         if takes_objects(parameter) and isinstance(value, str) and not _is_plain(value):
