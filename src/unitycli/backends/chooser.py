@@ -25,6 +25,8 @@ _TEXT = (".cs", ".asmdef", ".asmref", MANIFEST.lower(), PACKAGE_LOCK.lower())
 
 
 class ProjectEditors:
+    """The port's `Editors`: a call goes to the Editor if one is present, and else to the files."""
+
     def __init__(self, root: Path, link: "EditorLink | None" = None, why_no_bridge: str = "") -> None:
         """Only the bridge has a `link`; any other process says why it runs without one."""
         self._root = root
@@ -59,7 +61,9 @@ class ProjectEditors:
 
     def _unconnected_status(self) -> dict[str, Any]:
         if evidence := open_editor(str(self._root)):
-            remedy = (self._link and self._link.refusal) or self._ways_to_connect
+            remedy = self._ways_to_connect
+            if self._link and self._link.refusal:
+                remedy = self._link.refusal
             return {"state": "not_connected", "hint": f"An Editor has the project open ({evidence}). {remedy}"}
         return {"state": "closed"}
 
@@ -98,10 +102,12 @@ class ProjectEditors:
         return editor
 
     def _allow_unconnected(self, changes: list[FileChange]) -> None:
-        """An Editor may have opened while the call ran."""
+        """Refuses changes to anything but text if an Editor has the project open, which it may have just done."""
         folders = {change.path for change in changes if FOLDER in (change.before, change.after)}
         assets = {change.path.removesuffix(".meta") for change in changes} - folders
-        if not all(path.lower().endswith(_TEXT) for path in assets) and (evidence := open_editor(str(self._root))):
+        if all(path.lower().endswith(_TEXT) for path in assets):
+            return
+        if evidence := open_editor(str(self._root)):
             raise self._not_connected(evidence)
 
     def outcome(self, request_id: str) -> Outcome | None:

@@ -1,4 +1,4 @@
-"""Whether a Unity Editor has the project open. In doubt it has. Unity's lock is looked at, never taken."""
+"""Tells whether a Unity Editor has the project open; in doubt it has. Unity's lock is looked at, never taken."""
 
 import os
 import sys
@@ -18,7 +18,7 @@ _CLOCK_SLACK_SECONDS = 2
 
 
 def open_editor(root: str) -> str | None:
-    """The evidence that one has, as a clause; None if none has. Without a lock file this costs one `stat`."""
+    """Returns the evidence that an Editor has the project open, or None. Without a lock file this costs one `stat`."""
     lock = os.path.join(root, LOCK_FILE)
     if not os.path.lexists(lock):
         return None
@@ -26,7 +26,8 @@ def open_editor(root: str) -> str | None:
         return f"{LOCK_FILE} is locked"
     # The lock file outlives a crash, so the processes decide.
     instance_file = os.path.join(root, "Library", "EditorInstance.json")
-    stamp, instance = disk.stamp(instance_file), json_object(disk.head(instance_file, 2**16))
+    stamp = disk.stamp(instance_file)
+    instance = json_object(disk.head(instance_file, 2**16))
     process_id = instance.get("process_id")
     if stamp is None or not isinstance(process_id, int) or not 0 < process_id < 2**31:
         return f"{LOCK_FILE} exists, and nothing shows that its Editor has ended"
@@ -51,7 +52,7 @@ def ways_to_connect(why_no_bridge: str = "") -> str:
 
 
 def _is_installed(application: str) -> bool:
-    """A share is not asked: the path comes from the project, and Windows would sign in to its host."""
+    """Whether a program exists. A share is not asked: the project names it, and Windows would sign in to its host."""
     return not application.replace("\\", "/").startswith("//") and os.path.exists(application)
 
 
@@ -73,7 +74,7 @@ def _is_locked(path: str) -> bool:
 
 
 def _has_flock(descriptor: int) -> bool:
-    """Linux keeps `flock` locks apart from those that `lockf` tests for."""
+    """Whether a file has an `flock` lock, which Linux keeps apart from those that `lockf` tests for."""
     if sys.platform != "linux":
         return False
     with open("/proc/locks", encoding="ascii") as locks:
@@ -82,7 +83,10 @@ def _has_flock(descriptor: int) -> bool:
 
 
 def is_running(process_id: int, started_before: float = float("inf"), *, in_doubt: bool = False) -> bool:
-    """A process that started later has only inherited the id. `in_doubt` is the answer if the system will not say."""
+    """Whether a process runs. One that started after `started_before` has only inherited the id.
+
+    `in_doubt` is the answer if the system will not say.
+    """
     import psutil
 
     try:
@@ -106,7 +110,7 @@ def _unity_process(root: str) -> int | None:
 
 
 def _may_have_open(process: "psutil.Process", root: str) -> bool:
-    """An Editor works in its project's folder, and is usually started with that folder's path."""
+    """Whether an Editor works in the project's folder or was started with its path, or will not tell."""
     import psutil
 
     try:

@@ -5,6 +5,7 @@ from typing import Any
 
 from unitycli.project.database.file_index import FileIndex
 from unitycli.project.schema.classes.class_names import ClassNames
+from unitycli.project.settings.yaml_style import folds_maps
 from unitycli.storage.file_cache import FileCache
 from unitycli.storage.layout import Layout
 from unitycli.storage.workspace import Workspace
@@ -23,7 +24,7 @@ class ProjectCaches:
 
     def workspace(self) -> Workspace:
         """Returns a new workspace for one call, which starts from the files that earlier calls have parsed."""
-        return Workspace(self.root, self.layout, self._cache, self._memo)
+        return Workspace(self.root, self.layout, self._cache, self._memo, folds_maps)
 
     def save_indexes(self) -> None:
         self.index.save()

@@ -1,7 +1,7 @@
-"""Where two versions of a file differ, found at the speed of comparing memory."""
+"""Finds where two versions of a file differ, at the speed of comparing memory."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from unitycli.formats.unityyaml import Rope
@@ -9,8 +9,8 @@ from unitycli.formats.unityyaml import Rope
 # A stretch this short is not worth dividing further.
 _SMALL = 2048
 _ANCHOR_BYTES = 200
-# A step that holds the difference is compared again in halves.
-_LONGEST_STEP = 2**17
+# A stretch that holds the difference is compared again in halves.
+_LONGEST_STRIDE = 2**17
 
 
 class Region(NamedTuple):
@@ -21,15 +21,23 @@ class Region(NamedTuple):
     new_start: int
     new_end: int
 
+    @property
+    def old(self) -> tuple[int, int]:
+        return self.old_start, self.old_end
+
+    @property
+    def new(self) -> tuple[int, int]:
+        return self.new_start, self.new_end
+
 
 class Patch(NamedTuple):
-    kept: int  # how many unchanged bytes lie between the previous splice and this one
+    kept: int  # how many unchanged bytes lie between the previous patch and this one
     old: bytes
     new: bytes
 
 
 def regions(old: bytes, new: bytes) -> list[Region]:
-    """In order. Trims what the two share at each end, then divides what is left at lines that both have."""
+    """Returns the regions that differ, in order. It trims their ends, then divides them at lines that both have."""
     found = []
     waiting = [Region(0, len(old), 0, len(new))]
     # Searches that find nothing are the only cost that does not shrink with each division.
@@ -40,41 +48,54 @@ def regions(old: bytes, new: bytes) -> list[Region]:
         cut = None
         if min(old_size, new_size) > _SMALL:
             for share in (0.5, 0.25, 0.75, 0.1, 0.9):
-                if budget < 0 or (cut := _cut(old, new, region, share)):
+                if budget < 0:
+                    break
+                cut = _cut(old, new, region, share)
+                if cut:
                     break
                 budget -= new_size
         if cut:
-            waiting.append(Region(cut[0], region.old_end, cut[1], region.new_end))
-            waiting.append(Region(region.old_start, cut[0], region.new_start, cut[1]))
+            old_at, new_at = cut
+            waiting.append(Region(old_at, region.old_end, new_at, region.new_end))
+            waiting.append(Region(region.old_start, old_at, region.new_start, new_at))
         elif old_size or new_size:
             found.append(region)
     return found
 
 
 def _trimmed(old: bytes, new: bytes, region: Region) -> Region:
+    """Returns the region without the whole lines that both versions have at its start and at its end."""
     old_start, old_end, new_start, new_end = region
     view = memoryview(old)
 
-    limit, same, step = min(old_end - old_start, new_end - new_start), 0, 256
-    while step := min(step, limit - same):
-        if new.startswith(view[old_start + same : old_start + same + step], new_start + same):
-            same, step = same + step, min(step * 2, _LONGEST_STEP)
-        else:
-            limit, step = same + step - 1, step // 2
+    def agree_from_start(skipped: int, size: int) -> bool:
+        return new.startswith(view[old_start + skipped : old_start + skipped + size], new_start + skipped)
+
+    def agree_from_end(skipped: int, size: int) -> bool:
+        return new.endswith(view[old_end - skipped - size : old_end - skipped], 0, new_end - skipped)
+
+    same = _shared_length(agree_from_start, min(old_end - old_start, new_end - new_start))
     if same == old_end - old_start == new_end - new_start:
         return Region(old_end, old_end, new_end, new_end)
     same = max(old.rfind(b"\n", old_start, old_start + same) + 1 - old_start, 0)
     old_start, new_start = old_start + same, new_start + same
 
-    limit, same, step = min(old_end - old_start, new_end - new_start), 0, 256
-    while step := min(step, limit - same):
-        if new.endswith(view[old_end - same - step : old_end - same], 0, new_end - same):
-            same, step = same + step, min(step * 2, _LONGEST_STEP)
-        else:
-            limit, step = same + step - 1, step // 2
+    same = _shared_length(agree_from_end, min(old_end - old_start, new_end - new_start))
     if not (_starts_line(old, old_end - same) and _starts_line(new, new_end - same)):
-        same = old_end - (old.find(b"\n", old_end - same, old_end) + 1 or old_end)
+        line_break = old.find(b"\n", old_end - same, old_end)
+        same = 0 if line_break < 0 else old_end - line_break - 1
     return Region(old_start, old_end - same, new_start, new_end - same)
+
+
+def _shared_length(agree: Callable[[int, int], bool], limit: int) -> int:
+    """Returns for how many bytes two versions agree, in strides that double on a match and halve on a difference."""
+    same, stride = 0, 256
+    while stride := min(stride, limit - same):
+        if agree(same, stride):
+            same, stride = same + stride, min(stride * 2, _LONGEST_STRIDE)
+        else:
+            limit, stride = same + stride - 1, stride // 2
+    return same
 
 
 def _starts_line(data: bytes, at: int) -> bool:
@@ -82,7 +103,7 @@ def _starts_line(data: bytes, at: int) -> bool:
 
 
 def _cut(old: bytes, new: bytes, region: Region, share: float) -> tuple[int, int] | None:
-    """The start of a line in each version where the two agree. A document's marker is best, being unique."""
+    """Returns the start of a line in each version where the two agree. A document's marker is best, being unique."""
     near = region.old_start + int((region.old_end - region.old_start) * share)
     at = old.find(b"\n--- ", near, min(near + 2**16, region.old_end))
     if at >= 0:
@@ -104,6 +125,7 @@ def _cut(old: bytes, new: bytes, region: Region, share: float) -> tuple[int, int
 
 
 def splices(old: Rope, new: Rope) -> list[Patch]:
+    """Returns the patches that turn `old` into `new`. Pieces that the two share are not compared."""
     result, position = [], 0
     for start, before, after in _unshared(old, new):
         for old_start, old_end, new_start, new_end in regions(before, after):
@@ -113,11 +135,12 @@ def splices(old: Rope, new: Rope) -> list[Patch]:
 
 
 def _unshared(old: Rope, new: Rope) -> Iterator[tuple[int, bytes, bytes]]:
-    """What lies between the pieces that both have: its offset in `old`, and its bytes in each."""
-    places = {id(piece): at for at, piece in enumerate(old.pieces)}
+    """Yields what lies between the pieces that both have: its offset in `old`, and its bytes in each."""
+    positions = {id(piece): at for at, piece in enumerate(old.pieces)}
     offset = old_from = new_from = 0
     for new_at, piece in enumerate(new.pieces):
-        if (old_at := places.get(id(piece), -1)) >= old_from:
+        old_at = positions.get(id(piece), -1)
+        if old_at >= old_from:
             if (old_at, new_at) != (old_from, new_from):
                 before = b"".join(old.pieces[old_from:old_at])
                 yield offset, before, b"".join(new.pieces[new_from:new_at])
@@ -127,7 +150,7 @@ def _unshared(old: Rope, new: Rope) -> Iterator[tuple[int, bytes, bytes]]:
 
 
 def patched(data: Rope, edits: list[Patch], *, backwards: bool) -> Rope:
-    """Copies nothing."""
+    """Applies the patches, or takes them back, without copying the bytes that stay."""
     waiting = deque(memoryview(piece) for piece in data.pieces)
 
     def take(size: int) -> list[memoryview]:
@@ -142,6 +165,7 @@ def patched(data: Rope, edits: list[Patch], *, backwards: bool) -> Rope:
 
     parts: list[bytes | memoryview] = []
     for kept, old, new in edits:
-        parts += [*take(kept), old if backwards else new]
-        take(len(new if backwards else old))
+        removed, added = (new, old) if backwards else (old, new)
+        parts += [*take(kept), added]
+        take(len(removed))
     return Rope([*parts, *waiting])

@@ -1,4 +1,4 @@
-"""Single operations on the disk, with what differs between systems."""
+"""Does single operations on the disk, and hides how they differ between systems."""
 
 import errno
 import os
@@ -20,6 +20,7 @@ MAX_FILE_BYTES = 2**30
 _PEEK = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 # Short, because a survey may meet many files that stay locked.
 _PEEK_PATIENCE_SECONDS = 0.25
+_JUNCTION_TAG = 0xA0000003
 _CHUNK = 2**18
 _LARGE_BYTES = 2**18
 
@@ -43,7 +44,7 @@ class Stamp(NamedTuple):
 
     @property
     def identity(self) -> tuple[int, int, int]:
-        """The part that a rename or a new hard link leaves alone."""
+        """The part of the stamp that a rename or a new hard link leaves alone."""
         return self.modified, self.size, self.inode
 
     def is_settled(self) -> bool:
@@ -51,22 +52,35 @@ class Stamp(NamedTuple):
         return abs(time.time_ns() - self.modified) > tick(self.modified)
 
 
+class Sighting(NamedTuple):
+    """A stamp, and whether it was settled when it was taken."""
+
+    stamp: Stamp
+    settled: bool
+
+
 def tick(modified: int) -> int:
-    """Two writes this close together can get the same time. FAT, HFS+ and some shares count in whole seconds."""
+    """Returns how many nanoseconds apart two writes can be and still get the time `modified`.
+
+    FAT, HFS+ and some shares count in whole seconds.
+    """
     return 25_000_000 if modified % 10**9 else 2_100_000_000
 
 
 def native(path: str) -> str:
-    """An absolute path in the form that, on Windows, may be longer than 260 characters."""
+    """Returns an absolute path in the form that, on Windows, may be longer than 260 characters."""
     if sys.platform != "win32":
         return path
     path = path.replace("/", "\\")
     if path.startswith("\\\\?\\"):
         return path
-    return "\\\\?\\UNC" + path[1:] if path.startswith("\\\\") else "\\\\?\\" + path
+    if path.startswith("\\\\"):  # a share
+        return "\\\\?\\UNC" + path[1:]
+    return "\\\\?\\" + path
 
 
 def stamp(path: str) -> Stamp | None:
+    """Returns the stamp of a file or folder, or None if there is none. Links are followed."""
     try:
         status = os.stat(path)
     except OSError as error:
@@ -77,21 +91,21 @@ def stamp(path: str) -> Stamp | None:
 
 
 def folded(name: str) -> str:
-    """Names that are equal in this form are one file on macOS."""
+    """Returns a name without its letter case and Unicode form. Names that are equal then are one file on macOS."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
 def is_link(path: str) -> bool:
-    """A symbolic link, or on Windows a junction."""
+    """Whether a path is a symbolic link or, on Windows, a junction."""
     try:
         status = os.lstat(path)
     except OSError:
         return False
-    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == 0xA0000003
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION_TAG
 
 
 def listing(folder: str) -> dict[str, bool]:
-    """Each name in a folder, and whether it is a folder itself; empty if there is no such folder."""
+    """Returns each name in a folder, and whether it is a folder itself. A missing folder has none."""
     try:
         with os.scandir(folder) as entries:
             return {entry.name: _is_folder(entry) for entry in entries}
@@ -111,7 +125,7 @@ def _reading(path: str) -> FileIO:
 
 
 def read(path: str) -> bytes | None:
-    """None for anything but a regular file: opening a named pipe would block."""
+    """Returns a file's bytes, or None for anything but a regular file: opening a named pipe would block."""
     found = stamp(path)
     if found is None or not found.is_file:
         return None
@@ -125,7 +139,7 @@ def read(path: str) -> bytes | None:
 
 
 def head(path: str, size: int) -> bytes:
-    """The start of a file; empty if it cannot be read."""
+    """Returns the start of a file, which is empty if it cannot be read."""
     try:
         descriptor = patiently(lambda: os.open(path, _PEEK), _PEEK_PATIENCE_SECONDS)
         try:
@@ -144,6 +158,7 @@ def digest(*pieces: bytes | memoryview) -> str:
 
 
 def file_digest(path: str) -> str | None:
+    """Returns the `digest` of a file without holding it in memory, or None for anything but a regular file."""
     found = stamp(path)
     if found is None or not found.is_file:
         return None
@@ -155,7 +170,7 @@ def file_digest(path: str) -> str | None:
 
 
 def create(path: str, *pieces: bytes | memoryview, durable: bool) -> None:
-    """Write a file that must not exist yet, so that a link planted in its place is never followed."""
+    """Writes a file that must not exist yet, so that a link planted there is never followed."""
     with open(path, "xb") as file:
         file.writelines(pieces)
         if durable:
@@ -163,25 +178,9 @@ def create(path: str, *pieces: bytes | memoryview, durable: bool) -> None:
             os.fsync(file.fileno())
 
 
-def settle(path: str) -> tuple[Stamp, bool] | None:
-    """The stamp of a file that only we have written, and whether any later write is sure to change it.
-
-    To spare the next call reading a large one, its time goes back by under a millisecond, to where the clock has been.
-    The amount is random, so that two processes which write in one tick of that clock leave different times.
-    """
-    written = stamp(path)
-    if written and written.size > _LARGE_BYTES and not written.is_settled() and written.modified % 10**9:
-        earlier = written.modified - 100 * (1 + int.from_bytes(os.urandom(2)) % 9999)
-        with suppress(OSError):
-            os.utime(path, ns=(earlier, earlier))
-        now = stamp(path)
-        return (now, now.modified < written.modified) if now else None
-    return (written, written.is_settled()) if written else None
-
-
-def inherit(path: str, model: str) -> None:
-    """Give a new file the permissions of another and, where we may, its owner. It stays writable."""
-    status = os.stat(model)
+def inherit(path: str, original: str) -> None:
+    """Gives a new file the permissions of another and, where we may, its owner. It stays writable."""
+    status = os.stat(original)
     with suppress(PermissionError):  # some shares and FAT have neither
         os.chmod(path, stat.S_IMODE(status.st_mode) & 0o777 | stat.S_IWUSR)
         if sys.platform != "win32":
@@ -189,6 +188,7 @@ def inherit(path: str, model: str) -> None:
 
 
 def copy(source: str, destination: str) -> None:
+    """Copies a file to a name that must not exist yet, and flushes the copy to disk."""
     import shutil
 
     with _reading(source) as original, open(destination, "xb") as file:
@@ -199,7 +199,7 @@ def copy(source: str, destination: str) -> None:
 
 
 def link(source: str, destination: str) -> None:
-    """A second name for a file, which takes no time or space; a copy where the file system has no hard links."""
+    """Gives a file a second name, which takes no time or space. Without hard links it makes a copy."""
     try:
         os.link(source, destination)
     except (FileNotFoundError, FileExistsError):
@@ -209,7 +209,7 @@ def link(source: str, destination: str) -> None:
 
 
 def replace(source: str, destination: str) -> None:
-    """Atomic, also when `Library` is on a volume of its own."""
+    """Renames a file over another in one step, also when `Library` is on a volume of its own."""
     try:
         patiently(lambda: os.replace(source, destination))
     except OSError as error:
@@ -227,7 +227,7 @@ def replace(source: str, destination: str) -> None:
 
 
 def put(path: str, *pieces: bytes) -> None:
-    """Replace a file of our own state in one step, outside any journal. The caller holds the project's lock."""
+    """Replaces a file of our own state at once, outside any journal. The caller holds the project's lock."""
     draft = path + ".new"
     remove(draft)
     patiently(lambda: create(draft, *pieces, durable=False))
@@ -240,7 +240,7 @@ def remove(path: str) -> None:
 
 
 def discard(path: str) -> None:
-    """Remove a file without waiting for its blocks to be freed, which for a large one takes a quarter of a write."""
+    """Removes a file without waiting for its blocks to be freed, which for a large one takes a quarter of a write."""
     status = os.lstat(path)
     is_slow = sys.platform != "win32" and stat.S_ISREG(status.st_mode) and status.st_size > _LARGE_BYTES
     held = FileIO(path) if is_slow and os.access(path, os.R_OK) else None
@@ -250,7 +250,7 @@ def discard(path: str) -> None:
 
 
 def remove_tree(path: str) -> None:
-    """Remove a folder of our own state, or whatever else has its name, following no link."""
+    """Removes a folder of our own state, or whatever else has its name, following no link."""
     if is_link(path) or not os.path.isdir(path):
         remove(path)
         return
@@ -264,7 +264,7 @@ def remove_folder(path: str) -> None:
 
 
 def sync_folder(path: str) -> None:
-    """Make the names in a folder survive a power cut. Windows has no such call, and some shares refuse it."""
+    """Makes the names in a folder survive a power cut. Windows has no such call, and some shares refuse it."""
     with suppress(OSError):
         descriptor = os.open(path, os.O_RDONLY)
         try:
@@ -274,11 +274,11 @@ def sync_folder(path: str) -> None:
 
 
 def failure(error: OSError, path: str) -> ToolError:
-    """What to tell the caller when the disk refuses and nothing has changed."""
+    """Returns the error for a call that the disk has refused, and that has changed nothing."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        code, step = "tool_execution_failed", "Free some disk space and try again."
+        code, remedy = "tool_execution_failed", "Free some disk space and try again."
     elif isinstance(error, PermissionError) or error.errno == errno.EROFS:
-        code, step = "not_allowed", "Close any program that has it open, and check its permissions and its folder's."
+        code, remedy = "not_allowed", "Close any program that has it open, and check its permissions and its folder's."
     else:
-        code, step = "tool_execution_failed", "Check the disk and try again."
-    return ToolError(code, f"Cannot use '{path}': {error.strerror}. Nothing was changed. {step}", {"path": path})
+        code, remedy = "tool_execution_failed", "Check the disk and try again."
+    return ToolError(code, f"Cannot use '{path}': {error.strerror}. Nothing was changed. {remedy}", {"path": path})

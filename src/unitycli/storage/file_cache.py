@@ -1,4 +1,4 @@
-"""Parsed files, and what was worked out from them, kept from one call to the next."""
+"""Keeps parsed files, and what was worked out from them, from one call to the next."""
 
 import gc
 import sys
@@ -19,7 +19,7 @@ _OBJECT_BYTES = 340
 class Parsed:
     """A file's documents. `derived` is for whoever builds on them; a file that changes on disk gets a new `Parsed`."""
 
-    # The weight of all in this process, and of those with a model that have gone since the last sweep.
+    # The weight of all in this process, and of those with a hierarchy that have gone since the last sweep.
     alive = dropped = 0
 
     def __init__(self, file: UnityFile, size: int) -> None:
@@ -27,7 +27,7 @@ class Parsed:
         self.derived: dict[Any, Any] = {}
         self.weight = 0
         self._size = size
-        self._had_model = False
+        self._had_hierarchy = False
         self.weigh(0)
 
     def weigh(self, derived_objects: int) -> None:
@@ -35,27 +35,31 @@ class Parsed:
         weight = _PARSED_FILE_BYTES + self._size + _OBJECT_BYTES * (len(self.file) + derived_objects)
         Parsed.alive += weight - self.weight
         self.weight = weight
-        self._had_model |= derived_objects > 0
+        self._had_hierarchy |= derived_objects > 0
 
     def __del__(self) -> None:
         type(self).alive -= self.weight
-        type(self).dropped += self.weight if self._had_model else 0
+        if self._had_hierarchy:
+            type(self).dropped += self.weight
 
 
 def count_garbage(objects: int) -> None:
-    """For what no dropped file accounts for: a model that is built again, or a search's notes on each file."""
+    """Counts objects towards the next `sweep` that went without a file, as when a hierarchy is built again."""
     Parsed.dropped += _OBJECT_BYTES * objects
 
 
 def sweep() -> None:
-    """Frees the models of dropped files. They are full of cycles, and the collector by itself comes far too late."""
+    """Frees what was built on dropped files. It is full of cycles, and the collector by itself comes far too late."""
     if Parsed.dropped > max(_GARBAGE_BYTES, Parsed.alive // 4):
         Parsed.dropped = 0
         gc.collect()
 
 
 def give_back() -> None:
-    """Before a long answer. glibc would keep what this thread has freed, out of reach of the one that sends it."""
+    """Returns freed memory to the system before a long answer is sent.
+
+    glibc would keep what this thread has freed, out of reach of the thread that sends the answer.
+    """
     Parsed.dropped = 0
     gc.collect()
     if sys.platform == "linux":
@@ -85,15 +89,17 @@ class FileVersion:
         return self._digest
 
     def drop_data(self) -> None:
+        """Lets go of the bytes, and keeps their digest."""
         self._digest, self.data = self.digest, None
 
-    def rewritten(self, data: Rope, digest: str, stamp: disk.Stamp, settled: bool) -> None:
-        """The documents, as edited, are now what the disk holds."""
-        self.data, self.size, self._digest, self.stamp, self.settled = data, data.size, digest, stamp, settled
+    def rewritten(self, data: Rope, digest: str, sighting: disk.Sighting) -> None:
+        """Notes that the documents, as edited, are now what the disk holds."""
+        self.data, self.size, self._digest = data, data.size, digest
+        self.stamp, self.settled = sighting
         self.values = {}
 
     def is_current(self, path: str, stamp: disk.Stamp) -> bool:
-        """A stamp proves nothing about a file that was read in the tick of its last write: the bytes decide then."""
+        """Whether the disk still holds this version. For one seen in the tick of its last write, the bytes decide."""
         if stamp == self.stamp and self.settled:
             return True
         settled = stamp.is_settled()
@@ -104,8 +110,11 @@ class FileVersion:
 
     @property
     def weight(self) -> int:
+        """An estimate of its memory, in bytes."""
         held = self.size // 8 if self.data is None else self.size
-        return _OVERHEAD_BYTES + held + (self.parsed.weight if self.parsed else 0)
+        if self.parsed:
+            held += self.parsed.weight
+        return _OVERHEAD_BYTES + held
 
 
 class FileCache:
@@ -129,6 +138,7 @@ class FileCache:
             self._weight -= found[1]
 
     def end_call(self, used: dict[str, FileVersion]) -> None:
+        """Keeps the files that a call has used, and drops the oldest others that do not fit."""
         for place, entry in used.items():
             self.keep(place, entry)
         allowed = IDLE_BYTES + sum(entry.weight for entry in used.values())

@@ -36,6 +36,8 @@ _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 class HistoryEntry(Struct, frozen=True, kw_only=True):
+    """A step as `history list` shows it."""
+
     request_id: str
     label: str
     time: float
@@ -44,6 +46,8 @@ class HistoryEntry(Struct, frozen=True, kw_only=True):
 
 
 class HistoryStep(Versioned):
+    """A step as it is stored. `note` belongs to the live back end. A damaged step has version 0."""
+
     request_id: str = ""
     label: str = ""
     time: float = 0
@@ -53,6 +57,8 @@ class HistoryStep(Versioned):
 
 
 class _Slot(NamedTuple):
+    """What the name of a step's file says."""
+
     number: int
     size: int
     undone: bool
@@ -66,6 +72,7 @@ class _Slot(NamedTuple):
         return f"{HISTORY}/{self.name}"
 
     def store(self, digest: str) -> str:
+        """Returns the place where a file waits that the step took out of the project."""
         return f"{HISTORY}/{self.number:08}/{digest}"
 
 
@@ -79,12 +86,24 @@ def _mixed() -> ToolError:
     return not_allowed("Undo and redo cannot share a transaction with other writes. Make them a call of their own.")
 
 
+def _changed_since(files: list[str], refusal: str, backwards: bool) -> ToolError:
+    shown = ", ".join(files[:5])
+    if len(files) > 5:
+        shown += f" and {len(files) - 5} more"
+    message = f"{refusal}: something else has changed {shown} since. Put that back first, or edit by hand."
+    if backwards:
+        message += f" {PAST_IT}"
+    return not_allowed(message, files=files[:100])
+
+
 class UndoHistory:
+    """Lists, adds, undoes and redoes steps, as pending writes of one call."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._overlay = workspace.overlay
-        self._writes_after_replay: int | None = None
-        self._kept: list[_Slot] | None = None
+        self._writes_after_replay: int | None = None  # `workspace.writes` after this call's last undo or redo
+        self._kept: list[_Slot] | None = None  # the steps for `trim`, once this call has added one
         # Set by the live back end, which takes the part of a step that is on the Editor's Undo stack.
         self.with_editor = False
 
@@ -103,12 +122,13 @@ class UndoHistory:
             raise not_found("There is nothing to forget.")
         entry = self._entry(slot, self._load(slot))
         # What it had cut off from being redone stays cut off.
-        for each in {*slots} - {*self._reachable(slots)} | {slot}:
+        cut_off = set(slots) - set(self._reachable(slots))
+        for each in {slot, *cut_off}:
             self._overlay.put(each.place, None)
         return entry
 
     def upcoming(self, *, backwards: bool) -> HistoryStep | None:
-        """The step that `undo`, or else `redo`, would take."""
+        """Returns the step that `undo`, or else `redo`, would take."""
         slot = self._next(backwards)
         return self._load(slot) if slot else None
 
@@ -117,19 +137,20 @@ class UndoHistory:
 
     @staticmethod
     def _reachable(slots: list[_Slot]) -> list[_Slot]:
-        """A new step ends the chance to redo older ones."""
+        """Returns the steps that can still be undone or redone. A new step ends the chance to redo older ones."""
         newest = max((slot.number for slot in slots if not slot.undone), default=0)
         return [slot for slot in slots if not slot.undone or slot.number > newest]
 
     def _next(self, backwards: bool) -> _Slot | None:
         slots = [slot for slot in self._reachable(self._slots()) if slot.undone != backwards]
-        return slots[-1 if backwards else 0] if slots else None
+        if not slots:
+            return None
+        return slots[-1] if backwards else slots[0]
 
     def _load(self, slot: _Slot) -> HistoryStep:
         data = self._overlay.read(slot.place) or b""
-        return decode(msgspec.msgpack, data, HistoryStep, VERSION, "The undo history") or HistoryStep(
-            0, label="(damaged)"
-        )
+        step = decode(msgspec.msgpack, data, HistoryStep, VERSION, "The undo history")
+        return step or HistoryStep(0, label="(damaged)")
 
     def _entry(self, slot: _Slot, step: HistoryStep) -> HistoryEntry:
         files = [self._workspace.layout.asset_path(change.path) for change in step.changes]
@@ -145,8 +166,9 @@ class UndoHistory:
         new: Callable[[FileChange], PendingContent],
         note: Any,
     ) -> None:
-        """Add the call's step to its own pending writes."""
-        if self._writes_after_replay is not None or not (changes or note is not None):
+        """Adds the call's step to its own pending writes."""
+        is_undo_or_redo = self._writes_after_replay is not None
+        if is_undo_or_redo or (not changes and note is None):
             return
         slots = self._slots()
         slot = _Slot(slots[-1].number + 1 if slots else 1, 0, False)
@@ -168,7 +190,7 @@ class UndoHistory:
         self._kept = self._reachable([*slots, slot])
 
     def record_at_once(self, call: StorageRequest, note: Any) -> None:
-        """Add a step that changed no file. That is one rename, so it needs no journal and no commit."""
+        """Adds a step that changed no file. That is one rename, so it needs no journal and no commit."""
         folder = self._workspace.layout.state_folder("history")
         newest = next(filter(None, map(_slot_named, sorted(os.listdir(folder), reverse=True))), None)
         data = msgspec.msgpack.encode(HistoryStep(VERSION, call.request_id, call.label, time.time(), note=note))
@@ -180,26 +202,29 @@ class UndoHistory:
             self.trim()
 
     def check_unmixed(self) -> None:
+        """Raises if the call has written anything after an undo or a redo."""
         if self._writes_after_replay not in (None, self._workspace.writes):
             raise _mixed()
 
     def trim(self) -> None:
-        """After the commit of a new step. The newest stays whatever its size."""
+        """Drops the oldest steps once a new one is committed. The newest stays whatever its size."""
         if self._kept is None:
             return
         kept: set[_Slot] = set()
         total = 0
-        for slot in self._kept[: -KEPT_STEPS - 1 : -1]:
+        for slot in reversed(self._kept[-KEPT_STEPS:]):
             total += slot.size
             if kept and total > KEPT_BYTES:
                 break
             kept.add(slot)
         folder, numbers = self._workspace.layout.state_folder("history"), {slot.number for slot in kept}
         for name in sorted(os.listdir(folder)):
-            if _slot_named(name) not in kept and not (name.isdecimal() and int(name) in numbers):
+            holds_kept_files = name.isdecimal() and int(name) in numbers
+            if _slot_named(name) not in kept and not holds_kept_files:
                 disk.remove_tree(os.path.join(folder, name))
 
     def _replay(self, *, backwards: bool) -> HistoryEntry:
+        """Undoes or redoes the next step."""
         if self._workspace.writes != (self._writes_after_replay or 0):
             raise _mixed()
         verb = "undo" if backwards else "redo"
@@ -207,12 +232,15 @@ class UndoHistory:
         if slot is None:
             raise not_found(f"There is nothing to {verb}.")
         step = self._load(slot)
-        if isinstance(step.note, dict) and step.note.get("step") and not self.with_editor:
+        is_on_undo_stack = isinstance(step.note, dict) and step.note.get("step")
+        if is_on_undo_stack and not self.with_editor:
             raise not_allowed(
                 f"Cannot {verb} '{step.label}': it changed a scene in the Editor, and only that Editor can {verb} it. "
                 + (PAST_IT if backwards else "Make the call again.")
             )
-        changes = [FileChange(each.path, each.after, each.before) if backwards else each for each in step.changes]
+        changes = step.changes
+        if backwards:
+            changes = [FileChange(each.path, each.after, each.before) for each in changes]
         if not step.version or any(is_state(change.path) for change in changes):
             raise self._damaged(verb)
         litter = self._check_untouched(changes, f"Cannot {verb} '{step.label}'", backwards)
@@ -238,15 +266,18 @@ class UndoHistory:
     def _content(
         self, slot: _Slot, step: HistoryStep, change: FileChange, leaving: dict[str, PendingContent], backwards: bool
     ) -> PendingContent:
+        """Returns what an undo or a redo puts at a path. `leaving` has the files that it replaces, by digest."""
         if not is_file(change.after):
             return FOLDER if change.after else None
         if is_file(change.before):
             data = self._overlay.rope_of(self._overlay.content(change.path)) or Rope([])
             return patched(data, step.edits.get(change.path, []), backwards=backwards)
-        return leaving[change.after] if change.after in leaving else self._overlay.content(slot.store(change.after))
+        if change.after in leaving:  # the file only moves
+            return leaving[change.after]
+        return self._overlay.content(slot.store(change.after))
 
     def _check_untouched(self, changes: list[FileChange], refusal: str, backwards: bool) -> list[str]:
-        """Gives the litter in the folders that are to go."""
+        """Raises if anything else has changed these paths. Returns the litter in the folders that are to go."""
         layout, overlay = self._workspace.layout, self._overlay
         paths = {change.path for change in changes}
         vacated = {disk.folded(change.path) for change in changes if change.after == ABSENT}
@@ -259,19 +290,21 @@ class UndoHistory:
                 continue
             state = overlay.state_of(overlay.content(change.path))
             is_respelt = change.after and disk.folded(change.path) in vacated and change.path not in overlay.pending
-            if (ABSENT if is_respelt and change.path not in spelt else state) != change.before:
+            if is_respelt and change.path not in spelt:
+                state = ABSENT  # what the disk has shown is the same name in another letter case
+            folder = change.path.rpartition("/")[0]
+            if state != change.before:
                 touched.append(change.path)
             elif change.before == FOLDER:
                 for name in overlay.listing(change.path):
-                    if (inner := f"{change.path}/{name}") not in paths:
-                        (litter if name in _LITTER else touched).append(inner)
-            elif (folder := change.path.rpartition("/")[0]) not in paths and not overlay.is_folder(folder):
+                    inner = f"{change.path}/{name}"
+                    if inner not in paths:
+                        strangers = litter if name in _LITTER else touched
+                        strangers.append(inner)
+            elif folder not in paths and not overlay.is_folder(folder):
                 touched.append(folder)
         if touched:
-            files = sorted({layout.asset_path(place) for place in touched})
-            shown = ", ".join(files[:5]) + (f" and {len(files) - 5} more" if len(files) > 5 else "")
-            message = f"{refusal}: something else has changed {shown} since. Put that back first, or edit by hand."
-            raise not_allowed(f"{message} {PAST_IT}" if backwards else message, files=files[:100])
+            raise _changed_since(sorted({layout.asset_path(place) for place in touched}), refusal, backwards)
         return litter
 
     @staticmethod

@@ -1,4 +1,4 @@
-"""How the indexes are held and saved: in a few large strings, since many small objects are bulky and slow to load."""
+"""Holds and saves the indexes, as a few large strings: many small objects are bulky and slow to load."""
 
 import os
 from contextlib import suppress
@@ -18,12 +18,13 @@ _SEAL_BYTES = 16
 
 
 class PathTable(msgspec.Struct, array_like=True):
-    """Paths by a key that has no slash, such as a GUID or a file name."""
+    """Finds paths by a key that has no slash, such as a GUID or a file name."""
 
-    buckets: dict[int, str] = {}
+    buckets: dict[int, str] = {}  # each is a run of NUL, key, slash, path, NUL
 
     def get(self, key: str) -> list[str]:
-        return [rest.partition("\0")[0] for rest in self.buckets.get(_bucket(key), "").split(f"\0{key}/")[1:]]
+        _, *after_key = self.buckets.get(_bucket(key), "").split(f"\0{key}/")
+        return [text.partition("\0")[0] for text in after_key]
 
     def add(self, key: str, path: str) -> None:
         number = _bucket(key)
@@ -39,7 +40,7 @@ def _bucket(key: str) -> int:
 
 
 class IndexFile:
-    """Believed only whole, in this version and in the very folder where it was made: not after a copy or a clone."""
+    """A saved index. It is believed only whole, in this version, and in the folder where it was made."""
 
     def __init__(self, layout: Layout, name: str, version: int) -> None:
         self._layout, self._name, self._version = layout, name, version
@@ -49,6 +50,7 @@ class IndexFile:
         return os.path.exists(self._path)
 
     def load(self, kind: type[T]) -> T | None:
+        """Returns the saved value, or None if there is none that can be believed."""
         with suppress(OSError, ToolError, msgspec.DecodeError):
             data = memoryview(disk.read(self._path) or b"")
             body = data[:-_SEAL_BYTES]
@@ -57,13 +59,14 @@ class IndexFile:
         return None
 
     def save(self, value: object) -> None:
-        """It is only a cache, so a project that cannot be written to goes without."""
+        """Saves a value if it can. It is only a cache, so a project that cannot be written to goes without."""
         with suppress(OSError, ToolError, UnicodeError):
             body = msgspec.msgpack.encode(value)
             disk.put(os.path.join(self._layout.state_folder("index"), self._name), body, self._seal(body))
 
     def _seal(self, body: bytes | memoryview) -> bytes:
         stamp = disk.stamp(self._layout.root)
-        state = xxhash.xxh3_128(os.fsencode(f"{self._version} {self._layout.root} {stamp and stamp.inode}"))
+        inode = stamp.inode if stamp else None
+        state = xxhash.xxh3_128(os.fsencode(f"{self._version} {self._layout.root} {inode}"))
         state.update(body)
         return state.digest()

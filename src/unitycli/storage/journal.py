@@ -6,6 +6,7 @@ is written, and only then is anything in the project touched, each file by one r
 
 import errno
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
@@ -36,7 +37,7 @@ _RECORD = "record.json"
 
 
 class JournalItem(FileChange):
-    """`before` is the state when the call began, and `after` the last that it gave the path."""
+    """One path that a call has changed: `before` is its state when the call began, and `after` the latest."""
 
     kept: str = ""  # the file in the journal's folder that holds `before`
     staged: str = ""  # the one that holds `after` until it is renamed into place
@@ -55,17 +56,23 @@ class _Move(NamedTuple):
     after: str
     source: str
     expected: disk.Stamp | None = None
-    stage: Callable[[], None] | None = None
+    stage: Callable[[], None] | None = None  # makes `source` again
+
+    @property
+    def replaces_a_file(self) -> bool:
+        return is_file(self.before) and is_file(self.after)
 
 
-class Left(NamedTuple):
-    """What a rollback could not put back."""
+class NotRestored(NamedTuple):
+    """The files that a rollback could not put back."""
 
     foreign: list[str]  # someone else has written them since
     stuck: list[str]  # our copy of the old file is gone
 
 
 class Journal:
+    """The changes that one call has made on disk. Its user holds the project's lock."""
+
     def __init__(self, layout: Layout) -> None:
         self.items: dict[str, JournalItem] = {}
         self._layout = layout
@@ -83,14 +90,15 @@ class Journal:
         return f"{self._prefix}-{self._names}"
 
     def original(self, path: str) -> Held:
-        """The file as it was when the call began."""
+        """Returns a file as it was when the call began."""
         item = self.items.get(path)
         return Held(f"{JOURNAL}/{item.kept}" if item else path)
 
-    def apply(
-        self, writes: list[Write], *, commit: bool, last_check: Callable[[], None]
-    ) -> dict[str, tuple[disk.Stamp, bool]]:
-        """Gives the stamps of the new files, and whether each is settled. After a failure, call `roll_back`."""
+    def apply(self, writes: list[Write], *, commit: bool, last_check: Callable[[], None]) -> dict[str, disk.Sighting]:
+        """Makes the writes, and returns the stamps of the new files. After a failure, call `roll_back`.
+
+        `last_check` may refuse them, just before the project is touched. With `commit` they are the call's last.
+        """
         vacated = {write.place for write in writes if is_file(write.change.before)}
         vacated.update(write.change.path for write in writes if is_file(write.change.before))
         moves = [self._stage(write, vacated, commit) for write in writes]
@@ -99,27 +107,35 @@ class Journal:
         # One rename is atomic by itself. Only a change to several files needs its record to outlast a power cut.
         durable = sum(not is_state(path) for path in self.items) > 1
         self._save(commit, durable)
-        staged = {
-            write.place: settled
-            for write, move in zip(writes, moves, strict=True)
-            if isinstance(write.content, Rope) and not is_state(write.place) and (settled := disk.settle(move.source))
-        }
+        staged: dict[str, disk.Sighting] = {}
+        for write, move in zip(writes, moves, strict=True):
+            is_written = isinstance(write.content, Rope) and not is_state(write.place)
+            if is_written and (stamp := disk.stamp(move.source)):
+                staged[write.place] = disk.Sighting(stamp, stamp.is_settled())
         last_check()
         self._execute(project, checked=True)
         if durable:
-            for folder in {os.path.dirname(self._layout.absolute(move.path)) for move in project}:
-                disk.sync_folder(folder)
+            self._sync_folders(project)
         try:
             self._execute(own, checked=False)
         except FileNotFoundError:
             # The call stands even if `Library` is being deleted; only its history goes.
             if not (commit and project):
                 raise
-        return {
-            place: (now, settled)
-            for place, (stamp, settled) in staged.items()
-            if (now := disk.stamp(self._layout.absolute(place))) and now.identity == stamp.identity
-        }
+        return self._still_ours(staged)
+
+    def _still_ours(self, staged: dict[str, disk.Sighting]) -> dict[str, disk.Sighting]:
+        """Stamps the staged files again in their places, and leaves out any that was replaced meanwhile."""
+        placed = {}
+        for place, (stamp, settled) in staged.items():
+            now = disk.stamp(self._layout.absolute(place))
+            if now and now.identity == stamp.identity:
+                placed[place] = disk.Sighting(now, settled)
+        return placed
+
+    def _sync_folders(self, moves: list[_Move]) -> None:
+        for folder in {os.path.dirname(self._layout.absolute(move.path)) for move in moves}:
+            disk.sync_folder(folder)
 
     def _stage(self, write: Write, vacated: set[str], commit: bool) -> _Move:
         change, content = write.change, write.content
@@ -139,7 +155,8 @@ class Journal:
                 if is_file(change.before) and not is_state(change.path):
                     disk.inherit(staged, target)
             elif isinstance(content, Held):
-                (disk.link if takes_over else disk.copy)(self._layout.absolute(content.place), staged)
+                duplicate = disk.link if takes_over else disk.copy
+                duplicate(self._layout.absolute(content.place), staged)
 
         stage()
         return _Move(change.path, change.before, change.after, staged, write.stamp, stage)
@@ -148,19 +165,21 @@ class Journal:
         if path not in self.items:
             kept = self._fresh_name()
             if is_file(state):
-                (disk.copy if in_place else disk.link)(self._layout.absolute(path), self._file(kept))
+                # A program that writes in place would change a second name too.
+                duplicate = disk.copy if in_place else disk.link
+                duplicate(self._layout.absolute(path), self._file(kept))
             self.items[path] = JournalItem(path, state, state, kept)
         return self.items[path]
 
     def lend(self, paths: Iterable[str]) -> None:
-        """Keep these as they are now, because another program is about to write them."""
+        """Keeps these paths as they are now, because another program is about to write them."""
         for path in paths:
             self._item(path, state_on_disk(self._layout, path), in_place=True)
         if self.items:
             self._save(False, durable=True)
 
     def take_back(self, paths: Iterable[str]) -> None:
-        """Count what the other program wrote as the call's own."""
+        """Counts what the other program wrote as the call's own."""
         for path in paths:
             self.items[path].after = state_on_disk(self._layout, path)
         if self.items:
@@ -175,22 +194,19 @@ class Journal:
             disk.sync_folder(self._folder)
 
     def _execute(self, moves: list[_Move], *, checked: bool) -> None:
-        """Additions come before removals, so that a file that moves is never out of the project altogether."""
-        leaving = [move for move in moves if move.before and not (is_file(move.before) and is_file(move.after))]
+        """Makes the moves, additions first, so that a file that moves is never out of the project altogether."""
+        leaving = [move for move in moves if move.before and not move.replaces_a_file]
         arriving = [move for move in moves if move.after]
-        steps = [
-            [(self._add, move) for move in sorted(arriving, key=lambda move: move.path)],
-            [(self._remove, move) for move in sorted(leaving, key=lambda move: move.path, reverse=True)],
-        ]
-        if _share_a_name(leaving, arriving):
-            steps.reverse()
-        for step, move in steps[0] + steps[1]:
-            step(move, checked)
+        additions = [(self._add, move) for move in sorted(arriving, key=lambda move: move.path)]
+        removals = [(self._remove, move) for move in sorted(leaving, key=lambda move: move.path, reverse=True)]
+        in_order = removals + additions if _share_a_name(leaving, arriving) else additions + removals
+        for make, move in in_order:
+            make(move, checked)
 
     def _add(self, move: _Move, checked: bool) -> None:
         target = self._layout.absolute(move.path)
         if checked:
-            self._check(move, move.expected if is_file(move.before) and is_file(move.after) else None)
+            self._check(move, move.expected if move.replaces_a_file else None)
         if move.after == FOLDER:
             os.makedirs(target, exist_ok=True)
             return
@@ -228,54 +244,59 @@ class Journal:
             raise changed_meanwhile(move.path)
 
     def _states(self) -> dict[str, str]:
-        spellings: dict[str, int] = {}
-        for path in self.items:
-            spellings[disk.folded(path)] = spellings.get(disk.folded(path), 0) + 1
+        """Returns the state of each item on disk. Of two spellings of one name, only the one there counts."""
+        spellings = Counter(map(disk.folded, self.items))
         spelt = Spellings(self._layout)
-        return {
-            path: ABSENT
-            if spellings[disk.folded(path)] > 1 and path not in spelt
-            else state_on_disk(self._layout, path)
-            for path in self.items
-        }
+        states = {}
+        for path in self.items:
+            is_other_spelling = spellings[disk.folded(path)] > 1 and path not in spelt
+            states[path] = ABSENT if is_other_spelling else state_on_disk(self._layout, path)
+        return states
 
-    def roll_back(self) -> Left:
-        moves, left = [], Left([], [])
+    def roll_back(self) -> NotRestored:
+        """Puts back every path that is still as this call left it, and empties the journal."""
+        moves, left = [], NotRestored([], [])
         for path, state in self._states().items():
             item = self.items[path]
             if state == item.before:
                 continue
-            is_ours = state == item.after or state in item.passed or (state == ABSENT and self._changes_kind(item))
-            if is_ours and (not is_file(item.before) or disk.file_digest(self._file(item.kept)) == item.before):
+            # Between a file and a folder of one name, there is nothing for a moment.
+            is_between = state == ABSENT and FOLDER in (item.before, item.after)
+            is_ours = state == item.after or state in item.passed or is_between
+            if is_ours and self._holds(item.kept, item.before):
                 moves.append(_Move(path, state, item.before, self._file(item.kept)))
-            elif not is_state(path):
-                (left.stuck if is_ours else left.foreign).append(path)
+            elif is_state(path):
+                continue
+            elif is_ours:
+                left.stuck.append(path)
+            else:
+                left.foreign.append(path)
         self._execute([move for move in moves if not is_state(move.path)], checked=False)
         self._execute([move for move in moves if is_state(move.path)], checked=False)
         if len(moves) > 1:
-            for folder in {os.path.dirname(self._layout.absolute(move.path)) for move in moves}:
-                disk.sync_folder(folder)
+            self._sync_folders(moves)
         self.finish()
         return left
 
-    @staticmethod
-    def _changes_kind(item: JournalItem) -> bool:
-        return FOLDER in (item.before, item.after)
+    def _holds(self, name: str, state: str) -> bool:
+        """Whether `state` can be put in place: it needs no file, or the journal's file `name` has its content."""
+        return not is_file(state) or disk.file_digest(self._file(name)) == state
 
     def finish(self) -> None:
+        """Deletes the record and the old files, after which the changes cannot be rolled back."""
         if self._folder:
             disk.remove(self._file(_RECORD))
             self._clear()
         self.items = {}
 
     def _clear(self) -> None:
-        """Windows keeps every name of a file that is open somewhere. A later call clears what is left."""
+        """Empties the folder. Windows keeps every name of a file that is open; a later call clears those."""
         for name in disk.listing(self._folder):
             with suppress(OSError):
                 disk.discard(self._file(name))
 
     def recover(self) -> str | None:
-        """Settle the commit of a process that died. Gives what the user should be told."""
+        """Finishes or rolls back the commit of a process that died. Returns what the user should be told."""
         data = disk.read(self._layout.absolute(f"{JOURNAL}/{_RECORD}"))
         if data is None:
             return None
@@ -291,12 +312,14 @@ class Journal:
             self.finish()
             return None
         had_items = bool(self.items)
-        if left := [path for paths in self.roll_back() for path in paths]:
-            return f"An interrupted call was rolled back, except in files that have changed since: {', '.join(left)}."
+        left = self.roll_back()
+        if left.foreign or left.stuck:
+            files = ", ".join(left.foreign + left.stuck)
+            return f"An interrupted call was rolled back, except in files that have changed since: {files}."
         return "An interrupted call was rolled back: none of its changes remain." if had_items else None
 
     def _is_plain(self, item: JournalItem) -> bool:
-        """The record may have come with a cloned project, so it is trusted no further than a caller."""
+        """Whether an item may be acted on. The record may have come with a cloned project, so it is not trusted."""
         try:
             is_linked = any(disk.is_link(self._file(name)) for name in (item.kept, item.staged))
             return not is_linked and self._layout.writable(item.path) == item.path
@@ -305,21 +328,23 @@ class Journal:
 
     def _has_landed(self) -> bool:
         """Whether the commit reached every file of the project, whatever has happened to them since."""
-        states = self._states()
-        return all(
-            states[path] == item.after
-            or (is_file(item.after) and states[path] != item.before and not os.path.exists(self._file(item.staged)))
-            for path, item in self.items.items()
-            if item.closing and not is_state(path)
-        )
+        for path, state in self._states().items():
+            item = self.items[path]
+            if not item.closing or is_state(path) or state == item.after:
+                continue
+            was_renamed_into_place = is_file(item.after) and not os.path.exists(self._file(item.staged))
+            if state == item.before or not was_renamed_into_place:
+                return False
+        return True
 
     def _unplaced_state(self) -> list[_Move]:
-        return [
-            _Move(path, state, item.after, self._file(item.staged))
-            for path, state in self._states().items()
-            if is_state(path) and state == (item := self.items[path]).before
-            if not is_file(item.after) or disk.file_digest(self._file(item.staged)) == item.after
-        ]
+        """Returns the writes to our own state that a commit did not get to."""
+        moves = []
+        for path, state in self._states().items():
+            item = self.items[path]
+            if is_state(path) and state == item.before and self._holds(item.staged, item.after):
+                moves.append(_Move(path, state, item.after, self._file(item.staged)))
+        return moves
 
 
 def recover_interrupted(layout: Layout) -> str | None:
@@ -334,6 +359,6 @@ def recover_interrupted(layout: Layout) -> str | None:
 
 
 def _share_a_name(leaving: list[_Move], arriving: list[_Move]) -> bool:
-    """Then the old must go first: `a` becomes `A`, or a file becomes a folder."""
+    """Whether the old must go before the new can come: `a` becomes `A`, or a file becomes a folder."""
     names = {disk.folded(move.path) for move in leaving}
     return bool(names) and any(disk.folded(move.path) in names for move in arriving)

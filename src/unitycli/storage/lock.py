@@ -62,7 +62,7 @@ else:
 
 
 class ProjectLock:
-    """Reads hold it too, so that none sees half of a commit."""
+    """Takes the lock, or raises `EditorBusy` after a second. Reads hold it too, so that none sees half of a commit."""
 
     def __init__(self, layout: Layout, *, writes: bool) -> None:
         self._descriptor = _open(layout, writes)

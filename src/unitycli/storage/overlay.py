@@ -1,4 +1,4 @@
-"""The disk as one call sees it: what is there, with the call's own writes laid over it. Nothing is written here."""
+"""Shows one call the disk with the call's own writes laid over it. Nothing is written here."""
 
 import os
 import stat
@@ -31,6 +31,8 @@ Content: TypeAlias = bytes | PendingContent
 
 
 class FileChange(Struct):
+    """The state of a place before and after a call."""
+
     path: str
     before: str
     after: str
@@ -50,6 +52,7 @@ def is_file(state: str) -> bool:
 
 
 def changed_meanwhile(place: str) -> EditorBusy:
+    """Returns the error that makes the dispatcher run the call again, on the new content."""
     return EditorBusy(f"Another program changed '{place}' while the call ran, so nothing was written.")
 
 
@@ -69,14 +72,21 @@ class Spellings:
 
 def state_on_disk(layout: Layout, place: str) -> str:
     path = layout.absolute(place)
-    return FOLDER if os.path.isdir(path) else disk.file_digest(path) or ABSENT
+    if os.path.isdir(path):
+        return FOLDER
+    return disk.file_digest(path) or ABSENT
 
 
 def _mark(stamp: disk.Stamp | None) -> int:
-    return 0 if stamp is None else 1 if stamp.is_folder else hash(stamp)
+    """Returns a number that changes when a file does, or when a folder comes or goes."""
+    if stamp is None:
+        return 0
+    return 1 if stamp.is_folder else hash(stamp)
 
 
 class Overlay:
+    """A call's pending writes by place, and what it has seen on disk, so that a commit can tell if that has changed."""
+
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.pending: dict[str, PendingContent] = {}
@@ -86,11 +96,11 @@ class Overlay:
         self._stamps: dict[str, disk.Stamp | None] = {}
         self._packed: list[tuple[str, Sequence[int]]] = []
         self._digests: dict[str, str] = {}
-        self._recent: set[str] = set()
+        self._recent: set[str] = set()  # read in the tick of their last write, so their stamps prove nothing
         self._children: dict[str, set[str]] = {}
 
     def stamp(self, place: str) -> disk.Stamp | None:
-        """What the disk said when the call first asked."""
+        """Returns what the disk said when the call first asked."""
         if place not in self._stamps:
             self._stamps[place] = disk.stamp(self.layout.absolute(place))
         return self._stamps[place]
@@ -118,7 +128,9 @@ class Overlay:
         if place in self.pending:
             return self.pending[place]
         stamp = self.stamp(place)
-        return None if stamp is None else FOLDER if stamp.is_folder else Held(place)
+        if stamp is None:
+            return None
+        return FOLDER if stamp.is_folder else Held(place)
 
     def read(self, place: str) -> bytes | None:
         return self.bytes_of(self.content(place))
@@ -128,20 +140,25 @@ class Overlay:
         return None if rope is None else bytes(rope)
 
     def rope_of(self, content: PendingContent) -> Rope | None:
+        if isinstance(content, Rope):
+            return content
         if not isinstance(content, Held):
-            return content if isinstance(content, Rope) else None
+            return None
         entry = self.entries.get(content.place)
         if entry and entry.data is not None:
             return entry.data
         stamp = self.stamp(content.place)
         is_recent = stamp is not None and not stamp.is_settled()
         data = disk.read(self.layout.absolute(content.place))
-        if is_recent and data is not None:
+        if data is None:
+            return None
+        if is_recent:
             self._recent.add(content.place)
             self._digests.setdefault(content.place, disk.digest(data))
-        return None if data is None else Rope([data])
+        return Rope([data])
 
     def state_of(self, content: PendingContent) -> str:
+        """Returns `ABSENT`, `FOLDER` or the digest of a file's content."""
         if isinstance(content, Rope):
             return disk.digest(*content.pieces)
         if not isinstance(content, Held):
@@ -150,12 +167,14 @@ class Overlay:
             return entry.digest
         if content.place not in self._digests:
             self.stamp(content.place)
-            if (digest := disk.file_digest(self.layout.absolute(content.place))) is None:
+            digest = disk.file_digest(self.layout.absolute(content.place))
+            if digest is None:
                 raise not_allowed(f"'{content.place}' is not an ordinary file, so it cannot be kept for undo.")
             self._digests[content.place] = digest
         return self._digests[content.place]
 
     def put(self, place: str, content: Content) -> None:
+        """Adds a pending write. None removes what is at the place."""
         self.stamp(place)
         self.pending[place] = Rope([content]) if isinstance(content, bytes) else content
         folder, _, name = place.rpartition("/")
@@ -163,15 +182,15 @@ class Overlay:
         self.revision += 1
 
     def plan(self, places: list[str]) -> list[Write]:
-        """The pending writes to these places that change something. Refuses any that may not be made."""
+        """Returns the pending writes to these places that change something. Refuses any that may not be made."""
         removed = {disk.folded(place) for place in places if self.pending[place] is None}
         writes: dict[str, Write] = {}
         spelt = Spellings(self.layout)
         for place in places:
             content, stamp = self.pending[place], self.stamp(place)
             if stamp and removed and disk.folded(place) in removed and place not in spelt:
-                stamp = None
-            before = ABSENT if stamp is None else FOLDER if stamp.is_folder else self.state_of(Held(place))
+                stamp = None  # what the disk has shown is the same name in another letter case, which goes
+            before = self._state_before(place, stamp)
             after = self.state_of(content)
             if before == after:
                 continue
@@ -182,6 +201,11 @@ class Overlay:
                 raise not_allowed(f"'{place}' and '{writes[real].place}' are one file, through a link. Use one name.")
             writes[real] = Write(place, FileChange(real, before, after), content, stamp)
         return list(writes.values())
+
+    def _state_before(self, place: str, stamp: disk.Stamp | None) -> str:
+        if stamp is None:
+            return ABSENT
+        return FOLDER if stamp.is_folder else self.state_of(Held(place))
 
     def _check_writable(self, place: str, stamp: disk.Stamp) -> None:
         # A rename would replace it all the same, and Perforce and Git LFS lock files by making them read-only.
@@ -199,7 +223,7 @@ class Overlay:
             path = self.layout.absolute(place)
             now = disk.stamp(path)
             if seen is None or now is None or seen.is_folder:
-                same = (seen and seen.is_folder) == (now and now.is_folder)
+                same = _mark(seen) == _mark(now)
             elif entry := self.entries.get(place):
                 same = entry.is_current(path, now)
             else:
@@ -208,14 +232,15 @@ class Overlay:
                 raise changed_meanwhile(place)
 
     def pack_stamps(self) -> None:
-        """Of the files that the call is done with, which can be 100,000, only what `verify` needs is kept."""
+        """Keeps only what `verify` needs of the files that the call is done with, which can be 100,000."""
         held = (self.entries, self.pending, self._digests)
         done = [place for place in self._stamps if not any(place in each for each in held)]
         if done:
-            self._packed.append(("\0".join(done), array("q", [_mark(self._stamps.pop(place)) for place in done])))
+            marks = array("q", [_mark(self._stamps.pop(place)) for place in done])
+            self._packed.append(("\0".join(done), marks))
 
     def forget(self, written: list[str]) -> None:
-        """After `written` has gone to disk, or someone else has been let at it."""
+        """Drops the pending writes to `written`, which are on disk now, and all that the call has seen there."""
         for place in written:
             del self.pending[place]
             folder, _, name = place.rpartition("/")

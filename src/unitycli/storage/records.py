@@ -16,7 +16,10 @@ RecordT = TypeVar("RecordT", bound=Versioned)
 
 
 def decode(codec: ModuleType, data: bytes, kind: type[RecordT], known: int, what: str) -> RecordT | None:
-    """None if the record is damaged, as after a power cut. `codec` is `msgspec.json` or `msgspec.msgpack`."""
+    """Returns a record, or None if it is damaged, as after a power cut. One newer than `known` is refused.
+
+    `codec` is `msgspec.json` or `msgspec.msgpack`, and `what` names the record in the refusal.
+    """
     try:
         if codec.decode(data, type=Versioned).version > known:
             raise not_allowed(f"{what} was written by a newer release of unitycli. Upgrade unitycli to go on.")

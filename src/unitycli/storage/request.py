@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class StorageRequest(NamedTuple):
     request_id: str
-    label: str  # names the step in the undo history
+    label: str  # names the call in the undo history
     fingerprint: str  # a hash of the tool and its arguments, kept with the outcome
     writes: bool
     dry_run: bool

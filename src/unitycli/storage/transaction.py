@@ -1,4 +1,4 @@
-"""One call's hold on the project's files, from taking the lock to the commit or the rollback."""
+"""Holds a project's files for one call, from taking the lock to the commit or the rollback."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -7,12 +7,13 @@ from typing import Any, TypeAlias
 import msgspec
 
 from unitycli.errors import ToolError, not_allowed
-from unitycli.storage import disk, outcome_store
+from unitycli.storage import disk
 from unitycli.storage.history import UndoHistory
 from unitycli.storage.journal import JOURNAL, Journal
 from unitycli.storage.layout import is_state
 from unitycli.storage.lock import ProjectLock
 from unitycli.storage.outcome import Outcome
+from unitycli.storage.outcome_store import OutcomeStore, place_of
 from unitycli.storage.overlay import FileChange, Held, PendingContent, Write, changed_meanwhile
 from unitycli.storage.request import StorageRequest
 from unitycli.storage.workspace import Workspace
@@ -21,8 +22,10 @@ Gate: TypeAlias = Callable[[list[FileChange]], None]
 
 
 class FileTransaction:
+    """Puts a workspace's pending writes on disk, all or nothing, with their undo step and their outcome."""
+
     def __init__(self, workspace: Workspace, call: StorageRequest, allow: Gate | None) -> None:
-        """`allow` sees changes to the project just before they are made, and may refuse them."""
+        """Takes the project's lock. `allow` sees changes just before they are made, and may refuse them."""
         self.call = call
         self._allow = allow
         self.history = UndoHistory(workspace)
@@ -37,6 +40,7 @@ class FileTransaction:
             self._lock = ProjectLock(self._layout, writes=call.writes)
             try:
                 self._layout.begin_call()
+                # What the user must be told about an interrupted call, if there was one.
                 self.recovered = Journal(self._layout).recover()
             except BaseException:
                 self._lock.release()
@@ -51,8 +55,9 @@ class FileTransaction:
             path = path.replace("\\", "/")
             if isinstance(error, FileNotFoundError) and disk.stamp(self._layout.root):
                 raise changed_meanwhile(path) from error
-            named = JOURNAL if path.startswith(JOURNAL) else path or str(self._workspace.root)
-            raise disk.failure(error, named) from error
+            if path.startswith(JOURNAL):
+                path = JOURNAL
+            raise disk.failure(error, path or str(self._workspace.root)) from error
 
     def _places(self, *, state: bool) -> list[str]:
         return [place for place in self._overlay.pending if is_state(place) == state]
@@ -62,7 +67,7 @@ class FileTransaction:
         return self._overlay.plan(self._places(state=False))
 
     def _net_changes(self, writes: list[Write]) -> list[FileChange]:
-        """From the start of the call to its end, across everything that it has flushed."""
+        """Returns the changes from the start of the call to its end, across everything that it has flushed."""
         changes = {path: FileChange(path, item.before, item.after) for path, item in self._journal.items.items()}
         for write in writes:
             first = changes.get(write.change.path, write.change)
@@ -73,11 +78,12 @@ class FileTransaction:
         return self._journal.original(change.path)
 
     def pending_paths(self) -> list[str]:
-        """The asset paths that `flush` would change."""
+        """Returns the asset paths that `flush` would change."""
         with self._disk_errors():
             return [self._layout.asset_path(write.place) for write in self._plan()]
 
     def diff(self) -> str:
+        """Returns a unified diff of all that the call has changed so far."""
         from unitycli.storage.unified_diff import unified
 
         with self._disk_errors():
@@ -90,12 +96,12 @@ class FileTransaction:
             )
 
     def flush(self) -> list[str]:
-        """Put the writes so far on disk, where they can still be rolled back. Gives their asset paths."""
+        """Puts the writes so far on disk, where they can still be rolled back. Returns their asset paths."""
         self._refuse_in_preview()
         with self._disk_errors():
             self.history.check_unmixed()
             writes = self._plan()
-            # What the history has set aside is named by where it is now, so it must move in the same step.
+            # What the history has set aside is named by where it is now, so it must move at the same time.
             state = self._places(state=True) if writes else []
             if writes:
                 self._overlay.verify()
@@ -104,7 +110,7 @@ class FileTransaction:
 
     @contextmanager
     def external(self, paths: Iterable[str]) -> Iterator[None]:
-        """Another program writes these files and folders within the block; rollback and undo cover them."""
+        """Lets another program write these files and folders within the block. Rollback and undo cover them."""
         self.flush()
         places = [self._layout.writable(self._workspace.writable(path)) for path in paths]
         with self._disk_errors():
@@ -130,6 +136,10 @@ class FileTransaction:
         self._workspace.written(places, writes, stamps)
 
     def commit(self, response: dict[str, Any] | None) -> None:
+        """Makes the writes last, stores `response` as the call's outcome, and ends the call.
+
+        If this raises, the call has been rolled back.
+        """
         if not self.call.writes:
             self.rollback()
             return
@@ -149,7 +159,7 @@ class FileTransaction:
                 self._journal.finish()
                 self.history.trim()
                 if outcome is not None:
-                    outcome_store.OutcomeStore(self._layout).trim(self.call.request_id, len(outcome))
+                    OutcomeStore(self._layout).trim(self.call.request_id, len(outcome))
         finally:
             self._journal = Journal(self._layout)
             self._end()
@@ -160,14 +170,14 @@ class FileTransaction:
         changes = self._net_changes(writes)
         self.history.record(self.call, changes, self._old, _NewContents(writes).of, self.note)
         if outcome is not None:
-            self._overlay.put(outcome_store.place_of(self.call.request_id), outcome)
+            self._overlay.put(place_of(self.call.request_id), outcome)
         state = self._overlay.plan(self._places(state=True))
         if writes:
             self._overlay.verify()
         self._apply(list(self._overlay.pending), writes + state, commit=True)
 
     def rollback(self) -> None:
-        """Does nothing once the call has ended."""
+        """Takes back what was flushed, and ends the call. It does nothing once the call has ended."""
         try:
             stuck = self._journal.roll_back().stuck
         except OSError as error:

@@ -1,4 +1,4 @@
-"""Unified diffs, in git's format. Only the stretches that differ are compared line by line."""
+"""Writes unified diffs in Git's format. Only the stretches that differ are compared line by line."""
 
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
@@ -22,6 +22,7 @@ class _Edit(NamedTuple):
 
 
 def unified(changes: list[FileChange], old: Callable[[FileChange], bytes], new: Callable[[FileChange], bytes]) -> str:
+    """Returns the diff of these changes, cut at `MAX_DIFF_BYTES`. `old` and `new` give the bytes of a file."""
     text = bytearray()
     for line in _all_lines(changes, old, new):
         if len(text) + len(line) > MAX_DIFF_BYTES:
@@ -35,30 +36,46 @@ def _all_lines(
     changes: list[FileChange], old: Callable[[FileChange], bytes], new: Callable[[FileChange], bytes]
 ) -> Iterator[bytes]:
     changes = sorted(changes, key=lambda change: change.path)
+    renamed = _renames(changes)
+    sources = set(renamed.values())
+    for change in changes:
+        path = change.path
+        if source := renamed.get(path):
+            yield f"diff --git a/{source} b/{path}\nrename from {source}\nrename to {path}\n".encode()
+        elif path not in sources and (is_file(change.before) or is_file(change.after)):
+            before = old(change) if is_file(change.before) else b""
+            after = new(change) if is_file(change.after) else b""
+            yield from _file_lines(change, before, after)
+
+
+def _renames(changes: list[FileChange]) -> dict[str, str]:
+    """Returns, for each new file with the content of a removed one, the path of that one."""
     gone: dict[str, list[str]] = {}
     for change in reversed(changes):
         if is_file(change.before) and not is_file(change.after):
             gone.setdefault(change.before, []).append(change.path)
-    renamed = {
-        change.path: gone[change.after].pop()
-        for change in changes
-        if not is_file(change.before) and gone.get(change.after)
-    }
-    sources = set(renamed.values())
+    renamed = {}
     for change in changes:
-        path, was_file, is_now_file = change.path, is_file(change.before), is_file(change.after)
-        if source := renamed.get(path):
-            yield f"diff --git a/{source} b/{path}\nrename from {source}\nrename to {path}\n".encode()
-        elif path not in sources and (was_file or is_now_file):
-            before, after = old(change) if was_file else b"", new(change) if is_now_file else b""
-            left, right = f"a/{path}" if was_file else "/dev/null", f"b/{path}" if is_now_file else "/dev/null"
-            mode = "" if was_file == is_now_file else f"{'deleted' if was_file else 'new'} file mode 100644\n"
-            yield f"diff --git a/{path} b/{path}\n{mode}".encode()
-            if b"\0" in before[:8000] or b"\0" in after[:8000]:
-                yield f"Binary files {left} and {right} differ\n".encode()
-            elif before or after:
-                yield f"--- {left}\n+++ {right}\n".encode()
-                yield from _hunks(before, after)
+        if not is_file(change.before) and gone.get(change.after):
+            renamed[change.path] = gone[change.after].pop()
+    return renamed
+
+
+def _file_lines(change: FileChange, before: bytes, after: bytes) -> Iterator[bytes]:
+    left, right = f"a/{change.path}", f"b/{change.path}"
+    header = f"diff --git {left} {right}\n"
+    if not is_file(change.before):
+        left = "/dev/null"
+        header += "new file mode 100644\n"
+    elif not is_file(change.after):
+        right = "/dev/null"
+        header += "deleted file mode 100644\n"
+    yield header.encode()
+    if b"\0" in before[:8000] or b"\0" in after[:8000]:
+        yield f"Binary files {left} and {right} differ\n".encode()
+    elif before or after:
+        yield f"--- {left}\n+++ {right}\n".encode()
+        yield from _hunks(before, after)
 
 
 def _lines(data: bytes, start: int, end: int) -> Iterator[bytes]:
@@ -69,21 +86,23 @@ def _lines(data: bytes, start: int, end: int) -> Iterator[bytes]:
 
 
 def _count(data: bytes, start: int, end: int) -> int:
-    return data.count(b"\n", start, end) + (start < end and data[end - 1] != ord("\n"))
+    lines = data.count(b"\n", start, end)
+    if start < end and data[end - 1] != ord("\n"):
+        lines += 1
+    return lines
 
 
 def _refined(old: bytes, new: bytes, region: Region) -> Iterator[Region]:
+    """Divides a region into the runs of lines that differ, unless it is too large for that."""
     pairs = _count(old, region.old_start, region.old_end) * _count(new, region.new_start, region.new_end)
     if not 1 < pairs <= _MAX_PAIRS:
         yield region
         return
-    before, after = list(_lines(old, *region[:2])), list(_lines(new, *region[2:]))
+    before, after = list(_lines(old, *region.old)), list(_lines(new, *region.new))
     old_at, new_at = region.old_start, region.new_start
     for tag, old_from, old_to, new_from, new_to in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-        old_end, new_end = (
-            old_at + sum(map(len, before[old_from:old_to])),
-            new_at + sum(map(len, after[new_from:new_to])),
-        )
+        old_end = old_at + sum(map(len, before[old_from:old_to]))
+        new_end = new_at + sum(map(len, after[new_from:new_to]))
         if tag != "equal":
             yield Region(old_at, old_end, new_at, new_end)
         old_at, new_at = old_end, new_end
@@ -97,7 +116,7 @@ def _hunks(old: bytes, new: bytes) -> Iterator[bytes]:
         if group and gap > 2 * _CONTEXT:
             yield from _hunk(old, new, group)
             group = []
-        edit = _Edit(old_line + gap, new_line + gap, region, _count(old, *region[:2]), _count(new, *region[2:]))
+        edit = _Edit(old_line + gap, new_line + gap, region, _count(old, *region.old), _count(new, *region.new))
         group.append(edit)
         position, old_line, new_line = region.old_end, edit.old_line + edit.old_count, edit.new_line + edit.new_count
     if group:
@@ -114,14 +133,22 @@ def _hunk(old: bytes, new: bytes, edits: list[_Edit]) -> Iterator[bytes]:
         end = old.find(b"\n", end) + 1 or len(old)
     old_count = _count(old, start, end)
     new_count = old_count + sum(edit.new_count - edit.old_count for edit in edits)
-    old_first, new_first = first.old_line - lead + bool(old_count), first.new_line - lead + bool(new_count)
+    old_first, new_first = (
+        _line_number(first.old_line - lead, old_count),
+        _line_number(first.new_line - lead, new_count),
+    )
     yield b"@@ -%d,%d +%d,%d @@\n" % (old_first, old_count, new_first, new_count)
     for edit in edits:
         yield from _marked(b" ", old, start, edit.region.old_start)
-        yield from _marked(b"-", old, *edit.region[:2])
-        yield from _marked(b"+", new, *edit.region[2:])
+        yield from _marked(b"-", old, *edit.region.old)
+        yield from _marked(b"+", new, *edit.region.new)
         start = edit.region.old_end
     yield from _marked(b" ", old, start, end)
+
+
+def _line_number(lines_before: int, count: int) -> int:
+    """Returns the number of a hunk's first line. An empty hunk is named by the line before it."""
+    return lines_before + 1 if count else lines_before
 
 
 def _marked(sign: bytes, data: bytes, start: int, end: int) -> Iterator[bytes]:

@@ -17,6 +17,8 @@ _LOCAL_FILE_SYSTEMS = {0xEF53, 0x58465342, 0x9123683E, 0x1021994, 0x794C7630, 0x
 
 
 class Watcher:
+    """One inotify instance, and the folders that it watches."""
+
     _libc: ctypes.CDLL
     _status: "ctypes.Array[ctypes.c_char]"
 
@@ -33,7 +35,7 @@ class Watcher:
         self._status = ctypes.create_string_buffer(256)
 
     def watch(self, path: str, folder: str) -> bool:
-        """Report the changes in `path` under the name `folder`; false if that cannot be promised."""
+        """Reports the changes in `path` under the name `folder` from now on. False if that cannot be promised."""
         encoded = os.fsencode(path)
         if self._libc.statfs(encoded, self._status):
             return False
@@ -46,7 +48,10 @@ class Watcher:
         return handle >= 0
 
     def changes(self) -> set[tuple[str, str]] | None:
-        """Pairs of folder and name, the name empty if the folder itself is gone. None if events were lost."""
+        """Returns the folder and name of each change since the last call, or None if events were lost.
+
+        The name is empty if the folder itself is gone.
+        """
         found: set[tuple[str, str]] = set()
         while True:
             try:
@@ -59,7 +64,10 @@ class Watcher:
                 position += _EVENT.size + size
                 if mask & _OVERFLOW:
                     return None
-                if folder := self._folders.pop(handle, "") if mask & _IGNORED else self._folders.get(handle):
+                folder = self._folders.get(handle)
+                if mask & _IGNORED:  # the watch has ended
+                    self._folders.pop(handle, None)
+                if folder:
                     found.add((folder, os.fsdecode(events[position - size : position].rstrip(b"\0"))))
 
     def close(self) -> None:

@@ -1,11 +1,10 @@
-"""A call's files by asset path: bytes, parsed documents and edits, which wait in memory until the commit."""
+"""Gives a call the project's files by asset path. Its writes and edits wait in memory until the commit."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from unitycli.errors import invalid, not_allowed, not_found
-from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml import Rope, UnityFile, is_unity_yaml
 from unitycli.storage import disk
 from unitycli.storage.file_cache import FileCache, FileVersion, Parsed, sweep
@@ -14,24 +13,28 @@ from unitycli.storage.overlay import FOLDER, Content, Held, Overlay, PendingCont
 
 T = TypeVar("T")
 
-_ONE_LINE_MAPS = lazy_regex(rb"m_SerializeInlineMappingsOnOneLine: *1")
-
-
-def _folds_maps(editor_settings: bytes) -> bool:
-    return not _ONE_LINE_MAPS.search(editor_settings)
-
 
 def _parsed_weight(entry: FileVersion | None) -> int:
     return entry.parsed.weight if entry and entry.parsed else 0
 
 
 class Workspace:
-    def __init__(self, root: Path, layout: Layout, cache: FileCache, memo: dict[Any, Any]) -> None:
+    """The files of one call, as bytes or as parsed documents."""
+
+    def __init__(
+        self,
+        root: Path,
+        layout: Layout,
+        cache: FileCache,
+        memo: dict[Any, Any],
+        folds_maps: Callable[["Workspace"], bool],
+    ) -> None:
         self.root = root
         self.layout = layout
         self.memo = memo
         self.overlay = Overlay(layout)
         self._cache = cache
+        self._folds_maps = folds_maps
         self._own: dict[str, FileVersion] = {}  # versions that exist only in this call
         self._edited: set[str] = set()
         self._dumped: dict[str, int] = {}  # the revision of each edited file's documents that is in the overlay
@@ -39,12 +42,12 @@ class Workspace:
 
     @property
     def revision(self) -> int:
-        """Grows whenever `parsed` may give something else than before."""
+        """A number that grows whenever `parsed` may give something else than before."""
         return self.writes + self._releases
 
     @property
     def writes(self) -> int:
-        """Grows with every write and every `edit`."""
+        """A number that grows with every write and every `edit`."""
         return self._edits + self.overlay.revision
 
     def exists(self, path: str) -> bool:
@@ -54,32 +57,35 @@ class Workspace:
         return self.overlay.is_folder(self.layout.place(path))
 
     def listing(self, folder: str) -> dict[str, bool]:
-        """Each name in a folder, and whether it is a folder itself."""
+        """Returns each name in a folder, and whether it is a folder itself."""
         return self.overlay.listing(self.layout.place(folder))
 
     def read(self, path: str) -> bytes | None:
         return self.overlay.bytes_of(self.content(path))
 
     def head(self, path: str, size: int) -> bytes:
-        """The start of a file; empty if there is none."""
+        """Returns the start of a file, which is empty if there is no such file."""
         place = self.layout.place(path)
         content = self.content(path) if place in self.overlay.pending else Held(place)
         if isinstance(content, Held):
             return disk.head(self.layout.absolute(content.place), size)
-        return b"".join([piece[:size] for piece in content.pieces])[:size] if isinstance(content, Rope) else b""
+        if isinstance(content, Rope):
+            return b"".join([piece[:size] for piece in content.pieces])[:size]
+        return b""
 
     def is_yaml(self, path: str) -> bool:
         """Whether it starts like an asset that Unity has saved as text."""
         return is_unity_yaml(self.head(path, 16))
 
     def content(self, path: str) -> PendingContent:
-        """What `write` takes to put the same thing at another path."""
+        """Returns what `write` takes to put the same thing at another path."""
         place = self.layout.place(path)
         if place in self._edited:
             self.dump([place])
         return self.overlay.content(place)
 
     def parsed(self, path: str) -> Parsed:
+        """Returns a file's documents for reading. They are shared with later calls, so use `edit` to change them."""
         place = self.layout.place(path)
         entry = self._entry(place)
         if entry is None:
@@ -95,12 +101,13 @@ class Workspace:
 
     def folds_maps(self) -> bool:
         """Whether this project's Editor breaks long references over two lines."""
-        return bool(self.derive("ProjectSettings/EditorSettings.asset", _folds_maps))
+        return self._folds_maps(self)
 
     def edit(self, path: str) -> Parsed:
-        """Like `parsed`, for documents that are about to be changed. They are written once, at the commit."""
+        """Returns a file's documents for changing. They are written once, at the commit."""
         parsed = self.parsed(path)
-        if (place := self.layout.place(path)) not in self._edited:
+        place = self.layout.place(path)
+        if place not in self._edited:
             self.writable(path)
             # In the pieces that the edited version will share, so that only the others are compared for undo.
             self._loaded(place).data = parsed.file.to_rope()
@@ -110,7 +117,7 @@ class Workspace:
         return parsed
 
     def derive(self, path: str, compute: Callable[[bytes], T]) -> T | None:
-        """`compute` of the file's bytes, kept until the file changes; None if there is no such file."""
+        """Returns `compute` of a file's bytes, or None if there is no such file. It is kept until the file changes."""
         place = self.layout.place(path)
         if place in self._edited:
             return compute(self.read(path) or b"")
@@ -125,9 +132,11 @@ class Workspace:
         return value
 
     def release(self, path: str) -> None:
-        """Do not keep a file that was only read. One that an earlier call wanted stays among the idle ones."""
+        """Lets go of a file that was only read. One that an earlier call wanted stays among the idle ones."""
         place = self.layout.place(path)
-        if place not in self._edited and (entry := self.overlay.entries.pop(place, None)):
+        if place in self._edited:
+            return
+        if entry := self.overlay.entries.pop(place, None):
             if self._cache.get(place) is entry:
                 self._cache.keep(place, entry)  # It may weigh more now.
             self._releases += 1
@@ -153,7 +162,8 @@ class Workspace:
         if entry := self._own.get(place):
             return entry
         if place in self.overlay.pending and place not in self._edited:
-            if (rope := self.overlay.rope_of(self.overlay.content(place))) is None:
+            rope = self.overlay.rope_of(self.overlay.content(place))
+            if rope is None:
                 return None
             return self._own.setdefault(place, FileVersion(rope, None, False))
         if entry := self.overlay.entries.get(place):
@@ -164,8 +174,11 @@ class Workspace:
             self._cache.evict(place)
             del entry  # so that two versions of a huge scene are never in memory together
             sweep()
-            settled = stamp is not None and stamp.is_settled()
-            if stamp is None or (data := disk.read(path)) is None:
+            if stamp is None:
+                return None
+            settled = stamp.is_settled()  # before reading, or a write in between could go unseen
+            data = disk.read(path)
+            if data is None:
                 return None
             entry = FileVersion(Rope([data]), stamp, settled)
         self.overlay.entries[place] = entry
@@ -180,7 +193,7 @@ class Workspace:
         return data
 
     def writable(self, path: str) -> str:
-        """The place of a path that may be written to."""
+        """Returns the place of a path, or raises `path_violation` if it may not be written to."""
         package = self.layout.package_of(path)
         if package and package.source != "Embedded":
             raise violation(path, "is in a package that is not embedded, so it is read-only. Copy it into Assets.")
@@ -189,31 +202,36 @@ class Workspace:
         return place
 
     def write(self, path: str, content: Content) -> None:
-        """Put a file or a folder in a folder that exists; None removes a file or an empty folder."""
+        """Puts a file or a folder in a folder that exists. None removes a file or an empty folder."""
         place = self.writable(path)
         if content is None and disk.is_link(self.layout.absolute(place)):
             raise not_allowed(f"'{path}' is a link, which undo could not put back. Move or remove it by hand.")
-        if content is not None and self.overlay.exists(place) and self.overlay.is_folder(place) != (content is FOLDER):
-            raise invalid("path", f"'{path}' is a {'file' if content is FOLDER else 'folder'}. Choose another path.")
+        if content is not None and self.overlay.exists(place):
+            is_folder = self.overlay.is_folder(place)
+            if is_folder != (content is FOLDER):
+                raise invalid("path", f"'{path}' is a {'folder' if is_folder else 'file'}. Choose another path.")
         self.replace(place, content)
 
     def replace(self, place: str, content: Content) -> None:
-        """Like `write`, by place. It is guarded at the commit."""
+        """Writes to a place rather than an asset path. Whether that is allowed is checked at the commit."""
         if place in self._edited:
             self._discard_edits(place)
         self._own.pop(place, None)
         self.overlay.put(place, content)
 
     def state(self, name: str) -> bytes | None:
+        """Returns a file of our own state, such as the list of open scenes."""
         return self.overlay.read(f"{STATE}/state/{name}")
 
     def set_state(self, name: str, data: bytes) -> None:
-        """Written with the call's other changes, but not undone with them."""
+        """Writes a file of our own state with the call's other changes. It is not undone with them."""
         self.overlay.put(f"{STATE}/state/{name}", data)
 
     def dump(self, places: list[str] | None = None) -> None:
-        """Turn edited documents into pending bytes."""
-        for place in list(self._edited) if places is None else places:
+        """Turns edited documents into pending bytes."""
+        if places is None:
+            places = list(self._edited)
+        for place in places:
             entry = self._loaded(place)
             assert entry.parsed
             if self._dumped[place] != entry.parsed.file.revision:
@@ -226,15 +244,17 @@ class Workspace:
         if entry := self.overlay.entries.get(place):
             entry.parsed = None
 
-    def written(self, places: list[str], writes: list[Write], stamps: dict[str, tuple[disk.Stamp, bool]]) -> None:
-        """The pending writes to `places` are on disk. Documents that were edited stay parsed."""
+    def written(self, places: list[str], writes: list[Write], stamps: dict[str, disk.Sighting]) -> None:
+        """Notes that the pending writes to `places` are on disk. Documents that were edited stay parsed."""
         used = dict(self.overlay.entries)
         for write in writes:
             self._cache.evict(write.place)
             before = used.pop(write.place, None)
-            entry = self._own.get(write.place) or (before if write.place in self._edited else None)
+            entry = self._own.get(write.place)
+            if entry is None and write.place in self._edited:
+                entry = before
             if entry and entry.parsed and isinstance(write.content, Rope) and write.place in stamps:
-                entry.rewritten(write.content, write.change.after, *stamps[write.place])
+                entry.rewritten(write.content, write.change.after, stamps[write.place])
                 used[write.place] = entry
         self._cache.end_call(used)
         self._own.clear()
@@ -242,12 +262,12 @@ class Workspace:
         self.forget(places)
 
     def forget(self, written: list[str]) -> None:
-        """Look at the disk afresh."""
+        """Drops the pending writes to `written` and all that the call has seen, so that it looks at the disk afresh."""
         self.overlay.forget(written)
         self._releases += 1
 
     def close(self) -> None:
-        """Drop whatever was not written."""
+        """Ends the call, and drops whatever was not written."""
         for place in list(self._edited):
             self._discard_edits(place)
             self.overlay.entries.pop(place, None)
