@@ -8,54 +8,61 @@ from unitycli.engine.values import ObjectId, Ref
 
 
 class Assets(Protocol):
-    """Paths are as Unity has them: `Assets/...` and `Packages/<package name>/...`."""
+    """The project's assets and folders. Paths are as Unity has them: `Assets/...` and `Packages/<package name>/...`."""
 
     def guard(self, path: str, *, write: bool) -> str:
-        """The path guard: a user's path in its normal form and in the letter case of what exists, or `path_violation`.
+        """Gives a user's path in its normal form and in the letter case of what exists, or raises `path_violation`.
 
-        Every method that writes applies it too.
+        Every method that writes applies this guard too.
         """
 
-    def get(self, path: str) -> Asset | None: ...
+    def get(self, path: str) -> Asset | None:
+        """Describes the asset or folder at a path, or gives None if there is none."""
 
-    def path_of(self, guid: str) -> str | None: ...
+    def path_of(self, guid: str) -> str | None:
+        """Gives the path of the asset with this GUID, or None if there is none."""
 
     def walk(self, folder: str) -> list[str]:
-        """The paths of all assets and folders under `folder`, sorted ignoring case."""
+        """Lists the paths of all assets and folders under `folder`, sorted ignoring case."""
 
-    def describe(self, paths: Sequence[str]) -> list[Asset]: ...
+    def describe(self, paths: Sequence[str]) -> list[Asset]:
+        """Describes many existing assets at once, in the order given."""
 
     def objects(self, path: str) -> list[Ref]:
-        """The main object, then sub-assets such as sprites. For a prefab: its root GameObject and its components.
+        """Lists an asset's main object, then sub-assets such as sprites; for a prefab, its root and its components.
 
-        Their ids work with `Properties`. On files, only those that the asset's text or .meta file shows.
+        Their ids work with `Properties`. On files, only those that the asset's text or .meta file shows are listed.
         """
 
     def importer(self, path: str) -> ObjectId:
-        """The id of its import settings, for `Properties`."""
+        """Gives the id of an asset's import settings, for `Properties`."""
 
-    def read_bytes(self, path: str) -> bytes: ...
+    def read_bytes(self, path: str) -> bytes:
+        """Reads an asset's file, with this call's changes so far."""
 
     def write_bytes(self, path: str, data: bytes) -> None:
-        """Create or replace a file, with any missing folders and .meta files. It is imported after the commit."""
+        """Creates or replaces a file, with any missing folders and .meta files. Code is imported after the commit."""
 
     def are_imported(self) -> bool:
-        """Whether Unity imports what a call writes, rather than when it is next opened."""
+        """Tells whether Unity imports what a call writes now, rather than when it is next opened."""
 
     def compiler_messages(self) -> dict[str, str]:
-        """What the compiler last said, each text with its severity. On files, nothing."""
+        """Gives what the compiler last said, each text with its severity. On files there is nothing."""
 
     def create_folder(self, path: str) -> None:
-        """With any missing parents."""
+        """Creates a folder, with any missing parents."""
 
     def create_material(self, path: str, shader: str | None) -> None:
-        """`shader` is a name or an asset path; None is the render pipeline's default."""
+        """Creates a material. `shader` is a name or an asset path; None is the render pipeline's default."""
 
-    def create_scriptable_object(self, path: str, type_name: str) -> None: ...
+    def create_scriptable_object(self, path: str, type_name: str) -> None:
+        """Creates an asset of a ScriptableObject class, which is given by its short or full name."""
 
     def copy(self, source: str, destination: str) -> None:
-        """The copies get new GUIDs."""
+        """Copies an asset or a folder. The copies get new GUIDs."""
 
-    def move(self, source: str, destination: str) -> None: ...
+    def move(self, source: str, destination: str) -> None:
+        """Moves or renames an asset or a folder. GUIDs stay, so references to it still hold."""
 
-    def delete(self, path: str) -> None: ...
+    def delete(self, path: str) -> None:
+        """Deletes an asset, or a folder with all that is in it, and the .meta files."""

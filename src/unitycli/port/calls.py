@@ -1,4 +1,4 @@
-"""One call's dealings with a back end: begin, use the primitives, then commit or roll back."""
+"""How one call deals with a back end: it begins, uses the primitives, then commits or rolls back."""
 
 from collections.abc import Iterable
 from enum import Enum, auto
@@ -36,10 +36,13 @@ class Effect(Enum):
 
     @property
     def writes(self) -> bool:
+        """Whether the action can change anything."""
         return self not in (Effect.NONE, Effect.READ)
 
 
 class Call(Struct, frozen=True, kw_only=True):
+    """What a back end must know of a call to begin its transaction."""
+
     request_id: str
     label: str  # such as "gameobject create": names the Undo step and the history entry
     effect: Effect
@@ -49,88 +52,116 @@ class Call(Struct, frozen=True, kw_only=True):
     received: float = float("inf")  # `time.monotonic()` when it arrived: a call meant for an Editor that died fails
 
     def request(self) -> StorageRequest:
-        """The part of the call that the journal, the history and the stored outcomes go by."""
+        """Gives the part of the call that the journal, the history and the stored outcomes go by."""
         return StorageRequest(self.request_id, self.label, self.fingerprint, self.effect.writes, self.dry_run)
 
 
 class History(Protocol):
+    """The calls that can be undone and redone, one at a time."""
+
     def entries(self) -> list[HistoryEntry]:
-        """Newest first."""
+        """Lists the calls, newest first."""
 
     def undo(self) -> HistoryEntry:
-        """Take back the newest call that is not undone, as part of this call; a preview changes nothing."""
+        """Takes back the newest call that is not undone, as part of this call. A preview changes nothing."""
 
-    def redo(self) -> HistoryEntry: ...
+    def redo(self) -> HistoryEntry:
+        """Does again the call that was undone last, as part of this call."""
 
     def forget(self) -> HistoryEntry:
-        """Drop the call that `undo` would take, and leave what it did."""
+        """Drops the call that `undo` would take, and leaves what it did."""
 
 
 class Editor(Protocol):
     """A back end for the length of one transaction. Nothing got from it may be used after that."""
 
     @property
-    def source(self) -> Literal["editor", "files"]: ...
+    def source(self) -> Literal["editor", "files"]:
+        """Which back end this is. It goes into the response; no tool acts on it."""
+
     @property
-    def root(self) -> Path: ...
+    def root(self) -> Path:
+        """The project's folder."""
+
     @property
-    def is_playing(self) -> bool: ...
+    def is_playing(self) -> bool:
+        """Whether the Editor is in Play Mode. On files it never is."""
+
     @property
     def can_rehearse(self) -> bool:
         """Whether a preview may run the writes and roll them back. If not, a write in a preview raises."""
 
     @property
     def can_roll_back(self) -> bool:
-        """False once an Editor has saved a scene: it is then too late to cancel."""
+        """Whether the call can still be cancelled. It cannot once an Editor has begun to save a scene."""
 
     @property
     def warnings(self) -> list[str]:
         """What the caller must be told, such as that the files may be stale. Tools add to it."""
 
     @property
-    def scenes(self) -> Scenes: ...
+    def scenes(self) -> Scenes:
+        """The open scenes."""
+
     @property
-    def assets(self) -> Assets: ...
+    def assets(self) -> Assets:
+        """The assets and folders."""
+
     @property
-    def settings(self) -> Settings: ...
+    def settings(self) -> Settings:
+        """The project settings."""
+
     @property
-    def packages(self) -> Packages: ...
+    def packages(self) -> Packages:
+        """The packages."""
+
     @property
-    def properties(self) -> Properties: ...
+    def properties(self) -> Properties:
+        """The properties of objects."""
+
     @property
-    def types(self) -> Types: ...
+    def types(self) -> Types:
+        """What is known of classes."""
+
     @property
-    def history(self) -> History: ...
+    def history(self) -> History:
+        """The earlier calls, for undo and redo."""
 
     @property
     def unity(self) -> UnityTurn:
-        """On files it raises `editor_required`."""
+        """The Editor's main thread, for what only Unity can do. On files it raises `editor_required`."""
 
     def stage(self, scope: Scope) -> Stage:
-        """A scene or prefab that does not exist is `not_found`."""
+        """Gives the GameObjects of a scope. A scene or prefab that does not exist is `not_found`."""
 
     def new_prefab(self, path: str, root_name: str, base: str | None, *, rect: bool = True) -> Stage:
-        """A new prefab, with its folders: one root (with a RectTransform if `rect`), or a variant of `base`."""
+        """Creates a prefab, with its folders, and gives its stage.
+
+        It has one root, with a RectTransform if `rect`, or is a variant of `base`.
+        """
 
     def on_disk(self, *, scenes: bool = True) -> "OnDisk":
-        """The project as its files show it, with this call's writes so far, for tools that read the whole project.
+        """Gives the project as its files show it, with this call's writes so far, for tools that read all of it.
 
-        One that will read `scenes` is warned of their unsaved changes.
+        A call that will read `scenes` is warned of their unsaved changes.
         """
 
     def saved(self) -> bool:
-        """Whether all that the call has changed will be on disk after the commit."""
+        """Tells whether all that the call has changed will be on disk after the commit."""
 
     def diff(self) -> str | None:
-        """A unified diff of the files that the call has changed so far; None if the back end cannot tell."""
+        """Gives a unified diff of the files that the call has changed so far; None if the back end cannot tell."""
 
     def commit(self, response: dict[str, Any] | None, ids: Iterable[IdSlot] = ()) -> None:
-        """End the call. A write's `response` is kept under its request id in the same step; it is None for reads and
-        for a step that is not the call's last. If this raises, nothing has changed, or the error says that it is
-        not known. A back end whose new objects get their lasting ids only now puts those into the slots `ids`.
+        """Ends the call and keeps its changes. If this raises, nothing has changed unless the error says so.
+
+        A write's `response` is kept under its request id together with the changes. It is None for a read, and for a
+        transaction that is not the call's last. A back end whose new objects get their lasting ids only now puts those
+        into the slots `ids`.
         """
 
-    def rollback(self) -> None: ...
+    def rollback(self) -> None:
+        """Ends the call and takes back its changes. It does nothing once the call has ended."""
 
 
 class OnDisk(Editor, Protocol):
@@ -149,13 +180,14 @@ class Editors(Protocol):
         """Which back end would answer now. It is asked for every call, and never blocks."""
 
     @property
-    def unity(self) -> UnityProcess: ...
+    def unity(self) -> UnityProcess:
+        """The Editor's process, for actions that start it or wait for it."""
 
     def status(self) -> dict[str, Any]:
-        """The result of `editor.status`, at once."""
+        """Gives the result of `editor.status`, without waiting for other calls."""
 
     def begin(self, call: Call) -> Editor:
-        """The back end that should answer now. Raises `EditorBusy`, or `not_allowed` with the remedy."""
+        """Begins a transaction on the back end that should answer now. Raises `EditorBusy` or `not_allowed`."""
 
     @property
     def outcomes(self) -> OutcomeStore:

@@ -1,4 +1,4 @@
-"""The GameObjects of the scenes or the prefab that a call works in."""
+"""The primitives that read and change the GameObjects of the scenes or the prefab that a call works in."""
 
 from collections.abc import Sequence
 from typing import Literal, Protocol
@@ -12,13 +12,15 @@ from unitycli.engine.values import ObjectId, Ref
 
 
 class Scope(Struct, frozen=True):
-    """One scene (its asset path or `SceneInfo.handle`), one prefab, or with neither, all open scenes."""
+    """Where a call works: one scene (its path or `SceneInfo.handle`), one prefab or, with neither, all open scenes."""
 
     scene: str | None = None
     prefab: str | None = None
 
 
 class Component(Struct, frozen=True):
+    """A component, as a `Node` lists it."""
+
     id: ObjectId
     type: str  # full class name; for a script that cannot be named, `MonoBehaviour(<guid>)`
 
@@ -31,9 +33,11 @@ class InstanceRoot(Struct, frozen=True):
 
 
 class Node(Struct, frozen=True, kw_only=True, gc=False):
+    """A GameObject and its position in the Hierarchy, as they were when it was read."""
+
     id: ObjectId
     name: str
-    path: str  # from a root, each step made by `editor.paths.step`
+    path: str  # from a root, each part made by `engine.hierarchy_paths.step`
     parent: ObjectId | None
     depth: int
     sibling_index: int
@@ -48,12 +52,14 @@ class Node(Struct, frozen=True, kw_only=True, gc=False):
 
 
 class Page(Struct, frozen=True):
+    """Some of the GameObjects that were asked for, and how many there are in all."""
+
     nodes: list[Node]
     total: int
 
 
 class Query(Struct, frozen=True, kw_only=True):
-    """All the conditions that are given must hold."""
+    """Conditions on GameObjects. All those that are given must hold."""
 
     name: str | None = None
     tag: str | None = None
@@ -73,7 +79,10 @@ class Origin(Struct, frozen=True):
 
 
 class Stage(Protocol):
-    """Reads give objects in Hierarchy order. A write that cannot be done raises; it is never skipped."""
+    """The GameObjects of one `Scope`.
+
+    Reads give objects in Hierarchy order. A write that cannot be done raises; it is never skipped.
+    """
 
     def hierarchy(
         self,
@@ -85,25 +94,26 @@ class Stage(Protocol):
         paths: bool = True,
         components: bool = True,
     ) -> Page:
-        """Depth first: `root` and what is under it, or everything; at most `depth` levels below the first.
+        """Lists `root` and what is under it, or everything, depth first and at most `depth` levels below the first.
 
         Without `paths` a node's path may be empty: those of a long chain take memory in the square of its length.
-        Without `components` those may be.
+        Without `components` its components may be left out.
         """
 
-    def find(self, query: Query, offset: int = 0, limit: int | None = None) -> Page: ...
+    def find(self, query: Query, offset: int = 0, limit: int | None = None) -> Page:
+        """Lists the GameObjects that match a query."""
 
     def get(self, ids: Sequence[ObjectId]) -> list[Node | None]:
-        """None for an id that is not in this stage. A component's id gives its GameObject."""
+        """Gives the node for each id, or None for one that is not in this stage. A component gives its GameObject."""
 
     def by_global_id(self, guid: str, file_id: int, instance_file_id: int) -> ObjectId | None:
-        """The object that the last three parts of a GlobalObjectId name (both numbers unsigned), if it is here."""
+        """Finds the object that the last three parts of a GlobalObjectId name. Both numbers are unsigned."""
 
     def lineage(self, target: ObjectId) -> list[Pose]:
-        """The local poses of a root, of each object down to `target`, and of `target`."""
+        """Gives the local poses from a root down to `target`, both included."""
 
     def poses(self, ids: Sequence[ObjectId]) -> list[Pose]:
-        """Local poses. A RectTransform's position is its `localPosition`, which follows from its anchors."""
+        """Gives local poses. A RectTransform's position is its `localPosition`, which follows from its anchors."""
 
     def set_pose(
         self,
@@ -113,17 +123,19 @@ class Stage(Protocol):
         rotation: Quaternion | None = None,
         euler_hint: Vector | None = None,
         scale: Vector | None = None,
-    ) -> None: ...
+    ) -> None:
+        """Sets the given parts of the local pose. `euler_hint` is the angles that the Inspector shows."""
 
     def create(
         self, name: str, parent: ObjectId | None, *, primitive: Primitive | None = None, rect: bool = False
     ) -> ObjectId:
-        """The last child of `parent`, at its origin. With no parent: a root of the active scene, or under a prefab's
-        root. `rect` gives it a RectTransform.
+        """Creates a GameObject as the last child of `parent`, at its origin. `rect` gives it a RectTransform.
+
+        With no parent it becomes a root of the active scene, or a child of a prefab's root.
         """
 
     def instantiate(self, prefab_path: str, parent: ObjectId | None) -> ObjectId:
-        """A linked instance of a prefab or a model, placed like `create`, with the local pose of the source's root."""
+        """Adds an instance of a prefab or a model where `create` would, with the local pose of the source's root."""
 
     def update(
         self,
@@ -133,47 +145,53 @@ class Stage(Protocol):
         active: bool | None = None,
         tag: str | None = None,
         layer: int | None = None,
-    ) -> None: ...
+    ) -> None:
+        """Sets those of a GameObject's name, active state, tag and layer that are given."""
 
     def reparent(self, target: ObjectId, parent: ObjectId | None, index: int | None) -> ObjectId:
-        """Move to place `index` (None: last) under `parent` (None: the roots). The local pose stays. Gives its id."""
+        """Moves a GameObject to `index` (None: last) under `parent` (None: the roots), and gives its id.
+
+        The local pose stays.
+        """
 
     def duplicate(self, target: ObjectId) -> ObjectId:
-        """A copy as the next sibling. Prefab links stay, and references within the original point within the copy."""
+        """Makes a copy as the next sibling. Prefab instances stay instances, and inner references follow the copy."""
 
     def destroy(self, target: ObjectId) -> list[str]:
-        """Remove it with its children. References to them become null; gives those as `path:Component.property`."""
+        """Removes it with its children, and gives the references that became null as `path:Component.property`."""
 
     def add_component(self, target: ObjectId, type_name: str) -> ObjectId:
-        """What it requires is there already. A RectTransform replaces the Transform."""
+        """Adds a component, whose required ones are there already. A RectTransform replaces the Transform."""
 
     def remove_component(self, owner: ObjectId, component: ObjectId) -> list[str]:
-        """Gives the references that became null, as `destroy` does. The id 0 stands for all missing scripts."""
+        """Removes a component, and gives what `destroy` does. The id 0 stands for all of the missing scripts."""
 
     def ref(self, target: ObjectId) -> Ref:
-        """What a property in this stage holds to point at one of its GameObjects or components."""
+        """Gives the value that a property in this stage holds to point at one of its GameObjects or components."""
 
     def save_as_prefab(self, target: ObjectId, path: str) -> None:
-        """Write a copy as a new prefab; an instance's root makes a variant. The original is left as it is."""
+        """Writes a copy as a new prefab; an instance's root makes a variant. The original is left as it is."""
 
     def levels(self, target: ObjectId) -> list[str]:
-        """The prefabs that an object comes through, outermost first; empty for a plain or an added object."""
+        """Lists the prefabs that an object comes through, outermost first; none for a plain or an added object."""
 
     def instance_root(self, target: ObjectId) -> ObjectId | None:
-        """The root of the outermost instance that a GameObject is part of, or was added to."""
+        """Gives the root of the outermost instance that a GameObject is part of or was added to, if there is one."""
 
     def overrides(self, root: ObjectId) -> list[Override]:
-        """What this stage's file changes in the outermost instance at `root`."""
+        """Lists what this stage's file changes in the outermost instance at `root`."""
 
     def removed_in(self, removals: Sequence[Override], prefab_path: str) -> list[ObjectId]:
-        """The ids that the removed objects have in a stage of one of the prefabs that they come through."""
+        """Gives the ids that removed objects have in a stage of one of the prefabs that they come through."""
 
     def apply(self, root: ObjectId, overrides: Sequence[Override], prefab_path: str) -> None:
-        """Move overrides into one of the prefabs that their targets come through."""
+        """Moves overrides into one of the prefabs that their targets come through."""
 
-    def revert(self, root: ObjectId, overrides: Sequence[Override]) -> None: ...
+    def revert(self, root: ObjectId, overrides: Sequence[Override]) -> None:
+        """Drops overrides of the instance at `root`, so that it follows its prefab again."""
 
     def unpack(self, root: ObjectId, completely: bool) -> ObjectId:
-        """Turn an instance into plain objects; nested instances too if `completely`. Gives the root's id."""
+        """Turns an instance into plain objects, nested instances too if `completely`. Gives the root's id."""
 
-    def origin(self, target: ObjectId, property_path: str) -> Origin: ...
+    def origin(self, target: ObjectId, property_path: str) -> Origin:
+        """Tells which file defines an object, and which files override this property of it."""

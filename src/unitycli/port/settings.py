@@ -8,24 +8,31 @@ from unitycli.engine.values import ObjectId
 
 
 class Settings(Protocol):
-    def unity_version(self) -> str: ...
+    """The settings in the `ProjectSettings` folder."""
+
+    def unity_version(self) -> str:
+        """Gives the version of the connected Editor or, on files, the one that the project names."""
 
     def tags(self) -> list[str]:
-        """The built-in tags, then the project's."""
+        """Lists the built-in tags, then the project's."""
 
     def layers(self) -> list[str]:
-        """All 32; an unused one is empty."""
+        """Lists the names of all 32 layers. An unused one is empty."""
 
-    def add_tag(self, name: str) -> None: ...
+    def add_tag(self, name: str) -> None:
+        """Adds a tag that the project does not have yet."""
 
-    def set_layer(self, index: int, name: str) -> None: ...
+    def set_layer(self, index: int, name: str) -> None:
+        """Names the layer with this index."""
 
-    def build_scenes(self) -> list[BuildScene]: ...
+    def build_scenes(self) -> list[BuildScene]:
+        """Lists the scenes of the Build Settings in order, enabled or not."""
 
-    def set_build_scenes(self, scenes: Sequence[BuildScene]) -> None: ...
+    def set_build_scenes(self, scenes: Sequence[BuildScene]) -> None:
+        """Replaces the list of scenes in the Build Settings."""
 
     def files(self) -> list[str]:
-        """The names of the settings files, such as `TimeManager`."""
+        """Lists the names of the settings files, such as `TimeManager`."""
 
     def object(self, name: str) -> ObjectId:
-        """The id of the object in `ProjectSettings/<name>.asset`, for `Properties`."""
+        """Gives the id of the object in `ProjectSettings/<name>.asset`, for `Properties`."""

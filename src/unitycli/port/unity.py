@@ -9,16 +9,20 @@ from unitycli.errors import ToolError
 
 
 class UnityTurn(Protocol):
+    """The Editor's main thread, held for the length of a transaction."""
+
     def call(self, op: str, /, **args: Any) -> Any:
         """Runs one of the Unity package's primitives. There is no second back end to hide, so they have no wrappers."""
 
     def native_id(self, target: ObjectId) -> int:
-        """What a primitive calls an object of the open scenes."""
+        """Gives the id by which the package's primitives know an object of the open scenes."""
 
 
 class Launch(Protocol):
+    """An Editor process that we have started."""
+
     def poll(self) -> int | None:
-        """The exit code, once it has one."""
+        """Gives its exit code, or None while it runs."""
 
 
 class UnityProcess(Protocol):
@@ -26,12 +30,12 @@ class UnityProcess(Protocol):
 
     @property
     def present(self) -> bool:
-        """Whether one is connected, or will be again in a moment."""
+        """Whether an Editor is connected, or will be again in a moment."""
 
     def call(self, op: str, /, **args: Any) -> Any:
-        """A primitive in a turn of its own, even while the Editor compiles. Raises `EditorBusy` while it reloads.
+        """Runs a primitive in a turn of its own, even during a compile. Raises `EditorBusy` while it reloads.
 
-        Not for use while a transaction is open, since that holds the Editor's main thread.
+        Do not use it while a transaction is open, since that holds the Editor's main thread.
         """
 
     def check_can_connect(self) -> None:
@@ -41,10 +45,11 @@ class UnityProcess(Protocol):
         """Starts the project's version of Unity."""
 
     def logged_compile_errors(self) -> list[str] | None:
-        """The lines that the latest compile in the Editor's log failed with; None if this project has no log."""
+        """Gives the errors of the latest compile in the Editor's log, or None if this project has no log."""
 
 
 def editor_lost(*, started: bool) -> ToolError:
+    """Makes the error for an Editor that has gone, which says whether the call had started."""
     what = (
         "while the call was running. Changes that it had not saved are gone; check what it had done"
         if started
@@ -56,7 +61,7 @@ def editor_lost(*, started: bool) -> ToolError:
 
 @contextmanager
 def under_way() -> Iterator[None]:
-    """Around a later step: the link knows only that this step did not start, but the call has."""
+    """Marks `editor_lost` in a later part of a call as started, which the link alone cannot know."""
     try:
         yield
     except ToolError as error:

@@ -8,7 +8,7 @@ from support.calls import Caller, eventually
 from support.level import Level, refused
 from support.live import on_double
 from unitycli.backends.live.adapters.stage import PAGE
-from unitycli.backends.live.codec.ids import Ids
+from unitycli.backends.live.codec.ids import EditorIds
 from unitycli.backends.live.codec.node_rows import MISSING_SCRIPT
 
 
@@ -211,7 +211,11 @@ def test_an_id_from_elsewhere_finds_nothing(project):
 
 @pytest.mark.parametrize("raw", [-2, 2**31 - 1, -(2**31), 2**31, 2**53 + 1, -(2**63), 2**63 - 1])
 def test_an_id_is_exact_in_json_and_belongs_to_one_session(raw):
-    public = Ids("today").public(raw)
+    public = EditorIds("today").public(raw)
     assert isinstance(public, int) == (-(2**31) <= raw < 2**31)
     assert isinstance(public, str) or -(2**53) < public < -(2**32)
-    assert (Ids("today").find(public), Ids("today").find(str(public)), Ids("other").find(public)) == (raw, raw, None)
+    assert (EditorIds("today").find(public), EditorIds("today").find(str(public)), EditorIds("other").find(public)) == (
+        raw,
+        raw,
+        None,
+    )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from unitycli.backends.live.adapters.class_lookup import LiveTypes
-from unitycli.backends.live.codec.ids import Ids
+from unitycli.backends.live.codec.ids import EditorIds
 from unitycli.backends.live.codec.node_rows import NodeRows
 from unitycli.backends.live.link.turn import Ask
 from unitycli.backends.live.transaction.asset_sync import AssetSync
@@ -20,7 +20,7 @@ from unitycli.port import Assets
 BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
 
 
-def objects_at(ask: Ask, ids: Ids, path: str) -> list[Ref]:
+def objects_at(ask: Ask, ids: EditorIds, path: str) -> list[Ref]:
     """Asks the Editor for an asset's main object and its sub-assets."""
     reply = ask("asset.objects", path=path)
     return list(map(NodeRows(reply, ids).ref, reply["rows"]))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from unitycli.backends.live.codec.ids import Ids
+from unitycli.backends.live.codec.ids import EditorIds
 from unitycli.backends.live.codec.node_rows import NodeRows
 from unitycli.backends.live.codec.property_values import ValueCodec
 from unitycli.backends.live.link.turn import Ask
@@ -16,7 +16,7 @@ _APPLY_ORDER = ("added_object", "added_component", "property", "removed_componen
 _REVERT_ORDER = ("removed_object", "removed_component", "property", "added_component", "added_object")
 
 
-def listed(ask: Ask, ids: Ids, codec: ValueCodec, root: int) -> list[Override]:
+def listed(ask: Ask, ids: EditorIds, codec: ValueCodec, root: int) -> list[Override]:
     """Lists the overrides of the instance whose root has this Editor id."""
     reply = ask("override.list", id=root)
     nodes = NodeRows(reply, ids)
@@ -43,7 +43,7 @@ def listed(ask: Ask, ids: Ids, codec: ValueCodec, root: int) -> list[Override]:
 
 
 def remove(
-    ask: Ask, ids: Ids, codec: ValueCodec, root: int, overrides: Sequence[Override], prefab_path: str | None
+    ask: Ask, ids: EditorIds, codec: ValueCodec, root: int, overrides: Sequence[Override], prefab_path: str | None
 ) -> None:
     """Applies overrides to a prefab or, with no path, reverts them. It raises if Unity silently leaves one."""
     if prefab_path:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from unitycli.backends.live.adapters.property_routes import Slot, Slots
+from unitycli.backends.live.adapters.property_accessors import Accessor, ObjectAccessors
 from unitycli.backends.live.codec.node_rows import NodeRows
 from unitycli.backends.live.codec.property_values import refined
 from unitycli.backends.live.link.package_messages import Identity
@@ -26,7 +26,7 @@ _INT = ValueType(Kind.INT, "int")
 class _Spot(NamedTuple):
     """A value that the Editor gave for a property, or the part of it at `steps`. `holder` is the struct around it."""
 
-    slot: Slot
+    accessor: Accessor
     steps: PropertyPath
     type: ValueType
     value: Any
@@ -34,8 +34,8 @@ class _Spot(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def _component_slots(identity: Identity) -> dict[tuple[str, bool], Slots]:
-    """Gives the routes seen so far, by class and whether the Editor is playing. They hold until scripts reload."""
+def _component_accessors(identity: Identity) -> dict[tuple[str, bool], ObjectAccessors]:
+    """Gives the accessors seen so far, by class and whether the Editor is playing. They hold until scripts reload."""
     return {}
 
 
@@ -44,7 +44,7 @@ class LiveProperties:
         self._hold = hold
         self._sync = sync
         self._edits = edits
-        self._slots: dict[int, Slots] = {}
+        self._accessors: dict[int, ObjectAccessors] = {}
         # A serialized path and its scripting name are shown alike, but only the second goes through the setter.
         self._given_out: dict[int, tuple[Property, _Spot]] = {}
 
@@ -55,40 +55,40 @@ class LiveProperties:
     def _describe(self, raws: Sequence[int]) -> None:
         """Learns the property names of these objects, asking the Editor only about classes not seen before."""
         classes, playing = self._hold.ids.classes, self._hold.is_playing
-        known = _component_slots(self._hold.turn.identity)
+        known = _component_accessors(self._hold.turn.identity)
         for raw in raws:
-            if slots := known.get((classes.get(raw, ""), playing)):
-                self._slots[raw] = slots
-        if wanted := [raw for raw in raws if raw not in self._slots]:
+            if accessors := known.get((classes.get(raw, ""), playing)):
+                self._accessors[raw] = accessors
+        if wanted := [raw for raw in raws if raw not in self._accessors]:
             for raw, names in zip(wanted, self._sync.ask("property.names", ids=wanted), strict=True):
-                self._slots[raw] = Slots(names, self._hold.codec.version, playing=playing)
+                self._accessors[raw] = ObjectAccessors(names, self._hold.codec.version, playing=playing)
                 if raw in classes:
-                    known[classes[raw], playing] = self._slots[raw]
+                    known[classes[raw], playing] = self._accessors[raw]
 
-    def _fetch(self, wanted: Sequence[tuple[int, Slot]]) -> list[_Spot]:
+    def _fetch(self, wanted: Sequence[tuple[int, Accessor]]) -> list[_Spot]:
         """Reads properties in one request. `wanted` must have those of each object together."""
         rows = _rows(wanted)
         reply = self._sync.ask("property.read", rows=rows)
         codec, nodes = self._hold.codec, NodeRows(reply, self._hold.ids)
         sent = dict(zip(rows, reply["rows"], strict=True))
         spots = []
-        for raw, slot in wanted:
-            row = sent[raw, slot.route, slot.key]
-            kind = refined(codec.type_of(row["shape"]), self._slots[raw].known_type(slot))
-            spots.append(_Spot(slot, (), kind, codec.decode(row.get("value"), kind, nodes)))
+        for raw, accessor in wanted:
+            row = sent[raw, accessor.route, accessor.key]
+            kind = refined(codec.type_of(row["shape"]), self._accessors[raw].known_type(accessor))
+            spots.append(_Spot(accessor, (), kind, codec.decode(row.get("value"), kind, nodes)))
         return spots
 
     def read_all(self, ids: Sequence[ObjectId]) -> list[list[Property]]:
         # A script that is missing has the id 0.
         raws = {each: self._hold.ids.raw(each) for each in ids if each and not self._on_files(each)}
         self._describe(list(raws.values()))
-        wanted = [(raw, slot) for raw in raws.values() for slot in self._slots[raw].listed]
+        wanted = [(raw, accessor) for raw in raws.values() for accessor in self._accessors[raw].listed]
         listed: dict[int, dict[str, Property]] = {raw: {} for raw in raws.values()}
         spots = self._fetch(wanted) if wanted else []
-        for (raw, slot), spot in zip(wanted, spots, strict=True):
+        for (raw, accessor), spot in zip(wanted, spots, strict=True):
             # A scripting name can stand for something that this object lacks, such as its first material.
             with suppress(ToolError):
-                listed[raw][slot.shown] = self._property(spot, ())
+                listed[raw][accessor.shown] = self._property(spot, ())
         listings = []
         for each in ids:
             if each in raws:
@@ -109,40 +109,40 @@ class LiveProperties:
         wanted, rests = [], []
         for name in names:
             head, *rest = parse_property_path(name.strip())
-            slot = self._slots[raw].find(str(head))
+            accessor = self._accessors[raw].find(str(head))
             # No setter takes an element or a length.
             is_inside_array = any(isinstance(step, int) or step.casefold() == "array" for step in rest)
-            if is_inside_array and slot.route == "member" and slot.path:
-                slot = slot.serialized()
-            wanted.append((raw, slot))
+            if is_inside_array and accessor.route == "member" and accessor.path:
+                accessor = accessor.serialized()
+            wanted.append((raw, accessor))
             rests.append(rest)
         return [self._property(spot, rest) for spot, rest in zip(self._fetch(wanted), rests, strict=True)]
 
     def _property(self, top: _Spot, rest: Sequence[PropertyStep]) -> Property:
-        slot = top.slot
-        start = self._descend(top, slot.path[1:]) if slot.route == "field" else top
+        accessor = top.accessor
+        start = self._descend(top, accessor.path[1:]) if accessor.route == "field" else top
         spot = self._descend(start, rest)
         below = spot.steps[len(start.steps) :]
         # Only serialized data lets an array's size be set.
-        is_fixed_size = slot.route != "field" and below[-2:] == ARRAY_SIZE
+        is_fixed_size = accessor.route != "field" and below[-2:] == ARRAY_SIZE
         prop = Property(
-            name=format_property_path((slot.shown, *below), short=True),
-            path=format_property_path((*slot.path, *below)) if slot.path else "",
+            name=format_property_path((accessor.shown, *below), short=True),
+            path=format_property_path((*accessor.path, *below)) if accessor.path else "",
             type=spot.type,
             value=spot.value,
-            writable=slot.writable and spot.type.kind is not Kind.OPAQUE and not is_fixed_size,
-            is_field=slot.is_field,
+            writable=accessor.writable and spot.type.kind is not Kind.OPAQUE and not is_fixed_size,
+            is_field=accessor.is_field,
         )
         self._given_out[id(prop)] = (prop, spot)
         return prop
 
     def _descend(self, spot: _Spot, steps: Sequence[PropertyStep]) -> _Spot:
         for at, step in enumerate(steps):
-            label = format_property_path((spot.slot.key, *spot.steps), short=True)
+            label = format_property_path((spot.accessor.key, *spot.steps), short=True)
             if spot.type.kind is not Kind.ARRAY:
                 spot = self._member(spot, step, label)
             elif is_array_size(steps[at:]):
-                return _Spot(spot.slot, (*spot.steps, *ARRAY_SIZE), _INT, len(spot.value or ()))
+                return _Spot(spot.accessor, (*spot.steps, *ARRAY_SIZE), _INT, len(spot.value or ()))
             else:
                 spot = _element(spot, step, label)
         return spot
@@ -159,7 +159,7 @@ class LiveProperties:
         name = pick(step, names) if isinstance(step, str) else None
         if name not in kind.fields:
             raise catalog.unknown_property(str(step), f"'{label}'", (name for name, _ in names), kind.fields)
-        return _Spot(spot.slot, (*spot.steps, name), kind.fields[name], fields.get(name), kind)
+        return _Spot(spot.accessor, (*spot.steps, name), kind.fields[name], fields.get(name), kind)
 
     def write(self, target: ObjectId, values: Sequence[tuple[Property, Value]]) -> None:
         if self._on_files(target):
@@ -167,27 +167,27 @@ class LiveProperties:
             return
         raw = self._hold.ids.raw(target)
         self._describe([raw])
-        self._edits.about_to_change_object(raw, self._slots[raw].asset)
-        slots = []
+        self._edits.about_to_change_object(raw, self._accessors[raw].asset)
+        accessors = []
         for prop, value in values:
             if id(prop) not in self._given_out:
                 (prop,) = self.read(target, [prop.name])
             spot = self._given_out[id(prop)][1]
             args = {"id": raw, "edits": [self._edit(raw, spot, value)]}
-            slots.append((raw, spot.slot))
-            if len(slots) < len(values):
+            accessors.append((raw, spot.accessor))
+            if len(accessors) < len(values):
                 self._sync.ask("property.write", **args)
             else:
-                self._sync.ask_ahead("property.write", args, lambda _: [("property.read", {"rows": _rows(slots)})])
+                self._sync.ask_ahead("property.write", args, lambda _: [("property.read", {"rows": _rows(accessors)})])
             if prop.path == "m_Shader":  # another shader has other properties
-                del self._slots[raw]
+                del self._accessors[raw]
                 self._describe([raw])
 
     def _edit(self, raw: int, spot: _Spot, value: Any) -> dict[str, Any]:
         """Builds one edit for `property.write`. A setter takes whole values, so a part is patched into its whole."""
-        slot, steps, kind = spot.slot, spot.steps, spot.type
-        if slot.route != "field" and steps:
-            (top,) = self._fetch([(raw, slot)])
+        accessor, steps, kind = spot.accessor, spot.steps, spot.type
+        if accessor.route != "field" and steps:
+            (top,) = self._fetch([(raw, accessor)])
             steps, kind, value = (), top.type, _patched(top.value, steps, value)
         elif steps[-2:] == ARRAY_SIZE:
             if not 0 <= value <= MAX_LIVE_ARRAY_LENGTH:
@@ -196,7 +196,12 @@ class LiveProperties:
         elif spot.holder and spot.holder.name in ("Color", "Color32"):
             steps, kind, value = steps[:-1], spot.holder, {steps[-1]: value}
         encoded = self._hold.codec.encode(value, kind)
-        return {"route": slot.route, "steps": [slot.key, *steps], "value": encoded, "isSerialized": bool(slot.path)}
+        return {
+            "route": accessor.route,
+            "steps": [accessor.key, *steps],
+            "value": encoded,
+            "isSerialized": bool(accessor.path),
+        }
 
     def managed_type(self, target: ObjectId, field: ValueType, class_name: str) -> ValueType:
         if self._on_files(target):
@@ -208,8 +213,8 @@ class LiveProperties:
         return codec.managed[name]
 
 
-def _rows(wanted: Sequence[tuple[int, Slot]]) -> list[tuple[int, str, str]]:
-    return list(dict.fromkeys((raw, slot.route, slot.key) for raw, slot in wanted))
+def _rows(wanted: Sequence[tuple[int, Accessor]]) -> list[tuple[int, str, str]]:
+    return list(dict.fromkeys((raw, accessor.route, accessor.key) for raw, accessor in wanted))
 
 
 def _field_aliases(struct: ValueType, version: catalog.UnityVersion) -> list[tuple[str, str]]:
@@ -224,7 +229,7 @@ def _element(spot: _Spot, step: PropertyStep, label: str) -> _Spot:
     items = spot.value or []
     if isinstance(step, str) or not 0 <= step < len(items):
         raise no_such_element(label, step, len(items))
-    return _Spot(spot.slot, (*spot.steps, step), spot.type.element or ValueType(Kind.UNKNOWN), items[step])
+    return _Spot(spot.accessor, (*spot.steps, step), spot.type.element or ValueType(Kind.UNKNOWN), items[step])
 
 
 def _patched(whole: Any, steps: PropertyPath, value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""From the Editor's ids to those that callers get, and back.
+"""Translates between the Editor's own ("raw") ids and those that callers get.
 
 Every Editor counts its objects from the same start, so a bare instance id from yesterday would name some other object
 today. A caller's id therefore carries a mark of the Editor's session above the instance id. That makes it negative,
@@ -18,7 +18,9 @@ _MARKS = 1 << 20
 _INT32 = range(-(1 << 31), 1 << 31)
 
 
-class Ids:
+class EditorIds:
+    """The translation for one call, in one session of the Editor."""
+
     def __init__(self, session: str) -> None:
         self._mark = -2 - crc32(session.encode()) % _MARKS
         self._lasting: dict[int, int] = {}
@@ -27,17 +29,21 @@ class Ids:
         self.classes: dict[int, str] = {}
 
     def learn(self, raw: int, on_files: int) -> None:
+        """Notes the id that an object has on files, which callers get from now on."""
         self._lasting[raw] = on_files
         self._by_lasting[on_files] = raw
 
     def public(self, raw: int) -> ObjectId:
+        """Gives the id by which callers know an object. The id 0, for no object, stays 0."""
         if raw in self._lasting:
             return self._lasting[raw]
         return self._marked(raw)
 
     def _marked(self, raw: int) -> ObjectId:
+        if raw == 0:
+            return 0
         if raw in _INT32:
-            return raw and self._mark << 32 | raw % (1 << 32)
+            return self._mark << 32 | raw % (1 << 32)
         return str(self._mark << 64 | raw % (1 << 64))
 
     def make_lasting(self, slots: Iterable[IdSlot]) -> None:
@@ -49,7 +55,10 @@ class Ids:
             container[key] = lasting.get(str(container[key]), container[key])
 
     def find(self, given: ObjectId) -> int | None:
-        """A bare instance id, as a custom tool or `code.execute` may return, is taken as it is."""
+        """Gives the raw id for a caller's id, or None if it is not one of this Editor's.
+
+        A bare instance id, as a custom tool or `code.execute` may return, is taken as it is.
+        """
         try:
             number = int(given)
         except ValueError:
@@ -62,6 +71,7 @@ class Ids:
         return self._by_lasting.get(number)
 
     def raw(self, given: ObjectId) -> int:
+        """Gives the raw id as `find` does, or raises `not_found`."""
         found = self.find(given)
         if found is None:
             raise not_found(f"No object in this Editor has the id {given}. Look the object up again.")

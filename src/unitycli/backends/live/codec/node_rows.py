@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from unitycli.backends.live.codec.ids import Ids
+from unitycli.backends.live.codec.ids import EditorIds
 from unitycli.engine import hierarchy_paths
 from unitycli.engine.values import Ref
 from unitycli.port import Component, InstanceRoot, Node
@@ -21,7 +21,7 @@ class _Position(NamedTuple):
 class NodeRows:
     """Reads the rows of one reply, whose `places` list each GameObject that it mentions, parents first."""
 
-    def __init__(self, reply: dict[str, Any], ids: Ids) -> None:
+    def __init__(self, reply: dict[str, Any], ids: EditorIds) -> None:
         self._ids = ids
         self._positions: dict[int, _Position] = {}
         for raw, parent, name, twin, index in reply["places"]:

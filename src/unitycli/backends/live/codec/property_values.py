@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from unitycli.backends.live.codec.ids import Ids
+from unitycli.backends.live.codec.ids import EditorIds
 from unitycli.backends.live.codec.node_rows import NodeRows
 from unitycli.engine import catalog
 from unitycli.engine.values import Kind, Managed, Ref, Value, ValueType
@@ -26,7 +26,7 @@ def float32(sent: float | str) -> float:
 class ValueCodec:
     """The translation for one call, in one version of Unity."""
 
-    def __init__(self, ids: Ids, version: catalog.UnityVersion) -> None:
+    def __init__(self, ids: EditorIds, version: catalog.UnityVersion) -> None:
         self._ids = ids
         self.version = version
         # The struct type of each class that has been seen in a [SerializeReference] field.

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from unitycli.backends.live.link.package_messages import Hello, Message
+from unitycli.backends.live.link.package_messages import Hello, PackageMessage
 from unitycli.errors import ToolError
 from unitycli.protocol.frames import frame
 
@@ -17,7 +17,7 @@ class Disconnected(Exception):
     """The connection ended before the reply came."""
 
 
-class Connection:
+class EditorConnection:
     """The connection to one script domain. Any thread may send requests; the event loop brings the replies in."""
 
     def __init__(self, hello: Hello, send: Callable[[bytes], None]) -> None:
@@ -27,13 +27,13 @@ class Connection:
         self.goodbye = ""  # "reload" or "quit", once the Editor has said it
         self._send = send
         self._numbers = itertools.count(1)
-        self._waiting: dict[int, SimpleQueue[Message | None]] = {}
+        self._waiting: dict[int, SimpleQueue[PackageMessage | None]] = {}
         self._closed = False
         self._lock = threading.Lock()
 
     def ask(self, op: str, args: Any = None, timeout: float | None = None) -> Any:
         """Gives the result of a request. Raises the Editor's `ToolError`, `Disconnected` or `TimeoutError`."""
-        mailbox: SimpleQueue[Message | None] = SimpleQueue()
+        mailbox: SimpleQueue[PackageMessage | None] = SimpleQueue()
         with self._lock:
             if self._closed:
                 raise Disconnected
@@ -58,7 +58,7 @@ class Connection:
         if not self._closed:
             self._post(0, op, args)
 
-    def deliver(self, reply: Message) -> None:
+    def deliver(self, reply: PackageMessage) -> None:
         """Hands a reply to the thread that waits for it, if one still does."""
         if mailbox := self._waiting.get(reply.seq):
             mailbox.put(reply)

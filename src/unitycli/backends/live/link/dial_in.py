@@ -7,9 +7,9 @@ from typing import Any
 
 import msgspec
 
-from unitycli.backends.live.link.connection import Connection
+from unitycli.backends.live.link.connection import EditorConnection
 from unitycli.backends.live.link.editor_link import EditorLink
-from unitycli.backends.live.link.package_messages import LINK_VERSION, Hello, Message, Versions
+from unitycli.backends.live.link.package_messages import LINK_VERSION, Hello, PackageMessage, Versions
 from unitycli.backends.open_editor import is_running
 from unitycli.errors import ToolError, not_allowed
 from unitycli.protocol.frames import FrameError, read_frame
@@ -17,7 +17,7 @@ from unitycli.version import VERSION
 
 ROUTE = "/editor/link"
 _MAX_FRAME_BYTES = 512 * 1024 * 1024
-_decode = msgspec.json.Decoder(Message).decode
+_decode = msgspec.json.Decoder(PackageMessage).decode
 
 
 class DialIn:
@@ -61,7 +61,7 @@ class DialIn:
 
     async def _converse(self, hello: Hello, replies: asyncio.StreamReader, requests: asyncio.StreamWriter) -> None:
         sender = _Sender(requests)
-        connection = Connection(hello, sender.send)
+        connection = EditorConnection(hello, sender.send)
         self._link.attach(connection)
         try:
             while not connection.goodbye:

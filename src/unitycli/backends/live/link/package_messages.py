@@ -55,7 +55,7 @@ class PrimitiveFailure(Struct, frozen=True):
     details: Any = None
 
 
-class Message(Struct, frozen=True):
+class PackageMessage(Struct, frozen=True):
     """The reply to request number `seq`, or an event."""
 
     seq: int = 0

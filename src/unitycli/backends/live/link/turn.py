@@ -1,4 +1,4 @@
-"""One call's stay on the Editor's main thread."""
+"""Runs primitives during one call's stay on the Editor's main thread."""
 
 import os
 from collections.abc import Callable
@@ -7,8 +7,8 @@ from typing import Any, Self, TypeAlias
 
 import msgspec
 
-from unitycli.backends.live.codec.ids import Ids
-from unitycli.backends.live.link.connection import Connection, Disconnected
+from unitycli.backends.live.codec.ids import EditorIds
+from unitycli.backends.live.link.connection import Disconnected, EditorConnection
 from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError
 from unitycli.port import Call
@@ -23,9 +23,14 @@ LikelyReads: TypeAlias = Callable[[Any], list[tuple[str, dict[str, Any]]]]
 
 
 class Turn:
-    """The Editor does nothing else, and cannot reload, until this ends. Leaving its `with` block rolls back."""
+    """A stay on the main thread, in which the Editor does nothing else and cannot reload.
 
-    def __init__(self, connection: Connection, call: Call, outcomes: OutcomeStore, release: Callable[[], None]) -> None:
+    Leaving its `with` block rolls back.
+    """
+
+    def __init__(
+        self, connection: EditorConnection, call: Call, outcomes: OutcomeStore, release: Callable[[], None]
+    ) -> None:
         self.identity = connection.identity
         self._connection = connection
         self._call = call
@@ -55,13 +60,16 @@ class Turn:
             raise editor_lost(started=True) from None
 
     def call_ahead(self, op: str, args: dict[str, Any], likely: LikelyReads) -> Any:
-        """Saves round trips: the answers to `likely` come along, and serve until any other primitive is called."""
+        """Runs a primitive together with the reads that are likely to follow, which saves their round trips.
+
+        Their answers serve until any other primitive is called.
+        """
         reply = self.call("ahead", op=op, args=args, reads=likely({}))
         self._answered = list(zip(likely(reply.get("result")), reply["answers"], strict=True))
         return reply.get("result")
 
     def native_id(self, target: ObjectId) -> int:
-        return Ids(self.identity.session).raw(target)
+        return EditorIds(self.identity.session).raw(target)
 
     def commit(self, response: dict[str, Any] | None = None, *, saved: bool = False) -> bool:
         """Keeps a write's `response` under its request id, and tells whether the turn has left an Undo step.
@@ -69,18 +77,17 @@ class Turn:
         `saved` says that the change is on disk, so that its outcome stays known when the Editor is gone.
         """
         request_id, fingerprint = self._call.request_id, self._call.fingerprint
-        token = None
-        if response is not None and request_id:
-            token = os.urandom(8).hex()
-            self._outcomes.send(request_id, fingerprint, response, Receipt(self.identity.session, token))
-        made_step: bool = self.call("commit", receipt=token)
-        self._end()
-        if response is not None and request_id and saved:
+        if response is None or not request_id:
+            return self._commit(None)
+        token = os.urandom(8).hex()
+        self._outcomes.send(request_id, fingerprint, response, Receipt(self.identity.session, token))
+        made_step = self._commit(token)
+        if saved:
             self._outcomes.finish(request_id, fingerprint, response)
         return made_step
 
     def rollback(self) -> None:
-        """Does nothing once the turn has ended."""
+        """Takes back the turn's changes to scenes, and ends it. It does nothing once the turn has ended."""
         if not self._open:
             return
         try:
@@ -92,6 +99,11 @@ class Turn:
                     self._connection.tell("rollback")
         finally:
             self._end()
+
+    def _commit(self, receipt: str | None) -> bool:
+        made_step: bool = self.call("commit", receipt=receipt)
+        self._end()
+        return made_step
 
     def _end(self) -> None:
         self._open = False

@@ -60,7 +60,7 @@ class AssetSync:
 
     @contextmanager
     def unity_creates(self, path: str) -> Iterator[None]:
-        """Is `unity_writes` for a new asset. It makes the folder first, which Unity does not do by itself."""
+        """Lets Unity write a new asset within the block. It makes the folder first, which Unity does not do."""
         self._hold.begin_writing()
         assets = self._hold.files.assets
         folder = assets.guard(path, write=True).rpartition("/")[0]

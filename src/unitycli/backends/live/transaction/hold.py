@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from unitycli.backends.files.editor import FilesEditor
-from unitycli.backends.live.codec.ids import Ids
+from unitycli.backends.live.codec.ids import EditorIds
 from unitycli.backends.live.codec.property_values import ValueCodec
 from unitycli.backends.live.link.editor_link import QUIET_LIMIT, EditorLink
 from unitycli.backends.live.link.turn import Turn
@@ -65,12 +65,12 @@ class CallHold:
 
     @property
     def is_playing(self) -> bool:
-        return self._link.state.is_playing
+        return self._link.editor_state.is_playing
 
     @cached_property
-    def ids(self) -> Ids:
+    def ids(self) -> EditorIds:
         """The ids of the Editor that answers this call. Which Editor that is, is known only once the turn is taken."""
-        return Ids(self.turn.identity.session)
+        return EditorIds(self.turn.identity.session)
 
     @cached_property
     def codec(self) -> ValueCodec:

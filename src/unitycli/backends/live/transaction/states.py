@@ -6,9 +6,9 @@ A call holds two things, which end together:
 - The project's files, through the files back end. Every file goes through its journal, whether we write it or Unity
   does, and the Editor then imports it.
 
-A write takes the turn and then the files as it begins. A read, and an irreversible call's need of the files, take each
-at first use. While the call is LOOSE it may give the turn back and take another, so that long work on files does not
-freeze the Editor. Once it has changed something, or run a primitive that cannot be repeated, it is ENGAGED.
+A write takes the turn and then the files as it begins. A read takes each at first use, and so does an irreversible
+call with the files. While the call is LOOSE it may give the turn back and take another, so that long work on files
+does not freeze the Editor. Once it has changed something, or left something open in the Editor, it is ENGAGED.
 
     LOOSE -> ENGAGED -> SAVING_SCENE -> SAVED_AS        each may commit or roll back
 
