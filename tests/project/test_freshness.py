@@ -15,7 +15,7 @@ from unitycli.backends.files.editor import FilesEditor
 from unitycli.errors import EditorBusy
 from unitycli.port import Call, Effect
 from unitycli.project.caches import ProjectCaches
-from unitycli.project.hierarchy.graph import Hierarchy
+from unitycli.project.hierarchy.object_tree import Hierarchy
 from unitycli.storage import disk, file_cache, watcher
 
 TAGS = "ProjectSettings/TagManager.asset"

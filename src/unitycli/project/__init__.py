@@ -1,16 +1,48 @@
 """A Unity project on disk. This module is all that analysis and tools may import from the package.
 
 `Project` is the project as one call sees it. `ProjectCaches` is what stays in memory from one call to the next.
+The other names are imported on first use, because many calls read no scene and no prefab.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from unitycli.project.caches import ProjectCaches
-from unitycli.project.hierarchy.entities import GameObject, UnityObject, descend, with_subtrees
-from unitycli.project.hierarchy.graph import Hierarchy
-from unitycli.project.hierarchy.link import PrefabInstance
-from unitycli.project.hierarchy.loader import HierarchyLoader
-from unitycli.project.hierarchy.opaque import INFERRED_CLASSES
-from unitycli.project.hierarchy.past import PastPrefabs
 from unitycli.project.parts import Project
+
+if TYPE_CHECKING:
+    from unitycli.project.hierarchy.loader import HierarchyLoader
+    from unitycli.project.hierarchy.object_tree import (
+        GameObject,
+        Hierarchy,
+        PrefabInstance,
+        UnityObject,
+        descend,
+        with_subtrees,
+    )
+    from unitycli.project.hierarchy.opaque import INFERRED_CLASSES
+    from unitycli.project.hierarchy.past import PastPrefabs
+else:
+    _MODULES = {
+        "hierarchy.loader": ("HierarchyLoader",),
+        "hierarchy.object_tree": (
+            "GameObject",
+            "Hierarchy",
+            "PrefabInstance",
+            "UnityObject",
+            "descend",
+            "with_subtrees",
+        ),
+        "hierarchy.opaque": ("INFERRED_CLASSES",),
+        "hierarchy.past": ("PastPrefabs",),
+    }
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 __all__ = [
     "INFERRED_CLASSES",

@@ -1,24 +1,36 @@
-"""Builds the parts of a project for one call, and hands each the others that it needs."""
+"""Builds the parts of a project for one call, and hands each the others that it needs.
+
+A part is imported and built on first use, so that a command without a bridge loads only what it needs. A part that
+needs another for only some of its work gets a function that builds it. No part points back at `Project`, so all are
+freed as soon as the call ends.
+"""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from unitycli.project.caches import ProjectCaches
 from unitycli.project.database.asset_database import AssetDatabase
-from unitycli.project.hierarchy.entities import UnityObject
-from unitycli.project.hierarchy.graph import Hierarchy
-from unitycli.project.hierarchy.loader import HierarchyLoader
-from unitycli.project.hierarchy.past import PastLoader, PastPrefabs
-from unitycli.project.settings.settings import ProjectSettings
 
 if TYPE_CHECKING:
     from unitycli.project.assets.assets import ProjectAssets
-    from unitycli.project.objects.access import ProjectObjects
+    from unitycli.project.hierarchy.loader import HierarchyLoader
+    from unitycli.project.hierarchy.object_tree import Hierarchy, UnityObject
+    from unitycli.project.hierarchy.past import PastPrefabs
+    from unitycli.project.importers.imported_assets import ImportedAssets
+    from unitycli.project.objects.creation import ObjectFactory
+    from unitycli.project.objects.game_objects import GameObjectEdits
+    from unitycli.project.objects.project_objects import ProjectObjects
+    from unitycli.project.objects.properties import ObjectProperties
+    from unitycli.project.objects.refs import Refs
+    from unitycli.project.open_scenes import OpenScenes
+    from unitycli.project.prefabs.duplicating import Duplicator
+    from unitycli.project.prefabs.instance_edits import InstanceEdits
     from unitycli.project.schema import Schema
     from unitycli.project.schema.classes.registry import ClassRegistry
     from unitycli.project.schema.materials.shaders import Shaders
     from unitycli.project.settings.packages import ProjectPackages
+    from unitycli.project.settings.settings import ProjectSettings
 
 
 def _warn_once(warnings: list[str], message: str) -> None:
@@ -29,19 +41,86 @@ def _warn_once(warnings: list[str], message: str) -> None:
 class Project:
     """A project as one call sees it: the files on disk, with the call's own writes laid over them.
 
-    Writes wait in `workspace` until a transaction commits them. The larger parts are imported on first use, so that a
-    command without a bridge loads only what it needs.
+    Writes wait in `workspace` until a transaction commits them.
     """
 
     def __init__(self, caches: ProjectCaches, warnings: list[str]) -> None:
         """Whatever the caller must be told is added to `warnings`, each message once."""
         self.root = caches.root
-        self.workspace = caches.workspace()
-        self.database = AssetDatabase(self.workspace, caches.index)
-        self.settings = ProjectSettings(self.workspace, self.database)
-        self.warn: Callable[[str], None] = partial(_warn_once, warnings)
-        self.loader = HierarchyLoader(self.workspace, self.database, self.warn)
-        self._class_names = caches.class_names
+        self.workspace = workspace = caches.workspace()
+        self.database = database = AssetDatabase(workspace, caches.index)
+        warn: Callable[[str], None] = partial(_warn_once, warnings)
+        self.warn = warn
+
+        # Parts hold on to these functions, so none of them may use `self`.
+        @cache
+        def settings() -> "ProjectSettings":
+            from unitycli.project.settings.settings import ProjectSettings
+
+            return ProjectSettings(workspace, database)
+
+        @cache
+        def shaders() -> "Shaders":
+            from unitycli.project.schema.materials.shaders import Shaders
+
+            return Shaders(workspace, database, settings())
+
+        @cache
+        def schema() -> "Schema":
+            from unitycli.project.schema import Schema
+
+            return Schema(workspace, database, settings(), caches.class_names, warn)
+
+        @cache
+        def imported() -> "ImportedAssets":
+            from unitycli.project.importers.imported_assets import ImportedAssets
+
+            return ImportedAssets(workspace, database, schema)
+
+        @cache
+        def objects() -> "ProjectObjects":
+            from unitycli.project.hierarchy.loader import HierarchyLoader
+            from unitycli.project.objects.project_objects import ProjectObjects
+
+            return ProjectObjects(workspace, database, HierarchyLoader(workspace, database, warn), schema)
+
+        @cache
+        def refs() -> "Refs":
+            from unitycli.project.objects.refs import Refs
+
+            return Refs(workspace, database, objects(), imported)
+
+        self._settings, self._shaders, self._schema = settings, shaders, schema
+        self._imported, self._objects, self._refs = imported, objects, refs
+
+    @property
+    def settings(self) -> "ProjectSettings":
+        return self._settings()
+
+    @property
+    def shaders(self) -> "Shaders":
+        return self._shaders()
+
+    @property
+    def schema(self) -> "Schema":
+        return self._schema()
+
+    @property
+    def types(self) -> "ClassRegistry":
+        """The classes of the engine, of packages and of the project's scripts."""
+        return self._schema().types
+
+    @property
+    def objects(self) -> "ProjectObjects":
+        return self._objects()
+
+    @property
+    def loader(self) -> "HierarchyLoader":
+        return self._objects().loader
+
+    @property
+    def refs(self) -> "Refs":
+        return self._refs()
 
     @cached_property
     def packages(self) -> "ProjectPackages":
@@ -50,46 +129,66 @@ class Project:
         return ProjectPackages(self.workspace, self.warn)
 
     @cached_property
-    def shaders(self) -> "Shaders":
-        from unitycli.project.schema.materials.shaders import Shaders
-
-        return Shaders(self.workspace, self.database, self.settings)
-
-    @cached_property
-    def schema(self) -> "Schema":
-        from unitycli.project.schema import Schema
-
-        return Schema(self.workspace, self.database, self.settings, self._class_names, self.warn)
-
-    @cached_property
-    def objects(self) -> "ProjectObjects":
-        from unitycli.project.objects.access import ProjectObjects
-
-        return ProjectObjects(self)
-
-    @cached_property
     def assets(self) -> "ProjectAssets":
         from unitycli.project.assets.assets import ProjectAssets
 
-        return ProjectAssets(self)
+        return ProjectAssets(
+            self.workspace,
+            self.database,
+            imported=self._imported,
+            settings=self._settings,
+            schema=self._schema,
+            shaders=self._shaders,
+            objects=self._objects,
+            refs=self._refs,
+        )
 
-    @property
-    def types(self) -> "ClassRegistry":
-        """The classes of the engine, of packages and of the project's scripts."""
-        return self.schema.types
+    @cached_property
+    def open_scenes(self) -> "OpenScenes":
+        from unitycli.project.open_scenes import OpenScenes
 
-    def hierarchy(self, path: str) -> Hierarchy:
-        """The objects of a scene, a prefab or any other text asset, with prefab instances expanded."""
-        return self.objects.hierarchy(path)
+        return OpenScenes(self.workspace, self.database, self._settings)
 
-    def type_name(self, obj: UnityObject) -> str:
-        """The full name of an object's class."""
-        return self.objects.type_name(obj)
+    @cached_property
+    def properties(self) -> "ObjectProperties":
+        from unitycli.project.objects.properties import ObjectProperties
 
-    def past_loader(self, differing: Callable[[], PastPrefabs]) -> HierarchyLoader:
-        """A loader for the files of another time. `differing` gives the prefabs that were not as they are now."""
+        return ObjectProperties(self.objects, self.refs, self._schema, self.warn)
+
+    @cached_property
+    def game_objects(self) -> "GameObjectEdits":
+        from unitycli.project.objects.game_objects import GameObjectEdits
+
+        return GameObjectEdits(self.objects, self.warn)
+
+    @cached_property
+    def factory(self) -> "ObjectFactory":
+        from unitycli.project.objects.creation import ObjectFactory
+
+        return ObjectFactory(self.objects, self.database, self.settings, self.schema)
+
+    @cached_property
+    def duplicator(self) -> "Duplicator":
+        from unitycli.project.prefabs.duplicating import Duplicator
+
+        return Duplicator(self.objects, self.properties, self.warn)
+
+    @cached_property
+    def instances(self) -> "InstanceEdits":
+        from unitycli.project.prefabs.instance_edits import InstanceEdits
+
+        return InstanceEdits(self.objects, self.properties, self.refs, self.warn)
+
+    def hierarchy(self, path: str) -> "Hierarchy":
+        """Gives the objects of a scene, a prefab or any other text asset, with prefab instances expanded."""
+        return self._objects().hierarchy(path)
+
+    def type_name(self, obj: "UnityObject") -> str:
+        """Gives the full name of an object's class."""
+        return self._objects().type_name(obj)
+
+    def past_loader(self, differing: "Callable[[], PastPrefabs]") -> "HierarchyLoader":
+        """Makes a loader for the files of another time. `differing` gives the prefabs that have changed since."""
+        from unitycli.project.hierarchy.past import PastLoader
+
         return PastLoader(self.workspace, self.database, self.warn, differing)
-
-    def drop_parts(self) -> None:
-        for part in ("objects", "assets"):
-            vars(self).pop(part, None)

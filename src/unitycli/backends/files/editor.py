@@ -5,18 +5,17 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, Literal, NoReturn
 
-from unitycli.backends.files.packages import FilesPackages
-from unitycli.backends.files.scenes import FilesScenes
-from unitycli.backends.files.settings import FilesSettings
 from unitycli.backends.open_editor import open_editor, ways_to_connect
 from unitycli.errors import ToolError, editor_required
-from unitycli.port import Assets, Call, IdSlot, Properties, Scope, Stage, Types
+from unitycli.port import Assets, Call, IdSlot, Packages, Properties, Scenes, Scope, Settings, Stage, Types
 from unitycli.project import Project, ProjectCaches
 from unitycli.storage.history import UndoHistory
 from unitycli.storage.transaction import FileTransaction, Gate
 
 
 class FilesEditor:
+    """Answers one call from the files. Each adapter is imported on first use, like the project's parts under it."""
+
     source: Literal["editor", "files"] = "files"
     is_playing = False
     can_rehearse = True
@@ -44,13 +43,18 @@ class FilesEditor:
     def assets(self) -> Assets:
         return self.project.assets
 
-    @property
-    def settings(self) -> FilesSettings:
-        return FilesSettings(self.project)
+    @cached_property
+    def settings(self) -> Settings:
+        from unitycli.backends.files.settings import FilesSettings
 
-    @property
-    def packages(self) -> FilesPackages:
-        return FilesPackages(self.project)
+        project = self.project
+        return FilesSettings(project.settings, main_id=lambda path: project.objects.main_id(path))
+
+    @cached_property
+    def packages(self) -> Packages:
+        from unitycli.backends.files.packages import FilesPackages
+
+        return FilesPackages(self.project.packages)
 
     @property
     def history(self) -> UndoHistory:
@@ -61,12 +65,17 @@ class FilesEditor:
         return self.project.types
 
     @cached_property
-    def scenes(self) -> FilesScenes:
-        return FilesScenes(self.project.objects)
+    def scenes(self) -> Scenes:
+        from unitycli.backends.files.scenes import FilesScenes
+
+        project = self.project
+        return FilesScenes(
+            project.open_scenes, project.objects, lambda path: project.factory.new_scene(path), project.warn
+        )
 
     @property
     def properties(self) -> Properties:
-        return self.project.objects.properties
+        return self.project.properties
 
     @property
     def unity(self) -> NoReturn:
@@ -80,11 +89,11 @@ class FilesEditor:
 
         path = scope.prefab or scope.scene
         if path:
-            self.project.hierarchy(path)
-        return FilesStage(self.project.objects, self.scenes, path)
+            self.project.hierarchy(path)  # refuses a file that is absent or cannot be read
+        return FilesStage(self.project, path)
 
     def new_prefab(self, path: str, root_name: str, base: str | None, *, rect: bool = True) -> Stage:
-        self.project.objects.new_prefab(path, root_name, base, rect=rect)
+        self.project.factory.new_prefab(path, root_name, base, rect=rect)
         return self.stage(Scope(prefab=path))
 
     def on_disk(self, *, scenes: bool = True) -> "FilesEditor":
@@ -98,7 +107,7 @@ class FilesEditor:
         return self.transaction.diff()
 
     def flush(self) -> list[str]:
-        """Put the writes so far on disk, where they can still be rolled back. Gives their asset paths."""
+        """Puts the writes so far on disk, where they can still be rolled back, and gives their asset paths."""
         try:
             return self.transaction.flush()
         finally:
@@ -106,7 +115,7 @@ class FilesEditor:
 
     @contextmanager
     def external(self, paths: Iterable[str]) -> Iterator[None]:
-        """Unity writes these files and folders within the block; rollback and undo cover them."""
+        """Lets Unity write these files and folders within the block, so that rollback and undo cover them."""
         try:
             with self.transaction.external(paths):
                 yield
@@ -116,10 +125,8 @@ class FilesEditor:
     def commit(self, response: dict[str, Any] | None, ids: Iterable[IdSlot] = ()) -> None:
         self._caches.save_indexes()
         self.transaction.commit(response)
-        self.project.drop_parts()
 
     def rollback(self) -> None:
         if self.transaction.is_open:
             self._caches.save_indexes()
             self.transaction.rollback()
-        self.project.drop_parts()

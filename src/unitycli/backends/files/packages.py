@@ -2,12 +2,12 @@
 
 from unitycli.errors import editor_required
 from unitycli.port import FinishedRequest, PackageRequest
-from unitycli.project import Project
+from unitycli.project.settings.packages import ProjectPackages
 
 
 class FilesPackages:
-    def __init__(self, project: Project) -> None:
-        self._packages = project.packages
+    def __init__(self, packages: ProjectPackages) -> None:
+        self._packages = packages
 
     def installed(self) -> PackageRequest:
         return FinishedRequest(self._packages.installed())

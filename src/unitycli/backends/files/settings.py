@@ -1,20 +1,41 @@
 """The port's `Settings` on files."""
 
+from collections.abc import Callable, Sequence
+
+from unitycli.engine.settings import BuildScene
 from unitycli.engine.values import ObjectId
-from unitycli.errors import not_found, suggestion
-from unitycli.project import Project
 from unitycli.project.settings.settings import ProjectSettings
 
 
-class FilesSettings(ProjectSettings):
-    """Adds the one primitive that takes more than the settings' own files: the id of their object."""
+class FilesSettings:
+    def __init__(self, settings: ProjectSettings, main_id: Callable[[str], ObjectId]) -> None:
+        """`main_id` gives the id of the object in a file."""
+        self._settings = settings
+        self._main_id = main_id
 
-    def __init__(self, project: Project) -> None:
-        super().__init__(project.workspace, project.database)
-        self._project = project
+    def unity_version(self) -> str:
+        return self._settings.unity_version()
+
+    def tags(self) -> list[str]:
+        return self._settings.tags()
+
+    def layers(self) -> list[str]:
+        return self._settings.layers()
+
+    def add_tag(self, name: str) -> None:
+        self._settings.add_tag(name)
+
+    def set_layer(self, index: int, name: str) -> None:
+        self._settings.set_layer(index, name)
+
+    def build_scenes(self) -> list[BuildScene]:
+        return self._settings.build_scenes()
+
+    def set_build_scenes(self, scenes: Sequence[BuildScene]) -> None:
+        self._settings.set_build_scenes(scenes)
+
+    def files(self) -> list[str]:
+        return self._settings.files()
 
     def object(self, name: str) -> ObjectId:
-        if f"{name}.asset" not in self._workspace.listing("ProjectSettings"):
-            known = self.files()
-            raise not_found(f"There are no settings called '{name}'.{suggestion(name, known)}", available=known)
-        return self._project.objects.settings_object(f"ProjectSettings/{name}.asset")
+        return self._main_id(self._settings.path_of(name))

@@ -1,1 +1,1 @@
-"""Assets as whole files: their types, and creating, copying, moving and deleting them."""
+"""Assets as whole files: listing, creating, copying, moving and deleting them."""

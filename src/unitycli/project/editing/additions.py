@@ -1,10 +1,11 @@
-"""Keeps an instance's lists of added and removed objects in step with the model."""
+"""Keeps an instance's lists of added and removed objects up to date with the hierarchy."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from unitycli.errors import not_allowed
 from unitycli.formats.unityyaml import as_reference
-from unitycli.project.editing.document_style import ADDITION_LISTS_SINCE
+from unitycli.project.documents.style import ADDITION_LISTS_SINCE
 from unitycli.project.editing.instance_documents import (
     ADDED_COMPONENTS,
     ADDED_OBJECTS,
@@ -12,14 +13,15 @@ from unitycli.project.editing.instance_documents import (
     NEWER_LISTS,
     REMOVED_COMPONENTS,
     REMOVED_OBJECTS,
+    added_among,
     added_to,
     addition,
     entries,
-    insert_indexes,
+    listed_as,
 )
 from unitycli.project.editing.writer import Writer
-from unitycli.project.hierarchy.entities import GameObject, UnityObject, descend
-from unitycli.project.hierarchy.link import PrefabInstance
+from unitycli.project.hierarchy.object_tree import GameObject, PrefabInstance, UnityObject, descend
+from unitycli.project.hierarchy.search import tree_position
 
 
 def require_lists(writer: Writer, instance: PrefabInstance) -> None:
@@ -42,16 +44,18 @@ def require_lists(writer: Writer, instance: PrefabInstance) -> None:
 
 
 def record_children(writer: Writer, parent: GameObject) -> None:
+    """Rewrites the entries of m_AddedGameObjects for the children that the file adds to a member."""
     if parent.transform:
         _record(writer, ADDED_OBJECTS, parent.transform, parent.children)
 
 
 def record_components(writer: Writer, owner: GameObject) -> None:
+    """Rewrites the entries of m_AddedComponents for the components that the file adds to a member."""
     _record(writer, ADDED_COMPONENTS, owner, owner.components)
 
 
 def record_last_child(writer: Writer, parent: GameObject) -> None:
-    """Takes constant time in a run of additions to one parent."""
+    """Does what `record_children` does for a new last child, in constant time if the last addition had that parent."""
     instance, child = parent.instance, parent.children[-1]
     assert instance and parent.transform and child.transform
     listed = entries(instance, ADDED_OBJECTS)
@@ -62,51 +66,55 @@ def record_last_child(writer: Writer, parent: GameObject) -> None:
         record_children(writer, parent)
 
 
-def _record(writer: Writer, name: str, holder: UnityObject, items: Sequence[UnityObject]) -> None:
+def _record(writer: Writer, list_name: str, holder: UnityObject, items: Sequence[UnityObject]) -> None:
+    """Replaces a list's entries for `holder` by one for each of its children or components that is not a member."""
     instance, owner = holder.instance, holder.owner
     assert instance and owner
-    listed = entries(instance, name)
+    listed = entries(instance, list_name)
     if listed is None:
         return
-    is_added = [item.instance is not instance for item in items]
     own = [
-        addition(instance.target((item.mount or holder).source_id), index, writer.refer(_listed_as(item)))
-        for item, added, index in zip(items, is_added, insert_indexes(is_added), strict=True)
-        if added
+        addition(instance.target((item.mount or holder).source_id), index, writer.refer(listed_as(item)))
+        for item, index in added_among(items, lambda item: item.instance is not instance)
     ]
     targets = {part.source_id for part in (holder, *owner.hidden)}
-    others = [entry for entry in listed if added_to(entry) not in targets]
-    at = next((at for at, entry in enumerate(listed) if added_to(entry) in targets), None)
-    if at is None and own:
-        place = _place(owner)
-        holders = (instance.member(added_to(entry)) for entry in others)
-        at = next((at for at, each in enumerate(holders) if each and _place(each.owner) > place), len(others))
-    if (wanted := [*others[:at], *own, *others[at:]] if at is not None else others) != listed:
-        instance.document.set((BLOCK, name), wanted)
+    wanted = [entry for entry in listed if added_to(entry) not in targets]
+    if own:
+        at = next((at for at, entry in enumerate(listed) if added_to(entry) in targets), None)
+        if at is None:
+            at = _first_entry_after(owner, instance, wanted)
+        wanted[at:at] = own
+    if wanted != listed:
+        instance.document.set((BLOCK, list_name), wanted)
 
 
-def _listed_as(item: UnityObject) -> UnityObject:
-    return (item.transform or item) if isinstance(item, GameObject) else item
-
-
-def _place(target: GameObject | None) -> list[int]:
-    return [each.index for each in target.ancestry()] if target else []
+def _first_entry_after(owner: GameObject, instance: PrefabInstance, listed: list[Any]) -> int:
+    """Unity sorts the entries by where in the hierarchy the member stands that they add to."""
+    position = tree_position(owner)
+    for at, entry in enumerate(listed):
+        holder = instance.member(added_to(entry))
+        if holder and holder.owner and tree_position(holder.owner) > position:
+            return at
+    return len(listed)
 
 
 def record_removal(member: UnityObject, doomed: list[UnityObject]) -> None:
-    """`doomed` is all that goes with it."""
+    """Lists a member as removed, and drops the additions to `doomed`, which is all that goes with it."""
     instance = member.instance
     assert instance
     name = REMOVED_OBJECTS if isinstance(member, GameObject) else REMOVED_COMPONENTS
     instance.document.append((BLOCK, name), instance.target(member.source_id))
     gone = {each.source_id for each in doomed if each.instance is instance}
     for added in (ADDED_OBJECTS, ADDED_COMPONENTS):
-        if stale := [at for at, entry in enumerate(entries(instance, added) or ()) if added_to(entry) in gone]:
+        stale = [at for at, entry in enumerate(entries(instance, added) or ()) if added_to(entry) in gone]
+        if stale:
             instance.document.remove_all((BLOCK, added), stale)
 
 
 def cancel_removal(instance: PrefabInstance, source_id: int) -> None:
+    """Takes an object of the source off the instance's lists of removals."""
     for name in (REMOVED_OBJECTS, REMOVED_COMPONENTS):
         listed = entries(instance, name) or ()
-        if found := [at for at, entry in enumerate(listed) if as_reference(entry).file_id == source_id]:
+        found = [at for at, entry in enumerate(listed) if as_reference(entry).file_id == source_id]
+        if found:
             instance.document.remove_all((BLOCK, name), found)

@@ -1,13 +1,12 @@
-"""Writes PrefabInstance documents and the stripped documents of their objects."""
+"""Writes PrefabInstance documents and the stripped documents of their members."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.formats.unityyaml import NULL, Modification, Quoted, Reference, as_list, as_reference, as_text
-from unitycli.project.editing.document_style import DocumentStyle
-from unitycli.project.hierarchy.entities import UnityObject
-from unitycli.project.hierarchy.link import PrefabInstance
+from unitycli.project.documents.style import DocumentStyle
+from unitycli.project.hierarchy.object_tree import GameObject, PrefabInstance, UnityObject
 from unitycli.project.hierarchy.override_values import Leaf
 
 BLOCK = "m_Modification"
@@ -21,13 +20,14 @@ NEWER_LISTS = (REMOVED_OBJECTS, ADDED_OBJECTS, ADDED_COMPONENTS)
 
 
 def modification(target: Reference, path: str, leaf: Leaf) -> Modification:
-    return (
-        Modification(target, path, "", leaf) if isinstance(leaf, Reference) else Modification(target, path, leaf, NULL)
-    )
+    """Makes the override that sets one leaf, which is a text or a reference."""
+    if isinstance(leaf, Reference):
+        return Modification(target, path, "", leaf)
+    return Modification(target, path, leaf, NULL)
 
 
 def _rank(each: Modification) -> tuple[int, int, str]:
-    """Unity's order: by target, then shorter paths first."""
+    """Sorts overrides as Unity does: by target, then shorter paths first."""
     return each.target.file_id, len(each.property_path), each.property_path
 
 
@@ -48,6 +48,7 @@ def instance_fields(
     overrides: Iterable[Modification],
     lists: Mapping[str, list[Any]],
 ) -> dict[str, Any]:
+    """Lays out a PrefabInstance document. `lists` holds its removals and additions by the name of their list."""
     block = {
         "m_TransformParent": parent,
         OVERRIDES: [_row(each, style) for each in sorted(overrides, key=_rank)],
@@ -59,7 +60,7 @@ def instance_fields(
 
 
 def stripped_fields(obj: UnityObject, target: Reference, instance_id: int, owner: Reference) -> dict[str, Any]:
-    """`owner` is the stripped document of its GameObject, if the file has one."""
+    """Lays out a member's stripped document. `owner` points at that of its GameObject, if the file has one."""
     fields: dict[str, Any] = {
         "m_CorrespondingSourceObject": target,
         "m_PrefabInstance": Reference(instance_id),
@@ -79,22 +80,35 @@ def stripped_fields(obj: UnityObject, target: Reference, instance_id: int, owner
 
 
 def addition(target: Reference, index: int, added: Reference) -> dict[str, Any]:
+    """Makes an entry of m_AddedGameObjects or m_AddedComponents."""
     return {ADDED_TO: target, "insertIndex": str(index), "addedObject": added}
 
 
-def insert_indexes(is_added: Sequence[bool]) -> list[int]:
-    """The `insertIndex` for each place in a list of siblings: -1 once no inherited one follows."""
-    last = max((at for at, added in enumerate(is_added) if not added), default=-1)
-    return [at if at < last else -1 for at in range(len(is_added))]
+def added_among(items: Sequence[UnityObject], is_added: Callable[[UnityObject], bool]) -> list[tuple[UnityObject, int]]:
+    """Picks the added ones of a member's children or components, each with its `insertIndex`.
+
+    That is its index among all of them, or -1 once no inherited one follows.
+    """
+    last_inherited = max((at for at, item in enumerate(items) if not is_added(item)), default=-1)
+    return [(item, at if at < last_inherited else -1) for at, item in enumerate(items) if is_added(item)]
+
+
+def listed_as(added: UnityObject) -> UnityObject:
+    """Gives what an entry for an addition points at: a component itself, or a GameObject's Transform."""
+    if isinstance(added, GameObject) and added.transform:
+        return added.transform
+    return added
 
 
 def set_overrides(member: UnityObject, leaves: Mapping[str, Leaf], style: DocumentStyle) -> None:
+    """Sets overrides of a member, by property path. New ones go where Unity's order has them."""
     instance = member.instance
     assert instance
     rows: list[Modification] = as_list(instance.read().get(OVERRIDES))
+    target = instance.target(member.source_id)
     for path, leaf in leaves.items():
-        new = modification(instance.target(member.source_id), path, leaf)
-        same = [at for at, row in enumerate(rows) if row.property_path == path and row.target[:2] == new.target[:2]]
+        new = modification(target, path, leaf)
+        same = [at for at, row in enumerate(rows) if row.property_path == path and _is_same(row.target, target)]
         for at in same:
             instance.document.set((BLOCK, OVERRIDES, at, "value"), new.value)
             instance.document.set((BLOCK, OVERRIDES, at, "objectReference"), new.object_reference)
@@ -105,18 +119,24 @@ def set_overrides(member: UnityObject, leaves: Mapping[str, Leaf], style: Docume
     instance.forget_overrides()
 
 
+def _is_same(one: Reference, other: Reference) -> bool:
+    return one.file_id == other.file_id and one.guid == other.guid
+
+
 def drop_overrides(instance: PrefabInstance, is_doomed: Callable[[Modification], bool]) -> None:
     rows = as_list(instance.read().get(OVERRIDES))
-    if doomed := [at for at, row in enumerate(rows) if row.target.guid == instance.guid and is_doomed(row)]:
+    doomed = [at for at, row in enumerate(rows) if row.target.guid == instance.guid and is_doomed(row)]
+    if doomed:
         instance.document.remove_all((BLOCK, OVERRIDES), doomed)
         instance.forget_overrides()
 
 
 def entries(instance: PrefabInstance, name: str) -> list[Any] | None:
-    """One of the instance's lists; None if its layout has no such list."""
+    """Gives one of the instance's lists of additions or removals, or None if its layout has no such list."""
     block = instance.document.data.get(BLOCK)
     return as_list(block[name]) if isinstance(block, dict) and name in block else None
 
 
 def added_to(entry: Any) -> int:
+    """Gives the `source_id` of the member to which an entry adds something."""
     return as_reference(entry.get(ADDED_TO) if isinstance(entry, dict) else None).file_id

@@ -1,17 +1,16 @@
-"""Local poses. A RectTransform stores no x and y position: they follow from its anchors in its parent's rectangle."""
+"""Reads and writes local poses. A RectTransform's x and y follow from its anchors in its parent's rectangle."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from unitycli.engine.geometry import Pose, Quaternion, Vector
 from unitycli.formats.unityyaml import format_float, to_float32, value_at
-from unitycli.project.editing.document_style import POSE_DEFAULTS, RECT_DEFAULTS
+from unitycli.project.documents.style import POSE_DEFAULTS, RECT_DEFAULTS
 from unitycli.project.editing.siblings import transform_of
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy import driven
 from unitycli.project.hierarchy.driven import is_rect
-from unitycli.project.hierarchy.entities import GameObject
-from unitycli.project.hierarchy.graph import Hierarchy
+from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy
 
 _POSITION, _ROTATION, _SCALE = "m_LocalPosition", "m_LocalRotation", "m_LocalScale"
 _DEFAULTS = POSE_DEFAULTS | RECT_DEFAULTS
@@ -26,9 +25,13 @@ def _number(text: Any) -> float | None:
 
 
 def _numbers(data: dict[str, Any], name: str) -> tuple[Any, ...]:
+    """Reads a vector or a quaternion. A part that is absent or not a number gets its default."""
     members = data[name] if isinstance(data.get(name), dict) else {}
-    found = [(_number(members.get(axis)), default) for axis, default in _DEFAULTS[name].items()]
-    return tuple([float(default) if number is None else number for number, default in found])
+    numbers = []
+    for axis, default in _DEFAULTS[name].items():
+        number = _number(members.get(axis))
+        numbers.append(float(default) if number is None else number)
+    return tuple(numbers)
 
 
 class _Rect(NamedTuple):
@@ -39,13 +42,14 @@ class _Rect(NamedTuple):
 
 
 class Poses:
-    """For one request: it remembers the rectangles that it has worked out."""
+    """Reads the poses of a hierarchy. It remembers the rectangles that it works out, so a write makes it stale."""
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy = hierarchy
         self._rects: dict[GameObject | None, _Rect] = {}
 
     def of(self, target: GameObject) -> Pose:
+        """Gives an object's local pose. Its `guessed` names the parts that no file holds."""
         if target.transform is None:
             return Pose()
         data = self._hierarchy.data(target.transform, (_POSITION, _ROTATION, _SCALE, "m_AnchoredPosition"))
@@ -61,9 +65,12 @@ class Poses:
         return pose
 
     def rect(self, target: GameObject) -> _Rect:
+        """Works out a RectTransform's rectangle from those of its ancestors."""
         chain = [target]
-        while (parent := chain[-1].parent) and parent not in self._rects and is_rect(parent):
+        parent = target.parent
+        while parent and parent not in self._rects and is_rect(parent):
             chain.append(parent)
+            parent = parent.parent
         for each in reversed(chain):
             self._rects[each] = self._worked_out(each, self._rects.get(each.parent, _Rect()))
         return self._rects[target]
@@ -81,11 +88,14 @@ class Poses:
         room = outer.size if target.parent or hierarchy.is_scene else driven.SCREEN
         width, height = (room[i] * (high[i] - low[i]) + extra[i] for i in (0, 1))
         x, y = (outer.corner[i] + outer.size[i] * (low[i] + (high[i] - low[i]) * pivot[i]) for i in (0, 1))
-        guessed = driven.left_to_layout(hierarchy, target) | (outer.guessed & {"size"} if low != high else set())
+        guessed = driven.left_to_layout(hierarchy, target)
+        is_stretched = low != high
+        if is_stretched and "size" in outer.guessed:
+            guessed.add("size")
         return _Rect((-width * pivot[0], -height * pivot[1]), (width, height), (x, y), frozenset(guessed))
 
     def unknown_in(self, lineage: list[GameObject]) -> GameObject | None:
-        """An object on the way down whose pose the files do not give in full, because a model holds part of it."""
+        """Finds an object of an ancestry whose pose the files do not give in full, because it is opaque."""
         for each in lineage:
             if each.mount:
                 return each.parent
@@ -99,11 +109,12 @@ class Poses:
 def set_pose(
     writer: Writer,
     target: GameObject,
-    position: Vector | None,
-    rotation: Quaternion | None,
-    euler_hint: Vector | None,
-    scale: Vector | None,
+    position: Vector | None = None,
+    rotation: Quaternion | None = None,
+    euler_hint: Vector | None = None,
+    scale: Vector | None = None,
 ) -> None:
+    """Writes the given parts of a local pose. A number that is the same as a 32-bit float keeps its spelling."""
     wanted: dict[str, Sequence[float | None] | None] = {
         _POSITION: position,
         _ROTATION: rotation,

@@ -1,25 +1,31 @@
-"""Writes a GameObject's place in the hierarchy, in whichever way its file and its parent record that."""
+"""Writes a GameObject's parent and its order among its siblings, in whichever way its file records them."""
 
 from unitycli.errors import not_allowed
 from unitycli.formats.unityyaml import NULL, ROOT_ORDER, Document, Reference, as_int, file_ids
 from unitycli.project.editing import additions
 from unitycli.project.editing.instance_documents import BLOCK
 from unitycli.project.editing.writer import Writer
-from unitycli.project.hierarchy.entities import GameObject, UnityObject
+from unitycli.project.hierarchy.building import id_in_scene_roots
+from unitycli.project.hierarchy.object_tree import GameObject, UnityObject
 
 
 def transform_of(target: GameObject) -> UnityObject:
+    """Gives an object's Transform, and refuses the edit if it has none."""
     if target.transform is None:
         raise not_allowed(f"'{target.name}' has no Transform, so its file is damaged. `unitycli check` shows where.")
     return target.transform
 
 
-def father(writer: Writer, parent: GameObject | None) -> Reference:
+def father(writer: Writer, parent: GameObject | None, mount: UnityObject | None = None) -> Reference:
+    """Gives the m_Father for a child of `parent`, which is the child's mount if it has one."""
+    if mount:
+        return writer.refer(mount)
     return writer.refer(transform_of(parent)) if parent else NULL
 
 
 def write_father(writer: Writer, child: GameObject) -> None:
-    reference = writer.refer(child.mount) if child.mount else father(writer, child.parent)
+    """Writes the reference from a child to its parent."""
+    reference = father(writer, child.parent, child.mount)
     if child.instance:
         child.instance.document.set((BLOCK, "m_TransformParent"), reference)
     elif document := transform_of(child).document:
@@ -27,61 +33,81 @@ def write_father(writer: Writer, child: GameObject) -> None:
 
 
 def enlist(writer: Writer, child: GameObject, parent: GameObject | None, index: int | None = None) -> None:
-    """Puts an object that has no place among the children of `parent`. Its own link to the parent is not written."""
-    hierarchy = writer.hierarchy
-    hierarchy.attach(child, parent, index)
-    siblings = hierarchy.children_of(parent)
-    following = siblings[child.index + 1 : child.index + 2]
-    if parent and parent.instance:
-        (additions.record_children if following else additions.record_last_child)(writer, parent)
+    """Puts a detached object among the children of `parent`. Its own reference to the parent is `write_father`'s."""
+    writer.hierarchy.attach(child, parent, index)
+    siblings = writer.hierarchy.children_of(parent)
+    is_last = child is siblings[-1]
+    if parent and parent.instance and is_last:
+        additions.record_last_child(writer, parent)
+    elif parent and parent.instance:
+        additions.record_children(writer, parent)
     elif listing := _listing(writer, parent):
         document, name = listing
-        entry = Reference(_entry_id(child)) if parent is None else writer.refer(transform_of(child))
-        listed = file_ids(document.field(name)) if following else []
-        if following and _entry_id(following[0]) in listed:
-            document.insert((name, listed.index(_entry_id(following[0]))), entry)
-        else:
+        entry = writer.refer(transform_of(child)) if parent else Reference(id_in_scene_roots(child))
+        if is_last:
             document.append(name, entry)
+        else:
+            _insert_before(document, name, entry, _entry_id(siblings[child.index + 1]))
     _write_order(writer, siblings, child.index)
 
 
+def _insert_before(document: Document, name: str, entry: Reference, following_id: int) -> None:
+    listed = file_ids(document.field(name))
+    if following_id in listed:
+        document.insert((name, listed.index(following_id)), entry)
+    else:
+        document.append(name, entry)
+
+
 def unlist(writer: Writer, child: GameObject) -> None:
+    """Takes an object out of its parent's children, or out of the scene's roots."""
     parent, index, entry_id = child.parent, child.index, _entry_id(child)
     writer.hierarchy.detach(child)
     if parent and parent.instance:
         additions.record_children(writer, parent)
     elif listing := _listing(writer, parent):
         document, name = listing
-        if found := [at for at, file_id in enumerate(file_ids(document.field(name))) if file_id == entry_id]:
+        found = [at for at, file_id in enumerate(file_ids(document.field(name))) if file_id == entry_id]
+        if found:
             document.remove_all(name, found)
     _write_order(writer, writer.hierarchy.children_of(parent), index)
 
 
 def replace_root(writer: Writer, old_id: int, new_id: int) -> None:
-    if (document := writer.hierarchy.scene_roots) and old_id in (listed := file_ids(document.field("m_Roots"))):
+    """Replaces an entry of SceneRoots, if the file has that entry."""
+    document = writer.hierarchy.scene_roots
+    if document is None:
+        return
+    listed = file_ids(document.field("m_Roots"))
+    if old_id in listed:
         document.set(("m_Roots", listed.index(old_id)), Reference(new_id))
 
 
 def _listing(writer: Writer, parent: GameObject | None) -> tuple[Document, str] | None:
-    document = transform_of(parent).document if parent else writer.hierarchy.scene_roots
-    return (document, "m_Children" if parent else "m_Roots") if document else None
+    """Gives the document and the field that list a parent's children, if the file has them."""
+    if parent:
+        document, name = transform_of(parent).document, "m_Children"
+    else:
+        document, name = writer.hierarchy.scene_roots, "m_Roots"
+    return (document, name) if document else None
 
 
 def _entry_id(child: GameObject) -> int:
-    """A scene lists a root instance by its PrefabInstance."""
-    return (
-        child.instance.document.file_id if child.instance and not child.parent else (child.transform or child).file_id
-    )
+    return (child.transform or child).file_id if child.parent else id_in_scene_roots(child)
 
 
 def next_order(writer: Writer, siblings: list[GameObject], index: int) -> int:
-    """The `m_RootOrder` for a place. Numbers can run ahead of places, as under a model with children of its own."""
-    previous = _order_of(writer, siblings[index - 1]) if index and writer.style.has_root_order else None
-    return index if previous is None or siblings[index - 1].is_inherited else max(index, previous + 1)
+    """Gives the m_RootOrder for a sibling index. It can be higher, as under a model with children of its own."""
+    if index == 0 or not writer.style.has_root_order or siblings[index - 1].is_inherited:
+        return index
+    previous = _order_of(writer, siblings[index - 1])
+    return index if previous is None else max(index, previous + 1)
 
 
 def _order_of(writer: Writer, target: GameObject) -> int | None:
-    order = writer.hierarchy.data(target.transform, [ROOT_ORDER]).get(ROOT_ORDER) if target.transform else None
+    if target.transform is None:
+        return None
+    order = writer.hierarchy.data(target.transform, [ROOT_ORDER]).get(ROOT_ORDER)
     return None if order is None else as_int(order)
 
 

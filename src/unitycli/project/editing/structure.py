@@ -1,4 +1,4 @@
-"""Adds, moves and removes GameObjects and components, in the file and in its model together."""
+"""Adds, moves and removes GameObjects and components, in the file and in its hierarchy together."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,38 +16,55 @@ from unitycli.formats.unityyaml import (
     file_ids,
     value_at,
 )
-from unitycli.project.editing import additions, instance_documents, siblings
-from unitycli.project.editing.document_style import (
+from unitycli.project.documents.style import (
     POSE_DEFAULTS,
-    TransformLinks,
+    TransformFamily,
     game_object_fields,
     transform_fields,
     transform_name,
 )
+from unitycli.project.editing import additions, instance_documents, siblings
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy import referrers
 from unitycli.project.hierarchy.building import absorb
-from unitycli.project.hierarchy.entities import GameObject, UnityObject, subtree
 from unitycli.project.hierarchy.expansion import type_of
-from unitycli.project.hierarchy.link import PrefabSource
+from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, PrefabSource, UnityObject, subtree
 from unitycli.project.hierarchy.override_values import changed_leaves
 
 
+def default_parent(hierarchy: Hierarchy) -> GameObject | None:
+    """Gives the parent of an object that is given none: in a prefab its root, and in a scene nothing."""
+    if hierarchy.is_scene:
+        return None
+    if not hierarchy.roots:
+        raise not_allowed(f"'{hierarchy.path}' has no root GameObject. Restore it from version control.")
+    return hierarchy.roots[0]
+
+
+def refuse_prefab_root(hierarchy: Hierarchy, target: GameObject, verb: str) -> None:
+    """Refuses an edit that would leave a prefab with no root or with two. `verb` is such as "deleted"."""
+    if target is default_parent(hierarchy):
+        raise not_allowed(f"The root of a prefab cannot be {verb}. Use the `asset` tool on its file.")
+
+
 def create(writer: Writer, name: str, parent: GameObject | None, *, rect: bool = False) -> GameObject:
-    hierarchy, placement = writer.hierarchy, writer.placement
+    """Adds a GameObject that has only a Transform, or with `rect` a RectTransform, as the last child of `parent`."""
+    hierarchy, order = writer.hierarchy, writer.order
     father = siblings.father(writer, parent)
-    object_id = placement.new_id()
-    transform_id = placement.id_after(object_id, [object_id])
-    class_id, others = RECT_TRANSFORM if rect else TRANSFORM, hierarchy.children_of(parent)
-    family = TransformLinks(Reference(object_id), father, [], siblings.next_order(writer, others, len(others)))
+    object_id = order.new_id()
+    transform_id = order.id_after(object_id, [object_id])
+    class_id = RECT_TRANSFORM if rect else TRANSFORM
+    others = hierarchy.children_of(parent)
+    family = TransformFamily(Reference(object_id), father, [], siblings.next_order(writer, others, len(others)))
     fields = game_object_fields({"m_Name": name}, [Reference(transform_id)])
-    documents = [placement.add(GAME_OBJECT, object_id, "GameObject", fields)]
+    documents = [order.add(GAME_OBJECT, object_id, "GameObject", fields)]
     fields = transform_fields(writer.style, class_id, {}, family)
-    documents.append(placement.add(class_id, transform_id, transform_name(class_id), fields, block=object_id))
+    documents.append(order.add(class_id, transform_id, transform_name(class_id), fields, block=object_id))
     return adopt(writer, documents, parent)
 
 
 def instantiate(writer: Writer, guid: str, source: PrefabSource, name: str, parent: GameObject | None) -> GameObject:
+    """Adds an instance as the last child of `parent`, with the overrides that Unity gives every new one."""
     writer.require_prefabs_as_we_write_them()
     if source.hierarchy:
         root = source.hierarchy.roots[0]
@@ -68,7 +85,7 @@ def instantiate(writer: Writer, guid: str, source: PrefabSource, name: str, pare
     asset = Reference(PREFAB_FILE_ID, guid, IMPORTED)
     fields = instance_documents.instance_fields(style, asset, siblings.father(writer, parent), overrides, {})
     writer.hierarchy.sources[guid] = source
-    document = writer.placement.add(PREFAB_INSTANCE, writer.placement.new_id(), "PrefabInstance", fields)
+    document = writer.order.add(PREFAB_INSTANCE, writer.order.new_id(), "PrefabInstance", fields)
     return adopt(writer, [document], parent)
 
 
@@ -89,20 +106,28 @@ def adopt(
 
 
 def reparent(writer: Writer, target: GameObject, parent: GameObject | None, index: int | None) -> None:
+    """Moves a GameObject within its file, to `index` or else last under `parent`. Its local pose stays."""
     require_movable(target)
     if parent and target in parent.ancestry():
         raise not_allowed(f"'{target.name}' cannot go under itself or one of its own children.")
     writer.require_nested_prefab_format()
-    before, holder = target.parent, target.mount or (target.parent and target.parent.transform)
+    before, old_father = target.parent, _father_of(target)
     siblings.unlist(writer, target)
     if parent is not before:
         target.mount = None
     siblings.enlist(writer, target, parent, index)
     siblings.write_father(writer, target)
-    writer.prune([holder, target.transform])
+    writer.prune([old_father, target.transform])
+
+
+def _father_of(child: GameObject) -> UnityObject | None:
+    if child.mount:
+        return child.mount
+    return child.parent.transform if child.parent else None
 
 
 def require_movable(target: GameObject) -> None:
+    """Refuses to move a member other than its instance's root."""
     if target.instance and target.is_inherited:
         raise not_allowed(
             f"'{target.name}' is part of the prefab '{target.instance.label}', and an instance cannot "
@@ -112,17 +137,18 @@ def require_movable(target: GameObject) -> None:
 
 
 def destroy(writer: Writer, target: GameObject) -> None:
+    """Removes a GameObject with all that is under it. For a member, that is recorded as an override."""
     writer.require_nested_prefab_format()
-    doomed, parent = subtree(target), target.parent
+    doomed, old_father = subtree(target), _father_of(target)
     if target.instance and target.is_inherited:
         additions.require_lists(writer, target.instance)
         additions.record_removal(target, doomed)
     siblings.unlist(writer, target)
-    discard(writer, doomed)
-    writer.prune([target.mount or (parent and parent.transform)])
+    _discard(writer, doomed)
+    writer.prune([old_father])
 
 
-def discard(writer: Writer, doomed: list[UnityObject]) -> None:
+def _discard(writer: Writer, doomed: list[UnityObject]) -> None:
     """Removes objects that the hierarchy no longer lists, and makes null what points at them."""
     hierarchy = writer.hierarchy
     instances = [each.instance for each in doomed if each.instance and each.instance.root is each]
@@ -134,7 +160,7 @@ def discard(writer: Writer, doomed: list[UnityObject]) -> None:
         writer.remove_document(obj)
     for instance in instances:
         del hierarchy.instances[instance.document.file_id]
-        writer.placement.remove(instance.document)
+        writer.order.remove(instance.document)
     for guid in {instance.guid for instance in instances}:
         if all(other.guid != guid for other in hierarchy.instances.values()):
             del hierarchy.sources[guid]
@@ -144,13 +170,14 @@ def discard(writer: Writer, doomed: list[UnityObject]) -> None:
 def add_component(
     writer: Writer, owner: GameObject, class_id: int, type_name: str, fields: Mapping[str, Any], wanted_id: int = 0
 ) -> UnityObject:
-    placement, holder = writer.placement, writer.refer(owner)
+    """Adds a component with these fields as the owner's last. It gets the fileID `wanted_id` if that is free."""
+    order, holder = writer.order, writer.refer(owner)
     body = writer.written({**fields, "m_GameObject": holder})
     block = owner.instance.document.file_id if owner.instance else holder.file_id
     # In the older layout only their fileIDs give the order of the components that a scene adds to an instance.
     last = max([holder.file_id, *(each.key for each in owner.components if each.instance is None)])
-    file_id = placement.id_if_free(wanted_id) if wanted_id else placement.id_near(last)
-    document = placement.add(class_id, file_id, type_name, body, block=block, beside=holder.file_id)
+    file_id = order.id_if_free(wanted_id) if wanted_id else order.id_near(last)
+    document = order.add(class_id, file_id, type_name, body, block=block, beside=holder.file_id)
     component = writer.hierarchy.objects[document.file_id] = UnityObject(
         document.file_id, class_id, type_of(document), document
     )
@@ -165,6 +192,7 @@ def add_component(
 
 
 def remove_component(writer: Writer, component: UnityObject) -> None:
+    """Removes a component. For a member, that is recorded as an override."""
     owner = component.owner
     assert owner
     writer.require_nested_prefab_format()
@@ -176,7 +204,7 @@ def remove_component(writer: Writer, component: UnityObject) -> None:
     elif owner.document:
         listed = file_ids(owner.document.field("m_Component"))
         owner.document.remove_all("m_Component", [at for at, each in enumerate(listed) if each == component.key])
-    discard(writer, [component])
+    _discard(writer, [component])
     writer.prune([component.mount or owner])
 
 
@@ -193,12 +221,12 @@ def make_rect(writer: Writer, owner: GameObject) -> UnityObject:
     values["m_AnchoredPosition"] = {"x": position["x"], "y": position["y"]}
     values["m_LocalPosition"] = {"x": "0", "y": "0", "z": position["z"]}
     father, children = as_reference(values.get("m_Father")), as_list(values.get("m_Children"))
-    family = TransformLinks(Reference(owner.key), father, children, as_int(values.get(ROOT_ORDER)))
+    family = TransformFamily(Reference(owner.key), father, children, as_int(values.get(ROOT_ORDER)))
     # First, since the file's style may be read from the very document that is about to go.
     fields = transform_fields(writer.style, RECT_TRANSFORM, values, family)
-    writer.placement.remove(transform.document)
+    writer.order.remove(transform.document)
     transform.class_id, transform.type = RECT_TRANSFORM, transform_name(RECT_TRANSFORM)
-    transform.document = transform.origin = writer.placement.add(
+    transform.document = transform.origin = writer.order.add(
         RECT_TRANSFORM, transform.key, transform.type_name, fields, block=owner.key
     )
     return transform

@@ -1,4 +1,4 @@
-"""Changes the values of a model's objects: in their documents or, inside an instance, as overrides."""
+"""Changes the values of a hierarchy's objects: in their documents or, for members of an instance, as overrides."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -7,7 +7,6 @@ from unitycli.engine.catalog import UnityVersion
 from unitycli.engine.class_ids import TRANSFORMS
 from unitycli.errors import editor_required, not_allowed
 from unitycli.formats.unityyaml import (
-    ARRAY_SIZE,
     NULL,
     Document,
     Modification,
@@ -19,39 +18,41 @@ from unitycli.formats.unityyaml import (
     property_steps,
     walk,
 )
+from unitycli.project.documents.order import DocumentOrder
+from unitycli.project.documents.style import DocumentStyle
 from unitycli.project.editing import instance_documents
-from unitycli.project.editing.document_order import DocumentOrder
-from unitycli.project.editing.document_style import DocumentStyle, style_of
+from unitycli.project.editing.style_detection import style_of
 from unitycli.project.hierarchy import opaque, referrers
-from unitycli.project.hierarchy.entities import GameObject, UnityObject
 from unitycli.project.hierarchy.expansion import bind
-from unitycli.project.hierarchy.graph import Hierarchy
-from unitycli.project.hierarchy.override_values import Leaf, Packing, changed_leaves, with_references
+from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, PrefabInstance, UnityObject
+from unitycli.project.hierarchy.override_values import Leaf, Packing, array_sized_by, changed_leaves, with_references
 
 
 class Writer:
+    """Writes values into one hierarchy's file, and adds and removes the stripped documents that references need."""
+
     def __init__(self, hierarchy: Hierarchy, version: UnityVersion) -> None:
         self.hierarchy = hierarchy
         self._version = version
 
     @property
     def style(self) -> DocumentStyle:
-        style: DocumentStyle | None = self.hierarchy.notes.get("format")
+        style = self.hierarchy.style
         if style is None or style.version != self._version:
-            style = self.hierarchy.notes["format"] = style_of(self.hierarchy, self._version)
+            style = self.hierarchy.style = style_of(self.hierarchy, self._version)
         return style
 
     @property
-    def placement(self) -> DocumentOrder:
-        """Every new or removed document goes through it."""
+    def order(self) -> DocumentOrder:
+        """The file's order of documents, through which every document must be added and removed."""
         self.require_nested_prefab_format()
-        notes = self.hierarchy.notes
-        if "placement" not in notes:
-            notes["placement"] = DocumentOrder(self.hierarchy)
-        placement: DocumentOrder = notes["placement"]
-        return placement
+        hierarchy = self.hierarchy
+        if hierarchy.document_order is None:
+            hierarchy.document_order = DocumentOrder(hierarchy.file, hierarchy.objects, is_scene=hierarchy.is_scene)
+        return hierarchy.document_order
 
     def require_nested_prefab_format(self) -> None:
+        """Refuses to change the structure of a file whose prefabs are in the format from before Unity 2018.3."""
         if self.hierarchy.is_before_2018_3:
             raise not_allowed(
                 f"'{self.hierarchy.path}' has prefabs in the format from before Unity 2018.3, "
@@ -60,6 +61,7 @@ class Writer:
             )
 
     def require_prefabs_as_we_write_them(self) -> None:
+        """Refuses to make a prefab or an instance in a project whose Unity is too old to read it."""
         if self._version < (2018, 3):
             raise not_allowed(
                 "This project's Unity is older than 2018.3, and could not read a prefab or an instance that is made "
@@ -67,6 +69,7 @@ class Writer:
             )
 
     def set_fields(self, obj: UnityObject, fields: Mapping[str, Any]) -> None:
+        """Sets whole top-level fields of an object."""
         old = self.hierarchy.data(obj, list(fields))
         self.set_data(obj, old, {**old, **fields})
 
@@ -78,7 +81,10 @@ class Writer:
         packing: Packing | None = None,
         is_filler: Callable[[PropertyPath, Leaf], bool] = lambda path, leaf: False,
     ) -> None:
-        """`old` is what `Hierarchy.data` gave. `is_filler` picks the parts of `new` that stand in for unknown ones."""
+        """Writes the differences between an object's fields `old`, as `Hierarchy.data` gave them, and `new`.
+
+        `is_filler` picks the leaves of `new` that stand in for unknown ones, and so must not become overrides.
+        """
         changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
         if not changed:
             return
@@ -86,9 +92,8 @@ class Writer:
             if managed_references.TABLE in changed and managed_references.is_old(new):
                 raise editor_required("Overriding a [SerializeReference] field that was saved before Unity 2021.2")
             leaves = changed_leaves(old, new, packing)
-            self._override(
-                obj, {path: leaf for path, leaf in leaves.items() if not is_filler(property_steps(path), leaf)}
-            )
+            meant = {path: leaf for path, leaf in leaves.items() if not is_filler(property_steps(path), leaf)}
+            self._override(obj, meant)
         else:
             self._rewrite(obj, old, new, changed)
         if isinstance(obj, GameObject):
@@ -115,77 +120,80 @@ class Writer:
         assert instance
         _require_identity(member)
         instance_documents.set_overrides(member, self.written(leaves), self.style)
-        sizes = {array: as_int(leaf) for path, leaf in leaves.items() if (array := _sized(path))}
+        sizes: dict[PropertyPath, int] = {}
+        for path, leaf in leaves.items():
+            if array := array_sized_by(property_steps(path)):
+                sizes[array] = as_int(leaf)
 
         def is_past_end(each: Modification) -> bool:
-            path = property_steps(each.property_path) if each.target.file_id == member.source_id else ()
-            return any(isinstance(step, int) and step >= sizes.get(path[:at], step + 1) for at, step in enumerate(path))
+            if each.target.file_id != member.source_id:
+                return False
+            path = property_steps(each.property_path)
+            indexes = ((path[:at], step) for at, step in enumerate(path) if isinstance(step, int))
+            return any(array in sizes and index >= sizes[array] for array, index in indexes)
 
         if sizes:
             instance_documents.drop_overrides(instance, is_past_end)
         referrers.note(self.hierarchy, instance.document)
 
     def written(self, value: Any) -> Any:
-        """`value`, with every object that it points at given a document in the file."""
-        return with_references(value, lambda old: self.refer(to) if (to := self.hierarchy.resolve(old)) else old, "")
+        """Gives a value as it can be written, by giving every object that it points at a document in the file."""
+
+        def with_document(reference: Reference) -> Reference:
+            target = self.hierarchy.resolve(reference)
+            return self.refer(target) if target else reference
+
+        return with_references(value, with_document, "")
 
     def refer(self, obj: UnityObject) -> Reference:
-        """An object of an instance gets a stripped document when something first points at it."""
-        instance = obj.instance
-        if instance and obj.document is None:
-            _require_identity(obj)
-            if obj.origin is None and obj.class_id in (opaque.RENDERER, opaque.UNKNOWN_CLASS[0]):
-                raise editor_required(f"Pointing at an object inside '{instance.label}'")
-            instance_id, placement, owner = instance.document.file_id, self.placement, obj.owner
-            assert owner
-            is_free = not self.hierarchy.is_scene and obj.key not in self.hierarchy.file
-            file_id = obj.key if is_free else placement.id_after(instance_id)
-            holder = Reference(owner.file_id) if owner.document else NULL
-            fields = instance_documents.stripped_fields(obj, instance.target(obj.source_id), instance_id, holder)
-            document = placement.add(obj.class_id, file_id, obj.type_name, fields, stripped=True, block=instance_id)
-            bind(obj, document)
-            self._tell_scripts(obj)
+        """Gives a reference to an object. A member gets a stripped document when something first points at it."""
+        if obj.instance and obj.document is None:
+            self._add_stripped(obj, obj.instance)
         return Reference(obj.file_id)
 
+    def _add_stripped(self, member: UnityObject, instance: PrefabInstance) -> None:
+        _require_identity(member)
+        if member.origin is None and member.class_id in (opaque.RENDERER, opaque.COMPONENT):
+            raise editor_required(f"Pointing at an object inside '{instance.label}'")
+        instance_id, order, owner = instance.document.file_id, self.order, member.owner
+        assert owner
+        can_use_key = not self.hierarchy.is_scene and member.key not in self.hierarchy.file
+        file_id = member.key if can_use_key else order.id_after(instance_id)
+        holder = Reference(owner.file_id) if owner.document else NULL
+        fields = instance_documents.stripped_fields(member, instance.target(member.source_id), instance_id, holder)
+        bind(member, order.add(member.class_id, file_id, member.type_name, fields, stripped=True, block=instance_id))
+        self._tell_scripts(member)
+
     def prune(self, candidates: Iterable[UnityObject | None]) -> None:
-        """Removes those of their stripped documents that nothing needs any more, as Unity does when it saves."""
+        """Removes the candidates' stripped documents that nothing needs any more, as Unity does when it saves."""
+        if self.hierarchy.is_before_2018_3:
+            return
         for obj in dict.fromkeys(candidates):
-            instance = obj.instance if obj and obj.document and not self.hierarchy.is_before_2018_3 else None
-            if obj and instance and not self._is_needed(obj):
+            if obj and obj.instance and obj.document and not self._is_needed(obj):
                 self.hierarchy.aliases.pop(obj.file_id, None)
                 self.remove_document(obj)
                 self._tell_scripts(obj)
-                if obj.source is None and obj not in (instance.root, instance.root.transform):
+                root = obj.instance.root
+                if obj.source is None and obj not in (root, root.transform):
                     # That document may have been the only sign of the object.
-                    self.hierarchy.revision = -1
+                    self.hierarchy.mark_outdated()
 
     def remove_document(self, obj: UnityObject) -> None:
         if obj.document:
-            self.placement.remove(obj.document)
+            self.order.remove(obj.document)
             obj.document = None
             if obj.instance:
                 obj.instance.stripped.remove(obj)
 
     def _is_needed(self, member: UnityObject) -> bool:
-        owner, instance = member.owner, member.instance
-        assert owner and instance
-        if any(each.instance is None and (each.mount or owner) is member for each in owner.components):
-            return True
-        if member.class_id in TRANSFORMS:
-            if any(
-                each.instance is not instance and (each.mount or owner.transform) is member for each in owner.children
-            ):
-                return True
-            above = owner.parent if owner.is_instance_root and member is owner.transform else None
-            if above and (
-                above.instance is None
-                or instance_documents.entries(above.instance, instance_documents.ADDED_OBJECTS) is not None
-            ):
-                return True
-        return bool(referrers.referrers(self.hierarchy, {member.file_id}))
+        return (
+            _holds_addition(member)
+            or _is_listed_by_parent(member)
+            or bool(referrers.referrers(self.hierarchy, {member.file_id}))
+        )
 
     def _tell_scripts(self, obj: UnityObject) -> None:
-        """A script's stripped document names that of its GameObject, if there is one."""
+        """Updates the stripped documents of a GameObject's scripts, which name its own if it has one."""
         if isinstance(obj, GameObject):
             for component in obj.components:
                 document = component.document
@@ -199,7 +207,7 @@ class Writer:
         def is_doomed(reference: Reference) -> bool:
             return not reference.guid and reference.file_id in file_ids
 
-        for document in referrers.referrers(self.hierarchy, file_ids) if file_ids else ():
+        for document in referrers.referrers(self.hierarchy, file_ids):
             if document in leaving:
                 continue
             if instance := self.hierarchy.instances.get(document.file_id):
@@ -213,13 +221,31 @@ class Writer:
                 document.remap(lambda old: NULL if is_doomed(old) else old)
 
 
-def _sized(property_path: str) -> PropertyPath:
-    """The array that this is the size of, if any."""
-    steps = property_steps(property_path)
-    return steps[:-2] if steps[-2:] == ARRAY_SIZE else ()
+def _holds_addition(member: UnityObject) -> bool:
+    """Tells whether an added component or an added child points at the member."""
+    owner = member.owner
+    assert owner
+    added_components = (each for each in owner.components if each.instance is None)
+    if any((each.mount or owner) is member for each in added_components):
+        return True
+    if member.class_id not in TRANSFORMS:
+        return False
+    added_children = (each for each in owner.children if each.instance is not member.instance)
+    return any((each.mount or owner.transform) is member for each in added_children)
+
+
+def _is_listed_by_parent(member: UnityObject) -> bool:
+    """Tells whether the member is the Transform of an instance's root, and a list of children has it."""
+    owner = member.owner
+    assert owner
+    if not owner.is_instance_root or member is not owner.transform or owner.parent is None:
+        return False
+    outer = owner.parent.instance
+    return outer is None or instance_documents.entries(outer, instance_documents.ADDED_OBJECTS) is not None
 
 
 def _require_identity(member: UnityObject) -> None:
+    """Refuses to write the fileID of an opaque root if that is only a stand-in."""
     innermost = list(member.levels())[-1]
     instance = innermost.instance
     if instance and not instance.knows_root and innermost in (instance.root, instance.root.transform):

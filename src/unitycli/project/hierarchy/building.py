@@ -1,9 +1,9 @@
-"""Makes a model's objects from documents: all those of a file, or the few that a write has added."""
+"""Makes a hierarchy's objects from documents: all those of a file, or the few that a write has added."""
 
 import sys
 from collections.abc import Container, Iterable
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from unitycli.engine.class_ids import GAME_OBJECT, MONO_BEHAVIOUR, PREFAB_INSTANCE, SCENE_ROOTS, TRANSFORMS
 from unitycli.formats.unityyaml import (
@@ -16,17 +16,28 @@ from unitycli.formats.unityyaml import (
     reference_field,
     source_prefab,
 )
-from unitycli.project.hierarchy.entities import GameObject, UnityObject, descend
 from unitycli.project.hierarchy.expansion import expand, type_of
-from unitycli.project.hierarchy.graph import Hierarchy
-from unitycli.project.hierarchy.link import PrefabInstance
-from unitycli.project.hierarchy.outlines import read_family, read_object
+from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, PrefabInstance, UnityObject, descend
+from unitycli.project.hierarchy.tree_fields import read_family, read_game_object
 
 _LAST = sys.maxsize
 
 
+class _Addition(NamedTuple):
+    """Where an instance's list of additions puts a child or a component."""
+
+    position: int = _LAST  # in that list
+    insert_index: int = -1  # among the children or components; -1 is last
+
+
+_UNLISTED = _Addition()
+
+
 def build(hierarchy: Hierarchy, wanted: Container[int] | None = None) -> None:
-    """Given the fileIDs of some documents, it leaves out of the other instances what no path to those depends on."""
+    """Fills an empty hierarchy from its file. Damage is recorded in its `faults`, and does not stop the work.
+
+    With `wanted`, the instances that have none of those fileIDs are expanded only as far as other objects' paths need.
+    """
     builder = _Builder(hierarchy, hierarchy.file.documents, wanted)
     for root in builder.in_root_order(builder.run()):
         hierarchy.attach(root, None)
@@ -37,10 +48,10 @@ def build(hierarchy: Hierarchy, wanted: Container[int] | None = None) -> None:
 
 
 def absorb(hierarchy: Hierarchy, documents: Iterable[Document]) -> list[GameObject]:
-    """Gives the new GameObjects whose parent is not among them. The caller attaches those."""
+    """Makes the objects of new documents. It gives the topmost new GameObjects, which the caller must attach."""
     tops = _Builder(hierarchy, documents).run()
     for newcomer in descend(tops):
-        hierarchy.enter(newcomer)
+        hierarchy.names.add(newcomer)
     return tops
 
 
@@ -50,22 +61,23 @@ class _Builder:
     ) -> None:
         self.hierarchy = hierarchy
         self.wanted = wanted
-        self.objects: list[GameObject] = []
-        self.components: list[list[int]] = []  # of each of them
+        self.game_objects: list[GameObject] = []
+        self.components: list[list[int]] = []  # the fileIDs that each of `game_objects` lists
         self.others: list[UnityObject] = []
         self.instances: list[Document] = []
-        self.stripped: dict[int, dict[int, Document]] = {}
-        self.blocks: dict[PrefabInstance, dict[str, Any]] = {}
-        self.children: dict[GameObject, list[int]] = {}
-        self.fathers: dict[GameObject, int] = {}
+        self.stripped: dict[int, dict[int, Document]] = {}  # by the instance's fileID, then by `source_id`
+        self.blocks: dict[PrefabInstance, dict[str, Any]] = {}  # each instance's m_Modification
+        self.children: dict[GameObject, list[int]] = {}  # its Transform's m_Children
+        self.fathers: dict[GameObject, int] = {}  # its Transform's m_Father
         self._read(documents)
 
     def run(self) -> list[GameObject]:
-        for each, components in zip(self.objects, self.components, strict=True):
+        """Joins the objects to each other, and gives the GameObjects whose parent is not among them."""
+        for each, components in zip(self.game_objects, self.components, strict=True):
             self._take_components(each, components)
         self._expand_instances()
-        self._place_added_components()
-        return self._place_children()
+        self._attach_added_components()
+        return self._attach_children()
 
     def fault(self, about: UnityObject, text: str) -> None:
         document = about.instance.document if about.instance else about.document
@@ -84,8 +96,8 @@ class _Builder:
                 self.stripped.setdefault(instance, {})[source] = document
             elif class_id == GAME_OBJECT:
                 made = objects[key] = GameObject(key, document)
-                self.components.append(read_object(made, document))
-                self.objects.append(made)
+                self.components.append(read_game_object(made, document))
+                self.game_objects.append(made)
             elif class_id == PREFAB_INSTANCE:
                 self.instances.append(document)
             elif class_id == SCENE_ROOTS:
@@ -103,7 +115,8 @@ class _Builder:
                 self.fault(owner, f"lists the component {file_id}, which is absent or belongs to another object")
             else:
                 _give(owner, component)
-        if (transform := owner.transform) and transform.document:
+        transform = owner.transform
+        if transform and transform.document:
             self.fathers[owner], children = read_family(transform.document)
             if children:
                 self.children[owner] = children
@@ -112,70 +125,70 @@ class _Builder:
 
     def _expand_instances(self) -> None:
         hierarchy = self.hierarchy
-        listed = {file_id for children in self.children.values() for file_id in children} if self.stripped else set()
+        listed: set[int] = set()
+        if self.stripped:
+            listed = {file_id for children in self.children.values() for file_id in children}
         disconnected: set[int] = set()
         if any(document.type_name == "Prefab" for document in self.instances):
             hierarchy.is_before_2018_3 = True
             # Such a file holds its own objects, and those of a disconnected instance, in full.
-            documents = (each.document for each in self.objects if each.document)
+            documents = (each.document for each in self.game_objects if each.document)
             disconnected = {reference_field(document, "m_PrefabInternal").file_id for document in documents}
         for document in self.instances:
             if document.file_id in disconnected:
                 continue
             guid = source_prefab(document).guid
-            instance = hierarchy.instances[document.file_id] = PrefabInstance(
-                hierarchy, document, guid, hierarchy.sources[guid]
-            )
-            stripped, in_full = (
-                self.stripped.pop(document.file_id, {}),
-                self.wanted is None or document.file_id in self.wanted,
-            )
-            self.blocks[instance] = expand(instance, hierarchy.sources[guid], stripped, listed, in_full=in_full)
+            source = hierarchy.sources[guid]
+            instance = hierarchy.instances[document.file_id] = PrefabInstance(hierarchy, document, guid, source)
+            stripped = self.stripped.pop(document.file_id, {})
+            in_full = self.wanted is None or document.file_id in self.wanted
+            self.blocks[instance] = expand(instance, source, stripped, listed, in_full=in_full)
         for orphans in self.stripped.values():
-            hierarchy.faults += [
-                (each, f"{each.type_name} belongs to an absent prefab instance.") for each in orphans.values()
-            ]
+            for each in orphans.values():
+                hierarchy.faults.append((each, f"{each.type_name} belongs to an absent prefab instance."))
 
-    def _additions(self, name: str) -> dict[int, tuple[int, int]]:
-        """For each fileID in the instances' lists of that name: its place in the list, and its `insertIndex`."""
-        return {
-            as_reference(entry.get("addedObject")).file_id: (place, as_int(entry.get("insertIndex"), -1))
-            for block in self.blocks.values()
-            for place, entry in enumerate(as_list(block.get(name)))
-            if isinstance(entry, dict)
-        }
+    def _additions(self, list_name: str) -> dict[int, _Addition]:
+        """Reads one list of all the instances, by the fileID of the added object."""
+        additions = {}
+        for block in self.blocks.values():
+            for position, entry in enumerate(as_list(block.get(list_name))):
+                if isinstance(entry, dict):
+                    added = as_reference(entry.get("addedObject"))
+                    additions[added.file_id] = _Addition(position, as_int(entry.get("insertIndex"), -1))
+        return additions
 
-    def _place_added_components(self) -> None:
+    def _attach_added_components(self) -> None:
         additions = self._additions("m_AddedComponents")
         unowned = [each for each in self.others if each.owner is None]
-        for component in sorted(unowned, key=lambda each: additions.get(each.key, (_LAST, -1))):
+        for component in sorted(unowned, key=lambda each: additions.get(each.key, _UNLISTED)):
             assert component.document
             wanted = reference_field(component.document, "m_GameObject")
             holder = self.hierarchy.resolve(wanted)
             if holder and holder.owner and holder.class_id == GAME_OBJECT:
-                _give(holder.owner, component, additions.get(component.key, (_LAST, -1))[1])
-                component.mount = None if holder is holder.owner else holder
+                _give(holder.owner, component, additions.get(component.key, _UNLISTED).insert_index)
+                if holder is not holder.owner:
+                    component.mount = holder
                 if holder.instance is None:
                     self.fault(component, f"is not among the components of its GameObject '{holder.owner.name}'")
             elif not wanted.is_null:
                 self.fault(component, f"belongs to the GameObject {wanted.file_id}, which is absent")
 
-    def _place_children(self) -> list[GameObject]:
-        hierarchy, tops = self.hierarchy, []
+    def _attach_children(self) -> list[GameObject]:
+        tops = []
         families: dict[GameObject, list[GameObject]] = {}
-        movable = [*self.objects, *(instance.root for instance in self.blocks)]
-        fresh = set(self.objects)
-        for child in movable:
-            wanted = self.fathers[child] if child in self.fathers else self._father_id(child)
-            father = hierarchy.get(wanted) if wanted else None
+        fresh = set(self.game_objects)
+        for child in self._movable():
+            father_id = self.fathers[child] if child in self.fathers else self._father_id(child)
+            father = self.hierarchy.get(father_id) if father_id else None
             parent = father.owner if father and father.class_id in TRANSFORMS else None
-            if father and parent and (parent in fresh or parent.instance in self.blocks):
-                child.mount = None if father is parent.transform else father
+            if parent and (parent in fresh or parent.instance in self.blocks):
+                if father is not parent.transform:
+                    child.mount = father
                 families.setdefault(parent, []).append(child)
             else:
                 tops.append(child)
-                if wanted and parent is None:
-                    self.fault(child, f"has the parent {wanted}, which is absent")
+                if father_id and parent is None:
+                    self.fault(child, f"has the parent {father_id}, which is absent")
         additions = self._additions("m_AddedGameObjects")
         for parent in {**self.children, **families}:
             if parent.instance:
@@ -186,11 +199,17 @@ class _Builder:
                 child.parent, child.index = parent, index
         return tops
 
+    def _movable(self) -> list[GameObject]:
+        """Lists the GameObjects whose parent this file decides."""
+        return [*self.game_objects, *(instance.root for instance in self.blocks)]
+
     def _father_id(self, child: GameObject) -> int:
         if child.instance:
             return as_reference(self.blocks[child.instance].get("m_TransformParent")).file_id
         transform = child.transform
-        return reference_field(transform.document, "m_Father").file_id if transform and transform.document else 0
+        if transform and transform.document:
+            return reference_field(transform.document, "m_Father").file_id
+        return 0
 
     def _as_listed(self, parent: GameObject, family: list[GameObject]) -> list[GameObject]:
         listed = self.children.get(parent, [])
@@ -205,13 +224,16 @@ class _Builder:
                 self.fault(child, f"is not among the children of its parent '{parent.name}'")
         return ordered
 
-    def _insert_added(self, parent: GameObject, added: list[GameObject], additions: dict[int, tuple[int, int]]) -> None:
-        def entry(child: GameObject) -> tuple[int, int]:
-            # The older layout has no list, and tells the place by the child's own m_RootOrder.
-            return additions.get(_transform_id(child)) or (_LAST, self._root_order(child))
+    def _insert_added(self, parent: GameObject, added: list[GameObject], additions: dict[int, _Addition]) -> None:
+        def addition_of(child: GameObject) -> _Addition:
+            # The older layout has no list, and tells the order by the child's own m_RootOrder.
+            return additions.get(_transform_id(child)) or _Addition(_LAST, self._root_order(child))
 
-        for (_, index), child in sorted(((entry(child), child) for child in added), key=itemgetter(0)):
-            parent.children.insert(len(parent.children) if index < 0 or child.mount else index, child)
+        for addition, child in sorted(((addition_of(child), child) for child in added), key=itemgetter(0)):
+            if addition.insert_index < 0 or child.mount:
+                parent.children.append(child)
+            else:
+                parent.children.insert(addition.insert_index, child)
 
     def _root_order(self, child: GameObject) -> int:
         transform = child.transform
@@ -228,13 +250,13 @@ class _Builder:
         document = self.hierarchy.scene_roots
         if document is None and len(roots) < 2:
             return roots
+        if document is None and self.hierarchy.is_scene:
+            return sorted(roots, key=self._root_order)
         if document is None:
             # A damaged prefab's true root is the one with the most under it.
-            return sorted(
-                roots, key=self._root_order if self.hierarchy.is_scene else lambda root: -len(descend([root]))
-            )
+            return sorted(roots, key=lambda root: -len(descend([root])))
         listed = file_ids(document.field("m_Roots"))
-        unlisted = {root.instance.document.file_id if root.instance else _transform_id(root): root for root in roots}
+        unlisted = {id_in_scene_roots(root): root for root in roots}
         ordered = [unlisted.pop(file_id) for file_id in listed if file_id in unlisted]
         if len(ordered) < len(listed):
             self.hierarchy.faults.append((document, "SceneRoots lists an object that is absent or is not a root."))
@@ -243,9 +265,9 @@ class _Builder:
         return [*ordered, *unlisted.values()]
 
     def break_cycles(self) -> None:
-        """Objects that are their own ancestors would not be reached from any root, so each ring gets one."""
+        """Makes one object of each ring of parents a root, since no root would lead to the ring otherwise."""
         reached = set(self.hierarchy.walk())
-        for start in [*self.objects, *(instance.root for instance in self.blocks)]:
+        for start in self._movable():
             if start in reached:
                 continue
             ring: set[GameObject] = set()
@@ -259,12 +281,19 @@ class _Builder:
             reached.update(descend([current]))
 
 
+def id_in_scene_roots(root: GameObject) -> int:
+    """Gives the fileID by which SceneRoots lists a root: its Transform's or, for an instance, its PrefabInstance's."""
+    return root.instance.document.file_id if root.instance else _transform_id(root)
+
+
 def _give(owner: GameObject, component: UnityObject, index: int = -1) -> None:
     component.owner = owner
     if component.class_id in TRANSFORMS and owner.transform is None:
         owner.components.insert(0, component)
+    elif index > 0:
+        owner.components.insert(index, component)
     else:
-        owner.components.insert(index if index > 0 else len(owner.components), component)
+        owner.components.append(component)
 
 
 def _transform_id(child: GameObject) -> int:

@@ -1,18 +1,19 @@
-"""Rectangles that a Canvas or a layout works out on load. Unity saves those values as zeros."""
+"""Recognizes the RectTransforms that a Canvas or a layout drives. Unity saves their driven values as zeros."""
 
 from typing import Any
 
 from unitycli.engine.class_ids import MONO_BEHAVIOUR, RECT_TRANSFORM
-from unitycli.project.hierarchy.entities import GameObject
-from unitycli.project.hierarchy.graph import Hierarchy
+from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy
 
 CANVAS = 223
 SCREEN = (1920.0, 1080.0)
 _WORLD_SPACE = "2"
 _SCALE_WITH_SCREEN = "1"
 # Scripts are known by a field, so that subclasses count, and the package need not be on disk.
-_GROUP = ("m_ChildAlignment", "m_ChildControlWidth", "m_ChildControlHeight")
-_FITTER = ("m_HorizontalFit", "m_VerticalFit", "m_AspectMode")
+_CONTROLS = ("m_ChildControlWidth", "m_ChildControlHeight")
+_FITS = ("m_HorizontalFit", "m_VerticalFit")
+_GROUP = ("m_ChildAlignment", *_CONTROLS)
+_FITTER = (*_FITS, "m_AspectMode")
 _SCALER = ("m_UiScaleMode", "m_ReferenceResolution")
 
 
@@ -21,7 +22,7 @@ def is_rect(target: GameObject) -> bool:
 
 
 def _script(hierarchy: Hierarchy, owner: GameObject | None, names: tuple[str, ...]) -> dict[str, Any]:
-    """Those fields of the first enabled script that has any of them."""
+    """Gives those fields of the first enabled script that has any of them."""
     for component in owner.components if owner else ():
         if component.class_id == MONO_BEHAVIOUR:
             data = hierarchy.data(component, ("m_Enabled", *names))
@@ -31,13 +32,13 @@ def _script(hierarchy: Hierarchy, owner: GameObject | None, names: tuple[str, ..
 
 
 def zeros(hierarchy: Hierarchy, target: GameObject, name: str) -> list[bool]:
-    """For x and y of a field of its Transform, whether it is 0."""
-    value = target.transform and hierarchy.data(target.transform, [name]).get(name)
+    """Tells for the x and the y of a field of the object's Transform whether it is 0."""
+    value = hierarchy.data(target.transform, [name]).get(name) if target.transform else None
     return [isinstance(value, dict) and value.get(axis) in ("0", "-0") for axis in "xy"]
 
 
 def is_screen(hierarchy: Hierarchy, target: GameObject) -> bool:
-    """Whether it is an outermost Canvas that fills the screen."""
+    """Tells whether the object is an outermost Canvas that fills the screen."""
     canvas = next((each for each in target.components if each.class_id == CANVAS), None)
     if canvas is None or hierarchy.data(canvas, ["m_RenderMode"]).get("m_RenderMode") == _WORLD_SPACE:
         return False
@@ -48,7 +49,7 @@ def is_screen(hierarchy: Hierarchy, target: GameObject) -> bool:
 
 
 def screen_size(hierarchy: Hierarchy, canvas: GameObject) -> tuple[float, float]:
-    """The size that it was designed for, if its CanvasScaler tells."""
+    """Gives the size that a screen Canvas was designed for if its CanvasScaler tells, and otherwise `SCREEN`."""
     scaler = _script(hierarchy, canvas, _SCALER)
     try:
         size = float(scaler["m_ReferenceResolution"]["x"]), float(scaler["m_ReferenceResolution"]["y"])
@@ -58,19 +59,29 @@ def screen_size(hierarchy: Hierarchy, canvas: GameObject) -> tuple[float, float]
 
 
 def left_to_layout(hierarchy: Hierarchy, target: GameObject) -> set[str]:
-    """Which of its `position` and `size` the file does not hold."""
+    """Tells which of an object's "position" and "size" a layout works out, so that the file does not hold them."""
     found = set()
-    is_unplaced = all(zeros(hierarchy, target, "m_AnchorMax")) and all(zeros(hierarchy, target, "m_AnchoredPosition"))
-    group = _script(hierarchy, target.parent, _GROUP) if is_unplaced else {}
+    group = {}
+    if all(zeros(hierarchy, target, "m_AnchorMax")) and all(zeros(hierarchy, target, "m_AnchoredPosition")):
+        group = _script(hierarchy, target.parent, _GROUP)
     if group:
         found.add("position")
-    no_width, no_height = zeros(hierarchy, target, "m_SizeDelta")
-    if no_width or no_height:
-        fitter = _script(hierarchy, target, _FITTER)
-        # A grid has no such switches, and sizes its cells always.
-        if fitter.get("m_AspectMode", "0") != "0" or any(
-            is_zero and (fitter.get(fit, "0") != "0" or (group and group.get(control) != "0"))
-            for is_zero, fit, control in zip((no_width, no_height), _FITTER[:2], _GROUP[1:], strict=True)
-        ):
-            found.add("size")
+    if _is_size_driven(hierarchy, target, group):
+        found.add("size")
     return found
+
+
+def _is_size_driven(hierarchy: Hierarchy, target: GameObject, group: dict[str, Any]) -> bool:
+    zero_sides = zeros(hierarchy, target, "m_SizeDelta")
+    if not any(zero_sides):
+        return False
+    fitter = _script(hierarchy, target, _FITTER)
+    if fitter.get("m_AspectMode", "0") != "0":
+        return True
+    for is_zero, fit, control in zip(zero_sides, _FITS, _CONTROLS, strict=True):
+        is_fitted = fitter.get(fit, "0") != "0"
+        # A grid has no such switches, and sizes its cells always.
+        is_controlled = bool(group) and group.get(control) != "0"
+        if is_zero and (is_fitted or is_controlled):
+            return True
+    return False

@@ -1,4 +1,4 @@
-"""Turns a PrefabInstance into the objects that it brings."""
+"""Turns a PrefabInstance document into the members that it brings."""
 
 from pathlib import PurePosixPath
 from typing import Any
@@ -15,31 +15,38 @@ from unitycli.formats.unityyaml import (
     reference_field,
 )
 from unitycli.project.hierarchy import opaque
-from unitycli.project.hierarchy.entities import GameObject, UnityObject
-from unitycli.project.hierarchy.link import PrefabInstance, PrefabSource
+from unitycli.project.hierarchy.object_tree import (
+    GameObject,
+    Hierarchy,
+    OverrideTable,
+    PrefabInstance,
+    PrefabSource,
+    UnityObject,
+)
 
-Overrides = dict[int, dict[str, Modification]]
-
+_OLD_MODEL_IDS_END = 1 << 40
 _SHOWN_IN_HIERARCHY = frozenset([*GAME_OBJECT_FIELDS.values(), ROOT_ORDER, "m_Script"])
 
 
 def type_of(document: Document) -> str | Reference:
+    """Gives the `UnityObject.type` for a document."""
     return reference_field(document, "m_Script") if document.class_id == MONO_BEHAVIOUR else document.type_name
 
 
 def expand(
     instance: PrefabInstance, source: PrefabSource, stripped: dict[int, Document], listed: set[int], *, in_full: bool
 ) -> dict[str, Any]:
-    """Adds the instance's objects to its model, and gives its `m_Modification` block.
+    """Adds an instance's members to its hierarchy, and gives its `m_Modification` block.
 
-    `stripped` holds its stripped documents by source fileID. `listed` is what the file has in any `m_Children`.
+    `stripped` holds its stripped documents by `source_id`. `listed` is what the file has in any `m_Children`.
     Unless `in_full`, it may end at the root's children, which is enough for the paths of all objects outside it.
     """
-    root = instance.source.roots[0] if instance.source else None
-    is_brief = root is not None and not in_full and stripped.keys() <= {part.key for part in root.parts()}
-    is_clear = is_brief or (instance.source is not None and not instance.source.opaque)
+    prefab = instance.source
+    brief = [] if in_full else _brief_contents(prefab, stripped)
+    # Inside something opaque, any override may be the only sign of an object. Otherwise few of them matter here.
+    is_clear = bool(brief) or (prefab is not None and not prefab.opaque)
     block = instance.read(_SHOWN_IN_HIERARCHY if is_clear else None)
-    overrides = instance.group(block.get("m_Modifications"))
+    overrides = instance.overrides_in(block)
     removed = set(instance.removed_ids(block))
     in_parent = next((source_id for source_id, each in stripped.items() if each.file_id in listed), None)
     object_id, transform_id = _root_ids(source, overrides, in_parent)
@@ -48,16 +55,20 @@ def expand(
         stripped[transform_id] = stripped.pop(in_parent)
     if not instance.hierarchy.is_scene:
         instance.irregular = {
-            key: each.file_id for key, each in stripped.items() if each.file_id != instance.key_of(key)
+            source_id: each.file_id
+            for source_id, each in stripped.items()
+            if each.file_id != instance.key_of(source_id)
         }
-    if instance.source and root:
-        _copy_members(instance, [root, *root.children] if is_brief else instance.source.walk(), removed)
+
+    if prefab:
+        _copy_members(instance, brief or prefab.walk(), removed)
     else:
-        _make_root(instance, object_id, transform_id, overrides)
+        _make_opaque_root(instance, object_id, transform_id, overrides)
     for source_id in sorted(stripped if is_clear else {*overrides, *stripped}):
-        is_gone = source_id in removed or (instance.source is not None and source_id in instance.source.objects)
+        is_gone = source_id in removed or (prefab is not None and source_id in prefab.objects)
         if instance.member(source_id) is None and (source_id in stripped or not is_gone):
             _add_hidden(instance, source_id, overrides.get(source_id, {}), stripped.get(source_id))
+
     for source_id, document in stripped.items():
         if member := instance.member(source_id):
             bind(member, document)
@@ -67,7 +78,18 @@ def expand(
     return block
 
 
+def _brief_contents(prefab: Hierarchy | None, stripped: dict[int, Document]) -> list[GameObject]:
+    """Gives the prefab's root and its children if the file points at nothing below the root, and otherwise nothing."""
+    if prefab is None:
+        return []
+    root = prefab.roots[0]
+    if stripped.keys() <= {part.key for part in root.parts()}:
+        return [root, *root.children]
+    return []
+
+
 def bind(member: UnityObject, document: Document) -> None:
+    """Records that a stripped document stands for a member."""
     assert member.instance
     member.document = document
     member.instance.stripped.append(member)
@@ -76,21 +98,23 @@ def bind(member: UnityObject, document: Document) -> None:
 
 
 def _show(member: UnityObject, changed: dict[str, Modification]) -> None:
+    """Applies the overrides of the values that an object holds as attributes."""
     if isinstance(member, GameObject):
-        if found := changed.get("m_Name"):
-            member.name = found.value
-        if found := changed.get("m_IsActive"):
-            member.active = found.value != "0"
-        if found := changed.get("m_TagString"):
-            member.tag = found.value
-        if found := changed.get("m_Layer"):
-            member.layer = as_int(found.value)
-    elif (found := changed.get("m_Script")) and member.class_id == MONO_BEHAVIOUR:
-        member.type = found.object_reference
+        if "m_Name" in changed:
+            member.name = changed["m_Name"].value
+        if "m_IsActive" in changed:
+            member.active = changed["m_IsActive"].value != "0"
+        if "m_TagString" in changed:
+            member.tag = changed["m_TagString"].value
+        if "m_Layer" in changed:
+            member.layer = as_int(changed["m_Layer"].value)
+    elif "m_Script" in changed and member.class_id == MONO_BEHAVIOUR:
+        member.type = changed["m_Script"].object_reference
 
 
 def _copy_members(instance: PrefabInstance, objects: list[GameObject], removed: set[int]) -> None:
-    entities, claim = instance.hierarchy.objects, instance.claim_key
+    """Makes members of the source's GameObjects, which come parents first, and of their components."""
+    by_key, claim = instance.hierarchy.objects, instance.claim_key
     made: dict[GameObject | None, GameObject] = {}
     mounted: list[tuple[UnityObject, UnityObject]] = []
 
@@ -103,7 +127,7 @@ def _copy_members(instance: PrefabInstance, objects: list[GameObject], removed: 
                     key, original.class_id, original.type, original.origin, instance, original, original.key
                 )
                 part.owner = owner
-                entities[key] = part
+                by_key[key] = part
                 parts.append(part)
                 if original.mount:
                     mounted.append((part, original.mount))
@@ -114,7 +138,7 @@ def _copy_members(instance: PrefabInstance, objects: list[GameObject], removed: 
         if made and (parent is None or original.key in removed):
             continue
         key = claim(original.key)
-        copy = entities[key] = made[original] = GameObject(key, original.origin, instance, original, original.key)
+        copy = by_key[key] = made[original] = GameObject(key, original.origin, instance, original, original.key)
         copy.name, copy.active, copy.tag, copy.layer = original.name, original.active, original.tag, original.layer
         copy.components = copy_parts(original.components, copy)
         if original.hidden:
@@ -131,8 +155,8 @@ def _copy_members(instance: PrefabInstance, objects: list[GameObject], removed: 
         obj.mount = instance.member(mount.key)
 
 
-def _root_ids(source: PrefabSource, overrides: Overrides, in_parent: int | None) -> tuple[int | None, int | None]:
-    """The fileIDs of the source's root GameObject and Transform."""
+def _root_ids(source: PrefabSource, overrides: OverrideTable, in_parent: int | None) -> tuple[int | None, int | None]:
+    """Gives the fileIDs of the source's root GameObject and Transform, as far as anything shows them."""
     if source.hierarchy:
         root = source.hierarchy.roots[0]
         return root.key, root.transform.key if root.transform else None
@@ -141,18 +165,24 @@ def _root_ids(source: PrefabSource, overrides: Overrides, in_parent: int | None)
         return source.root_ids
     if transform_id is None or in_parent in overrides:
         transform_id = in_parent
-    return None if object_id == transform_id else object_id, transform_id
+    if object_id == transform_id:
+        object_id = None
+    return object_id, transform_id
 
 
-def _make_root(instance: PrefabInstance, object_id: int | None, transform_id: int | None, overrides: Overrides) -> None:
+def _make_opaque_root(
+    instance: PrefabInstance, object_id: int | None, transform_id: int | None, overrides: OverrideTable
+) -> None:
     instance.knows_root = object_id is not None and transform_id is not None
+    # An id that is not known gets a stand-in, which is never written to a file.
     object_id, transform_id = object_id or -GAME_OBJECT, transform_id or -TRANSFORM
     objects = instance.hierarchy.objects
     root = instance.root = GameObject(instance.claim_key(object_id), None, instance, None, object_id)
     objects[root.key] = root
     root.name = PurePosixPath(instance.source_path).stem or "Missing Prefab"
-    is_rect = opaque.class_by_overrides(overrides.get(transform_id, {}))[0] == RECT_TRANSFORM
-    class_id, name = (RECT_TRANSFORM, "RectTransform") if is_rect else (TRANSFORM, "Transform")
+    class_id, name = opaque.class_by_overrides(overrides.get(transform_id, {}))
+    if class_id != RECT_TRANSFORM:
+        class_id, name = TRANSFORM, "Transform"
     transform = UnityObject(instance.claim_key(transform_id), class_id, name, None, instance, None, transform_id)
     objects[transform.key] = transform
     transform.owner = root
@@ -163,29 +193,36 @@ def _make_root(instance: PrefabInstance, object_id: int | None, transform_id: in
 def _add_hidden(
     instance: PrefabInstance, source_id: int, overrides: dict[str, Modification], document: Document | None
 ) -> None:
-    class_id, type_ = (document.class_id, type_of(document)) if document else opaque.class_by_overrides(overrides)
+    """Makes a member that the file names although no source shows it."""
+    if document:
+        class_id, type_ = document.class_id, type_of(document)
+    else:
+        class_id, type_ = opaque.class_by_overrides(overrides)
     obj = UnityObject(instance.claim_key(source_id), class_id, type_, None, instance, None, source_id)
     instance.hierarchy.objects[obj.key] = obj
     host = obj.owner = _host(instance, source_id)
-    if instance.source is None and class_id not in (GAME_OBJECT, *TRANSFORMS, opaque.UNKNOWN_CLASS[0]):
+    if instance.source is None and class_id not in (GAME_OBJECT, *TRANSFORMS, opaque.COMPONENT):
         host.components.append(obj)
     else:
         host.hidden += (obj,)
 
 
 def _host(instance: PrefabInstance, source_id: int) -> GameObject:
-    """The node of the model that an object is most likely in, given its fileID in the prefab that holds models."""
+    """Finds the opaque GameObject that a hidden object is most likely in, or else gives the instance's root."""
 
-    def innermost_id(node: UnityObject) -> int:
+    def id_inside(candidate: UnityObject) -> int:
         inner = source_id
-        for level in node.levels():
+        for level in candidate.levels():
             if level.instance:
                 inner = nested_id(level.instance.document.file_id, inner)
         return inner
 
+    if instance.source is None or not instance.source.opaque:
+        return instance.root
+    candidates = instance.source.opaque
     # Taking the instances' ids out again leaves a small number if the model has the old kind of ids.
-    likeliest = min(instance.source.opaque, key=innermost_id, default=None) if instance.source else None
-    if likeliest and instance.source and (len(instance.source.opaque) == 1 or innermost_id(likeliest) < 1 << 40):
+    likeliest = min(candidates, key=id_inside)
+    if len(candidates) == 1 or id_inside(likeliest) < _OLD_MODEL_IDS_END:
         host = instance.member(likeliest.key)
         if isinstance(host, GameObject):
             return host

@@ -1,4 +1,4 @@
-"""Gives the model of a file, cached with the file, and makes sure that it and all its sources are current."""
+"""Gives the hierarchy of a file, cached with the file, and makes sure that it and all its sources are current."""
 
 import gc
 from collections import Counter
@@ -12,8 +12,7 @@ from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, source_prefab
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.project.hierarchy.building import build
-from unitycli.project.hierarchy.graph import Hierarchy
-from unitycli.project.hierarchy.link import PrefabSource
+from unitycli.project.hierarchy.object_tree import Hierarchy, PrefabSource
 from unitycli.project.importers.models import model_root_ids
 from unitycli.storage.file_cache import count_garbage, sweep
 from unitycli.storage.workspace import Workspace
@@ -23,7 +22,7 @@ _MANY_OBJECTS = 200_000
 
 
 class HierarchyLoader:
-    """One for each call."""
+    """Loads hierarchies for one call. It checks each against the disk once, and again only after a write."""
 
     def __init__(self, workspace: Workspace, database: AssetDatabase, warn: Callable[[str], None]) -> None:
         self._workspace = workspace
@@ -31,10 +30,11 @@ class HierarchyLoader:
         self._warn = warn
         self._revision = workspace.revision
         self._checked: WeakValueDictionary[str, Hierarchy] = WeakValueDictionary()
-        self._trail: list[str] = []
-        self._measured: set[str] = set()
+        self._trail: list[str] = []  # the files that are being loaded, outermost first
+        self._measured: set[str] = set()  # the files whose expanded size is known to be allowed
 
     def hierarchy(self, path: str) -> Hierarchy:
+        """Gives the current hierarchy of a file. It is built only if the file or one of its sources has changed."""
         if self._revision != self._workspace.revision:
             self._forget()
         parsed = self._workspace.parsed(path)
@@ -52,7 +52,9 @@ class HierarchyLoader:
         return hierarchy
 
     def sketch(self, path: str, wanted: Container[int]) -> Hierarchy:
-        """Only for naming the documents with these fileIDs, and the objects of those that are instances."""
+        """Gives a hierarchy that is good only for naming the `wanted` documents, and the members of those that are
+        instances. It is faster to build than the whole one, and is not cached.
+        """
         parsed = self._workspace.parsed(path)
         if parsed.derived.get("hierarchy"):
             return self.hierarchy(path)
@@ -65,12 +67,13 @@ class HierarchyLoader:
         return hierarchy
 
     def hierarchy_of(self, file: UnityFile, path: str, guid: str) -> Hierarchy:
-        """Of a file that is not the project's, such as an old revision."""
+        """Builds the hierarchy of a file that is not the project's, such as an old revision."""
         hierarchy = self._build(file, path, guid)
         count_garbage(len(hierarchy.objects) + 2 * len(file))  # it takes its documents with it
         return hierarchy
 
     def source(self, guid: str, *, is_prefab: bool = True) -> PrefabSource:
+        """Finds the prefab or model that has a GUID. If there is none, `is_prefab` says which kind is absent."""
         path = self._path_of(guid)
         if path is None:
             return PrefabSource("missing" if is_prefab else "model")
@@ -79,29 +82,26 @@ class HierarchyLoader:
         if self._readable(path) is None:
             return PrefabSource("missing", path)
         hierarchy = self.hierarchy(path)
-        return (
-            PrefabSource("prefab", path, hierarchy, hierarchy.revision)
-            if hierarchy.roots
-            else PrefabSource("missing", path)
-        )
+        if not hierarchy.roots:
+            return PrefabSource("missing", path)
+        return PrefabSource("prefab", path, hierarchy, hierarchy.revision)
 
     @contextmanager
     def editing(self, hierarchy: Hierarchy) -> Iterator[None]:
-        """Around every write to a model's file. The writer keeps the model in step, or sets its revision to -1."""
-        is_in_step = self._revision == self._workspace.revision
+        """Opens a hierarchy's file for writing. The block must update the hierarchy, or mark it as outdated."""
+        is_up_to_date = self._revision == self._workspace.revision
         parsed = self._workspace.edit(hierarchy.path)
         assert parsed.file is hierarchy.file
-        if is_in_step and hierarchy.is_scene:
+        if is_up_to_date and hierarchy.is_scene:
             self._revision = self._workspace.revision
-        elif is_in_step:
+        elif is_up_to_date:
             # Other files may be built on this one, but its own sources are as they were.
             was_checked = self._checked.get(hierarchy.path) is hierarchy
             self._forget()
             if was_checked:
                 self._checked[hierarchy.path] = hierarchy
         yield
-        if hierarchy.revision >= 0:
-            hierarchy.revision = hierarchy.file.revision
+        hierarchy.mark_written()
 
     def _forget(self) -> None:
         self._revision = self._workspace.revision
@@ -109,7 +109,9 @@ class HierarchyLoader:
         self._measured.clear()
 
     def _is_current(self, hierarchy: Hierarchy, path: str, guid: str) -> bool:
-        return (hierarchy.revision, hierarchy.path, hierarchy.guid) == (hierarchy.file.revision, path, guid) and all(
+        if (hierarchy.revision, hierarchy.path, hierarchy.guid) != (hierarchy.file.revision, path, guid):
+            return False
+        return all(
             self.source(source_guid, is_prefab=source.kind != "model") == source
             for source_guid, source in hierarchy.sources.items()
         )
@@ -128,19 +130,23 @@ class HierarchyLoader:
             build(hierarchy, wanted)
         return hierarchy
 
-    def _measure(self, file: UnityFile, trail: list[str], sizes: dict[str, int]) -> int:
+    def _measure(self, file: UnityFile, trail: list[str], sizes: dict[str, int]) -> None:
         """Counts what a file expands to without expanding it, so that a runaway nest is refused before any work."""
         size = len(file)
         counts = Counter(source_prefab(document).guid for document in file if document.class_id == PREFAB_INSTANCE)
         for guid, count in counts.items():
             path = self._path_of(guid)
-            if path and path not in sizes and _is_prefab(path) and (source := self._readable(path)):
+            if path is None:
+                continue
+            if path not in sizes and _is_prefab(path) and (source := self._readable(path)):
                 _check_nesting(trail, path)
                 self._measure(source, [*trail, path], sizes)
-            size += count * sizes.get(path or "", 0)
+            size += count * sizes.get(path, 0)
         sizes[trail[-1]] = size
-        check_size(trail[0], max(size, sum(sizes.values()) // 2) if len(trail) == 1 else size)
-        return size
+        check_size(trail[0], size)
+        if len(trail) == 1:
+            # The hierarchies of all its sources are built too.
+            check_size(trail[0], sum(sizes.values()) // 2)
 
     def _path_of(self, guid: str) -> str | None:
         return self._database.path_of(guid, expect="prefab") if guid else None
@@ -169,6 +175,7 @@ class HierarchyLoader:
 
 
 def check_size(path: str, count: int) -> None:
+    """Refuses a file that has, or would have, more objects than the limit."""
     if count > MAX_OBJECTS:
         raise ToolError(
             "unreadable_asset",
@@ -194,7 +201,7 @@ def _is_prefab(path: str) -> bool:
 
 @contextmanager
 def _no_collection() -> Iterator[None]:
-    """Building makes no garbage, and the collector would walk the growing model again and again."""
+    """Pauses the cycle collector, which would walk the growing hierarchy again and again and find no garbage."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

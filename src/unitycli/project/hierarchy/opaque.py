@@ -1,8 +1,9 @@
-"""What can be told of a model or an absent prefab, from the file that uses it and from import settings."""
+"""Infers what is inside a model or an absent prefab from the overrides of its instance."""
 
 from unitycli.engine.class_ids import GAME_OBJECT, RECT_TRANSFORM, TRANSFORM
 from unitycli.formats.unityyaml import Modification
 
+COMPONENT = 2
 RENDERER = 25
 _CLASS_BY_FIELD = {
     "m_AnchoredPosition": (RECT_TRANSFORM, "RectTransform"),
@@ -22,22 +23,25 @@ _CLASS_BY_FIELD = {
     "m_ReceiveShadows": (RENDERER, "Renderer"),
     "m_Controller": (95, "Animator"),
 }
-UNKNOWN_CLASS = (2, "Component")
 INFERRED_CLASSES = frozenset(_CLASS_BY_FIELD.values())
 
 
 def class_by_overrides(overrides: dict[str, Modification]) -> tuple[int, str]:
+    """Gives the class id and type name that an object's overridden fields suggest, or else those of Component."""
     fields = {path.partition(".")[0] for path in overrides}
-    return next((found for field, found in _CLASS_BY_FIELD.items() if field in fields), UNKNOWN_CLASS)
+    return next((found for field, found in _CLASS_BY_FIELD.items() if field in fields), (COMPONENT, "Component"))
 
 
 def root_ids_by_overrides(overrides: dict[int, dict[str, Modification]]) -> tuple[int | None, int | None]:
-    """Unity always overrides the root's name, and all of its position, rotation and Euler hint."""
+    """Guesses the fileIDs of the root GameObject and Transform.
+
+    Unity always overrides the root's name, and all of its position, rotation and Euler hint.
+    """
 
     def likeliest(*paths: str) -> int | None:
         scores = {target: sum(path in known for path in paths) for target, known in overrides.items()}
         best = max(scores, key=scores.__getitem__, default=None)
         return best if best is not None and scores[best] else None
 
-    place = [f"{field}.{axis}" for field in ("m_LocalPosition", "m_LocalEulerAnglesHint") for axis in "xyz"]
-    return likeliest("m_Name"), likeliest(*place, "m_LocalRotation.w", "m_RootOrder")
+    pose = [f"{field}.{axis}" for field in ("m_LocalPosition", "m_LocalEulerAnglesHint") for axis in "xyz"]
+    return likeliest("m_Name"), likeliest(*pose, "m_LocalRotation.w", "m_RootOrder")

@@ -1,4 +1,4 @@
-"""Between an object's fields and overrides, which name one leaf each: apply them, and work them out from a change."""
+"""Applies overrides to an object's fields, and works out the overrides for a change. Each override sets one leaf."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -32,7 +32,7 @@ _TYPE_NAME = re.compile(r"[\w. -]+ [\w./]+(`.*)?")
 
 
 def with_references(value: Any, change: Callable[[Reference], Reference], unknown: str | None = None) -> Any:
-    """A deep copy in which every reference has gone through `change`.
+    """Makes a deep copy of a value in which every reference has gone through `change`.
 
     An array element that an override has made room for, but that nothing has filled, is None and becomes `unknown`.
     """
@@ -54,8 +54,9 @@ def apply_overrides(
     packing: Packing | None,
     is_partial: bool,
 ) -> None:
-    """Changes `data` in place. As in Unity, an override of an element past its array's end is passed over, unless the
-    data `is_partial` and so the end is not known.
+    """Applies overrides to `data` itself: those of all its fields, or only of the fields in `names`.
+
+    As in Unity, an element past its array's end is passed over, unless `is_partial` says that no end is known.
     """
     merger = _Merger(data, packing, is_partial)
     # Managed objects come before the fields that point at them, and an array's size before its elements.
@@ -67,6 +68,8 @@ def apply_overrides(
 
 
 class _Merger:
+    """Applies overrides to one object's fields. One that does not fit them raises LookupError or ValueError."""
+
     def __init__(self, data: dict[str, Any], packing: Packing | None, is_partial: bool) -> None:
         self.data = data
         self.packing = packing
@@ -74,7 +77,8 @@ class _Merger:
 
     def apply(self, path: PropertyPath, override: Modification) -> None:
         holder: Any = self.data
-        steps = list(path[:-2] if path[-2:] == ARRAY_SIZE else path)
+        is_size = path[-2:] == ARRAY_SIZE
+        steps = path[:-2] if is_size else path
         if steps[0] == OVERRIDE_ROOT:
             if len(steps) == 2:
                 self._declare(str(steps[1]), override.value)
@@ -88,18 +92,24 @@ class _Merger:
             holder = self._enter(holder, step, old, following)
         step = steps[-1]
         old = self._slot(holder, step)
-        if path[-2:] != ARRAY_SIZE:
-            holder[step] = self._leaf(old, override)
-        elif not 0 <= (size := int(override.value)) <= MAX_ARRAY_LENGTH:
-            return
-        elif isinstance(old, str):
-            self._repack(holder, step, path[:-2], size, None)
+        if is_size:
+            self._resize(holder, step, old, path[:-2], int(override.value))
         else:
-            items = as_list(old)[:size]
-            holder[step] = items + [deepcopy(items[-1]) if items else None for _ in range(size - len(items))]
+            holder[step] = self._leaf(old, override)
+
+    def _resize(self, holder: Any, step: str | int, old: Any, array: PropertyPath, size: int) -> None:
+        """Cuts an array off or, as Unity does, fills it up with copies of its last element."""
+        if not 0 <= size <= MAX_ARRAY_LENGTH:
+            return
+        if isinstance(old, str):
+            self._repack(holder, step, array, size, None)
+            return
+        items = as_list(old)[:size]
+        last = items[-1] if items else None
+        holder[step] = items + [deepcopy(last) for _ in range(size - len(items))]
 
     def _slot(self, holder: Any, step: str | int) -> Any:
-        """What is there now; None for a place that nothing has filled."""
+        """Gives the value at `step`, or None if nothing has filled it."""
         if isinstance(holder, dict) and isinstance(step, str):
             return holder.get(step)
         if not (isinstance(holder, list) and isinstance(step, int) and 0 <= step < MAX_ARRAY_LENGTH):
@@ -109,6 +119,7 @@ class _Merger:
         return holder[step]
 
     def _enter(self, holder: Any, step: str | int, old: Any, following: str | int) -> Any:
+        """Gives the struct, array or managed object at `step`, and makes it if it is not there yet."""
         if isinstance(old, str) and _TYPE_NAME.fullmatch(old):
             old = holder[step] = self._declare(self._free_rid(), old)
         if managed_references.is_field(old):
@@ -133,10 +144,13 @@ class _Merger:
 
     def _repack(self, holder: Any, step: str | int, path: PropertyPath, at: int, number: int | None) -> None:
         """Sets element `at` of a packed array or, with no `number`, makes that its size."""
-        width, signed = (self.packing and self.packing(path)) or (1 if len(holder[step]) % 8 else 4, True)
+        known = self.packing(path) if self.packing else None
+        guessed_width = 1 if len(holder[step]) % 8 else 4
+        width, signed = known or (guessed_width, True)
         numbers = unpack_hex(holder[step], width, signed=signed)
         if number is None:
-            numbers = numbers[:at] + (numbers[-1:] or [0]) * (at - len(numbers))
+            last = numbers[-1] if numbers else 0
+            numbers = numbers[:at] + [last] * (at - len(numbers))
         else:
             numbers[at] = number
         holder[step] = pack_hex(numbers, width)
@@ -148,6 +162,7 @@ class _Merger:
         return str(max([0, *map(as_int, managed_references.entries_of(self.data))]) + 1)
 
     def _declare(self, rid: str, type_name: str) -> dict[str, str]:
+        """Makes sure that the managed object `rid` exists with that type, and gives a field that holds it."""
         if managed_references.is_old(self.data):
             raise LookupError(rid)
         entries = managed_references.entries_of(self.data)
@@ -166,9 +181,14 @@ class _Merger:
         return data
 
 
+def array_sized_by(path: PropertyPath) -> PropertyPath:
+    """Gives the array whose size a path names, or an empty path if it names something else."""
+    return path[:-2] if path[-2:] == ARRAY_SIZE else ()
+
+
 def fillers(old: dict[str, Any], given: list[PropertyPath], is_partial: bool) -> Callable[[PropertyPath, Leaf], bool]:
-    """Tells which leaves of a change at the `given` paths say nothing, and so must not become overrides."""
-    wholes = [path[:-2] if path[-2:] == ARRAY_SIZE else path for path in given]
+    """Makes the test for the leaves that only pad a change at the `given` paths, and must not become overrides."""
+    wholes = [array_sized_by(path) or path for path in given]
 
     def is_filler(path: PropertyPath, leaf: Leaf) -> bool:
         if any(path[: len(whole)] == whole for whole in wholes):
@@ -178,24 +198,35 @@ def fillers(old: dict[str, Any], given: list[PropertyPath], is_partial: bool) ->
             return is_partial
         # Unity leaves the zeros out of an element that an override adds.
         element = next((path[: at + 1] for at, step in enumerate(path) if isinstance(step, int)), None)
-        return leaf in ("0", "", NULL) and bool(element and value_at(old, element)) and value_at(old, path) is None
+        if element is None or not value_at(old, element):
+            return False
+        return leaf in ("0", "", NULL) and value_at(old, path) is None
 
     return is_filler
 
 
 def changed_leaves(old: dict[str, Any], new: dict[str, Any], packing: Packing | None) -> dict[str, Leaf]:
-    """The overrides, by property path, that turn the fields `old` into `new`."""
+    """Works out the overrides, by property path, that turn the fields `old` into `new`."""
     fields = {name: value for name, value in new.items() if not (name == TABLE and managed_references.is_table(value))}
     leaves = list(_differences(old, fields, (), packing))
-    before = managed_references.entries_of(old)
-    for rid, entry in () if managed_references.is_old(new) else managed_references.entries_of(new).items():
-        if kind := managed_references.type_of(entry):
-            path, previous = (OVERRIDE_ROOT, int(rid)), before.get(rid, {})
-            if managed_references.type_of(previous) != kind:
-                leaves.append((path, kind))
-                previous = {}
-            leaves += _differences(previous.get("data"), entry.get("data") or {}, path, packing)
+    if not managed_references.is_old(new):
+        leaves += _managed_differences(old, new, packing)
     return {format_property_path(path): leaf for path, leaf in leaves}
+
+
+def _managed_differences(
+    old: dict[str, Any], new: dict[str, Any], packing: Packing | None
+) -> Iterator[tuple[PropertyPath, Leaf]]:
+    before = managed_references.entries_of(old)
+    for rid, entry in managed_references.entries_of(new).items():
+        type_name = managed_references.type_of(entry)
+        if not type_name:
+            continue
+        path, previous = (OVERRIDE_ROOT, int(rid)), before.get(rid, {})
+        if managed_references.type_of(previous) != type_name:
+            yield path, type_name
+            previous = {}
+        yield from _differences(previous.get("data"), entry.get("data") or {}, path, packing)
 
 
 def _differences(
@@ -203,7 +234,7 @@ def _differences(
 ) -> Iterator[tuple[PropertyPath, Leaf]]:
     if new is None or old is new or old == new:
         return
-    if isinstance(new, str) and (packed := packing and packing(path)):
+    if packing and isinstance(new, str) and (packed := packing(path)):
         width, signed = packed
         new = [str(number) for number in unpack_hex(new, width, signed=signed)]
         if isinstance(old, str):

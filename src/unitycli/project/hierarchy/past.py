@@ -1,12 +1,12 @@
-"""Models that are built on the prefabs of another time, such as a Git revision."""
+"""Builds hierarchies on the prefabs of another time, such as a Git revision."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from unitycli.formats.unityyaml import UnityFile
 from unitycli.project.database.asset_database import AssetDatabase
-from unitycli.project.hierarchy.graph import Hierarchy
 from unitycli.project.hierarchy.loader import HierarchyLoader
+from unitycli.project.hierarchy.object_tree import Hierarchy
 from unitycli.storage.workspace import Workspace
 
 # By GUID: a prefab's path at that time, and a way to read it.
@@ -14,7 +14,7 @@ PastPrefabs = Mapping[str, tuple[str, Callable[[], bytes]]]
 
 
 class PastLoader(HierarchyLoader):
-    """`differing` gives the prefabs that were not as they are now. It is asked only once one is needed."""
+    """Takes sources from the past. `differing` gives the prefabs that have changed since, on first need."""
 
     def __init__(
         self,
@@ -34,15 +34,23 @@ class PastLoader(HierarchyLoader):
         return self._differing()
 
     def _path_of(self, guid: str) -> str | None:
-        path = self._prefabs[guid][0] if guid in self._prefabs else super()._path_of(guid)
+        path: str | None
+        if guid in self._prefabs:
+            path, _ = self._prefabs[guid]
+        else:
+            path = super()._path_of(guid)
         if path:
             self._guids[path] = guid
         return path
 
     def _file(self, path: str) -> UnityFile:
         if path not in self._files:
-            past = self._prefabs.get(self._guids[path])
-            self._files[path] = UnityFile.parse(past[1](), path) if past else super()._file(path)
+            guid = self._guids[path]
+            if guid in self._prefabs:
+                _, read = self._prefabs[guid]
+                self._files[path] = UnityFile.parse(read(), path)
+            else:
+                self._files[path] = super()._file(path)
         return self._files[path]
 
     def hierarchy(self, path: str) -> Hierarchy:

@@ -1,4 +1,4 @@
-"""Who points at an object from within the same file. The links that make the hierarchy are not counted."""
+"""Finds what points at an object from within the same file, apart from the references that make the tree."""
 
 import re
 from collections.abc import Iterable
@@ -6,22 +6,23 @@ from typing import NamedTuple
 
 from unitycli.engine.class_ids import GAME_OBJECT, PREFAB_INSTANCE, SCENE_ROOTS, TRANSFORMS
 from unitycli.formats.unityyaml import Document, PropertyPath, walk
-from unitycli.project.hierarchy.entities import UnityObject
-from unitycli.project.hierarchy.graph import Hierarchy
-from unitycli.project.hierarchy.link import PrefabInstance
+from unitycli.project.hierarchy.object_tree import Hierarchy, PrefabInstance, UnityObject
 
 _IN_FIELDS = re.compile(rb"\{fileID: (?<!\n  m_GameObject: \{fileID: )(-?[1-9][0-9]*)\}")
 _IN_OVERRIDES = re.compile(rb"objectReference: \{fileID: (-?[1-9][0-9]*)\}")
 _ONLY_HIERARCHY = (GAME_OBJECT, SCENE_ROOTS, *TRANSFORMS)
 
 
-class Use(NamedTuple):
+class LocalUse(NamedTuple):
+    """A field of `holder`, at `path`, that points at `target` in the same hierarchy."""
+
     holder: UnityObject
     path: PropertyPath
     target: UnityObject
 
 
 def mentioned_in(document: Document) -> set[int]:
+    """Gives the fileIDs of its own file that a document's fields or overrides point at."""
     if document.stripped or document.class_id in _ONLY_HIERARCHY:
         return set()
     pattern = _IN_OVERRIDES if document.class_id == PREFAB_INSTANCE else _IN_FIELDS
@@ -29,38 +30,43 @@ def mentioned_in(document: Document) -> set[int]:
 
 
 def note(hierarchy: Hierarchy, document: Document) -> None:
-    """To be called for a document that may have gained references."""
-    if (index := hierarchy.notes.get("referrers")) is not None:
+    """Adds a document's references to the hierarchy's index. Call it whenever a document may have gained any."""
+    if hierarchy.referrers is not None:
         for file_id in mentioned_in(document):
-            index.setdefault(file_id, {})[document] = None
+            hierarchy.referrers.setdefault(file_id, {})[document] = None
 
 
 def referrers(hierarchy: Hierarchy, file_ids: set[int]) -> list[Document]:
-    if "referrers" not in hierarchy.notes:
-        hierarchy.notes["referrers"] = {}
+    """Lists the documents that point at any of the fileIDs."""
+    if not file_ids:
+        return []
+    if hierarchy.referrers is None:
+        hierarchy.referrers = {}
         for document in hierarchy.file:
             note(hierarchy, document)
-    index: dict[int, dict[Document, None]] = hierarchy.notes["referrers"]
-    once_did = {document: None for file_id in file_ids for document in index.get(file_id, ())}
+    # The index only grows, so what it names is checked again.
+    once_did = {document: None for file_id in file_ids for document in hierarchy.referrers.get(file_id, ())}
     return [document for document in once_did if not file_ids.isdisjoint(mentioned_in(document))]
 
 
-def uses(hierarchy: Hierarchy, targets: Iterable[UnityObject], *, from_within: bool = False) -> list[Use]:
-    """The references to `targets`, those that instances inherit included."""
+def uses(hierarchy: Hierarchy, targets: Iterable[UnityObject], *, from_within: bool = False) -> list[LocalUse]:
+    """Lists the references to `targets`, inherited ones included. Those among the targets count only `from_within`."""
     wanted = set(targets)
-    return [
-        Use(holder, path, target)
-        for holder in _possible_holders(hierarchy, wanted)
-        if from_within or holder not in wanted
-        for path, value in walk(hierarchy.data(holder))
-        if (target := hierarchy.resolve(value)) and target in wanted and path != ("m_GameObject",)
-    ]
+    found = []
+    for holder in _possible_holders(hierarchy, wanted):
+        if holder in wanted and not from_within:
+            continue
+        for path, value in walk(hierarchy.data(holder)):
+            target = hierarchy.resolve(value)
+            if target and target in wanted and path != ("m_GameObject",):
+                found.append(LocalUse(holder, path, target))
+    return found
 
 
 def _possible_holders(hierarchy: Hierarchy, targets: set[UnityObject]) -> list[UnityObject]:
     file_ids = {target.file_id for target in targets if target.document}
     found: list[UnityObject | None] = []
-    for document in referrers(hierarchy, file_ids) if file_ids else ():
+    for document in referrers(hierarchy, file_ids):
         if instance := hierarchy.instances.get(document.file_id):
             found += [
                 instance.member(source_id)

@@ -1,4 +1,4 @@
-"""What a model's import settings tell about the objects inside it."""
+"""Reads from a model's import settings which fileIDs its root has."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ _ROOT_NODE = "//RootNode"
 
 
 def model_root_ids(meta: bytes) -> tuple[int, int] | None:
-    """The fileIDs of the root GameObject and Transform of the model that has this .meta file."""
+    """Gives the fileIDs of a model's root GameObject and Transform, if its `.meta` file shows them."""
     try:
         importer = UnityFile.parse_meta(meta).main.field("ModelImporter")
     except UnreadableAsset:
@@ -25,7 +25,8 @@ def model_root_ids(meta: bytes) -> tuple[int, int] | None:
         if isinstance(entry, dict) and isinstance(entry.get("first"), dict)
         for file_id in entry["first"].values()
     ]
-    if isinstance(recycled := importer.get("fileIDToRecycleName"), dict):
+    recycled = importer.get("fileIDToRecycleName")
+    if isinstance(recycled, dict):
         named += recycled.items()
     by_class = {as_int(file_id) // IDS_PER_CLASS: as_int(file_id) for file_id, name in named if name == _ROOT_NODE}
     if GAME_OBJECT in by_class and TRANSFORM in by_class:

@@ -1,1 +1,1 @@
-"""Finds the objects of any file by id, and reads and writes their properties and references."""
+"""Finds the objects of any file by id, makes and edits them, and reads and writes their properties."""

@@ -1,9 +1,9 @@
-"""New objects that need more than their own file: instances, primitives, components, and a new scene's contents."""
+"""Makes the objects that take more than their own file: instances, primitives, components, new scenes and prefabs."""
 
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from unitycli.engine import geometry
 from unitycli.engine.builtin_assets import BUILT_IN_ASSETS, Primitive
@@ -11,16 +11,17 @@ from unitycli.engine.class_ids import SCENE_ROOTS
 from unitycli.engine.prefabs import MAX_PREFAB_DEPTH
 from unitycli.errors import not_allowed, not_found
 from unitycli.formats.unityyaml import Reference, UnityFile
-from unitycli.project.editing import poses, structure
-from unitycli.project.editing.document_style import CLASS_NAME
+from unitycli.project.database.asset_database import AssetDatabase
+from unitycli.project.documents.style import CLASS_NAME
+from unitycli.project.editing import poses, rect_repair, structure
 from unitycli.project.editing.writer import Writer
-from unitycli.project.hierarchy.entities import GameObject, UnityObject
-from unitycli.project.hierarchy.graph import Hierarchy
+from unitycli.project.hierarchy import driven
 from unitycli.project.hierarchy.loader import check_size
+from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, UnityObject
+from unitycli.project.objects.project_objects import ProjectObjects
+from unitycli.project.schema import Schema
 from unitycli.project.schema.new_objects import Sibling
-
-if TYPE_CHECKING:
-    from unitycli.project.objects.access import ProjectObjects
+from unitycli.project.settings.settings import ProjectSettings
 
 _PIPELINE_MATERIALS = {
     "urp": Reference(2100000, "31321ba15b8f8eb4c954353edc038b1d", 2),
@@ -36,82 +37,117 @@ _SCENE_ROOTS_SINCE = (2022, 3)
 _SCENE_ROOTS_ID = (1 << 63) - 1
 
 
-def instantiate(
-    objects: "ProjectObjects", writer: Writer, path: str, parent: GameObject | None, name: str | None = None
-) -> GameObject:
-    project, hierarchy = objects.project, writer.hierarchy
-    guid = project.database.guid_of(path)
-    if not guid:
-        raise not_found(f"'{path}' has no .meta file, so nothing can refer to it. Let Unity import it first.")
-    if path.casefold().endswith(".prefab"):
-        require_nestable(objects.hierarchy(path), hierarchy)
-    source = objects.loader.source(guid)
-    if source.kind == "missing" or source.path != path:
-        cause = "has no root GameObject" if source.path == path else f"has the same GUID as '{source.path}'"
-        raise not_allowed(f"'{path}' {cause}. `unitycli check` shows what is wrong with it.")
-    return structure.instantiate(writer, guid, source, name or PurePosixPath(path).stem, parent)
+class ObjectFactory:
+    """Makes objects with the values that Unity would give them. New GameObjects become their parent's last child."""
+
+    def __init__(
+        self, objects: ProjectObjects, database: AssetDatabase, settings: ProjectSettings, schema: Schema
+    ) -> None:
+        self._objects = objects
+        self._database = database
+        self._settings = settings
+        self._schema = schema
+
+    def add_component(self, hierarchy: Hierarchy, owner: GameObject, type_name: str) -> UnityObject:
+        """Adds a component by the full name of its class. A RectTransform replaces the Transform."""
+        with self._objects.editing(hierarchy) as writer:
+            return self._add_component(writer, owner, type_name)
+
+    def add_primitive(self, hierarchy: Hierarchy, owner: GameObject, primitive: Primitive) -> None:
+        """Gives an empty GameObject the mesh, renderer and collider of a primitive."""
+        mesh = _built_in(primitive)
+        material = _PIPELINE_MATERIALS.get(self._settings.pipeline()) or _built_in("Default-Material")
+        collider, values = _COLLIDERS.get(primitive, ("MeshCollider", {"m_Mesh": mesh}))
+        with self._objects.editing(hierarchy) as writer:
+            self._add_component(writer, owner, "UnityEngine.MeshFilter", m_Mesh=mesh)
+            self._add_component(writer, owner, "UnityEngine.MeshRenderer", m_Materials=[material])
+            self._add_component(writer, owner, f"UnityEngine.{collider}", **values)
+
+    def instantiate(self, hierarchy: Hierarchy, path: str, parent: GameObject | None) -> GameObject:
+        """Adds an instance of a prefab or a model, and gives its root."""
+        with self._objects.editing(hierarchy) as writer:
+            root = self._instantiate(writer, path, parent, None)
+            assert root.instance
+            source = root.instance.source
+            if source and driven.is_screen(source, source.roots[0]):
+                rect_repair.restore_canvas(writer, root)
+        return root
+
+    def new_prefab(self, path: str, root_name: str, base: str | None, *, rect: bool) -> None:
+        """Creates a prefab that has only a root or, given the path of a `base`, a variant of that."""
+        with self._objects.new_file(path) as writer:
+            if base is None:
+                structure.create(writer, root_name, None, rect=rect)
+            else:
+                self._instantiate(writer, base, None, root_name)
+
+    def new_scene(self, path: str) -> None:
+        """Creates a scene with the settings, the camera and the light of Unity's default scene."""
+        with self._objects.new_file(path) as writer:
+            hierarchy = writer.hierarchy
+            for document in UnityFile.parse(Path(__file__).with_name("scene-settings.txt").read_bytes()):
+                hierarchy.file.add_copy(document, {})
+            if self._schema.version >= _SCENE_ROOTS_SINCE:
+                fields = {"m_ObjectHideFlags": "0", "m_Roots": []}
+                hierarchy.scene_roots = hierarchy.file.add(SCENE_ROOTS, _SCENE_ROOTS_ID, "SceneRoots", fields)
+            self._add_camera(writer)
+            self._add_sun(writer)
+
+    def _add_camera(self, writer: Writer) -> None:
+        camera = structure.create(writer, "Main Camera", None)
+        writer.set_fields(camera, {"m_TagString": "MainCamera"})
+        poses.set_pose(writer, camera, position=(0, 1, -10))
+        self._add_component(writer, camera, "UnityEngine.Camera", m_Depth="-1")
+        self._add_component(writer, camera, "UnityEngine.AudioListener")
+
+    def _add_sun(self, writer: Writer) -> None:
+        sun = structure.create(writer, "Directional Light", None)
+        angles = (50.0, -30.0, 0.0)
+        poses.set_pose(writer, sun, position=(0, 3, 0), rotation=geometry.from_euler(angles), euler_hint=angles)
+        color = {"r": "1", "g": "0.95686275", "b": "0.8392157", "a": "1"}
+        light = self._add_component(writer, sun, "UnityEngine.Light", m_Type="1", m_Color=color)
+        writer.set_fields(light, {"m_Shadows": {**writer.hierarchy.data(light)["m_Shadows"], "m_Type": "2"}})
+
+    def _add_component(self, writer: Writer, owner: GameObject, type_name: str, **values: Any) -> UnityObject:
+        if type_name == "UnityEngine.RectTransform":
+            return structure.make_rect(writer, owner)
+        new = self._schema.new_component(type_name, _siblings(writer.hierarchy, owner))
+        if CLASS_NAME in new.fields and not writer.style.names_classes:
+            values[CLASS_NAME] = ""
+        return structure.add_component(writer, owner, new.class_id, new.type_name, {**new.fields, **values})
+
+    def _instantiate(self, writer: Writer, path: str, parent: GameObject | None, name: str | None) -> GameObject:
+        guid = self._database.guid_of(path)
+        if not guid:
+            raise not_found(f"'{path}' has no .meta file, so nothing can refer to it. Let Unity import it first.")
+        if path.casefold().endswith(".prefab"):
+            require_nestable(self._objects.hierarchy(path), writer.hierarchy)
+        source = self._objects.loader.source(guid)
+        if source.kind == "missing" or source.path != path:
+            cause = "has no root GameObject" if source.path == path else f"has the same GUID as '{source.path}'"
+            raise not_allowed(f"'{path}' {cause}. `unitycli check` shows what is wrong with it.")
+        return structure.instantiate(writer, guid, source, name or PurePosixPath(path).stem, parent)
+
+
+def _siblings(hierarchy: Hierarchy, owner: GameObject) -> Iterator[Sibling]:
+    for each in list(owner.components):
+        if each.origin:
+            yield Sibling(partial(Reference, each.file_id), each.class_id, each.type_name, hierarchy.data(each))
 
 
 def require_nestable(inner: Hierarchy, outer: Hierarchy) -> None:
+    """Refuses an instance of `inner` that would make `outer` too large, nested too deep, or contain itself."""
     check_size(outer.path, len(outer.objects) + len(inner.objects))
-    level = {inner}
-    for _ in range(MAX_PREFAB_DEPTH - (not outer.is_scene)):
-        if any(each.path == outer.path for each in level):
+    depth_allowed = MAX_PREFAB_DEPTH if outer.is_scene else MAX_PREFAB_DEPTH - 1
+    prefabs = {inner}
+    for _ in range(depth_allowed):
+        if any(each.path == outer.path for each in prefabs):
             raise not_allowed(f"'{outer.path}' would contain itself through '{inner.path}'. Use another prefab.")
-        level = {source.hierarchy for each in level for source in each.sources.values() if source.hierarchy}
-        if not level:
+        prefabs = {source.hierarchy for each in prefabs for source in each.sources.values() if source.hierarchy}
+        if not prefabs:
             return
     raise not_allowed(f"Prefabs cannot be nested more than {MAX_PREFAB_DEPTH} deep. Unpack some of '{inner.path}'.")
 
 
-def add_component(
-    objects: "ProjectObjects", writer: Writer, owner: GameObject, type_name: str, **values: Any
-) -> UnityObject:
-    def siblings() -> Iterator[Sibling]:
-        for each in list(owner.components):
-            if each.origin:
-                reference = partial(Reference, each.file_id)
-                yield Sibling(reference, each.class_id, each.type_name, writer.hierarchy.data(each))
-
-    if type_name == "UnityEngine.RectTransform":
-        return structure.make_rect(writer, owner)
-    new = objects.project.schema.new_component(type_name, siblings())
-    if CLASS_NAME in new.fields and not writer.style.names_classes:
-        values[CLASS_NAME] = ""
-    return structure.add_component(writer, owner, new.class_id, new.type_name, {**new.fields, **values})
-
-
 def _built_in(name: str) -> Reference:
     return next(Reference(ref.file_id, ref.guid) for ref in BUILT_IN_ASSETS if ref.name == name)
-
-
-def shape(objects: "ProjectObjects", writer: Writer, target: GameObject, primitive: Primitive) -> None:
-    mesh = _built_in(primitive)
-    material = _PIPELINE_MATERIALS.get(objects.project.settings.pipeline()) or _built_in("Default-Material")
-    collider, values = _COLLIDERS.get(primitive, ("MeshCollider", {"m_Mesh": mesh}))
-    add_component(objects, writer, target, "UnityEngine.MeshFilter", m_Mesh=mesh)
-    add_component(objects, writer, target, "UnityEngine.MeshRenderer", m_Materials=[material])
-    add_component(objects, writer, target, f"UnityEngine.{collider}", **values)
-
-
-def fill_scene(objects: "ProjectObjects", writer: Writer) -> None:
-    """What Unity's default scene has."""
-    hierarchy = writer.hierarchy
-    settings = Path(__file__).with_name("scene-settings.txt").read_bytes()
-    for document in UnityFile.parse(settings):
-        hierarchy.file.add_copy(document, {})
-    if objects.project.schema.version >= _SCENE_ROOTS_SINCE:
-        fields = {"m_ObjectHideFlags": "0", "m_Roots": []}
-        hierarchy.scene_roots = hierarchy.file.add(SCENE_ROOTS, _SCENE_ROOTS_ID, "SceneRoots", fields)
-
-    camera = structure.create(writer, "Main Camera", None)
-    writer.set_fields(camera, {"m_TagString": "MainCamera"})
-    poses.set_pose(writer, camera, (0, 1, -10), None, None, None)
-    add_component(objects, writer, camera, "UnityEngine.Camera", m_Depth="-1")
-    add_component(objects, writer, camera, "UnityEngine.AudioListener")
-
-    sun, angles = structure.create(writer, "Directional Light", None), (50.0, -30.0, 0.0)
-    poses.set_pose(writer, sun, (0, 3, 0), geometry.from_euler(angles), angles, None)
-    color = {"r": "1", "g": "0.95686275", "b": "0.8392157", "a": "1"}
-    light = add_component(objects, writer, sun, "UnityEngine.Light", m_Type="1", m_Color=color)
-    writer.set_fields(light, {"m_Shadows": {**hierarchy.data(light)["m_Shadows"], "m_Type": "2"}})

@@ -1,6 +1,6 @@
-"""The port's `Properties` on files: finds an object's data, lets the schema read or change it, and writes it back."""
+"""Reads and writes properties: finds an object's data, lets the schema read or change it, and writes it back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -8,20 +8,27 @@ from unitycli.engine.class_ids import TRANSFORMS
 from unitycli.engine.values import ObjectId, Property, Value, ValueType
 from unitycli.errors import editor_required
 from unitycli.formats.unityyaml import property_steps
-from unitycli.project.editing import undriving
-from unitycli.project.hierarchy.entities import UnityObject
-from unitycli.project.hierarchy.graph import Hierarchy
+from unitycli.project.editing import rect_repair
+from unitycli.project.hierarchy.object_tree import Hierarchy, UnityObject
 from unitycli.project.hierarchy.override_values import Packing, fillers
-from unitycli.project.objects.refs import FileRefs
+from unitycli.project.objects.project_objects import ProjectObjects
+from unitycli.project.objects.refs import FileRefs, Refs
 
 if TYPE_CHECKING:
-    from unitycli.project.objects.access import ProjectObjects
+    from unitycli.project.schema import Schema
     from unitycli.project.schema.view import ObjectView
 
 
 class ObjectProperties:
-    def __init__(self, objects: "ProjectObjects") -> None:
+    """The properties of any object whose id the call has seen, as the port's `Properties` describes them."""
+
+    def __init__(
+        self, objects: ProjectObjects, refs: Refs, schema: "Callable[[], Schema]", warn: Callable[[str], None]
+    ) -> None:
         self._objects = objects
+        self._refs = refs
+        self._schema = schema
+        self._warn = warn
 
     def read_all(self, ids: Sequence[ObjectId]) -> list[list[Property]]:
         return [self.view(*self._objects.locate(target)).read_all() for target in ids]
@@ -43,28 +50,27 @@ class ObjectProperties:
         is_filler = fillers(old, [property_steps(prop.path) for prop, _ in values], obj.origin is None)
         # Of the values that a Canvas or a layout goes by, none is in the RectTransform.
         owner = None if obj.class_id in TRANSFORMS else obj.owner
-        with self._objects.editing(hierarchy) as writer, undriving.watching(writer, owner, self._objects.project.warn):
+        with self._objects.editing(hierarchy) as writer, rect_repair.watching(writer, owner, self._warn):
             writer.set_data(obj, old, new, view.packed_width, is_filler)
 
     def view(self, hierarchy: Hierarchy, obj: UnityObject) -> "ObjectView":
+        """Gives an object's fields with their types, overrides applied. For a `.meta` file, those of the importer."""
         if _is_meta(hierarchy):
             block = _importer_name(hierarchy)
-            instances = FileRefs(self._objects.refs, hierarchy)
-            return self._objects.project.schema.view(0, block, hierarchy.data(obj)[block], instances)
-        return self._view(
-            hierarchy, obj, hierarchy.data(obj, None, self.packing(hierarchy, obj) if obj.instance else None)
-        )
+            return self._schema().view(0, block, hierarchy.data(obj)[block], FileRefs(self._refs, hierarchy))
+        packing = self.packing(hierarchy, obj) if obj.instance else None
+        return self._view(hierarchy, obj, hierarchy.data(obj, None, packing))
 
     def packing(self, hierarchy: Hierarchy, obj: UnityObject) -> Packing:
-        """Goes by the object as its prefab defines it, and looks only when an override needs it."""
+        """Tells how an object's arrays are packed. It reads the origin, and only when an override needs that."""
         view = cache(lambda: self._view(hierarchy, obj, obj.origin.read() if obj.origin else {}))
         return lambda path: view().packed_width(path)
 
     def _view(self, hierarchy: Hierarchy, obj: UnityObject, data: dict[str, Any]) -> "ObjectView":
         if obj.script and data.get("m_Script") != obj.script:
             data = {**data, "m_Script": obj.script}
-        instances, is_partial = FileRefs(self._objects.refs, hierarchy), obj.origin is None
-        return self._objects.project.schema.view(obj.class_id, obj.type_name, data, instances, partial=is_partial)
+        refs, is_partial = FileRefs(self._refs, hierarchy), obj.origin is None
+        return self._schema().view(obj.class_id, obj.type_name, data, refs, partial=is_partial)
 
 
 def _is_meta(hierarchy: Hierarchy) -> bool:

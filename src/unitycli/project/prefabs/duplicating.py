@@ -1,92 +1,107 @@
-"""Copies of a GameObject: beside it, in a new prefab, or in another scene."""
+"""Copies a GameObject with all that is under it: beside itself, into a new prefab, or into another scene."""
 
 from collections.abc import Callable, Container
 from functools import partial
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 
 from unitycli.errors import editor_required, not_allowed
 from unitycli.formats.unityyaml import NULL, Reference
 from unitycli.project.editing import siblings, structure
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy import referrers
-from unitycli.project.hierarchy.entities import GameObject, UnityObject, subtree
-from unitycli.project.hierarchy.graph import Hierarchy
 from unitycli.project.hierarchy.loader import check_size
-from unitycli.project.prefabs.copying import Copier
+from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, UnityObject, subtree
+from unitycli.project.objects.project_objects import ProjectObjects
+from unitycli.project.objects.properties import ObjectProperties
+from unitycli.project.prefabs.copying import SubtreeCopier
 
-if TYPE_CHECKING:
-    from unitycli.project.objects.access import ProjectObjects
+
+class Duplicator:
+    """Makes copies in which instances stay instances, and references within the original point within the copy."""
+
+    def __init__(self, objects: ProjectObjects, properties: ObjectProperties, warn: Callable[[str], None]) -> None:
+        self._objects = objects
+        self._properties = properties
+        self._warn = warn
+
+    def duplicate(self, hierarchy: Hierarchy, target: GameObject) -> UnityObject:
+        """Adds a copy as the next sibling, and gives it."""
+        structure.refuse_prefab_root(hierarchy, target, "duplicated")
+        with self._objects.editing(hierarchy) as writer:
+            copies = copy(self._properties, hierarchy, target, writer, target.parent, target.index + 1, writer.refer)
+        return copies[target]
+
+    def save_as_prefab(self, hierarchy: Hierarchy, target: GameObject, path: str) -> None:
+        """Writes a copy as a new prefab. References to objects that stay behind become null, with a warning."""
+        lost: dict[str, None] = {}
+
+        def outside(obj: UnityObject) -> Reference:
+            lost[hierarchy.label(obj)] = None
+            return NULL
+
+        with self._objects.new_file(path) as writer:
+            copies = copy(self._properties, hierarchy, target, writer, None, None, outside)
+            writer.set_fields(copies[target], {"m_Name": PurePosixPath(path).stem})
+        if lost:
+            self._warn(f"A prefab cannot point into a scene, so its references to these are null: {', '.join(lost)}.")
+
+    def move_to_scene(
+        self, hierarchy: Hierarchy, target: GameObject, other: Hierarchy, parent: GameObject | None, index: int | None
+    ) -> UnityObject:
+        """Moves a GameObject into the `other` scene, and gives it there. No reference may tie it to its own."""
+
+        def refuse(obj: UnityObject) -> Reference:
+            what = hierarchy.label(obj)
+            raise not_allowed(
+                f"'{target.name}' and '{what}' are tied by a reference, which cannot cross scenes. Clear it first."
+            )
+
+        structure.require_movable(target)
+        for use in referrers.uses(hierarchy, subtree(target)):
+            refuse(use.holder)
+        with self._objects.editing(other) as writer:
+            copies = copy(self._properties, hierarchy, target, writer, parent, index, refuse)
+        with self._objects.editing(hierarchy) as writer:
+            structure.destroy(writer, target)
+        return copies[target]
 
 
 def copy(
-    objects: "ProjectObjects",
+    properties: ObjectProperties,
     hierarchy: Hierarchy,
     top: GameObject,
     writer: Writer,
-    place: tuple[GameObject | None, int | None],
+    parent: GameObject | None,
+    index: int | None,
     outside: Callable[[UnityObject], Reference],
+    *,
     wanted_id: Callable[[int], int] = lambda file_id: 0,
     pointed_at: Container[UnityObject] = (),
 ) -> dict[UnityObject, UnityObject]:
-    """Gives the copy of each object, that of `top` first. `place` is the parent and the index in the writer's file."""
-    entities, (parent, index) = subtree(top), place
-    check_size(writer.hierarchy.path, len(writer.hierarchy.objects) + len(entities))
-    if top.is_inherited and any(each.origin is None for each in entities):
-        for above in top.ancestry()[:-1]:
-            if above.instance is top.instance and above.origin and above.hidden:
-                raise editor_required(
-                    f"No file shows which model in '{above.name}' some overrides are for, so copying '{top.name}' alone"
-                )
-    mount = top.mount if top.parent is parent else None
-    copier = Copier(hierarchy, entities, writer, outside, partial(objects.properties.packing, hierarchy), 0, wanted_id)
-    for obj in entities:
+    """Copies a subtree of `hierarchy` to `index` under `parent` in the writer's file, and gives each object's copy.
+
+    `SubtreeCopier` describes `outside` and `wanted_id`. `pointed_at` holds those whose copies the caller will refer to.
+    """
+    originals = subtree(top)
+    check_size(writer.hierarchy.path, len(writer.hierarchy.objects) + len(originals))
+    if top.is_inherited and any(each.origin is None for each in originals):
+        _require_known_overrides(top)
+    packing = partial(properties.packing, hierarchy)
+    copier = SubtreeCopier(hierarchy, originals, writer, outside, packing, wanted_id=wanted_id)
+    for obj in originals:
         if obj.origin is None and obj in pointed_at:
             # Inside a model it is known only by its stripped document, so the copy needs one too.
             copier.reference(obj)
-    copier.prepare(writer.refer(mount) if mount else siblings.father(writer, parent), 0)
+    mount = top.mount if top.parent is parent else None
+    copier.prepare(siblings.father(writer, parent, mount), 0)
     structure.adopt(writer, copier.write(), parent, index, mount)
-    return {obj: made for obj in entities if (made := copier.copy_of(obj))}
+    return {obj: made for obj in originals if (made := copier.copy_of(obj))}
 
 
-def duplicate(objects: "ProjectObjects", writer: Writer, target: GameObject) -> UnityObject:
-    return copy(objects, writer.hierarchy, target, writer, (target.parent, target.index + 1), writer.refer)[target]
-
-
-def save_as_prefab(objects: "ProjectObjects", hierarchy: Hierarchy, target: GameObject, path: str) -> None:
-    lost: dict[str, None] = {}
-
-    def outside(obj: UnityObject) -> Reference:
-        lost[hierarchy.label(obj)] = None
-        return NULL
-
-    with objects.new_file(path) as writer:
-        root = copy(objects, hierarchy, target, writer, (None, None), outside)[target]
-        writer.set_fields(root, {"m_Name": PurePosixPath(path).stem})
-    if lost:
-        objects.project.warn(
-            f"A prefab cannot point into a scene, so its references to these are null: {', '.join(lost)}."
-        )
-
-
-def move_to_scene(
-    objects: "ProjectObjects",
-    hierarchy: Hierarchy,
-    target: GameObject,
-    other: Hierarchy,
-    place: tuple[GameObject | None, int | None],
-) -> UnityObject:
-    def outside(obj: UnityObject) -> Reference:
-        what = hierarchy.label(obj)
-        raise not_allowed(
-            f"'{target.name}' and '{what}' are tied by a reference, which cannot cross scenes. Clear it first."
-        )
-
-    structure.require_movable(target)
-    for use in referrers.uses(hierarchy, subtree(target)):
-        outside(use.holder)
-    with objects.editing(other) as writer:
-        moved = copy(objects, hierarchy, target, writer, place, outside)[target]
-    with objects.editing(hierarchy) as writer:
-        structure.destroy(writer, target)
-    return moved
+def _require_known_overrides(top: GameObject) -> None:
+    """Refuses to copy a model out of an instance that has overrides for one of several, with no sign of which."""
+    for above in top.ancestry()[:-1]:
+        if above.instance is top.instance and above.origin and above.hidden:
+            raise editor_required(
+                f"No file shows which model in '{above.name}' some overrides are for, so copying '{top.name}' alone"
+            )

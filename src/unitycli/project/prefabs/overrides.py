@@ -1,6 +1,6 @@
 """Lists how an instance differs from its source, and reverts those differences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from unitycli.engine.prefabs import ROOT_POSE_FIELDS, Override
@@ -10,73 +10,114 @@ from unitycli.formats.unityyaml import ROOT_ORDER, Modification, as_reference
 from unitycli.project.editing import additions, instance_documents, structure
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy import driven
-from unitycli.project.hierarchy.entities import GameObject, UnityObject, descend, subtree
-from unitycli.project.hierarchy.graph import Hierarchy
-from unitycli.project.hierarchy.link import PrefabInstance
+from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, PrefabInstance, UnityObject, descend, subtree
+from unitycli.project.objects.properties import ObjectProperties
+from unitycli.project.objects.refs import Refs
 
 if TYPE_CHECKING:
-    from unitycli.project.objects.access import ProjectObjects
     from unitycli.project.schema.view import ObjectView
 
 
-def list_overrides(objects: "ProjectObjects", instance: PrefabInstance) -> list[Override]:
-    hierarchy, found = instance.hierarchy, []
-
-    def entry(kind: Any, target: UnityObject, owner: GameObject, about: UnityObject, **more: Any) -> Override:
-        type_name = objects.type_name(about)
-        return Override(kind=kind, target=hierarchy.id_of(target), owner=hierarchy.id_of(owner), type=type_name, **more)
-
-    for owner in descend([instance.root]):
-        if owner.instance is not instance:
-            if owner.parent and owner.parent.instance is instance:
-                found.append(entry("added_object", owner, owner, owner, name=owner.name))
-            continue
-        for part in owner.parts():
-            if part.instance is None:
-                found.append(entry("added_component", part, owner, part))
-            elif instance.overrides_of(part):
-                found += [entry("property", part, owner, part, **more) for more in _values(objects, instance, part)]
-        if isinstance(source := owner.source, GameObject):
-            for each in (*source.components, *source.children):
-                if instance.member(each.key) is None and isinstance(each, GameObject):
-                    found.append(entry("removed_object", owner, owner, each, name=each.name, key=str(each.key)))
-                elif instance.member(each.key) is None:
-                    found.append(entry("removed_component", owner, owner, each, key=str(each.key)))
-    if instance.source is None:
-        root = hierarchy.id_of(instance.root)
-        for name, kind, type_name in _UNSEEN_REMOVALS:
-            for removed in map(as_reference, instance_documents.entries(instance, name) or ()):
-                found.append(Override(kind=kind, target=root, owner=root, type=type_name, key=str(removed.file_id)))
-    return found
-
-
-_UNSEEN_REMOVALS: tuple[tuple[str, Any, str], ...] = (
+# For each list of removals: its name, the kind of override, and the class to report if the source is opaque.
+_REMOVAL_LISTS: tuple[tuple[str, Any, str], ...] = (
     (instance_documents.REMOVED_COMPONENTS, "removed_component", "UnityEngine.Component"),
     (instance_documents.REMOVED_OBJECTS, "removed_object", "UnityEngine.GameObject"),
 )
 
 
-def _values(objects: "ProjectObjects", instance: PrefabInstance, member: UnityObject) -> Iterator[dict[str, Any]]:
-    view = objects.properties.view(instance.hierarchy, member)
-    source = objects.properties.view(instance.source, member.source) if instance.source and member.source else None
-    own: tuple[str, ...] = (
-        ("m_Name",) if member is instance.root else ROOT_POSE_FIELDS if member is instance.root.transform else ()
-    )
-    if member is instance.root.transform and driven.is_screen(instance.hierarchy, instance.root):
-        own += ("m_LocalScale",)  # Saved as 0, which would hide the prefab wherever it is not a screen Canvas.
-    for path, override in instance.overrides_of(member).items():
-        written = override.object_reference
-        as_written = override.value if written.is_null else objects.refs.to_ref(instance.hierarchy, written)
-        yield {
-            "name": path,
-            "value": _read(view, path, as_written),
-            "source_value": _read(source, path, None) if source else None,
-            "default": path == ROOT_ORDER or path.partition(".")[0] in own,
-        }
+class OverrideLister:
+    """Lists the overrides of one instance."""
+
+    def __init__(
+        self,
+        instance: PrefabInstance,
+        type_name: Callable[[UnityObject], str],
+        properties: ObjectProperties,
+        refs: Refs,
+    ) -> None:
+        self._instance = instance
+        self._hierarchy = instance.hierarchy
+        self._type_name = type_name
+        self._properties = properties
+        self._refs = refs
+
+    def run(self) -> list[Override]:
+        instance = self._instance
+        found: list[Override] = []
+        for owner in descend([instance.root]):
+            if owner.instance is instance:
+                found += self._changes_on(owner)
+                found += self._removals_from(owner)
+            elif owner.parent and owner.parent.instance is instance:
+                found.append(self._entry("added_object", owner, owner, name=owner.name))
+        if instance.source is None:
+            found += self._opaque_removals()
+        return found
+
+    def _entry(self, kind: Any, target: UnityObject, about: UnityObject, **details: Any) -> Override:
+        assert target.owner
+        id_of = self._hierarchy.id_of
+        type_name = self._type_name(about)
+        return Override(kind=kind, target=id_of(target), owner=id_of(target.owner), type=type_name, **details)
+
+    def _changes_on(self, owner: GameObject) -> Iterator[Override]:
+        for part in owner.parts():
+            if part.instance is None:
+                yield self._entry("added_component", part, part)
+            elif self._instance.overrides_of(part):
+                yield from self._values(part)
+
+    def _removals_from(self, owner: GameObject) -> Iterator[Override]:
+        if not isinstance(owner.source, GameObject):
+            return
+        for component in owner.source.components:
+            if self._instance.member(component.key) is None:
+                yield self._entry("removed_component", owner, component, key=str(component.key))
+        for child in owner.source.children:
+            if self._instance.member(child.key) is None:
+                yield self._entry("removed_object", owner, child, name=child.name, key=str(child.key))
+
+    def _opaque_removals(self) -> Iterator[Override]:
+        root = self._hierarchy.id_of(self._instance.root)
+        for list_name, kind, type_name in _REMOVAL_LISTS:
+            for removed in map(as_reference, instance_documents.entries(self._instance, list_name) or ()):
+                yield Override(kind=kind, target=root, owner=root, type=type_name, key=str(removed.file_id))
+
+    def _values(self, member: UnityObject) -> Iterator[Override]:
+        instance = self._instance
+        view = self._properties.view(self._hierarchy, member)
+        source_view = None
+        if instance.source and member.source:
+            source_view = self._properties.view(instance.source, member.source)
+        default_fields = self._default_fields(member)
+        for path, override in instance.overrides_of(member).items():
+            reference = override.object_reference
+            as_written = override.value if reference.is_null else self._refs.to_ref(self._hierarchy, reference)
+            yield self._entry(
+                "property",
+                member,
+                member,
+                name=path,
+                value=_read(view, path, as_written),
+                source_value=_read(source_view, path, None) if source_view else None,
+                default=path == ROOT_ORDER or path.partition(".")[0] in default_fields,
+            )
+
+    def _default_fields(self, member: UnityObject) -> tuple[str, ...]:
+        """Names the fields of a member that every instance has of its own."""
+        root = self._instance.root
+        if member is root:
+            return ("m_Name",)
+        if member is not root.transform:
+            return ()
+        if driven.is_screen(self._hierarchy, root):
+            # The scale is saved as 0, which would hide the prefab wherever it is not a screen Canvas.
+            return (*ROOT_POSE_FIELDS, "m_LocalScale")
+        return ROOT_POSE_FIELDS
 
 
 def _read(view: "ObjectView", path: str, otherwise: Value) -> Value:
-    """An override may name a field that its script has lost."""
+    """Reads a property, or gives `otherwise`: an override may name a field that its script has lost."""
     try:
         return view.read([path])[0].value
     except ToolError:
@@ -84,6 +125,7 @@ def _read(view: "ObjectView", path: str, otherwise: Value) -> Value:
 
 
 def target_of(hierarchy: Hierarchy, override: Override) -> UnityObject:
+    """Finds the object that an override is about, or fails if it is gone."""
     obj = hierarchy.by_id(override.target)
     if obj is None:
         raise not_found(f"The object of the override '{override.name or override.type}' is gone. List them again.")
@@ -91,7 +133,7 @@ def target_of(hierarchy: Hierarchy, override: Override) -> UnityObject:
 
 
 def drop(writer: Writer, member: UnityObject, paths: set[str]) -> None:
-    """Removes a file's overrides of those properties of an instance's object."""
+    """Removes the overrides of those property paths that the writer's file has for a member."""
     instance = member.instance
     assert instance
     doomed = [each for path, each in instance.overrides_of(member).items() if path in paths]
@@ -106,6 +148,7 @@ def drop(writer: Writer, member: UnityObject, paths: set[str]) -> None:
 
 
 def revert(writer: Writer, instance: PrefabInstance, overrides: Sequence[Override]) -> None:
+    """Takes overrides of any kind out of an instance."""
     hierarchy = writer.hierarchy
     targets = [(override, target_of(hierarchy, override)) for override in overrides]
     paths: dict[UnityObject, set[str]] = {}
@@ -116,7 +159,7 @@ def revert(writer: Writer, instance: PrefabInstance, overrides: Sequence[Overrid
         drop(writer, member, names)
         if member.origin is None or not names.isdisjoint(("m_Script", ROOT_ORDER)):
             # What the object is, where it is or that it exists was known from these overrides.
-            hierarchy.revision = -1
+            hierarchy.mark_outdated()
     for override, target in targets:
         if override.kind == "added_component":
             structure.remove_component(writer, target)
@@ -134,4 +177,4 @@ def _restore(writer: Writer, instance: PrefabInstance, source_id: int) -> None:
     dormant = [each for key in restored for each in instance.overrides.get(key, {}).values()]
     instance_documents.drop_overrides(instance, lambda each: each.target.file_id in restored)
     writer.prune(writer.hierarchy.resolve(each.object_reference) for each in dormant)
-    writer.hierarchy.revision = -1
+    writer.hierarchy.mark_outdated()

@@ -7,33 +7,35 @@ from unitycli.errors import editor_required
 from unitycli.formats.unityyaml import ROOT_ORDER, as_int
 from unitycli.project.editing import siblings
 from unitycli.project.editing.writer import Writer
-from unitycli.project.hierarchy.entities import UnityObject, descend
-from unitycli.project.hierarchy.link import PrefabInstance
+from unitycli.project.hierarchy.object_tree import PrefabInstance, UnityObject, descend
 from unitycli.project.hierarchy.override_values import Packing
-from unitycli.project.prefabs.copying import Copier
+from unitycli.project.prefabs.copying import SubtreeCopier
 
 
 def unpack(
     writer: Writer, instance: PrefabInstance, completely: bool, packing: Callable[[UnityObject], Packing]
 ) -> None:
-    """The model is built again afterwards."""
+    """Replaces an instance, and if `completely` its nested ones, by plain documents. It outdates the hierarchy."""
     hierarchy, root, source = writer.hierarchy, instance.root, instance.source
     removed = instance.removed_ids(instance.read(frozenset()))
     if source and source.opaque and any(source_id not in source.objects for source_id in removed):
         raise editor_required(f"This instance removes something from a model in '{instance.label}', so unpacking it")
     members = [each for each in descend([root]) if each.instance is instance]
     objects = [part for each in members for part in each.parts()]
-    copier = Copier(hierarchy, objects, writer, writer.refer, packing, MAX_PREFAB_DEPTH + 1 if completely else 1)
-    for child in (child for each in members for child in each.children if child.mount in copier.dropped):
-        child.mount = None
-        siblings.write_father(writer, child)
+    unpacked_levels = MAX_PREFAB_DEPTH + 1 if completely else 1
+    copier = SubtreeCopier(hierarchy, objects, writer, writer.refer, packing, unpacked_levels=unpacked_levels)
+    for member in members:
+        for child in member.children:
+            if child.mount in copier.dropped:
+                child.mount = None
+                siblings.write_father(writer, child)
     transform = siblings.transform_of(root)
-    father = writer.refer(root.mount) if root.mount else siblings.father(writer, root.parent)
+    father = siblings.father(writer, root.parent, root.mount)
     copier.prepare(father, as_int(hierarchy.data(transform, [ROOT_ORDER]).get(ROOT_ORDER), root.index))
     writer.clear_references(copier.dropped, {instance.document})
     for obj in objects:
         writer.remove_document(obj)
-    writer.placement.remove(instance.document)
+    writer.order.remove(instance.document)
     copier.write()
     siblings.replace_root(writer, instance.document.file_id, copier.top_id)
-    hierarchy.revision = -1
+    hierarchy.mark_outdated()

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from unitycli.engine.asset_names import is_asset_path
 from unitycli.engine.settings import BUILT_IN_TAGS, VERSION_FILE, BuildScene, version_in
+from unitycli.errors import not_found, suggestion
 from unitycli.formats.unityyaml import Document, Reference, UnityFile, as_list
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK, dependencies_in
@@ -126,6 +127,13 @@ class ProjectSettings:
         if b"m_RendererDataList:" in text:
             return "urp"
         return "hdrp" if b"m_RenderPipelineSettings:" in text else "builtin"
+
+    def path_of(self, name: str) -> str:
+        """Gives the path of the settings file of that name, such as `TimeManager`, or fails and says which exist."""
+        if f"{name}.asset" not in self._workspace.listing("ProjectSettings"):
+            known = self.files()
+            raise not_found(f"There are no settings called '{name}'.{suggestion(name, known)}", available=known)
+        return f"ProjectSettings/{name}.asset"
 
     def files(self) -> list[str]:
         return sorted(

@@ -1,10 +1,10 @@
-"""Reads what a hierarchy needs of each GameObject and Transform. As Unity lays them out, one match finds it all."""
+"""Reads the fields of GameObjects and Transforms that make the tree. In Unity's usual layout one match finds all."""
 
 import sys
 
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml import Document, as_int, as_text, file_ids, reference_field
-from unitycli.project.hierarchy.entities import GameObject
+from unitycli.project.hierarchy.object_tree import GameObject
 
 _ID = r"\{fileID: -?[0-9]{1,20}\}"
 _TEXT = r"(\w(?:[\w ().-]*[\w)])?)"
@@ -21,8 +21,8 @@ def _ids_in(items: bytes) -> list[int]:
     return [int(item.rpartition(b" ")[2]) for item in items.split(b"}")[:-1]]
 
 
-def read_object(target: GameObject, document: Document) -> list[int]:
-    """Sets its name, tag, layer and active state, and gives the fileIDs of its components."""
+def read_game_object(target: GameObject, document: Document) -> list[int]:
+    """Sets a GameObject's name, tag, layer and active state from its document, and gives its components' fileIDs."""
     if usual := _OBJECT.search(document.raw):
         components, layer, name, tag, active = usual.groups()
         target.name, target.tag = name.decode(), sys.intern(tag.decode())
@@ -35,7 +35,7 @@ def read_object(target: GameObject, document: Document) -> list[int]:
 
 
 def read_family(transform: Document) -> tuple[int, list[int]]:
-    """The fileIDs of its parent and its children."""
+    """Gives the fileIDs of a Transform's parent and of its children."""
     if usual := _FAMILY.search(transform.raw):
         return int(usual[2]), _ids_in(usual[1]) if usual[1] else []
     return reference_field(transform, "m_Father").file_id, file_ids(transform.field("m_Children"))

@@ -1,12 +1,10 @@
-"""The layout of new documents, which follows the file that they go into."""
+"""Lays out the fields of new GameObjects and Transforms in the style of the file that they go into."""
 
-from itertools import islice
 from typing import Any, NamedTuple
 
 from unitycli.engine.catalog import UnityVersion
-from unitycli.engine.class_ids import MONO_BEHAVIOUR, RECT_TRANSFORM, TRANSFORM, TRANSFORMS
+from unitycli.engine.class_ids import RECT_TRANSFORM, TRANSFORM
 from unitycli.formats.unityyaml import NULL, ROOT_ORDER, Reference, as_int
-from unitycli.project.hierarchy.graph import Hierarchy
 
 ADDITION_LISTS_SINCE = (2022, 2)
 CLASS_NAME = "m_EditorClassIdentifier"
@@ -36,10 +34,12 @@ _OBJECT_DEFAULTS = {
     "m_IsActive": "1",
 }
 _HIDE_IN_HIERARCHY = 1
-_OLD_LINKS = ("m_PrefabParentObject", "m_PrefabInternal")
+_OLD_PREFAB_FIELDS = ("m_PrefabParentObject", "m_PrefabInternal")
 
 
 class DocumentStyle(NamedTuple):
+    """The ways in which the documents of a file depend on the Unity that saved it."""
+
     version: UnityVersion  # the project's
     has_root_order: bool
     has_constrained_scale: bool
@@ -48,32 +48,7 @@ class DocumentStyle(NamedTuple):
     names_classes: bool  # whether m_EditorClassIdentifier is filled in
 
 
-def style_of(hierarchy: Hierarchy, version: UnityVersion) -> DocumentStyle:
-    """What the file shows counts first, because a file keeps its layout until Unity saves it again."""
-    plain = (each.document for each in hierarchy.objects.values() if each.document and not each.instance)
-    transform = next((document for document in plain if document.class_id in TRANSFORMS), None)
-    scripts = list(
-        islice((each for each in hierarchy.file if each.class_id == MONO_BEHAVIOUR and not each.stripped), 20)
-    )
-    instance = next(iter(hierarchy.instances.values()), None)
-    has_lists = b"m_AddedComponents:" in instance.document.raw if instance else None
-    if hierarchy.is_scene:
-        has_root_order = hierarchy.scene_roots is None
-    elif transform:
-        has_root_order = transform.field(ROOT_ORDER) is not None
-    else:
-        has_root_order = has_lists is False or version < (2022, 3)
-    return DocumentStyle(
-        version,
-        has_root_order,
-        transform.field("m_ConstrainProportionsScale") is not None if transform else version >= (2021, 2),
-        not has_root_order if has_lists is None else has_lists,
-        version >= (6000,),
-        not scripts or any(document.field(CLASS_NAME) for document in scripts),
-    )
-
-
-def head(values: dict[str, Any]) -> dict[str, Any]:
+def _first_fields(values: dict[str, Any]) -> dict[str, Any]:
     return {
         "m_ObjectHideFlags": values.get("m_ObjectHideFlags", "0"),
         "m_CorrespondingSourceObject": NULL,
@@ -83,25 +58,29 @@ def head(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def out_of_old_prefab(values: dict[str, Any]) -> dict[str, Any]:
-    """Before 2018.3 a prefab hid its parts from the Project window, by a flag that its instances did not get."""
+    """Turns the fields of an object in a prefab from before 2018.3 into those of a plain object of today.
+
+    Such a prefab hid its parts from the Project window, by a flag that its instances did not get.
+    """
     if "m_PrefabInternal" not in values:
         return values
     flags = as_int(values.get("m_ObjectHideFlags")) & ~_HIDE_IN_HIERARCHY
-    new = head({"m_ObjectHideFlags": str(flags)})
-    return new | {name: value for name, value in values.items() if name not in (*new, *_OLD_LINKS)}
+    new = _first_fields({"m_ObjectHideFlags": str(flags)})
+    return new | {name: value for name, value in values.items() if name not in (*new, *_OLD_PREFAB_FIELDS)}
 
 
 def game_object_fields(values: dict[str, Any], components: list[Reference]) -> dict[str, Any]:
+    """Lays out a GameObject's document. What `values` lacks gets Unity's default."""
     return {
-        **head(values),
+        **_first_fields(values),
         "serializedVersion": "6",
         "m_Component": [{"component": component} for component in components],
         **{name: values.get(name, default) for name, default in _OBJECT_DEFAULTS.items()},
     }
 
 
-class TransformLinks(NamedTuple):
-    """A Transform's links to other objects."""
+class TransformFamily(NamedTuple):
+    """The objects that a Transform points at, and its m_RootOrder."""
 
     owner: Reference
     father: Reference
@@ -110,12 +89,14 @@ class TransformLinks(NamedTuple):
 
 
 def transform_fields(
-    style: DocumentStyle, class_id: int, values: dict[str, Any], family: TransformLinks
+    style: DocumentStyle, class_id: int, values: dict[str, Any], family: TransformFamily
 ) -> dict[str, Any]:
+    """Lays out the document of a Transform or a RectTransform. What `values` lacks gets Unity's default."""
+
     def taken(defaults: dict[str, Any], *names: str) -> dict[str, Any]:
         return {name: values.get(name, defaults[name]) for name in names or defaults}
 
-    fields = {**head(values), "m_GameObject": family.owner}
+    fields = {**_first_fields(values), "m_GameObject": family.owner}
     if class_id == TRANSFORM and not style.has_root_order:
         fields["serializedVersion"] = "2"
     fields |= taken(POSE_DEFAULTS, "m_LocalRotation", "m_LocalPosition", "m_LocalScale")
@@ -125,7 +106,9 @@ def transform_fields(
     if style.has_root_order:
         fields[ROOT_ORDER] = family.order
     fields |= taken(POSE_DEFAULTS, "m_LocalEulerAnglesHint")
-    return fields | taken(RECT_DEFAULTS) if class_id == RECT_TRANSFORM else fields
+    if class_id == RECT_TRANSFORM:
+        fields |= taken(RECT_DEFAULTS)
+    return fields
 
 
 def transform_name(class_id: int) -> str:

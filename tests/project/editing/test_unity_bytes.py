@@ -1,6 +1,7 @@
 """Takes something that Unity wrote out of a real file, makes it again through the tools, and compares the bytes.
 
-`UNITYCLI_FUZZ=20 pytest tests/project/objects/test_unity_bytes.py -s` prints the shares and the reasons.
+The sample is always the same, and must do as well as the table in docs/files.md says. `-s` prints the outcomes.
+UNITYCLI_FUZZ=20 takes another, larger sample, in which it looks only for differences that have no known cause.
 """
 
 import random
@@ -13,6 +14,7 @@ import pytest
 from support import unity_links
 from support.calls import Caller
 from support.fuzz import SCALE
+from support.projects import REPOSITORY
 from support.stages import contents, scope, stage_files, tree
 from unitycli.backends.chooser import ProjectEditors
 from unitycli.engine.object_ids import object_id
@@ -20,7 +22,8 @@ from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import Reference, UnityFile
 from unitycli.port import Call, Effect
 
-CASES = 6 * SCALE
+PROJECTS = ("discover", "mrtk", "explorer")
+CASES = 10 * SCALE  # of each kind in each project
 BLOCK = "m_Modification"
 OBJECT_ARGUMENTS = {"m_Name": "new_name", "m_IsActive": "set_active", "m_Layer": "layer", "m_TagString": "tag"}
 REFUSALS = {
@@ -32,8 +35,8 @@ OWN = re.compile(r"m_(Name|RootOrder|Local\w+\.\w|Anchor\w+\.\w|SizeDelta\.\w|Pi
 
 
 @contextmanager
-def models(project):
-    """The object model only finds the cases. The tools do the work, and the file's old bytes judge it."""
+def objects_of(project):
+    """The hierarchies only find the cases. The tools do the work, and the file's old bytes judge it."""
     editors = ProjectEditors(project)
     editor = editors.begin(Call(request_id="cases", label="read", effect=Effect.READ))
     try:
@@ -44,18 +47,18 @@ def models(project):
 
 
 class Case:
-    def __init__(self, objects, model, link, subject):
-        self.model, self.instance, self.subject = model, link, subject
-        known = [*model.objects.values(), *(link.source.objects.values() if link.source else ())]
+    def __init__(self, objects, hierarchy, instance, subject):
+        self.hierarchy, self.instance, self.subject = hierarchy, instance, subject
+        known = [*hierarchy.objects.values(), *(instance.source.objects.values() if instance.source else ())]
         self.type_name = {each: objects.type_name(each) for each in known}.get
 
     def call(self, unity, tool, action, **args):
-        return unity.call(tool, action=action, **scope(self.model.path), **args)
+        return unity.call(tool, action=action, **scope(self.hierarchy.path), **args)
 
     def address(self, part):
         kind = self.type_name(part)
         same = [each for each in part.owner.components if self.type_name(each) == kind]
-        return {"target": self.model.id_of(part.owner), "component_type": kind, "index": same.index(part)}
+        return {"target": self.hierarchy.id_of(part.owner), "component_type": kind, "index": same.index(part)}
 
     def values(self, unity, part, fields=None):
         """As `get_info` gives them while the original is there, by serialized path."""
@@ -82,11 +85,11 @@ BOOKKEEPING = {
 
 class Override(Case):
     @staticmethod
-    def subjects(model, link):
-        for source_id, overrides in link.overrides.items():
-            member = link.member(source_id)
+    def subjects(hierarchy, instance):
+        for source_id, overrides in instance.overrides.items():
+            member = instance.member(source_id)
             if member and member.origin:
-                is_root = member.owner is link.root and member in (link.root, link.root.transform)
+                is_root = member.owner is instance.root and member in (instance.root, instance.root.transform)
                 paths = (path for path in overrides if not (is_root and OWN.fullmatch(path)) and path != "m_RootOrder")
                 # A size is not taken out alone: setting it again makes new elements, in place of the overridden ones.
                 yield from ((member, path) for path in paths if not path.endswith(".Array.size"))
@@ -96,12 +99,12 @@ class Override(Case):
         written = self.instance.overrides_of(member)[path]
         if member is member.owner:
             arguments = {OBJECT_ARGUMENTS.get(path, path): written.value}
-            return lambda: self.call(unity, "gameobject", "modify", target=self.model.id_of(member), **arguments)
+            return lambda: self.call(unity, "gameobject", "modify", target=self.hierarchy.id_of(member), **arguments)
         values = self.values(unity, member, [path])
         return lambda: self.call(unity, "component", "set_property", properties=values, **self.address(member))
 
     def shown(self, unity):
-        return contents(unity, self.model.path, self.model.id_of(self.subject[0].owner), 0)
+        return contents(unity, self.hierarchy.path, self.hierarchy.id_of(self.subject[0].owner), 0)
 
     def take_out(self, file):
         member, path = self.subject
@@ -110,15 +113,19 @@ class Override(Case):
         )
 
 
+def holder_of(obj):
+    return obj.parent if obj is obj.owner else obj.owner
+
+
 class Removal(Case):
     @staticmethod
-    def subjects(model, link):
-        found = (link.source and link.source.get(source_id) for source_id in link.removed_ids(link.read()))
-        return [each for each in found if each and link.member((each.parent if each is each.owner else each.owner).key)]
+    def subjects(hierarchy, instance):
+        found = map(instance.source.get, instance.removed_ids(instance.read())) if instance.source else ()
+        return [each for each in found if each and instance.member(holder_of(each).key)]
 
     def learn(self, unity):
-        gone, link = self.subject, self.instance
-        owner = object_id(self.model.guid, link.key_of(gone.owner.key))
+        gone, instance = self.subject, self.instance
+        owner = object_id(self.hierarchy.guid, instance.key_of(gone.owner.key))
         if gone is gone.owner:
             return lambda: self.call(unity, "gameobject", "delete", target=owner)
         kind = self.type_name(gone)
@@ -131,9 +138,9 @@ class Removal(Case):
 
 class AddedComponent(Case):
     @staticmethod
-    def subjects(model, link):
-        last = (each.components[-1] for each in link.stripped if each is each.owner)
-        return [each for each in last if not each.instance and not each.mount and is_unused(model, each)]
+    def subjects(hierarchy, instance):
+        last = (each.components[-1] for each in instance.stripped if each is each.owner)
+        return [each for each in last if not each.instance and not each.mount and is_unused(hierarchy, each)]
 
     def learn(self, unity):
         values, address = self.values(unity, self.subject), self.address(self.subject) | {"index": None}
@@ -144,24 +151,25 @@ class AddedComponent(Case):
         self.unlist(file, "m_AddedComponents", lambda row: row["addedObject"].file_id == self.subject.key)
 
 
-def is_unused(model, *entities):
+def is_unused(hierarchy, *objects):
     """Nothing but the hierarchy points at them, so they can be taken out alone."""
-    hierarchy = re.compile(rb"(- component|\n  m_GameObject|addedObject|m_Father): \{fileID: -?\d+\}")
-    texts = (each.raw for each in model.file if each.class_id not in (1, 4, 224, unity_links.SCENE_ROOTS))
-    text = hierarchy.sub(b"", b"".join(texts))
-    return not any(b"{fileID: %d}" % each.file_id in text for each in entities)
+    tree_fields = re.compile(rb"(- component|\n  m_GameObject|addedObject|m_Father): \{fileID: -?\d+\}")
+    texts = (each.raw for each in hierarchy.file if each.class_id not in (1, 4, 224, unity_links.SCENE_ROOTS))
+    text = tree_fields.sub(b"", b"".join(texts))
+    return not any(b"{fileID: %d}" % each.file_id in text for each in objects)
 
 
-def is_last_leaf(model, target):
-    is_last = (target.parent or model.is_scene) and target is model.children_of(target.parent)[-1]
-    return is_last and not target.mount and is_unused(model, *(part for part in target.parts() if part.document))
+def is_last_leaf(hierarchy, target):
+    is_last = (target.parent or hierarchy.is_scene) and target is hierarchy.children_of(target.parent)[-1]
+    return is_last and not target.mount and is_unused(hierarchy, *(part for part in target.parts() if part.document))
 
 
 class AddedChild(Case):
     @staticmethod
-    def subjects(model, link):
-        children = (child for each in link.stripped if each is each.owner.transform for child in each.owner.children)
-        return [each for each in children if not each.instance and not each.children and is_last_leaf(model, each)]
+    def subjects(hierarchy, instance):
+        parents = (each.owner for each in instance.stripped if each is each.owner.transform)
+        added = (child for parent in parents for child in parent.children if not child.instance)
+        return [each for each in added if not each.children and is_last_leaf(hierarchy, each)]
 
     def learn(self, unity):
         child = self.subject
@@ -169,7 +177,7 @@ class AddedChild(Case):
         arguments = {"name": child.name, "layer": child.layer, "tag": child.tag, "set_active": child.active}
 
         def make():
-            place = {"parent": self.model.id_of(child.parent), "local_position": [0, 0, 0]}
+            place = {"parent": self.hierarchy.id_of(child.parent), "local_position": [0, 0, 0]}
             made = self.call(unity, "gameobject", "create", **place, **arguments)["gameObject"]["instanceId"]
             for kind, values in parts:
                 action = "set_property" if kind == "UnityEngine.Transform" else "add"
@@ -185,22 +193,21 @@ class AddedChild(Case):
 
 class Instance(Case):
     @staticmethod
-    def subjects(model, link):
-        root, lists = link.root, [rows for name, rows in link.read().items() if name.startswith(("m_Add", "m_Rem"))]
-        is_bare = link.source and link.overrides.keys() == {root.source_id, root.transform.source_id} and not any(lists)
-        is_bare = is_bare and all(OWN.fullmatch(path) for each in link.overrides.values() for path in each)
-        is_alone = link.stripped in ([], [root.transform]) and all(each.instance is link for each in root.children)
-        return (
-            [root]
-            if is_bare and is_alone and not (root.parent and root.parent.instance) and is_last_leaf(model, root)
-            else []
-        )
+    def subjects(hierarchy, instance):
+        root, overrides = instance.root, instance.overrides
+        lists = [rows for name, rows in instance.read().items() if name.startswith(("m_Add", "m_Rem"))]
+        is_bare = instance.source and overrides.keys() == {root.source_id, root.transform.source_id} and not any(lists)
+        is_bare = is_bare and all(OWN.fullmatch(path) for each in overrides.values() for path in each)
+        is_alone = instance.stripped in ([], [root.transform])
+        is_alone = is_alone and all(each.instance is instance for each in root.children)
+        is_added = root.parent and root.parent.instance
+        return [root] if is_bare and is_alone and not is_added and is_last_leaf(hierarchy, root) else []
 
     def learn(self, unity):
         root = self.subject
         paths = [path for path in self.instance.overrides_of(root.transform) if path != "m_RootOrder"]
         values, kind = self.values(unity, root.transform, paths), self.type_name(root.transform)
-        arguments = {"name": root.name, "parent": root.parent and self.model.id_of(root.parent)}
+        arguments = {"name": root.name, "parent": root.parent and self.hierarchy.id_of(root.parent)}
 
         def make():
             source = {"prefab_path": self.instance.source_path, "local_position": [0, 0, 0]}
@@ -210,9 +217,9 @@ class Instance(Case):
         return make
 
     def shown(self, unity):
-        parent = self.subject.parent and self.model.id_of(self.subject.parent)
-        last = tree(unity, self.model.path, root=parent, depth=1 if parent else 0)[-1]
-        return contents(unity, self.model.path, last["instanceId"], 0)
+        parent = self.subject.parent and self.hierarchy.id_of(self.subject.parent)
+        last = tree(unity, self.hierarchy.path, root=parent, depth=1 if parent else 0)[-1]
+        return contents(unity, self.hierarchy.path, last["instanceId"], 0)
 
     def take_out(self, file):
         root, instance_id = self.subject, self.instance.document.file_id
@@ -220,8 +227,8 @@ class Instance(Case):
         if root.parent:
             listed = file[root.parent.transform.key].get("m_Children")
             file[root.parent.transform.key].remove(("m_Children", len(listed) - 1))
-        elif self.model.scene_roots:
-            roots = file[self.model.scene_roots.file_id]
+        elif self.hierarchy.scene_roots:
+            roots = file[self.hierarchy.scene_roots.file_id]
             roots.remove(("m_Roots", roots.get("m_Roots").index(Reference(instance_id))))
 
 
@@ -292,13 +299,17 @@ def cases(project, kind):
     chance, found = random.Random(0), []
     files = [(path, file) for path, file in stage_files(project).items() if file.stat().st_size < 250_000]
     chance.shuffle(files)
-    with models(project) as objects:
+    with objects_of(project) as objects:
         for path, file in files:
             if len(found) < CASES and b"!u!1001" in file.read_bytes():
-                model = objects.hierarchy(path)
-                own = [(link, subject) for link in model.instances.values() for subject in kind.subjects(model, link)]
-                for link, subject in chance.sample(own, min(len(own), 1 + SCALE // 5)):
-                    found.append((file, kind(objects, model, link, subject)))
+                hierarchy = objects.hierarchy(path)
+                own = [
+                    (instance, subject)
+                    for instance in hierarchy.instances.values()
+                    for subject in kind.subjects(hierarchy, instance)
+                ]
+                for instance, subject in chance.sample(own, min(len(own), 1 + SCALE // 5)):
+                    found.append((file, kind(objects, hierarchy, instance, subject)))
         return found[:CASES]
 
 
@@ -317,11 +328,10 @@ def judged(unity, file, case):
     return verdict(original, reduced, made)
 
 
-@pytest.mark.parametrize("kind", [Override, Removal, AddedComponent, AddedChild, Instance])
-def test_what_the_tools_write_is_what_unity_wrote(real_project, kind):
+def outcomes(project, kind):
     verdicts = Counter()
-    with Caller(real_project) as unity:
-        for file, case in cases(real_project, kind):
+    with Caller(project) as unity:
+        for file, case in cases(project, kind):
             original = file.read_bytes()
             try:
                 verdicts[judged(unity, file, case)] += 1
@@ -330,6 +340,45 @@ def test_what_the_tools_write_is_what_unity_wrote(real_project, kind):
                 verdicts[next(known, f"unexplained: {error.message}")] += 1
             finally:
                 file.write_bytes(original)
-    print(real_project.name, kind.__name__, dict(verdicts.most_common()))
-    assert sum(count for name, count in verdicts.items() if "unexplained" in name) <= verdicts.total() // 25
-    assert verdicts["same"] or kind not in (Override, AddedComponent)
+    return verdicts
+
+
+def documented(row, column):
+    """A cell of the table of outcomes in docs/files.md, without its emphasis."""
+    lines = (REPOSITORY / "docs/files.md").read_text("utf-8").splitlines()
+    rows = [[cell.strip(" *") for cell in line.split("|")[1:]] for line in lines if line.startswith("|")]
+    by_title = {cells[0]: cells for cells in rows}
+    return by_title[row][by_title["Outcome"].index(column)]
+
+
+KINDS = {
+    "Overrides": Override,
+    "Removals": Removal,
+    "Components": AddedComponent,
+    "Children": AddedChild,
+    "Instances": Instance,
+}
+
+
+@pytest.mark.parametrize("column", KINDS)
+def test_what_the_tools_write_is_what_unity_wrote(real_projects, column):
+    verdicts = Counter()
+    for name in PROJECTS:
+        found = outcomes(real_projects(name), KINDS[column])
+        assert sum(count for why, count in found.items() if "unexplained" in why) <= found.total() // 25, found
+        verdicts += found
+    print(column, dict(verdicts.most_common()))
+    assert verdicts["same"] or column not in ("Overrides", "Components")
+    if SCALE == 1:
+        made = sum(count for why, count in verdicts.items() if not why.startswith("refused"))
+        same_claimed, made_claimed = int(documented("The same bytes", column)), int(documented("Made", column))
+        # Refusing the hard cases must not pass for a better share.
+        assert made >= made_claimed, verdicts
+        assert verdicts["same"] / made >= same_claimed / made_claimed, verdicts
+
+
+def test_the_documented_totals_and_shares_follow_from_the_counts():
+    same, made = ([int(documented(row, column)) for column in [*KINDS, "All"]] for row in ("The same bytes", "Made"))
+    assert (sum(same[:-1]), sum(made[:-1])) == (same[-1], made[-1])
+    shares = [documented("Share with the same bytes", column) for column in [*KINDS, "All"]]
+    assert shares == [f"{100 * part // whole}%" for part, whole in zip(same, made, strict=True)]

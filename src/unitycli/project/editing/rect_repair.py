@@ -1,35 +1,41 @@
-"""What an edit must see to when it ends the driving of a rectangle: the saved zeros would become its real values."""
+"""Gives a RectTransform real values, or warns, when an edit leaves it with no Canvas or layout to control it.
+
+Unity saves controlled values as zeros, which would otherwise become the real ones.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from unitycli.formats.unityyaml import format_float
-from unitycli.project.editing.document_style import POSE_DEFAULTS, RECT_DEFAULTS
+from unitycli.project.documents.style import POSE_DEFAULTS, RECT_DEFAULTS
 from unitycli.project.editing.siblings import transform_of
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy import driven
-from unitycli.project.hierarchy.entities import GameObject
+from unitycli.project.hierarchy.object_tree import GameObject
 
-_NAMED = 3
+_MOST_NAMED = 3
 
 
 @contextmanager
 def watching(writer: Writer, target: GameObject | None, warn: Callable[[str], None]) -> Iterator[None]:
-    """Around a change to an object's parent or components."""
+    """Wraps a change to an object's parent or components, and afterwards repairs or reports its rectangles."""
     if target is None or not driven.is_rect(target):
         yield
         return
     hierarchy = writer.hierarchy
     was_screen = driven.is_screen(hierarchy, target)
-    before = {each: parts for each in (target, *target.children) if (parts := driven.left_to_layout(hierarchy, each))}
+    before = {each: driven.left_to_layout(hierarchy, each) for each in (target, *target.children)}
     parent = target.parent
     yield
     if was_screen:
         restore_canvas(writer, target)
-    if target in before and target.parent is not parent:
+    if target.parent is not parent:
         before[target].discard("position")
-    if lost := [each for each, parts in before.items() if parts - driven.left_to_layout(hierarchy, each)]:
-        names = ", ".join(f"'{each.name}'" for each in lost[:_NAMED]) + (" and others" if lost[_NAMED:] else "")
+    lost = [each for each, parts in before.items() if parts and parts - driven.left_to_layout(hierarchy, each)]
+    if lost:
+        names = ", ".join(f"'{each.name}'" for each in lost[:_MOST_NAMED])
+        if len(lost) > _MOST_NAMED:
+            names += " and others"
         warn(
             f"A layout no longer works out the place or size of {names}, which Unity had saved as 0. "
             "Set `anchors`, `anchoredPosition` and `sizeDelta` on the RectTransform, or undo this."

@@ -5,7 +5,7 @@ import pytest
 from support.level import Level
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def real_projects(corpus, tmp_path_factory):
     """Gives a copy of a corpus project by the start of its name. Tests put back what they change."""
     base = tmp_path_factory.mktemp("real")

@@ -1,0 +1,94 @@
+"""Whole edits of the GameObjects in one file, each with its checks and its warnings."""
+
+from collections.abc import Callable
+
+from unitycli.engine.geometry import Pose, Quaternion, Vector
+from unitycli.errors import not_allowed
+from unitycli.formats.unityyaml import GAME_OBJECT_FIELDS, format_property_path, scalar_text
+from unitycli.project.editing import poses, rect_repair, structure
+from unitycli.project.hierarchy import referrers
+from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, PrefabInstance, UnityObject, subtree
+from unitycli.project.objects.project_objects import ProjectObjects
+
+
+class GameObjectEdits:
+    """Creates, changes, moves and deletes GameObjects. What takes a class or a prefab to make is `ObjectFactory`'s."""
+
+    def __init__(self, objects: ProjectObjects, warn: Callable[[str], None]) -> None:
+        self._objects = objects
+        self._warn = warn
+
+    def create(self, hierarchy: Hierarchy, name: str, parent: GameObject | None, *, rect: bool = False) -> GameObject:
+        """Adds an empty GameObject as the last child of `parent`."""
+        with self._objects.editing(hierarchy) as writer:
+            return structure.create(writer, name, parent, rect=rect)
+
+    def update(self, hierarchy: Hierarchy, target: GameObject, **attributes: str | int | None) -> None:
+        """Sets those of `name`, `active`, `tag` and `layer` that are not None."""
+        fields = {
+            GAME_OBJECT_FIELDS[name]: scalar_text(value) for name, value in attributes.items() if value is not None
+        }
+        with self._objects.editing(hierarchy) as writer:
+            writer.set_fields(target, fields)
+
+    def lineage(self, hierarchy: Hierarchy, target: GameObject) -> list[Pose]:
+        """Gives the local poses from the root down to `target`, and warns if the files do not hold all of them."""
+        reader, ancestry = poses.Poses(hierarchy), target.ancestry()
+        if hierarchy.opaque and (unknown := reader.unknown_in(ancestry)):
+            self._warn(
+                f"The files do not show all poses inside '{unknown.name}', which is a model or an absent prefab. "
+                "Those are taken as neutral, so world values may differ in the Editor."
+            )
+        return [reader.of(each) for each in ancestry]
+
+    def set_pose(
+        self,
+        hierarchy: Hierarchy,
+        target: GameObject,
+        position: Vector | None,
+        rotation: Quaternion | None,
+        euler_hint: Vector | None,
+        scale: Vector | None,
+    ) -> None:
+        with self._objects.editing(hierarchy) as writer:
+            poses.set_pose(writer, target, position, rotation, euler_hint, scale)
+
+    def reparent(self, hierarchy: Hierarchy, target: GameObject, parent: GameObject | None, index: int | None) -> None:
+        """Moves a GameObject within its file, to `index` or else last under `parent`."""
+        structure.refuse_prefab_root(hierarchy, target, "moved")
+        with self._objects.editing(hierarchy) as writer, rect_repair.watching(writer, target, self._warn):
+            structure.reparent(writer, target, parent, index)
+
+    def destroy(self, hierarchy: Hierarchy, target: GameObject) -> list[str]:
+        """Deletes a GameObject with all that is under it, and names the references that became null."""
+        structure.refuse_prefab_root(hierarchy, target, "deleted")
+        cleared = name_references(hierarchy, subtree(target), self._objects.type_name)
+        with self._objects.editing(hierarchy) as writer:
+            structure.destroy(writer, target)
+        return cleared
+
+    def remove_component(self, hierarchy: Hierarchy, component: UnityObject) -> list[str]:
+        """Removes a component other than the Transform, and names the references that became null."""
+        owner = component.owner
+        if owner is None or component not in owner.components or component is owner.transform:
+            raise not_allowed(f"This {component.type_name} is not a component that can be removed.")
+        cleared = name_references(hierarchy, [component], self._objects.type_name)
+        with self._objects.editing(hierarchy) as writer, rect_repair.watching(writer, owner, self._warn):
+            structure.remove_component(writer, component)
+        return cleared
+
+
+def name_references(
+    hierarchy: Hierarchy,
+    targets: list[UnityObject],
+    type_name: Callable[[UnityObject], str],
+    but: PrefabInstance | None = None,
+) -> list[str]:
+    """Names the references to `targets` as `path:Component.property`, except those held by members of `but`."""
+    names = []
+    for holder, path, _ in referrers.uses(hierarchy, targets):
+        if but is None or holder.instance is not but:
+            owner_path = hierarchy.path_of(holder.owner) if holder.owner else ""
+            short_type = type_name(holder).rpartition(".")[2]
+            names.append(f"{owner_path}:{short_type}.{format_property_path(path, short=True)}")
+    return names

@@ -1,0 +1,145 @@
+"""The open scenes. With no Editor they are only a choice of where calls work, kept from one call to the next."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+from zlib import crc32
+
+import msgspec
+
+from unitycli.errors import ToolError, not_found
+from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, as_list, as_text
+from unitycli.project.database.asset_database import AssetDatabase
+from unitycli.project.database.path_guard import guard
+from unitycli.storage.workspace import Workspace
+
+if TYPE_CHECKING:
+    from unitycli.project.settings.settings import ProjectSettings
+
+_STATE = "open-scenes.json"
+_EDITOR_SETUP = "Library/LastSceneManagerSetup.txt"
+
+
+class SceneSetup(NamedTuple):
+    """The paths of the open scenes, and that of the active one."""
+
+    paths: list[str]
+    active: str
+
+
+class _Entry(msgspec.Struct):
+    path: str
+    guid: str = ""
+    is_active: bool = False
+
+
+class _State(msgspec.Struct):
+    scenes: list[_Entry]
+    # A checksum of what the Editor had open when this was written. If that has changed since, the Editor's is newer.
+    editor_setup: int
+    version: int = 1
+
+
+def _editor_setup(data: bytes) -> _State:
+    try:
+        setups = as_list(UnityFile.parse_meta(data).main.field("sceneSetups"))
+    except UnreadableAsset:
+        setups = []
+    loaded = (each for each in setups if isinstance(each, dict) and each.get("isLoaded") == "1")
+    entries = [_Entry(as_text(each.get("path")), is_active=each.get("isActive") == "1") for each in loaded]
+    return _State(entries, crc32(data))
+
+
+class OpenScenes:
+    """Knows and changes which scenes are open. It does not read the scenes."""
+
+    def __init__(
+        self, workspace: Workspace, database: AssetDatabase, settings: "Callable[[], ProjectSettings]"
+    ) -> None:
+        self._workspace = workspace
+        self._database = database
+        self._settings = settings
+        self._setup = SceneSetup([], "")
+
+    def current(self) -> SceneSetup:
+        """Gives the scenes chosen last, here or in the Editor; else the build's first; else the only one; else none."""
+        if not self._setup.paths or not all(map(self._workspace.exists, self._setup.paths)):
+            self._setup = self._last_chosen() or self._default()
+        return self._setup
+
+    def require_scene(self, path: str) -> None:
+        """Fails with `not_found` unless the scene exists, open or not."""
+        if not self._workspace.exists(path):
+            raise not_found(f"There is no scene '{path}'.", path=path)
+
+    def open(self, path: str, *, additive: bool = False) -> None:
+        """Opens a scene instead of the others or, if `additive`, beside them."""
+        paths, active = self.current() if additive else SceneSetup([], "")
+        self._remember(list(dict.fromkeys([*paths, path])), active or path)
+
+    def close(self, path: str) -> None:
+        """Closes a scene. If it was the active one, the first that is left becomes active."""
+        paths, active = self.current()
+        left = [each for each in paths if each != path]
+        if left and active not in left:
+            active = left[0]
+        self._remember(left, active)
+
+    def set_active(self, path: str) -> None:
+        self._remember(self.current().paths, path)
+
+    def save_as(self, path: str, new_path: str) -> None:
+        """Writes a copy of an open scene, and opens the copy in its stead."""
+        paths, active = self.current()
+        data = self._workspace.read(path)
+        if data is None:
+            raise not_found(f"There is no file '{path}'.", path=path)
+        self._database.create(new_path, data)
+        renamed = {path: new_path}
+        self._remember([renamed.get(each, each) for each in paths], renamed.get(active, active))
+
+    def _last_chosen(self) -> SceneSetup | None:
+        editors = self._last_in_editor()
+        try:
+            ours = msgspec.json.decode(self._workspace.state(_STATE) or b"", type=_State)
+        except msgspec.DecodeError:
+            ours = _State([], 0)
+        is_ours_newer = editors.editor_setup in (0, ours.editor_setup)
+        if is_ours_newer and (setup := self._still_there(ours)):
+            return setup
+        return self._still_there(editors)
+
+    def _still_there(self, state: _State) -> SceneSetup | None:
+        found = {path: entry for entry in state.scenes if (path := self._whereabouts(entry))}
+        if not found:
+            return None
+        paths = list(found)
+        return SceneSetup(paths, next((path for path in paths if found[path].is_active), paths[0]))
+
+    def _default(self) -> SceneSetup:
+        for scene in self._settings().build_scenes():
+            if scene.enabled and self._whereabouts(_Entry(scene.path)):
+                return SceneSetup([scene.path], scene.path)
+        indexed = self._database.files(".unity")
+        scenes = [path for path in indexed if path.startswith("Assets/") and self._workspace.exists(path)]
+        if len(scenes) == 1:
+            return SceneSetup(scenes, scenes[0])
+        return SceneSetup([], "")
+
+    def _last_in_editor(self) -> _State:
+        return self._workspace.derive(_EDITOR_SETUP, _editor_setup) or _State([], 0)
+
+    def _whereabouts(self, entry: _Entry) -> str | None:
+        """Gives the path that a remembered scene has now, or None if it is gone. Its GUID finds it after a move."""
+        try:
+            path = guard(self._workspace, entry.path, write=False)
+        except ToolError:
+            return None
+        if entry.guid and self._database.guid_of(path) != entry.guid:
+            path = self._database.path_of(entry.guid) or path
+        return path if path.casefold().endswith(".unity") and self._workspace.exists(path) else None
+
+    def _remember(self, paths: list[str], active: str) -> None:
+        self._setup = SceneSetup(paths, active)
+        entries = [_Entry(path, self._database.guid_of(path), path == active) for path in paths]
+        state = _State(entries, self._last_in_editor().editor_setup)
+        self._workspace.set_state(_STATE, msgspec.json.encode(state))
