@@ -23,7 +23,7 @@ CALLS = [
     ("component", {"action": "get_info", "target": LID}),
     ("gameobject", {"action": "create", "name": "Ball", "primitive_type": "Sphere"}),
     ("gameobject", {"action": "duplicate", "target": "Props"}),
-    ("prefab", {"action": "apply", "target": LID}),
+    ("prefab", {"action": "apply_overrides", "target": LID}),
     ("asset", {"action": "move", "path": CRATE, "destination": "Assets/Box.prefab"}),
     ("scene", {"action": "create", "path": "Assets/New.unity"}),
     ("project.check", {}),
