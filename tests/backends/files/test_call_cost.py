@@ -9,6 +9,7 @@ import pytest
 from unitycli.project import Project
 
 CRATE, LID = "Assets/Prefabs/Crate.prefab", "Props/Crate A/Lid"
+LARGE_PARTS = ("unitycli.project.hierarchy", "unitycli.project.objects", "unitycli.project.schema")
 CALLS = [
     ("scene", {"action": "get_hierarchy"}),
     (
@@ -45,8 +46,8 @@ def test_the_project_of_an_ended_call_is_freed_without_the_cycle_collector(unity
 
 
 @pytest.mark.parametrize("module", ["unitycli.project", "unitycli.backends.files.editor"])
-def test_hierarchies_are_not_imported_until_a_call_reads_one(module):
+def test_hierarchies_and_the_schema_are_not_imported_until_a_call_needs_them(module):
     script = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True, text=True).stdout.split()
     assert module in loaded
-    assert not [name for name in loaded if name.startswith(("unitycli.project.hierarchy", "unitycli.project.objects"))]
+    assert not [name for name in loaded if name.startswith(LARGE_PARTS)]

@@ -11,8 +11,6 @@ from unitycli.errors import invalid, not_found
 from unitycli.formats.unityyaml import as_signed
 from unitycli.port import Node, Origin, Page, Query
 from unitycli.project import Project
-from unitycli.project.editing.poses import Poses
-from unitycli.project.editing.structure import default_parent
 from unitycli.project.hierarchy import provenance, search
 from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, PrefabInstance, UnityObject
 
@@ -55,7 +53,7 @@ class FilesStage:
             return self._game_object(parent)
         self._hierarchies()  # refuses if no scene is open
         hierarchy = self._objects.hierarchy(self._path or self._project.open_scenes.current().active)
-        return hierarchy, default_parent(hierarchy)
+        return hierarchy, search.default_parent(hierarchy)
 
     def _starts(self, top: ObjectId | None) -> list[tuple[Hierarchy, GameObject | None]]:
         """Finds where a listing starts: at `top`, or else at the roots of each hierarchy."""
@@ -114,8 +112,7 @@ class FilesStage:
         return self._project.game_objects.lineage(*self._game_object(target))
 
     def poses(self, ids: Sequence[ObjectId]) -> list[Pose]:
-        readers = {hierarchy: Poses(hierarchy) for hierarchy in self._hierarchies()}
-        return [readers[hierarchy].of(found) for hierarchy, found in map(self._game_object, ids)]
+        return self._project.game_objects.local_poses(map(self._game_object, ids))
 
     def set_pose(
         self,
@@ -154,7 +151,7 @@ class FilesStage:
 
     def reparent(self, target: ObjectId, parent: ObjectId | None, index: int | None) -> ObjectId:
         hierarchy, found = self._game_object(target)
-        home, above = (hierarchy, default_parent(hierarchy)) if parent is None else self._game_object(parent)
+        home, above = (hierarchy, search.default_parent(hierarchy)) if parent is None else self._game_object(parent)
         if home is not hierarchy:
             return home.id_of(self._project.duplicator.move_to_scene(hierarchy, found, home, above, index))
         self._project.game_objects.reparent(hierarchy, found, above, index)

@@ -30,15 +30,7 @@ from unitycli.project.hierarchy.building import absorb
 from unitycli.project.hierarchy.expansion import type_of
 from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, PrefabSource, UnityObject, subtree
 from unitycli.project.hierarchy.override_values import changed_leaves
-
-
-def default_parent(hierarchy: Hierarchy) -> GameObject | None:
-    """Gives the parent of an object that is given none: in a prefab its root, and in a scene nothing."""
-    if hierarchy.is_scene:
-        return None
-    if not hierarchy.roots:
-        raise not_allowed(f"'{hierarchy.path}' has no root GameObject. Restore it from version control.")
-    return hierarchy.roots[0]
+from unitycli.project.hierarchy.search import default_parent
 
 
 def refuse_prefab_root(hierarchy: Hierarchy, target: GameObject, verb: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from unitycli.errors import not_allowed
 from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, UnityObject, descend
 
 # Up to this many objects of one name are sorted into order. With more, walking the whole hierarchy is faster.
@@ -72,6 +73,15 @@ def active_in_hierarchy(candidates: list[GameObject]) -> list[GameObject]:
         for each in reversed(unknown):
             is_active[each] = each.active and is_active[each.parent]
     return [each for each in candidates if is_active[each]]
+
+
+def default_parent(hierarchy: Hierarchy) -> GameObject | None:
+    """Gives the parent of an object that is given none: in a prefab its root, and in a scene nothing."""
+    if hierarchy.is_scene:
+        return None
+    if not hierarchy.roots:
+        raise not_allowed(f"'{hierarchy.path}' has no root GameObject. Restore it from version control.")
+    return hierarchy.roots[0]
 
 
 def by_global_id(hierarchy: Hierarchy, file_id: int, instance_id: int) -> UnityObject | None:

@@ -1,6 +1,7 @@
 """Whole edits of the GameObjects in one file, each with its checks and its warnings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
 
 from unitycli.engine.geometry import Pose, Quaternion, Vector
 from unitycli.errors import not_allowed
@@ -12,7 +13,7 @@ from unitycli.project.objects.project_objects import ProjectObjects
 
 
 class GameObjectEdits:
-    """Creates, changes, moves and deletes GameObjects. What takes a class or a prefab to make is `ObjectFactory`'s."""
+    """Creates, poses, moves and deletes GameObjects. What takes a class or a prefab to make is `ObjectFactory`'s."""
 
     def __init__(self, objects: ProjectObjects, warn: Callable[[str], None]) -> None:
         self._objects = objects
@@ -30,6 +31,10 @@ class GameObjectEdits:
         }
         with self._objects.editing(hierarchy) as writer:
             writer.set_fields(target, fields)
+
+    def local_poses(self, targets: Iterable[tuple[Hierarchy, GameObject]]) -> list[Pose]:
+        reader_of = cache(poses.Poses)
+        return [reader_of(hierarchy).of(target) for hierarchy, target in targets]
 
     def lineage(self, hierarchy: Hierarchy, target: GameObject) -> list[Pose]:
         """Gives the local poses from the root down to `target`, and warns if the files do not hold all of them."""

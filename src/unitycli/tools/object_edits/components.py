@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from unitycli.errors import ToolError, ambiguous, invalid, not_allowed, not_found, suggestion
-from unitycli.port import Component, Editor, Node
+from unitycli.port import Component, Editor, Node, Types
 from unitycli.tools.properties.transforms import RECT_TRANSFORM
 from unitycli.tools.targets.area import Area
 from unitycli.tools.targets.summaries import short_name
@@ -20,7 +20,7 @@ def matching(editor: Editor, node: Node, type_name: str, index: int | None = Non
         raise ambiguous(name, exact)
     present = [short_name(part.type) for part in node.components]
     wanted = exact.pop() if exact else _known_name(editor, name, present)
-    found = [part for part in node.components if _is_a(editor, part.type, wanted)]
+    found = [part for part in node.components if _is_a(editor.types, part.type, wanted)]
     if not found:
         raise not_found(f"'{node.path}' has no {name}. It has {', '.join(present)}.", components=present)
     if index is None:
@@ -39,20 +39,21 @@ def _known_name(editor: Editor, name: str, present: list[str]) -> str:
         raise
 
 
-def _is_a(editor: Editor, type_name: str, base: str) -> bool:
-    return type_name == base or bool(editor.types.is_a(type_name, base))
+def _is_a(types: Types, type_name: str, base: str) -> bool:
+    return type_name == base or bool(types.is_a(type_name, base))
 
 
 def plan_additions(editor: Editor, owner: str, present: Sequence[str], type_names: Sequence[str]) -> list[str]:
     """The full names of what must be added, in order, to an object that has `present`."""
+    types = editor.types  # `add` refers to itself, so it would keep `editor` alive after the call
     planned: list[str] = []
     implied: list[str] = []
 
     def has(base: str) -> str | None:
-        return next((name for name in (*present, *planned) if _is_a(editor, name, base)), None)
+        return next((name for name in (*present, *planned) if _is_a(types, name, base)), None)
 
     def add(name: str, needed_by: tuple[str, ...]) -> None:
-        kind = editor.types.component(name)
+        kind = types.component(name)
         if not needed_by and kind.name in implied:
             implied.remove(kind.name)
             return
@@ -105,14 +106,14 @@ def plan_removals(
     staying = [*(part.type for part in node.components if part not in doomed), *added]
     for name in staying:
         for required in _requirements(editor, name):
-            lost = [part for part in doomed if _is_a(editor, part.type, required)]
-            if lost and not any(_is_a(editor, other, required) for other in staying):
+            lost = [part for part in doomed if _is_a(editor.types, part.type, required)]
+            if lost and not any(_is_a(editor.types, other, required) for other in staying):
                 needed, user = short_name(lost[0].type), short_name(name)
                 raise not_allowed(f"{user} on '{node.path}' needs the {needed}. Remove {user} first, or both at once.")
     waiting, ordered = list(dict.fromkeys(doomed)), []
     while waiting:
         needs = [required for part in waiting for required in _requirements(editor, part.type)]
-        free = [part for part in waiting if not any(_is_a(editor, part.type, need) for need in needs)] or waiting
+        free = [part for part in waiting if not any(_is_a(editor.types, part.type, need) for need in needs)] or waiting
         ordered += free
         waiting = [part for part in waiting if part not in free]
     return ordered
@@ -128,12 +129,12 @@ def broken_rules(editor: Editor, type_names: Sequence[str]) -> set[str]:
             found |= {
                 f"{short_name(name)} without the {short_name(required)} that it needs"
                 for required in kind.requires
-                if not any(_is_a(editor, other, required) for other in type_names)
+                if not any(_is_a(editor.types, other, required) for other in type_names)
             }
             found |= {
                 f"{short_name(name)} beside a {short_name(other)}, which it excludes"
                 for other in others
-                if any(_is_a(editor, other, conflict) for conflict in kind.conflicts)
+                if any(_is_a(editor.types, other, conflict) for conflict in kind.conflicts)
             }
     return found
 
