@@ -15,7 +15,7 @@ from unitycli.storage.outcome import Outcome, Receipt
 from unitycli.storage.outcome_store import OutcomeStore, place_of
 
 RECEIPT = Receipt("session", "token")
-TRIMMING = next(f"r{n}" for n in range(10**5) if place_of(f"r{n}").endswith("00.json"))
+TRIMMING = next(f"r{n}" for n in range(10**5) if place_of(f"r{n}").endswith("000.json"))
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs file modes and symbolic links")
 
 

@@ -8,7 +8,6 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
@@ -26,6 +25,7 @@ KEPT_BYTES = 64 * 2**20
 _LARGE_BYTES = 2**18
 # A batch must outlast the records of its own commands, or it would run again after a crash.
 _SPARED_WHILE_STARTED_SECONDS = 24 * 3600
+_ONE_NAME_IN_1024 = ("000.json", "400.json", "800.json", "c00.json")
 _FOLDER = "outcomes"
 
 
@@ -102,9 +102,9 @@ class OutcomeStore:
     def trim(self, request_id: str, size: int) -> None:
         """Drops the oldest records beyond the bound, after one of `size` bytes was written for `request_id`.
 
-        Counting them takes a while, so it is done after one write in 256, and after each large answer.
+        Counting them takes a while, so it is done after one write in 1,024, and after each large answer.
         """
-        if size < _LARGE_BYTES and not place_of(request_id).endswith("00.json"):
+        if size < _LARGE_BYTES and not place_of(request_id).endswith(_ONE_NAME_IN_1024):
             return
         total = 0
         for newer, file in enumerate(self._newest_first()):
@@ -140,7 +140,7 @@ class OutcomeStore:
     def _write(self, request_id: str, outcome: Outcome) -> int:
         data = msgspec.json.encode(outcome)
         self._layout.state_folder(_FOLDER)  # makes the folder, and refuses one that is reached through a link
-        replace_file(Path(self._path(request_id)), data, private=True)
+        replace_file(self._path(request_id), data, private=True)
         return len(data)
 
 

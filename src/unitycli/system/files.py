@@ -14,19 +14,20 @@ _PASSING_ERRORS = (145, 303, 1224)
 
 
 def replace_file(
-    path: Path, data: bytes, *, private: bool = False, patience: float = _SHARING_PATIENCE_SECONDS
+    path: Path | str, data: bytes, *, private: bool = False, patience: float = _SHARING_PATIENCE_SECONDS
 ) -> None:
     """Writes a file so that a reader sees the old content or the new.
 
     A symbolic link at `path` is replaced, not followed. A `private` file is for its owner alone.
     """
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    folder, name = os.path.split(path)
+    draft = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
     try:
         with open(draft, "xb", opener=_create_private if private else None) as file:
             file.write(data)
         patiently(lambda: os.replace(draft, path), patience)
     except BaseException:
-        draft.unlink(missing_ok=True)
+        Path(draft).unlink(missing_ok=True)
         raise
 
 
