@@ -19,7 +19,7 @@ _STATE = "open-scenes.json"
 _EDITOR_SETUP = "Library/LastSceneManagerSetup.txt"
 
 
-class SceneSetup(NamedTuple):
+class SceneChoice(NamedTuple):
     """The paths of the open scenes, and that of the active one."""
 
     paths: list[str]
@@ -58,13 +58,13 @@ class OpenScenes:
         self._workspace = workspace
         self._database = database
         self._settings = settings
-        self._setup = SceneSetup([], "")
+        self._choice = SceneChoice([], "")
 
-    def current(self) -> SceneSetup:
+    def current(self) -> SceneChoice:
         """Gives the scenes chosen last, here or in the Editor; else the build's first; else the only one; else none."""
-        if not self._setup.paths or not all(map(self._workspace.exists, self._setup.paths)):
-            self._setup = self._last_chosen() or self._default()
-        return self._setup
+        if not self._choice.paths or not all(map(self._workspace.exists, self._choice.paths)):
+            self._choice = self._last_chosen() or self._default()
+        return self._choice
 
     def require_scene(self, path: str) -> None:
         """Fails with `not_found` unless the scene exists, open or not."""
@@ -73,7 +73,7 @@ class OpenScenes:
 
     def open(self, path: str, *, additive: bool = False) -> None:
         """Opens a scene instead of the others or, if `additive`, beside them."""
-        paths, active = self.current() if additive else SceneSetup([], "")
+        paths, active = self.current() if additive else SceneChoice([], "")
         self._remember(list(dict.fromkeys([*paths, path])), active or path)
 
     def close(self, path: str) -> None:
@@ -97,33 +97,33 @@ class OpenScenes:
         renamed = {path: new_path}
         self._remember([renamed.get(each, each) for each in paths], renamed.get(active, active))
 
-    def _last_chosen(self) -> SceneSetup | None:
+    def _last_chosen(self) -> SceneChoice | None:
         editors = self._last_in_editor()
         try:
             ours = msgspec.json.decode(self._workspace.state(_STATE) or b"", type=_State)
         except msgspec.DecodeError:
             ours = _State([], 0)
         is_ours_newer = editors.editor_setup in (0, ours.editor_setup)
-        if is_ours_newer and (setup := self._still_there(ours)):
-            return setup
+        if is_ours_newer and (choice := self._still_there(ours)):
+            return choice
         return self._still_there(editors)
 
-    def _still_there(self, state: _State) -> SceneSetup | None:
+    def _still_there(self, state: _State) -> SceneChoice | None:
         found = {path: entry for entry in state.scenes if (path := self._whereabouts(entry))}
         if not found:
             return None
         paths = list(found)
-        return SceneSetup(paths, next((path for path in paths if found[path].is_active), paths[0]))
+        return SceneChoice(paths, next((path for path in paths if found[path].is_active), paths[0]))
 
-    def _default(self) -> SceneSetup:
+    def _default(self) -> SceneChoice:
         for scene in self._settings().build_scenes():
             if scene.enabled and self._whereabouts(_Entry(scene.path)):
-                return SceneSetup([scene.path], scene.path)
+                return SceneChoice([scene.path], scene.path)
         indexed = self._database.files(".unity")
         scenes = [path for path in indexed if path.startswith("Assets/") and self._workspace.exists(path)]
         if len(scenes) == 1:
-            return SceneSetup(scenes, scenes[0])
-        return SceneSetup([], "")
+            return SceneChoice(scenes, scenes[0])
+        return SceneChoice([], "")
 
     def _last_in_editor(self) -> _State:
         return self._workspace.derive(_EDITOR_SETUP, _editor_setup) or _State([], 0)
@@ -139,7 +139,7 @@ class OpenScenes:
         return path if path.casefold().endswith(".unity") and self._workspace.exists(path) else None
 
     def _remember(self, paths: list[str], active: str) -> None:
-        self._setup = SceneSetup(paths, active)
+        self._choice = SceneChoice(paths, active)
         entries = [_Entry(path, self._database.guid_of(path), path == active) for path in paths]
         state = _State(entries, self._last_in_editor().editor_setup)
         self._workspace.set_state(_STATE, msgspec.json.encode(state))

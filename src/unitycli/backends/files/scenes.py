@@ -40,15 +40,15 @@ class FilesScenes:
         return self._info(scene, root_count=len(self._objects.hierarchy(scene).roots), is_readable=True)
 
     def _info(self, path: str, *, root_count: int, is_readable: bool) -> SceneInfo:
-        setup = self._open_scenes.current()
+        choice = self._open_scenes.current()
         file_name = path.rpartition("/")[2]
         return SceneInfo(
             handle=path,
             name=file_name.rpartition(".")[0],
             path=path,
             is_dirty=False,
-            is_loaded=is_readable and path in setup.paths,
-            is_active=path == setup.active,
+            is_loaded=is_readable and path in choice.paths,
+            is_active=path == choice.active,
             root_count=root_count,
         )
 

@@ -8,7 +8,6 @@ from unitycli.engine.class_ids import TRANSFORMS
 from unitycli.engine.values import ObjectId, Property, Value, ValueType
 from unitycli.errors import editor_required
 from unitycli.formats.unityyaml import property_steps
-from unitycli.project.editing import rect_repair
 from unitycli.project.hierarchy.object_tree import Hierarchy, UnityObject
 from unitycli.project.hierarchy.override_values import Packing, fillers
 from unitycli.project.objects.project_objects import ProjectObjects
@@ -40,6 +39,8 @@ class ObjectProperties:
         return self.view(*self._objects.locate(target)).managed_type(field, class_name)
 
     def write(self, target: ObjectId, values: Sequence[tuple[Property, Value]]) -> None:
+        from unitycli.project.editing import rect_repair
+
         hierarchy, obj = self._objects.locate(target)
         view = self.view(hierarchy, obj)
         old = view.data
