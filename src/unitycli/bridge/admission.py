@@ -1,9 +1,10 @@
 """Checks a call before its action runs: its arguments, the Editor's mode and its request id."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from unitycli.errors import ToolError, invalid, not_allowed
 from unitycli.port import Editor, Effect
@@ -14,7 +15,7 @@ from unitycli.toolkit.binding import as_boolean, bind
 from unitycli.toolkit.foreign import RawArgs
 
 
-class BoundCommand(NamedTuple):
+class BoundCommand(Struct, frozen=True):
     """An action with its checked arguments, ready to run."""
 
     tool: Tool

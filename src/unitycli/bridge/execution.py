@@ -8,7 +8,9 @@ import time
 from collections.abc import Generator, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
+
+from msgspec import Struct
 
 from unitycli.bridge import admission, responses
 from unitycli.bridge.admission import BoundCommand
@@ -30,7 +32,7 @@ _BUSY = Progress({"waitingFor": "editor"}, 0.02)
 _TEMPORARY = "The Editor is in Play Mode: this change ends with Play Mode."
 
 
-class Services(NamedTuple):
+class Services(Struct, frozen=True):
     """What all the calls to a project run with."""
 
     root: Path

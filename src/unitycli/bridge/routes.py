@@ -3,7 +3,9 @@
 import time
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
+
+from msgspec import Struct
 
 from unitycli.bridge.crashes import as_tool_error
 from unitycli.bridge.dispatcher import Aside, Dispatcher
@@ -14,12 +16,12 @@ from unitycli.protocol.messages import Invocation
 from unitycli.toolkit import Tool, descriptions
 
 
-class Reply(NamedTuple):
+class Reply(Struct, frozen=True):
     status: int
     body: bytes
 
 
-class DeferredReply(NamedTuple):
+class DeferredReply(Struct, frozen=True):
     """A reply that must wait: call `answer` once `ready` holds, or after `seconds`.
 
     `ready` can change only when `job` notifies.

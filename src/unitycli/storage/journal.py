@@ -9,9 +9,9 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import Rope
@@ -50,7 +50,7 @@ class _Record(Versioned):
     committing: bool = False
 
 
-class _Move(NamedTuple):
+class _Move(Struct, frozen=True):
     path: str
     before: str
     after: str
@@ -63,7 +63,7 @@ class _Move(NamedTuple):
         return is_file(self.before) and is_file(self.after)
 
 
-class NotRestored(NamedTuple):
+class NotRestored(Struct, frozen=True):
     """The files that a rollback could not put back."""
 
     foreign: list[str]  # someone else has written them since

@@ -5,7 +5,7 @@ import stat
 from array import array
 from collections.abc import Sequence
 from functools import cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -20,7 +20,7 @@ ABSENT = ""
 FOLDER: Literal["folder"] = "folder"
 
 
-class Held(NamedTuple):
+class Held(Struct, frozen=True):
     """The bytes of the file that is now on disk at `place`. Moving or copying it needs none of them in memory."""
 
     place: str
@@ -38,7 +38,7 @@ class FileChange(Struct):
     after: str
 
 
-class Write(NamedTuple):
+class Write(Struct, frozen=True):
     """A change that is about to be made. `change.path` is `place` with its links followed."""
 
     place: str

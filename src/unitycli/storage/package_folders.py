@@ -1,7 +1,9 @@
 """Finds the folder in which each of a project's packages lies."""
 
 import os
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from unitycli.formats.json_files import json_object
 from unitycli.storage import disk
@@ -11,7 +13,7 @@ PACKAGE_LOCK = "Packages/packages-lock.json"
 PACKAGE_CACHE = "Library/PackageCache"
 
 
-class PackageFolder(NamedTuple):
+class PackageFolder(Struct, frozen=True):
     place: str
     source: str  # `Embedded`, `Local` or `Cached`
 

@@ -1,9 +1,9 @@
 """What storage needs to know about the call that it works for."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 
-class StorageRequest(NamedTuple):
+class StorageRequest(Struct, frozen=True):
     request_id: str
     label: str  # names the call in the undo history
     fingerprint: str  # a hash of the tool and its arguments, kept with the outcome

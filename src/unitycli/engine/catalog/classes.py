@@ -1,14 +1,15 @@
 """The names, ids, base classes and methods of the engine's classes and of well-known package scripts."""
 
 from functools import cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from unitycli.engine.catalog.serialized import UnityClass
 from unitycli.engine.catalog.text import blocks, read
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 
 
-class ClassEntry(NamedTuple):
+class ClassEntry(Struct, frozen=True):
     """A class in the catalog's list, without its fields. Only a package's script has a GUID and an assembly."""
 
     name: str

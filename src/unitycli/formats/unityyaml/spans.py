@@ -4,7 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml.block import KEY, read_block
@@ -17,7 +19,7 @@ _GAP = lazy_regex(r"(?:[ \r\n]++|#[^\n]*+)*+")
 _HEAD = lazy_regex(rf"-(?=[ \r\n])|({KEY}):(?=[ \r\n])")
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     """The offsets of one entry of a block collection. The root of a `.meta` file has the column -1."""
 
     step: PropertyStep

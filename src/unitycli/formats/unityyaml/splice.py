@@ -1,7 +1,9 @@
 """Turns a change of value into the smallest change of text."""
 
 from collections.abc import Callable, Collection
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml.emit import emit_entries, emit_value, quote
@@ -12,7 +14,7 @@ _FLAT_MAP = lazy_regex(r" \{(?:\w++: [\w.+-]*+(?:,\s++)?)++\}")
 _MEMBER = lazy_regex(r"(\w++): ([\w.+-]*+)")
 
 
-class TextSplice(NamedTuple):
+class TextSplice(Struct, frozen=True):
     """New text for the range from `start` to `end`."""
 
     start: int

@@ -4,9 +4,9 @@ The format has no end mark. The evidence is a last object that does not parse or
 of its class, and objects that others are built from but that would have come after the end.
 """
 
-import re
 from collections.abc import Container, Sequence
 
+from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml.document import Document
 from unitycli.formats.unityyaml.faults import UnreadableAsset
 from unitycli.formats.unityyaml.instances import check_syntax
@@ -21,13 +21,13 @@ _NEEDED_FIELD = {
     "PrefabInstance": "m_SourcePrefab",
     "SceneRoots": "m_Roots",
 }
-_STRUCTURAL_REFERENCE = re.compile(
+_STRUCTURAL_REFERENCE = lazy_regex(
     rb"\n  (?:- component:|m_GameObject:|m_Father:|m_PrefabInstance:|  m_TransformParent:) \{fileID: (-?[0-9]{1,20})\}"
 )
-_CHILDREN = re.compile(rb"\n  m_Children:((?:\r?\n  - \{fileID: -?[0-9]{1,20}\})++)")
-_TOP_KEY = re.compile(rb"\n  ([^ :\n-]++):")
-_SCRIPT = re.compile(rb"\n  m_Script: [^\n]*+")
-_INTEGER = re.compile(rb"-?[0-9]+")
+_CHILDREN = lazy_regex(rb"\n  m_Children:((?:\r?\n  - \{fileID: -?[0-9]{1,20}\})++)")
+_TOP_KEY = lazy_regex(rb"\n  ([^ :\n-]++):")
+_SCRIPT = lazy_regex(rb"\n  m_Script: [^\n]*+")
+_INTEGER = lazy_regex(rb"-?[0-9]+")
 # A cut leaves loose ends all over a large file, so looking at some of its objects is enough.
 _SAMPLE = 64
 _LARGEST_PARSED = 1 << 16

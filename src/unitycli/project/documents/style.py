@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from unitycli.engine.catalog import UnityVersion
 from unitycli.engine.class_ids import RECT_TRANSFORM, TRANSFORM
 from unitycli.formats.unityyaml import NULL, ROOT_ORDER, Reference, as_int
@@ -79,7 +81,7 @@ def game_object_fields(values: dict[str, Any], components: list[Reference]) -> d
     }
 
 
-class TransformFamily(NamedTuple):
+class TransformFamily(Struct, frozen=True):
     """The objects that a Transform points at, and its m_RootOrder."""
 
     owner: Reference

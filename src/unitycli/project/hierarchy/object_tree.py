@@ -6,7 +6,9 @@ The package's docstring defines member, source, level, origin, key, opaque and m
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
 
 from unitycli.engine import hierarchy_paths, object_ids
 from unitycli.engine.class_ids import GAME_OBJECT, TRANSFORMS
@@ -170,7 +172,7 @@ def with_subtrees(objects: Iterable[UnityObject]) -> list[UnityObject]:
     return found
 
 
-class PrefabSource(NamedTuple):
+class PrefabSource(Struct, frozen=True):
     """What a GUID led to when a hierarchy was built. The hierarchy holds for as long as all its sources stay equal."""
 
     kind: Literal["prefab", "model", "missing"]

@@ -1,12 +1,12 @@
 """Applies overrides to an object's fields, and works out the overrides for a change. Each override sets one leaf."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any, TypeAlias
 
 from unitycli.engine.values import MAX_ARRAY_LENGTH
+from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml import (
     ARRAY_SIZE,
     NULL,
@@ -28,7 +28,7 @@ from unitycli.formats.unityyaml.managed_references import NULL_RID, OVERRIDE_ROO
 Packing: TypeAlias = Callable[[PropertyPath], tuple[int, bool] | None]
 Leaf: TypeAlias = str | Reference
 
-_TYPE_NAME = re.compile(r"[\w. -]+ [\w./]+(`.*)?")
+_TYPE_NAME = lazy_regex(r"[\w. -]+ [\w./]+(`.*)?")
 
 
 def with_references(value: Any, change: Callable[[Reference], Reference], unknown: str | None = None) -> Any:

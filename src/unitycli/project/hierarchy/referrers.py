@@ -1,15 +1,15 @@
 """Finds what points at an object from within the same file, apart from the references that make the tree."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from unitycli.engine.class_ids import GAME_OBJECT, PREFAB_INSTANCE, SCENE_ROOTS, TRANSFORMS
+from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml import Document, PropertyPath, walk
 from unitycli.project.hierarchy.object_tree import Hierarchy, PrefabInstance, UnityObject
 
-_IN_FIELDS = re.compile(rb"\{fileID: (?<!\n  m_GameObject: \{fileID: )(-?[1-9][0-9]*)\}")
-_IN_OVERRIDES = re.compile(rb"objectReference: \{fileID: (-?[1-9][0-9]*)\}")
+_IN_FIELDS = lazy_regex(rb"\{fileID: (?<!\n  m_GameObject: \{fileID: )(-?[1-9][0-9]*)\}")
+_IN_OVERRIDES = lazy_regex(rb"objectReference: \{fileID: (-?[1-9][0-9]*)\}")
 _ONLY_HIERARCHY = (GAME_OBJECT, SCENE_ROOTS, *TRANSFORMS)
 
 

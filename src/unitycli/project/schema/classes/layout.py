@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from unitycli.engine.catalog import SerializedField, UnityClass
 from unitycli.formats.unityyaml.managed_references import TABLE
 
 
-class ScriptField(NamedTuple):
+class ScriptField(Struct, frozen=True):
     """A field of a script. Its type may take a search of the project to find, so that waits until it is needed."""
 
     name: str

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from functools import cache, partial
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from unitycli.engine import catalog
@@ -37,7 +37,7 @@ _MAX_CONSTANT_DEPTH = 8
 _PLAIN_BASES = ("MonoBehaviour", "ScriptableObject", "UIBehaviour")
 
 
-class GenericScope(NamedTuple):
+class GenericScope(Struct, frozen=True):
     """Where a type is written. `arguments` has each type parameter, what it stands for, and where that is written."""
 
     part: DeclaredPart
@@ -55,7 +55,7 @@ class GenericScope(NamedTuple):
         return (id(self.part.declaration), *((text, scope.key()) for _, text, scope in self.arguments))
 
 
-class BoundType(NamedTuple):
+class BoundType(Struct, frozen=True):
     """A class or a struct, with the type arguments that it is used with."""
 
     symbol: TypeSymbol

@@ -4,7 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from unitycli.engine import catalog
 from unitycli.engine.catalog import ClassEntry, SerializedType, UnityVersion
@@ -35,14 +37,14 @@ _NEVER_SERIALIZED = frozenset(f"{space}.{name}" for space, names in _SYSTEM_TYPE
 NOT_SERIALIZED = SerializedType("opaque", "")
 
 
-class DeclaredPart(NamedTuple):
+class DeclaredPart(Struct, frozen=True):
     """One declaration of a type, and so the scope of the names in it."""
 
     path: str
     declaration: TypeDeclaration
 
 
-class TypeSymbol(NamedTuple):
+class TypeSymbol(Struct, frozen=True):
     """A type with all its partial declarations."""
 
     parts: tuple[DeclaredPart, ...]

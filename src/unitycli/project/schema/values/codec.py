@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
+
+from msgspec import Struct
 
 from unitycli.engine.catalog import SerializedField, SerializedType, UnityVersion
 from unitycli.engine.catalog.serialized import COLOR32, LAYER_MASK, SERIALIZED_VERSION, UNKNOWN
@@ -26,14 +28,14 @@ class RefTranslator(Protocol):
     def to_reference(self, ref: Ref) -> Reference: ...
 
 
-class ElementWrite(NamedTuple):
+class ElementWrite(Struct, frozen=True):
     """A write to one element of an array."""
 
     position: int
     value: Any
 
 
-class LengthWrite(NamedTuple):
+class LengthWrite(Struct, frozen=True):
     """A write to the length of an array."""
 
     length: int
