@@ -9,6 +9,7 @@ from support.rig import code
 from unitycli.errors import ToolError
 from unitycli.protocol.state.allowlist import ALLOWLIST_FILE
 from unitycli.toolkit import Args, Capability, Effect, Tool
+from unitycli.toolkit.results import JsonResult
 from unitycli.tools import BUILT_IN
 
 
@@ -63,7 +64,7 @@ def test_a_malformed_file_enables_nothing_and_says_why(unity, data, cause):
 
 def test_a_custom_tool_is_off_until_enabled_and_cannot_take_a_built_in_id(rig):
     def run(ctx, args: Args):
-        return {"custom": True}
+        return JsonResult(data={"custom": True})
 
     for name in ("mine", "__test.echo"):
         rig.extra_tools.append(Tool(name, "", Capability.ReadOnly))

@@ -9,7 +9,8 @@ from unitycli.bridge.dispatcher import Dispatcher
 from unitycli.bridge.routes import Routes
 from unitycli.errors import EditorBusy, not_allowed
 from unitycli.protocol.calling.client import Client
-from unitycli.toolkit import Args, Capability, Effect, Failed, Mode, Progress, Tool, arg
+from unitycli.toolkit import Args, Capability, Change, Effect, Mode, Progress, Tool, arg
+from unitycli.toolkit.results import JsonResult
 
 
 class SteeredEditors(ProjectEditors):
@@ -80,16 +81,17 @@ class Rig:
         @playing.action("", Effect.READ)
         def read(ctx, args: Args):
             assets = ctx.editor.assets
-            return {"text": assets.read_bytes("Assets/notes.txt").decode() if assets.get("Assets/notes.txt") else ""}
+            text = assets.read_bytes("Assets/notes.txt").decode() if assets.get("Assets/notes.txt") else ""
+            return JsonResult(data={"text": text})
 
         @notes.action("add", Effect.ASSETS)
         @notes.action("add_to_objects", Effect.OBJECTS)
         @notes.action("add_for_good", Effect.IRREVERSIBLE)
         def add(ctx, args: Note):
-            text = read(ctx, args)["text"] + args.text
-            ctx.intend({"op": "add", "target": args.text})
+            text = read(ctx, args).data["text"] + args.text
+            ctx.intend(Change(op="add", target=args.text))
             ctx.editor.assets.write_bytes("Assets/notes.txt", text.encode())
-            return {"text": text, "added": [args.text]}
+            return JsonResult(data={"text": text, "added": [args.text]})
 
         @notes.action("add_and_refuse", Effect.ASSETS)
         def add_and_refuse(ctx, args: Note):
@@ -98,7 +100,7 @@ class Rig:
 
         @notes.action("add_and_crash", Effect.ASSETS)
         def add_and_crash(ctx, args: Note):
-            return add(ctx, args)["absent"]
+            return add(ctx, args).data["absent"]
 
         @notes.action("add_and_exit", Effect.ASSETS)
         def add_and_exit(ctx, args: Note):
@@ -107,11 +109,11 @@ class Rig:
 
         @notes.action("add_and_return_nonsense", Effect.ASSETS)
         def add_and_return_nonsense(ctx, args: Note):
-            return add(ctx, args) | {"value": object()}
+            return JsonResult(data=add(ctx, args).data | {"value": object()})
 
         @notes.action("return_nonsense", Effect.READ)
         def return_nonsense(ctx, args: Args):
-            return {"value": object()}
+            return JsonResult(data={"value": object()})
 
         @notes.action("add_and_hold", Effect.ASSETS)
         def add_and_hold(ctx, args: Note):
@@ -127,12 +129,12 @@ class Rig:
                 while not self.gate.is_set():
                     yield Progress({"added": 1}, 0.005)
             finally:
-                self.cleaned_up = read(ctx, args)["text"]
+                self.cleaned_up = read(ctx, args).data["text"]
             return add(ctx, args)
 
         @notes.action("find_fault", Effect.READ)
         def find_fault(ctx, args: Args):
-            return Failed(faults=1)
+            return JsonResult(data={"faults": 1}, failed=True)
 
         return [notes, playing]
 

@@ -12,11 +12,15 @@ from unitycli.protocol.messages import Response, error_in
 ResultT = TypeVar("ResultT")
 
 if TYPE_CHECKING:
-    from unitycli.client.typed import Tools
+    from unitycli.client.typed import PendingTools as PendingTools
+    from unitycli.client.typed import Tools as Tools
 else:
 
-    class Tools(Generic[ResultT]):
-        pass
+    class Tools:
+        """Stands for the methods that return results."""
+
+    class PendingTools:
+        """Stands for the same methods in a transaction, where they return a `Pending`."""
 
 
 class WorkFailed(ToolError):
@@ -47,12 +51,12 @@ def plain(value: Any) -> Any:
     return value.as_argument() if isinstance(value, Pending) else value
 
 
-class ToolMethods(Tools[ResultT], ABC):
+class ToolMethods(ABC, Generic[ResultT]):
     """Turns `self.TOOL.ACTION(...)` into `self.call(...)`."""
 
     @abstractmethod
     def call(self, tool: str, /, **args: Any) -> ResultT:
-        """ToolMethods any tool by its id, with the arguments that `unitycli invoke` takes."""
+        """Calls any tool by its id, with the arguments that `unitycli invoke` takes."""
 
     @abstractmethod
     def describe(self, tool: str) -> dict[str, Any] | None:

@@ -1,295 +1,453 @@
-# Written by docs/generate.py from the tools' argument types.
+# Written by docs/generate.py from the tools' argument and result types.
 # fmt: off
 # ruff: noqa
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, NotRequired, TypeAlias, TypedDict, TypeVar
 
 from unitycli.client.pending import Pending
 
-_R = TypeVar("_R")
+_R0 = TypeVar("_R0")
+_R1 = TypeVar("_R1")
+_R2 = TypeVar("_R2")
+_R3 = TypeVar("_R3")
+_R4 = TypeVar("_R4")
+_R5 = TypeVar("_R5")
+_R6 = TypeVar("_R6")
+_R7 = TypeVar("_R7")
+_R8 = TypeVar("_R8")
+_R9 = TypeVar("_R9")
+_R10 = TypeVar("_R10")
+_R11 = TypeVar("_R11")
+_R12 = TypeVar("_R12")
 _Text: TypeAlias = str | PathLike[str] | Pending
 
-class _Asset(Generic[_R]):
-    def get_properties(self, path: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, sub_asset: _Text | None = ..., importer: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+GetAssetPropertiesResult = TypedDict("GetAssetPropertiesResult", {"asset": "AssetSummary", "importer": NotRequired[bool], "object": NotRequired["AssetObject"], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "properties": list["PropertyRow"], "action": str})
+AssetSummary = TypedDict("AssetSummary", {"name": str, "path": str, "type": str, "guid": str, "isFolder": bool, "fileName": str, "extension": str})
+AssetObject = TypedDict("AssetObject", {"name": str, "type": str, "fileID": str})
+PropertyRow = TypedDict("PropertyRow", {"name": str, "type": str, "enumType": NotRequired[str], "memberKind": Literal['field', 'property'], "writable": bool, "supported": bool, "serializedPath": NotRequired[str], "value": Any, "definedIn": NotRequired[str], "overriddenIn": NotRequired[list[str]]})
+SetAssetPropertiesResult = TypedDict("SetAssetPropertiesResult", {"asset": "AssetSummary", "importer": NotRequired[bool], "object": NotRequired["AssetObject"], "updated_properties": list["PropertyRow"], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+FindReferencesResult = TypedDict("FindReferencesResult", {"path": NotRequired[str], "guid": str, "exists": bool, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "results": list["UsingFile"], "unsearched": NotRequired[list[str]], "unsearchedCount": NotRequired[int], "action": str})
+UsingFile = TypedDict("UsingFile", {"file": str, "count": NotRequired[int], "uses": NotRequired[list["AssetUse"]]})
+AssetUse = TypedDict("AssetUse", {"line": int, "object": NotRequired[str], "component": NotRequired[str], "property": NotRequired[str], "override": NotRequired[bool]})
+DependenciesResult = TypedDict("DependenciesResult", {"path": str, "unresolvedCount": int, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "results": list["Dependency"], "action": str})
+Dependency = TypedDict("Dependency", {"path": NotRequired[str], "guid": str, "exists": bool, "via": NotRequired[str]})
+ReplaceReferencesResult = TypedDict("ReplaceReferencesResult", {"from": str, "to": str, "replacedCount": int, "fileCount": int, "files": list["RetargetedFile"], "skipped": NotRequired[list["SkippedFile"]], "unsearched": NotRequired[list[str]], "unsearchedCount": NotRequired[int], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+RetargetedFile = TypedDict("RetargetedFile", {"file": str, "count": int})
+SkippedFile = TypedDict("SkippedFile", {"file": str, "reason": str})
+CreateFolderResult = TypedDict("CreateFolderResult", {"created": bool, "folder": "AssetSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+CreateAssetResult = TypedDict("CreateAssetResult", {"created": bool, "assetType": str, "asset": "AssetSummary", "updated_properties": NotRequired[list["PropertyRow"]], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+CopyAssetResult = TypedDict("CopyAssetResult", {"copied": bool, "source": str, "destination": str, "asset": "AssetSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+MoveAssetResult = TypedDict("MoveAssetResult", {"moved": bool, "source": str, "destination": str, "asset": "AssetSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+RenameAssetResult = TypedDict("RenameAssetResult", {"renamed": bool, "oldPath": str, "newName": str, "asset": "AssetSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+DeleteAssetResult = TypedDict("DeleteAssetResult", {"deleted": bool, "asset": "AssetSummary", "deletedCount": int, "referencedBy": list[str], "referencedByCount": NotRequired[int], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+SearchAssetsResult = TypedDict("SearchAssetsResult", {"path": str, "searchPattern": str, "filterType": str, "pageSize": int, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "assets": list["AssetSummary"], "action": str})
+AssetInfoResult = TypedDict("AssetInfoResult", {"asset": "AssetSummary", "subAssetCount": NotRequired[int], "subAssets": NotRequired[list["AssetObject"]], "action": str})
+BatchResult = TypedDict("BatchResult", {"results": list["BatchItem"], "failed_count": int, "total_count": int, "rolled_back": NotRequired[bool], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+BatchItem = TypedDict("BatchItem", {"tool": str, "ok": bool, "status": Literal['completed', 'error', 'rolled_back', 'previewed', 'unchecked'], "message": NotRequired[str], "data": NotRequired[Any], "error": NotRequired["BatchError"], "failed": NotRequired[bool], "warnings": NotRequired[list[str]]})
+BatchError = TypedDict("BatchError", {"code": NotRequired[str], "message": NotRequired[str], "details": NotRequired[Any], "index": NotRequired[int]})
+BuildResult = TypedDict("BuildResult", {"platform": str, "outputPath": str, "player": str, "buildTime": float, "outputSizeBytes": int, "outputSizeFormatted": str, "scenes": int, "development": bool, "errors": int, "warnings": int, "saved": NotRequired[bool]})
+ExecuteCodeResult = TypedDict("ExecuteCodeResult", {"output": str, "exception": str, "compiler": str, "safety_checks": bool, "errors": NotRequired[list["CompilerMessage"]], "saved": NotRequired[bool]})
+CompilerMessage = TypedDict("CompilerMessage", {"file": NotRequired[str], "line": NotRequired[int], "column": NotRequired[int], "code": NotRequired[str], "message": str})
+AddComponentResult = TypedDict("AddComponentResult", {"target": "ObjectHandle", "component_type": str, "added_components": list["ComponentSummary"], "updated_properties": NotRequired[list["PropertyRow"]], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+ObjectHandle = TypedDict("ObjectHandle", {"instanceId": int | str, "instanceID": int | str, "name": str, "path": str})
+ComponentSummary = TypedDict("ComponentSummary", {"instanceId": int | str, "instanceID": int | str, "type": str, "gameObject": "ObjectHandle"})
+RemoveComponentResult = TypedDict("RemoveComponentResult", {"target": "ObjectHandle", "component_type": str, "removed_count": int, "removed_components": list["ComponentSummary"], "cleared_references": NotRequired[list[str]], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+SetComponentResult = TypedDict("SetComponentResult", {"target": "ObjectHandle", "component_type": str, "component_count": int, "updated_components": list["ComponentSummary"], "updated_properties": list["PropertyRow"], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+GetComponentsResult = TypedDict("GetComponentsResult", {"target": "ObjectHandle", "component_type": NotRequired[str], "count": int, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "components": list["ComponentDetails"], "action": str})
+ComponentDetails = TypedDict("ComponentDetails", {"instanceId": int | str, "instanceID": int | str, "type": str, "gameObject": "ObjectHandle", "propertyCount": int, "properties": list["PropertyRow"]})
+ReadConsoleResult = TypedDict("ReadConsoleResult", {"totalCount": int, "requestedCount": int, "returnedCount": int, "entries": list["ConsoleEntry"], "hasMore": NotRequired[bool], "nextCursor": NotRequired[str], "compilationFailed": NotRequired[bool], "action": str})
+ConsoleEntry = TypedDict("ConsoleEntry", {"type": Literal['error', 'warning', 'log'], "message": str, "stackTrace": str, "index": int, "file": NotRequired[str], "line": NotRequired[int]})
+ClearConsoleResult = TypedDict("ClearConsoleResult", {"cleared": bool, "action": str, "saved": NotRequired[bool]})
+ChangeModeResult = TypedDict("ChangeModeResult", {"success": bool, "requested": bool, "isPlaying": bool, "isPlayingOrWillChangePlaymode": bool, "action": str, "saved": NotRequired[bool]})
+PauseResult = TypedDict("PauseResult", {"success": bool, "mode": Literal['toggle', 'set'], "previousPaused": bool, "currentPaused": bool, "action": str, "saved": NotRequired[bool]})
+RefreshResult = TypedDict("RefreshResult", {"success": bool, "requested": bool, "mode": str, "scope": str, "compile": str, "waitForReady": bool, "refreshTriggered": bool, "compileRequested": bool, "timedOut": bool, "isCompiling": bool, "isUpdating": bool, "action": str, "saved": NotRequired[bool]})
+MenuItemResult = TypedDict("MenuItemResult", {"success": bool, "menuPath": str, "executed": bool, "saved": bool, "action": str})
+CompileResult = TypedDict("CompileResult", {"success": bool, "errorCount": int, "warningCount": int, "errors": list["CompilerMessage"], "warnings": list["CompilerMessage"], "reloaded": bool, "action": str, "saved": NotRequired[bool]})
+StepFramesResult = TypedDict("StepFramesResult", {"success": bool, "frames": int, "frame": int, "isPaused": bool, "action": str, "saved": NotRequired[bool]})
+WaitUntilResult = TypedDict("WaitUntilResult", {"success": bool, "entry": NotRequired["ConsoleEntry"], "nextCursor": NotRequired[str], "value": NotRequired[Any], "elapsed": float, "action": str})
+ScreenshotResult = TypedDict("ScreenshotResult", {"success": bool, "view": str, "path": str, "width": int, "height": int, "action": str, "saved": NotRequired[bool]})
+OpenEditorResult = TypedDict("OpenEditorResult", {"success": bool, "started": bool, "isPlaying": bool, "isCompiling": bool, "isBatchMode": bool, "unityVersion": str, "projectPath": str, "state": str, "isUpdating": NotRequired[bool], "isPaused": NotRequired[bool], "compilationFailed": NotRequired[bool], "pid": NotRequired[int], "packageVersion": NotRequired[str | None], "stalledMs": NotRequired[int], "hint": NotRequired[str], "warning": NotRequired[str], "action": str, "saved": NotRequired[bool]})
+QuitEditorResult = TypedDict("QuitEditorResult", {"success": bool, "wasOpen": bool, "action": str, "saved": NotRequired[bool]})
+EditorStatusResult = TypedDict("EditorStatusResult", {"isPlaying": bool, "isCompiling": bool, "isBatchMode": bool, "unityVersion": str, "projectPath": str, "state": str, "isUpdating": NotRequired[bool], "isPaused": NotRequired[bool], "compilationFailed": NotRequired[bool], "pid": NotRequired[int], "packageVersion": NotRequired[str | None], "stalledMs": NotRequired[int], "hint": NotRequired[str], "warning": NotRequired[str]})
+CreateObjectResult = TypedDict("CreateObjectResult", {"create_mode": Literal['empty', 'primitive', 'prefab', 'ui'], "primitive_type": NotRequired[str], "prefab_path": NotRequired[str], "ui": NotRequired[str], "parent": NotRequired["ObjectHandle"], "added_components": list["ComponentSummary"], "gameObject": "ObjectSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+ObjectSummary = TypedDict("ObjectSummary", {"instanceId": int | str, "instanceID": int | str, "name": str, "path": str, "activeSelf": bool, "activeInHierarchy": bool, "tag": str, "layer": int, "layerName": str, "parentInstanceId": int | str, "parentInstanceID": int | str, "scene": str, "scenePath": str, "prefabPath": NotRequired[str], "position": list[float], "rotation": list[float], "scale": list[float], "siblingIndex": int, "prefab": NotRequired["InstanceSource"]})
+InstanceSource = TypedDict("InstanceSource", {"source": str, "kind": Literal['prefab', 'model', 'missing']})
+ModifyObjectResult = TypedDict("ModifyObjectResult", {"added_components": list["ComponentSummary"], "removed_components": list["ComponentSummary"], "cleared_references": NotRequired[list[str]], "gameObject": "ObjectSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+DeleteObjectResult = TypedDict("DeleteObjectResult", {"deleted": bool, "cleared_references": NotRequired[list[str]], "gameObject": "ObjectSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+DuplicateObjectResult = TypedDict("DuplicateObjectResult", {"offset": NotRequired[list[float]], "source": "ObjectHandle", "gameObject": "ObjectSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+MoveObjectResult = TypedDict("MoveObjectResult", {"direction": str, "distance": float, "delta": list[float], "gameObject": "ObjectSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+LookAtResult = TypedDict("LookAtResult", {"look_at_target": "ObjectHandle", "gameObject": "ObjectSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+FindObjectsResult = TypedDict("FindObjectsResult", {"search_term": str, "search_method": str, "include_inactive": bool, "page_size": int, "count": int, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "results": list["FoundObject"]})
+FoundObject = TypedDict("FoundObject", {"instanceId": int | str, "name": str, "activeSelf": bool, "activeInHierarchy": bool, "tag": str, "layer": int, "path": str})
+ListHistoryResult = TypedDict("ListHistoryResult", {"totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "entries": list["PastCall"], "action": str})
+PastCall = TypedDict("PastCall", {"requestId": str, "label": str, "time": str, "undone": bool, "fileCount": int, "files": list[str]})
+MoveInHistoryResult = TypedDict("MoveInHistoryResult", {"entry": "PastCall", "further": NotRequired[list["PastCall"]], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+ListPackagesResult = TypedDict("ListPackagesResult", {"offlineMode": bool, "count": int, "packages": list["PackageInProject"], "action": str})
+PackageInProject = TypedDict("PackageInProject", {"name": str, "displayName": str, "version": str, "description": str, "source": str, "packageId": str, "resolvedPath": str, "assetPath": str, "isDirectDependency": bool, "isInstalled": bool})
+SearchPackagesResult = TypedDict("SearchPackagesResult", {"query": str, "offlineMode": bool, "count": int, "packages": list["PackageInRegistry"], "action": str})
+PackageInRegistry = TypedDict("PackageInRegistry", {"name": str, "displayName": str, "version": str, "description": str, "source": str, "packageId": str, "versions": "PackageVersions"})
+PackageVersions = TypedDict("PackageVersions", {"installed": str, "latest": str, "latestCompatible": str, "recommended": str, "verified": str, "all": list[str], "compatible": list[str], "deprecated": list[str]})
+PackageInfoResult = TypedDict("PackageInfoResult", {"package": str, "isInstalled": bool, "foundInRegistry": bool, "info": "PackageDetails", "installed": NotRequired["PackageInProject"], "registry": NotRequired["PackageInRegistry"], "action": str})
+PackageDetails = TypedDict("PackageDetails", {"name": str, "displayName": str, "version": str, "description": str, "source": str, "packageId": str, "resolvedPath": str, "assetPath": str, "isDirectDependency": bool, "isInstalled": bool, "category": str, "type": str, "versions": "PackageVersions", "dependencies": list[dict[str, str]], "resolvedDependencies": list[dict[str, str]], "keywords": list[str], "author": dict[str, str]})
+AddPackageResult = TypedDict("AddPackageResult", {"package": str, "result": "PackageInProject", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+RemovePackageResult = TypedDict("RemovePackageResult", {"package": str, "result": "RemovedPackage", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+RemovedPackage = TypedDict("RemovedPackage", {"package": str, "value": str})
+PrefabInfoResult = TypedDict("PrefabInfoResult", {"prefab": "PrefabSummary", "action": str})
+PrefabSummary = TypedDict("PrefabSummary", {"path": str, "guid": str, "asset_type": Literal['Regular', 'Variant'], "node_count": int, "component_count": int, "root": "PrefabRoot"})
+PrefabRoot = TypedDict("PrefabRoot", {"name": str, "path": str, "activeSelf": bool, "localPosition": list[float], "localRotation": list[float], "localScale": list[float], "components": list[str], "childCount": int, "prefab": NotRequired["InstanceSource"], "tag": str, "layer": int})
+PrefabHierarchyResult = TypedDict("PrefabHierarchyResult", {"prefab_path": str, "totalCount": int, "returnedCount": int, "hierarchy": "PrefabTree", "action": str})
+PrefabTree = TypedDict("PrefabTree", {"name": str, "path": str, "activeSelf": bool, "localPosition": list[float], "localRotation": list[float], "localScale": list[float], "components": list[str], "childCount": int, "prefab": NotRequired["InstanceSource"], "children": list["PrefabTree"]})
+CreatePrefabResult = TypedDict("CreatePrefabResult", {"prefab_path": str, "root_name": str, "added_components": list["TypeOnly"], "created_children": list["CreatedChild"], "prefab": "PrefabSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+TypeOnly = TypedDict("TypeOnly", {"type": str})
+CreatedChild = TypedDict("CreatedChild", {"name": str, "path": str, "parent": str, "added_components": list["TypeOnly"]})
+CreateVariantResult = TypedDict("CreateVariantResult", {"prefab_path": str, "base": str, "added_components": list["TypeOnly"], "created_children": list["CreatedChild"], "prefab": "PrefabSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+SavePrefabResult = TypedDict("SavePrefabResult", {"prefab_path": str, "source": "CopiedObject", "added_components": list["TypeOnly"], "created_children": list["CreatedChild"], "prefab": "PrefabSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+CopiedObject = TypedDict("CopiedObject", {"name": str, "instanceID": int | str, "path": str})
+ModifyPrefabResult = TypedDict("ModifyPrefabResult", {"prefab_path": str, "added_components": list["TypeOnly"], "created_children": list["CreatedChild"], "removed_components": list["TypeOnly"], "deleted_children": list["DeletedChild"], "cleared_references": NotRequired[list[str]], "prefab": "PrefabSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+DeletedChild = TypedDict("DeletedChild", {"name": str, "path": str})
+GetOverridesResult = TypedDict("GetOverridesResult", {"instance": "ObjectHandle", "levels": list[str], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "overrides": list["OverrideRow"], "action": str})
+OverrideRow = TypedDict("OverrideRow", {"kind": str, "path": str, "type": str, "property": NotRequired[str], "value": NotRequired[Any], "sourceValue": NotRequired[Any], "name": NotRequired[str], "default": NotRequired[bool]})
+ApplyOverridesResult = TypedDict("ApplyOverridesResult", {"applied_to": str, "instance": "ObjectHandle", "count": int, "overrides": list["OverrideRow"], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+RevertOverridesResult = TypedDict("RevertOverridesResult", {"instance": "ObjectHandle", "count": int, "overrides": list["OverrideRow"], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+UnpackResult = TypedDict("UnpackResult", {"completely": bool, "gameObject": "ObjectHandle", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+CheckProjectResult = TypedDict("CheckProjectResult", {"passed": bool, "checkedFiles": int, "counts": dict[str, int], "rules": dict[str, int], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "findings": list["FindingRow"]})
+FindingRow = TypedDict("FindingRow", {"severity": Literal['error', 'warning', 'unknown', 'note'], "rule": str, "file": str, "line": int, "object": NotRequired[str], "component": NotRequired[str], "property": NotRequired[str], "override": NotRequired[bool], "message": str, "alike": NotRequired[int]})
+DiffProjectResult = TypedDict("DiffProjectResult", {"counts": dict[str, int], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "changes": list["Difference"]})
+Difference = TypedDict("Difference", {"file": str, "change": str, "object": NotRequired[str], "component": NotRequired[str], "prefab": NotRequired[str], "components": NotRequired[list[str]], "descendants": NotRequired[int], "override": NotRequired[bool], "part": NotRequired[str], "property": NotRequired[str], "from": NotRequired[Any], "to": NotRequired[Any], "reason": NotRequired[str]})
+ProjectInfoResult = TypedDict("ProjectInfoResult", {"name": str, "unityVersion": str, "renderPipeline": str, "inputSystem": Literal['input_manager', 'input_system', 'both'], "colorSpace": Literal['linear', 'gamma'], "counts": dict[str, int], "packages": dict[str, str], "packagesNotOnDisk": int, "buildScenes": list["SceneInBuild"], "buildScenesOmitted": NotRequired[int], "otherScenes": list[str], "otherScenesOmitted": NotRequired[int], "assemblies": list["AssemblySummary"], "assembliesOmitted": NotRequired[int], "tags": list[str], "layers": dict[str, str]})
+SceneInBuild = TypedDict("SceneInBuild", {"path": str, "enabled": bool})
+AssemblySummary = TypedDict("AssemblySummary", {"name": str, "scripts": int, "editorOnly": NotRequired[bool]})
+QueryProjectResult = TypedDict("QueryProjectResult", {"searchedFiles": int, "unreadable": NotRequired[list[str]], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "results": list["QueryMatch"]})
+QueryMatch = TypedDict("QueryMatch", {"file": str, "object": NotRequired[str], "component": NotRequired[str], "instanceId": int | str, "definedIn": NotRequired[str], "values": NotRequired[dict[str, Any]]})
+SetInProjectResult = TypedDict("SetInProjectResult", {"searchedFiles": int, "unreadable": NotRequired[list[str]], "matchedCount": int, "changedCount": int, "fileCount": int, "files": list[str], "maskedCount": int, "masked": list["MaskedValue"], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+MaskedValue = TypedDict("MaskedValue", {"file": str, "object": NotRequired[str], "component": NotRequired[str], "property": str, "value": Any})
+OneSceneResult = TypedDict("OneSceneResult", {"scene": "SceneSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+SceneSummary = TypedDict("SceneSummary", {"name": str, "path": str, "isDirty": bool, "buildIndex": int, "isLoaded": bool, "rootCount": int, "changedOnDisk": NotRequired[bool]})
+SceneHierarchyResult = TypedDict("SceneHierarchyResult", {"prefab_path": NotRequired[str], "scene": NotRequired["SceneSummary"], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "pageSize": int, "nodes": list["SceneNode"], "action": str})
+SceneNode = TypedDict("SceneNode", {"name": str, "instanceId": int | str, "childCount": int, "depth": int, "parentInstanceId": NotRequired[int | str], "siblingIndex": int, "activeSelf": bool, "activeInHierarchy": bool, "path": str, "components": list[str], "prefab": NotRequired["InstanceSource"]})
+BuildSettingsResult = TypedDict("BuildSettingsResult", {"count": int, "scenes": list["BuildSceneSummary"], "action": str})
+BuildSceneSummary = TypedDict("BuildSceneSummary", {"name": str, "path": str, "enabled": bool, "buildIndex": int, "isLoaded": bool})
+OpenScenesResult = TypedDict("OpenScenesResult", {"count": int, "scenes": list["SceneSummary"], "action": str})
+LoadSceneResult = TypedDict("LoadSceneResult", {"additive": bool, "scene": "SceneSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+CloseSceneResult = TypedDict("CloseSceneResult", {"closed": bool, "scene": "SceneSummary", "activeScene": "SceneSummary", "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+ApplyEditsResult = TypedDict("ApplyEditsResult", {"action": str, "path": str, "fullPath": str, "editCount": int, "imported": bool, "applied": list["AppliedEdit"], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+AppliedEdit = TypedDict("AppliedEdit", {"op": str, "className": str, "methodName": str, "anchor": str, "position": str})
+CreateScriptResult = TypedDict("CreateScriptResult", {"action": str, "path": str, "fullPath": str, "exists": bool, "imported": bool, "script_type": str, "namespace": str, "overwritten": bool, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+TextEditsResult = TypedDict("TextEditsResult", {"action": str, "path": str, "fullPath": str, "editCount": int, "imported": bool, "sha256_before": str, "sha256_after": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+ValidateScriptResult = TypedDict("ValidateScriptResult", {"action": str, "path": str, "fullPath": str, "exists": bool, "imported": bool, "isMonoScript": bool, "isCompiling": bool, "isUpdating": bool, "currentCompileState": Literal['compiling', 'idle'], "valid": bool, "sha256": str, "diagnostics": list["Diagnostic"]})
+Diagnostic = TypedDict("Diagnostic", {"severity": str, "source": Literal['syntax', 'name', 'compiler'], "line": NotRequired[int], "column": NotRequired[int], "code": NotRequired[str], "message": str})
+ListSettingsResult = TypedDict("ListSettingsResult", {"unityVersion": str, "tags": list[str], "layers": list["NamedLayer"], "buildScenes": list["BuildListEntry"], "files": list[str], "action": str})
+NamedLayer = TypedDict("NamedLayer", {"index": int, "name": str})
+BuildListEntry = TypedDict("BuildListEntry", {"path": str, "enabled": bool, "buildIndex": int})
+AddTagResult = TypedDict("AddTagResult", {"tag": str, "added": bool, "tags": list[str], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+AddLayerResult = TypedDict("AddLayerResult", {"layer": str, "index": int, "added": bool, "layers": list["NamedLayer"], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+BuildListResult = TypedDict("BuildListResult", {"buildScenes": list["BuildListEntry"], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+GetSettingsResult = TypedDict("GetSettingsResult", {"name": str, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "properties": list["PropertyRow"], "action": str})
+SetSettingsResult = TypedDict("SetSettingsResult", {"name": str, "updated_properties": list["PropertyRow"], "action": str, "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+RunTestsResult = TypedDict("RunTestsResult", {"total": int, "passed": int, "failed": int, "skipped": int, "duration": float, "results": list["FinishedTest"], "resultsFile": NotRequired[str], "action": str, "saved": NotRequired[bool]})
+FinishedTest = TypedDict("FinishedTest", {"name": str, "status": str, "duration": float, "message": str, "stackTrace": NotRequired[str]})
+Preview = TypedDict("Preview", {"dry_run": bool, "changes": list["Change"], "diff": NotRequired[str]})
+Change = TypedDict("Change", {"op": str, "target": str, "kind": NotRequired[str], "path": NotRequired[str], "type": NotRequired[str], "property": NotRequired[str], "from": NotRequired[Any], "to": NotRequired[Any], "value": NotRequired[Any], "sourceValue": NotRequired[Any], "name": NotRequired[str], "default": NotRequired[bool], "completely": NotRequired[bool], "primitive_type": NotRequired[str], "prefab_path": NotRequired[str], "ui": NotRequired[str], "parent": NotRequired[str], "base": NotRequired[str], "offset": NotRequired[list[float]], "by": NotRequired[list[float]], "index": NotRequired[int], "file": NotRequired[str], "member": NotRequired[str], "line": NotRequired[int], "deletedCount": NotRequired[int], "referencedBy": NotRequired[list[str]], "referencedByCount": NotRequired[int], "requestId": NotRequired[str], "files": NotRequired[list[str]], "frames": NotRequired[int]})
+
+class _Asset(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R11, _R12]):
+    def get_properties(self, path: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, sub_asset: _Text | None = ..., importer: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
         'Read the properties of an asset, a sub-asset or an importer. Long values are cut unless `fields` names them.'
-    def get(self, path: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, sub_asset: _Text | None = ..., importer: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def get(self, path: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, sub_asset: _Text | None = ..., importer: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
         'Read the properties of an asset, a sub-asset or an importer. Long values are cut unless `fields` names them.'
-    def set_properties(self, path: _Text, *, sub_asset: _Text | None = ..., importer: bool | None = ..., properties: Mapping[str, Any], dry_run: bool = ...) -> _R:
+    def set_properties(self, path: _Text, *, sub_asset: _Text | None = ..., importer: bool | None = ..., properties: Mapping[str, Any], dry_run: bool = ...) -> _R1:
         'Set properties of an asset, a sub-asset or an importer. The result has the values as read back.'
-    def set(self, path: _Text, *, sub_asset: _Text | None = ..., importer: bool | None = ..., properties: Mapping[str, Any], dry_run: bool = ...) -> _R:
+    def set(self, path: _Text, *, sub_asset: _Text | None = ..., importer: bool | None = ..., properties: Mapping[str, Any], dry_run: bool = ...) -> _R1:
         'Set properties of an asset, a sub-asset or an importer. The result has the values as read back.'
-    def references(self, path: _Text, *, uses_per_file: int | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def references(self, path: _Text, *, uses_per_file: int | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R2:
         'List the files that use an asset or a script, with the object, component and property of each use.'
-    def refs(self, path: _Text, *, uses_per_file: int | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def refs(self, path: _Text, *, uses_per_file: int | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R2:
         'List the files that use an asset or a script, with the object, component and property of each use.'
-    def dependencies(self, path: _Text, *, recursive: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def dependencies(self, path: _Text, *, recursive: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
         'List the assets and scripts that an asset uses, then the GUIDs that it names and no asset on disk has.'
-    def deps(self, path: _Text, *, recursive: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def deps(self, path: _Text, *, recursive: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
         'List the assets and scripts that an asset uses, then the GUIDs that it names and no asset on disk has.'
-    def replace_references(self, path: _Text, replacement: _Text, *, keep_file_ids: bool | None = ..., dry_run: bool = ...) -> _R:
+    def replace_references(self, path: _Text, replacement: _Text, *, keep_file_ids: bool | None = ..., dry_run: bool = ...) -> _R4:
         'Point every use of an asset, or of a GUID that is gone, at another asset. The old asset stays.'
-    def create_folder(self, path: _Text, *, dry_run: bool = ...) -> _R:
+    def create_folder(self, path: _Text, *, dry_run: bool = ...) -> _R5:
         'Make a folder, with any parents that it lacks.'
-    def mkdir(self, path: _Text, *, dry_run: bool = ...) -> _R:
+    def mkdir(self, path: _Text, *, dry_run: bool = ...) -> _R5:
         'Make a folder, with any parents that it lacks.'
-    def create(self, path: _Text, asset_type: _Text, *, shader: _Text | None = ..., properties: Mapping[str, Any] | None = ..., dry_run: bool = ...) -> _R:
+    def create(self, path: _Text, asset_type: _Text, *, shader: _Text | None = ..., properties: Mapping[str, Any] | None = ..., dry_run: bool = ...) -> _R6:
         'Create a material or a ScriptableObject, and set its properties.'
-    def copy(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R:
+    def copy(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R7:
         'Copy an asset or a folder. The copies get new GUIDs; what they refer to stays the same.'
-    def cp(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R:
+    def cp(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R7:
         'Copy an asset or a folder. The copies get new GUIDs; what they refer to stays the same.'
-    def move(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R:
+    def move(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R8:
         'Move an asset or a folder. It keeps its GUID, so references to it still work.'
-    def mv(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R:
+    def mv(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R8:
         'Move an asset or a folder. It keeps its GUID, so references to it still work.'
-    def rename(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R:
+    def rename(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R9:
         'Rename an asset or a folder where it is. It keeps its GUID.'
-    def delete(self, path: _Text, *, dry_run: bool = ...) -> _R:
+    def delete(self, path: _Text, *, dry_run: bool = ...) -> _R10:
         'Delete an asset or a whole folder, and name what still refers to it. `history undo` brings it back.'
-    def rm(self, path: _Text, *, dry_run: bool = ...) -> _R:
+    def rm(self, path: _Text, *, dry_run: bool = ...) -> _R10:
         'Delete an asset or a whole folder, and name what still refers to it. `history undo` brings it back.'
-    def search(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def search(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R11:
         'List the assets and folders under a folder, sorted by path.'
-    def find(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def find(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R11:
         'List the assets and folders under a folder, sorted by path.'
-    def ls(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def ls(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R11:
         'List the assets and folders under a folder, sorted by path.'
-    def get_info(self, path: _Text) -> _R:
+    def get_info(self, path: _Text) -> _R12:
         'Describe one asset, given by path or GUID, with its sub-assets.'
-    def info(self, path: _Text) -> _R:
+    def info(self, path: _Text) -> _R12:
         'Describe one asset, given by path or GUID, with its sub-assets.'
 
-class _Batch(Generic[_R]):
-    def __call__(self, commands: Sequence[Any] | Pending, *, fail_fast: bool | None = ..., atomic: bool | None = ..., dry_run: bool = ...) -> _R:
+class _Batch(Generic[_R0]):
+    def __call__(self, commands: Sequence[Any] | Pending, *, fail_fast: bool | None = ..., atomic: bool | None = ..., dry_run: bool = ...) -> _R0:
         'Run commands in order.'
 
-class _Build(Generic[_R]):
-    def __call__(self, platform: Literal['android', 'ios', 'linux', 'macos', 'standalone', 'webgl', 'win', 'windows'], *, outputPath: _Text | None = ..., development: bool | None = ..., compression: Literal['brotli', 'disabled', 'gzip', 'none'] | None = ...) -> _R:
+class _Build(Generic[_R0]):
+    def __call__(self, platform: Literal['android', 'ios', 'linux', 'macos', 'standalone', 'webgl', 'win', 'windows'], *, outputPath: _Text | None = ..., development: bool | None = ..., compression: Literal['brotli', 'disabled', 'gzip', 'none'] | None = ...) -> _R0:
         'Build the enabled scenes of the build settings, switching the active platform first if need be.'
 
-class _Code(Generic[_R]):
-    def execute(self, code: _Text, *, compiler: Literal['', 'auto', 'codedom', 'roslyn'] | None = ..., safety_checks: bool | None = ...) -> _R:
+class _Code(Generic[_R0]):
+    def execute(self, code: _Text, *, compiler: Literal['', 'auto', 'codedom', 'roslyn'] | None = ..., safety_checks: bool | None = ...) -> _R0:
         "Compile C# and run it once on the Editor's main thread. The command line exits 3 if it fails or throws."
 
-class _Component(Generic[_R]):
-    def add(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., properties: Mapping[str, Any] | None = ..., dry_run: bool = ...) -> _R:
+class _Component(Generic[_R0, _R1, _R2, _R3]):
+    def add(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., properties: Mapping[str, Any] | None = ..., dry_run: bool = ...) -> _R0:
         'Add a component, with the ones that it requires, and set its properties.'
-    def remove(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., index: int | None = ..., dry_run: bool = ...) -> _R:
+    def remove(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., index: int | None = ..., dry_run: bool = ...) -> _R1:
         'Remove every component of a type, or one of them. One that another needs is refused.'
-    def set_property(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., properties: Mapping[str, Any] | None = ..., property: _Text | None = ..., value: Any | None = ..., index: int | None = ..., dry_run: bool = ...) -> _R:
+    def set_property(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., properties: Mapping[str, Any] | None = ..., property: _Text | None = ..., value: Any | None = ..., index: int | None = ..., dry_run: bool = ...) -> _R2:
         'Set properties on every component of a type, or on one of them. The result has the values as read back.'
-    def set(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., properties: Mapping[str, Any] | None = ..., property: _Text | None = ..., value: Any | None = ..., index: int | None = ..., dry_run: bool = ...) -> _R:
+    def set(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., properties: Mapping[str, Any] | None = ..., property: _Text | None = ..., value: Any | None = ..., index: int | None = ..., dry_run: bool = ...) -> _R2:
         'Set properties on every component of a type, or on one of them. The result has the values as read back.'
-    def get_info(self, target: _Text | int | Mapping[str, Any], component_type: _Text | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., index: int | None = ..., origin: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def get_info(self, target: _Text | int | Mapping[str, Any], component_type: _Text | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., index: int | None = ..., origin: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
         "Read a GameObject's components with their values. Long values are cut unless `fields` names them."
-    def get(self, target: _Text | int | Mapping[str, Any], component_type: _Text | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., index: int | None = ..., origin: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def get(self, target: _Text | int | Mapping[str, Any], component_type: _Text | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., index: int | None = ..., origin: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
         "Read a GameObject's components with their values. Long values are cut unless `fields` names them."
 
-class _Console(Generic[_R]):
-    def get(self, *, types: Sequence[Literal['error', 'log', 'warning']] | Pending | Literal['error', 'log', 'warning'] | None = ..., count: int | None = ..., include_stacktrace: bool | None = ..., cursor: _Text | None = ..., containing: _Text | None = ..., max_length: int | None = ...) -> _R:
+class _Console(Generic[_R0, _R1]):
+    def get(self, *, types: Sequence[Literal['error', 'log', 'warning']] | Pending | Literal['error', 'log', 'warning'] | None = ..., count: int | None = ..., include_stacktrace: bool | None = ..., cursor: _Text | None = ..., containing: _Text | None = ..., max_length: int | None = ...) -> _R0:
         "Read the latest entries, newest first, whatever the Console window's filters hide."
-    def clear(self) -> _R:
+    def clear(self) -> _R1:
         'Empty the console. Unity keeps compile errors until they are fixed.'
 
-class _Editor(Generic[_R]):
-    def play(self, *, wait: bool | None = ..., timeout: float | None = ...) -> _R:
+class _Editor(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10]):
+    def play(self, *, wait: bool | None = ..., timeout: float | None = ...) -> _R0:
         'Enter Play Mode.'
-    def stop(self, *, wait: bool | None = ..., timeout: float | None = ...) -> _R:
+    def stop(self, *, wait: bool | None = ..., timeout: float | None = ...) -> _R0:
         'Leave Play Mode.'
-    def pause(self, paused: bool | None = ...) -> _R:
+    def pause(self, paused: bool | None = ...) -> _R1:
         'Pause or resume the game.'
-    def refresh(self, *, mode: Literal['force', 'if_dirty'] | None = ..., scope: Literal['all', 'assets', 'scripts'] | None = ..., compile: Literal['none', 'request'] | None = ..., wait_for_ready: bool | None = ...) -> _R:
+    def refresh(self, *, mode: Literal['force', 'if_dirty'] | None = ..., scope: Literal['all', 'assets', 'scripts'] | None = ..., compile: Literal['none', 'request'] | None = ..., wait_for_ready: bool | None = ...) -> _R2:
         'Import what has changed on disk. To wait for scripts and get their errors, use `compile`.'
-    def menu_item(self, menu_path: _Text) -> _R:
+    def menu_item(self, menu_path: _Text) -> _R3:
         'Run a menu item. One that opens a dialog blocks the Editor until someone closes it.'
-    def compile(self, *, timeout: float | None = ...) -> _R:
+    def compile(self, *, timeout: float | None = ...) -> _R4:
         'Compile the scripts as they are on disk, wait until they are loaded, and return errors and warnings.'
-    def step(self, frames: int | None = ...) -> _R:
+    def step(self, frames: int | None = ...) -> _R5:
         'Run the game for some frames, and leave it paused.'
-    def wait_until(self, target: _Text | int | Mapping[str, Any] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., value: Any | None = ..., *, comparison: Literal['above', 'at_least', 'at_most', 'below', 'differs', 'equals'] | None = ..., log: _Text | None = ..., cursor: _Text | None = ..., timeout: float | None = ...) -> _R:
+    def wait_until(self, target: _Text | int | Mapping[str, Any] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., value: Any | None = ..., *, comparison: Literal['above', 'at_least', 'at_most', 'below', 'differs', 'equals'] | None = ..., log: _Text | None = ..., cursor: _Text | None = ..., timeout: float | None = ...) -> _R6:
         'Wait until a property has a value, or a message is in the console.'
-    def screenshot(self, path: _Text | None = ..., *, view: Literal['camera', 'game', 'scene'] | None = ..., camera: _Text | int | Mapping[str, Any] | None = ..., width: int | None = ..., height: int | None = ..., overwrite: bool | None = ...) -> _R:
+    def screenshot(self, path: _Text | None = ..., *, view: Literal['camera', 'game', 'scene'] | None = ..., camera: _Text | int | Mapping[str, Any] | None = ..., width: int | None = ..., height: int | None = ..., overwrite: bool | None = ...) -> _R7:
         'Save what the Game view, the Scene view or a camera shows, as a PNG.'
-    def open(self, *, headless: bool | None = ..., timeout: float | None = ...) -> _R:
+    def open(self, *, headless: bool | None = ..., timeout: float | None = ...) -> _R8:
         "Start the project's version of Unity, unless it is open, and wait until it is connected and idle."
-    def quit(self, *, dirty: Literal['discard', 'save'] | None = ..., timeout: float | None = ...) -> _R:
+    def quit(self, *, dirty: Literal['discard', 'save'] | None = ..., timeout: float | None = ...) -> _R9:
         'Close the Editor, and wait until it has gone.'
-    def status(self) -> _R:
+    def status(self) -> _R10:
         'Show the state of the Editor, at once.'
 
-class _Gameobject(Generic[_R]):
-    def create(self, name: _Text, *, primitive_type: Literal['Capsule', 'Cube', 'Cylinder', 'Plane', 'Quad', 'Sphere'] | None = ..., prefab_path: _Text | None = ..., ui: Literal['button', 'canvas', 'image', 'input_field', 'panel', 'scroll_view', 'slider', 'text', 'toggle'] | None = ..., text: _Text | None = ..., text_mesh_pro: bool | None = ..., parent: _Text | int | Mapping[str, Any] | None = ..., position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., local_position: Sequence[float] | Pending | None = ..., local_rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., scene: _Text | None = ..., in_prefab: _Text | None = ..., dry_run: bool = ...) -> _R:
+class _Gameobject(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6]):
+    def create(self, name: _Text, *, primitive_type: Literal['Capsule', 'Cube', 'Cylinder', 'Plane', 'Quad', 'Sphere'] | None = ..., prefab_path: _Text | None = ..., ui: Literal['button', 'canvas', 'image', 'input_field', 'panel', 'scroll_view', 'slider', 'text', 'toggle'] | None = ..., text: _Text | None = ..., text_mesh_pro: bool | None = ..., parent: _Text | int | Mapping[str, Any] | None = ..., position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., local_position: Sequence[float] | Pending | None = ..., local_rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., scene: _Text | None = ..., in_prefab: _Text | None = ..., dry_run: bool = ...) -> _R0:
         'Make an empty object, a primitive, a prefab instance or a complete UI element.'
-    def modify(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., new_name: _Text | None = ..., parent: _Text | int | Mapping[str, Any] | None = ..., keep_world: bool | None = ..., sibling_index: int | None = ..., position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., local_position: Sequence[float] | Pending | None = ..., local_rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., components_to_remove: Sequence[_Text] | Pending | None = ..., dry_run: bool = ...) -> _R:
+    def modify(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., new_name: _Text | None = ..., parent: _Text | int | Mapping[str, Any] | None = ..., keep_world: bool | None = ..., sibling_index: int | None = ..., position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., local_position: Sequence[float] | Pending | None = ..., local_rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., components_to_remove: Sequence[_Text] | Pending | None = ..., dry_run: bool = ...) -> _R1:
         'Rename, move, reparent, tag or switch a GameObject, or add and remove its components.'
-    def delete(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ...) -> _R:
+    def delete(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ...) -> _R2:
         'Delete a GameObject with its children. References to them become null, and are listed.'
-    def duplicate(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., new_name: _Text | None = ..., offset: Sequence[float] | Pending | None = ..., dry_run: bool = ...) -> _R:
+    def duplicate(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., new_name: _Text | None = ..., offset: Sequence[float] | Pending | None = ..., dry_run: bool = ...) -> _R3:
         'Copy a GameObject with its children, as its next sibling.'
-    def move_relative(self, target: _Text | int | Mapping[str, Any], direction: Literal['back', 'down', 'forward', 'left', 'right', 'up'], distance: float, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ...) -> _R:
+    def move_relative(self, target: _Text | int | Mapping[str, Any], direction: Literal['back', 'down', 'forward', 'left', 'right', 'up'], distance: float, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ...) -> _R4:
         'Move a GameObject along one of its own axes.'
-    def move(self, target: _Text | int | Mapping[str, Any], direction: Literal['back', 'down', 'forward', 'left', 'right', 'up'], distance: float, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ...) -> _R:
+    def move(self, target: _Text | int | Mapping[str, Any], direction: Literal['back', 'down', 'forward', 'left', 'right', 'up'], distance: float, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ...) -> _R4:
         'Move a GameObject along one of its own axes.'
-    def look_at(self, target: _Text | int | Mapping[str, Any], look_at_target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ...) -> _R:
+    def look_at(self, target: _Text | int | Mapping[str, Any], look_at_target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ...) -> _R5:
         "Turn a GameObject's forward axis toward another one."
-    def find(self, search_term: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_component', 'by_id', 'by_layer', 'by_name', 'by_path', 'by_tag'] | None = ..., include_inactive: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def find(self, search_term: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_component', 'by_id', 'by_layer', 'by_name', 'by_path', 'by_tag'] | None = ..., include_inactive: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R6:
         'Find GameObjects by name, tag, layer, component, path or id.'
 
-class _History(Generic[_R]):
-    def list(self, *, page_size: int | None = ..., cursor: int | None = ...) -> _R:
+class _History(Generic[_R0, _R1]):
+    def list(self, *, page_size: int | None = ..., cursor: int | None = ...) -> _R0:
         'List the calls that can be undone or redone, newest first.'
-    def undo(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ...) -> _R:
+    def undo(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ...) -> _R1:
         'Take back the newest call, or several. Refused if something else has changed their files since.'
-    def redo(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ...) -> _R:
+    def redo(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ...) -> _R1:
         'Make the call that was last undone take effect again, or several.'
-    def forget(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ...) -> _R:
+    def forget(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ...) -> _R1:
         'Drop the newest call from the history without undoing it, so that `undo` reaches older ones.'
 
-class _Packages(Generic[_R]):
-    def list(self) -> _R:
+class _Packages(Generic[_R0, _R1, _R2, _R3, _R4]):
+    def list(self) -> _R0:
         "List the project's packages, with those that they need."
-    def search(self, query: _Text) -> _R:
+    def search(self, query: _Text) -> _R1:
         'Look a package up in the registry. Needs the Editor.'
-    def get_info(self, package: _Text) -> _R:
+    def get_info(self, package: _Text) -> _R2:
         'Describe a package, from the project and, with the Editor open, from the registry.'
-    def info(self, package: _Text) -> _R:
+    def info(self, package: _Text) -> _R2:
         'Describe a package, from the project and, with the Editor open, from the registry.'
-    def add_package(self, package: _Text, *, dry_run: bool = ...) -> _R:
+    def add_package(self, package: _Text, *, dry_run: bool = ...) -> _R3:
         'Add a package, or change its version. Unity will run its code.'
-    def add(self, package: _Text, *, dry_run: bool = ...) -> _R:
+    def add(self, package: _Text, *, dry_run: bool = ...) -> _R3:
         'Add a package, or change its version. Unity will run its code.'
-    def remove_package(self, package: _Text, *, dry_run: bool = ...) -> _R:
+    def remove_package(self, package: _Text, *, dry_run: bool = ...) -> _R4:
         "Remove a package from the project's manifest."
-    def remove(self, package: _Text, *, dry_run: bool = ...) -> _R:
+    def remove(self, package: _Text, *, dry_run: bool = ...) -> _R4:
         "Remove a package from the project's manifest."
 
-class _Prefab(Generic[_R]):
-    def get_info(self, prefab_path: _Text) -> _R:
+class _Prefab(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9]):
+    def get_info(self, prefab_path: _Text) -> _R0:
         "Show a prefab's kind, size and root."
-    def info(self, prefab_path: _Text) -> _R:
+    def info(self, prefab_path: _Text) -> _R0:
         "Show a prefab's kind, size and root."
-    def get_hierarchy(self, prefab_path: _Text, *, root: _Text | None = ..., depth: int | None = ..., page_size: int | None = ...) -> _R:
+    def get_hierarchy(self, prefab_path: _Text, *, root: _Text | None = ..., depth: int | None = ..., page_size: int | None = ...) -> _R1:
         "Show a prefab's objects as a tree. If they do not all fit, the deepest are left out."
-    def tree(self, prefab_path: _Text, *, root: _Text | None = ..., depth: int | None = ..., page_size: int | None = ...) -> _R:
+    def tree(self, prefab_path: _Text, *, root: _Text | None = ..., depth: int | None = ..., page_size: int | None = ...) -> _R1:
         "Show a prefab's objects as a tree. If they do not all fit, the deepest are left out."
-    def create(self, prefab_path: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., name: _Text | None = ..., rect_transform: bool | None = ..., ui: Literal['button', 'canvas', 'image', 'input_field', 'panel', 'scroll_view', 'slider', 'text', 'toggle'] | None = ..., text: _Text | None = ..., text_mesh_pro: bool | None = ..., dry_run: bool = ...) -> _R:
+    def create(self, prefab_path: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., name: _Text | None = ..., rect_transform: bool | None = ..., ui: Literal['button', 'canvas', 'image', 'input_field', 'panel', 'scroll_view', 'slider', 'text', 'toggle'] | None = ..., text: _Text | None = ..., text_mesh_pro: bool | None = ..., dry_run: bool = ...) -> _R2:
         'Make a prefab from nothing. Its root can be a complete UI element.'
-    def create_variant(self, prefab_path: _Text, base: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., dry_run: bool = ...) -> _R:
+    def create_variant(self, prefab_path: _Text, base: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., dry_run: bool = ...) -> _R3:
         'Make a variant of a prefab or a model.'
-    def variant(self, prefab_path: _Text, base: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., dry_run: bool = ...) -> _R:
+    def variant(self, prefab_path: _Text, base: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., dry_run: bool = ...) -> _R3:
         'Make a variant of a prefab or a model.'
-    def create_from_gameobject(self, prefab_path: _Text, target: _Text | int | Mapping[str, Any] | None = ..., *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., scene: _Text | None = ..., instanceID: _Text | None = ..., guid: _Text | None = ..., path: _Text | None = ..., name: _Text | None = ..., dry_run: bool = ...) -> _R:
+    def create_from_gameobject(self, prefab_path: _Text, target: _Text | int | Mapping[str, Any] | None = ..., *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., scene: _Text | None = ..., instanceID: _Text | None = ..., guid: _Text | None = ..., path: _Text | None = ..., name: _Text | None = ..., dry_run: bool = ...) -> _R4:
         'Save a copy of a scene object as a prefab. The object is not linked to it.'
-    def save(self, prefab_path: _Text, target: _Text | int | Mapping[str, Any] | None = ..., *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., scene: _Text | None = ..., instanceID: _Text | None = ..., guid: _Text | None = ..., path: _Text | None = ..., name: _Text | None = ..., dry_run: bool = ...) -> _R:
+    def save(self, prefab_path: _Text, target: _Text | int | Mapping[str, Any] | None = ..., *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., scene: _Text | None = ..., instanceID: _Text | None = ..., guid: _Text | None = ..., path: _Text | None = ..., name: _Text | None = ..., dry_run: bool = ...) -> _R4:
         'Save a copy of a scene object as a prefab. The object is not linked to it.'
-    def modify_contents(self, prefab_path: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., child_path: _Text | None = ..., new_name: _Text | None = ..., components_to_remove: Sequence[_Text] | Pending | None = ..., delete_child: Sequence[_Text] | Pending | _Text | None = ..., dry_run: bool = ...) -> _R:
+    def modify_contents(self, prefab_path: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., child_path: _Text | None = ..., new_name: _Text | None = ..., components_to_remove: Sequence[_Text] | Pending | None = ..., delete_child: Sequence[_Text] | Pending | _Text | None = ..., dry_run: bool = ...) -> _R5:
         'Change an object of a prefab, and add or delete children. `gameobject` and `component` work in prefabs too.'
-    def modify(self, prefab_path: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., child_path: _Text | None = ..., new_name: _Text | None = ..., components_to_remove: Sequence[_Text] | Pending | None = ..., delete_child: Sequence[_Text] | Pending | _Text | None = ..., dry_run: bool = ...) -> _R:
+    def modify(self, prefab_path: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., child_path: _Text | None = ..., new_name: _Text | None = ..., components_to_remove: Sequence[_Text] | Pending | None = ..., delete_child: Sequence[_Text] | Pending | _Text | None = ..., dry_run: bool = ...) -> _R5:
         'Change an object of a prefab, and add or delete children. `gameobject` and `component` work in prefabs too.'
-    def get_overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., include_default: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def get_overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., include_default: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R6:
         'List how an instance, or an object in it with its children, differs from its prefab.'
-    def overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., include_default: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., include_default: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R6:
         'List how an instance, or an object in it with its children, differs from its prefab.'
-    def apply_overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., apply_to: _Text | None = ..., dry_run: bool = ...) -> _R:
+    def apply_overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., apply_to: _Text | None = ..., dry_run: bool = ...) -> _R7:
         'Move overrides into the prefab, or into one that is nested in it or that it derives from.'
-    def apply(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., apply_to: _Text | None = ..., dry_run: bool = ...) -> _R:
+    def apply(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., apply_to: _Text | None = ..., dry_run: bool = ...) -> _R7:
         'Move overrides into the prefab, or into one that is nested in it or that it derives from.'
-    def revert_overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., dry_run: bool = ...) -> _R:
+    def revert_overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., dry_run: bool = ...) -> _R8:
         'Drop overrides. The root keeps its name and place unless `property` names them.'
-    def revert(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., dry_run: bool = ...) -> _R:
+    def revert(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., dry_run: bool = ...) -> _R8:
         'Drop overrides. The root keeps its name and place unless `property` names them.'
-    def unpack(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., completely: bool | None = ..., dry_run: bool = ...) -> _R:
+    def unpack(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., completely: bool | None = ..., dry_run: bool = ...) -> _R9:
         'Turn an instance into plain objects.'
 
-class _Project(Generic[_R]):
-    def check(self, paths: Sequence[_Text] | Pending | None = ..., *, changed: bool | None = ..., since: _Text | None = ..., severity: Literal['error', 'note', 'unknown', 'warning'] | None = ..., every: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+class _Project(Generic[_R0, _R1, _R2, _R3, _R4]):
+    def check(self, paths: Sequence[_Text] | Pending | None = ..., *, changed: bool | None = ..., since: _Text | None = ..., severity: Literal['error', 'note', 'unknown', 'warning'] | None = ..., every: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
         'Find missing scripts, broken references, .meta problems, damaged scenes and listeners whose method is gone.'
-    def diff(self, path: _Text | None = ..., other: _Text | None = ..., *, from_: _Text | None = ..., to: _Text | None = ..., old_text: _Text | None = ..., new_text: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def diff(self, path: _Text | None = ..., other: _Text | None = ..., *, from_: _Text | None = ..., to: _Text | None = ..., old_text: _Text | None = ..., new_text: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R1:
         'List the objects that were added, removed, moved and renamed, and the properties and overrides that changed.'
-    def info(self) -> _R:
+    def info(self) -> _R2:
         'Show the Unity version, render pipeline, input system, packages, scenes, assemblies, tags and layers.'
-    def query(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def query(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
         'Find objects in all scenes and prefabs by name, path, component and property values.'
-    def set(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., properties: Mapping[str, Any], overrides: Literal['report', 'update'] | None = ..., dry_run: bool = ...) -> _R:
+    def set(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., properties: Mapping[str, Any], overrides: Literal['report', 'update'] | None = ..., dry_run: bool = ...) -> _R4:
         'Set properties on all matches in one step, each in the prefab that defines it, and report overrides that hide it.'
 
-class _Scene(Generic[_R]):
-    def get_active(self) -> _R:
+class _Scene(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
+    def get_active(self) -> _R0:
         'Show the active scene.'
-    def active(self) -> _R:
+    def active(self) -> _R0:
         'Show the active scene.'
-    def get_hierarchy(self, scene: _Text | None = ..., *, scene_name: _Text | None = ..., build_index: int | None = ..., prefab_path: _Text | None = ..., root: _Text | int | Mapping[str, Any] | None = ..., depth: int | None = ..., fields: Sequence[_Text] | Pending | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def get_hierarchy(self, scene: _Text | None = ..., *, scene_name: _Text | None = ..., build_index: int | None = ..., prefab_path: _Text | None = ..., root: _Text | int | Mapping[str, Any] | None = ..., depth: int | None = ..., fields: Sequence[_Text] | Pending | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R1:
         "List a scene's GameObjects depth first, as the Hierarchy window has them."
-    def tree(self, scene: _Text | None = ..., *, scene_name: _Text | None = ..., build_index: int | None = ..., prefab_path: _Text | None = ..., root: _Text | int | Mapping[str, Any] | None = ..., depth: int | None = ..., fields: Sequence[_Text] | Pending | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def tree(self, scene: _Text | None = ..., *, scene_name: _Text | None = ..., build_index: int | None = ..., prefab_path: _Text | None = ..., root: _Text | int | Mapping[str, Any] | None = ..., depth: int | None = ..., fields: Sequence[_Text] | Pending | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R1:
         "List a scene's GameObjects depth first, as the Hierarchy window has them."
-    def get_build_settings(self) -> _R:
+    def get_build_settings(self) -> _R2:
         'List the scenes of the build. A disabled one has the build index -1.'
-    def get_loaded_scenes(self) -> _R:
+    def get_loaded_scenes(self) -> _R3:
         'List the open scenes.'
-    def list(self) -> _R:
+    def list(self) -> _R3:
         'List the open scenes.'
-    def create(self, path: _Text, *, name: _Text | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R:
+    def create(self, path: _Text, *, name: _Text | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R0:
         'Make a scene with a camera and a light, and open it in place of the others.'
-    def load(self, path: _Text, *, additive: bool | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R:
+    def load(self, path: _Text, *, additive: bool | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R4:
         'Open a scene, so that later calls work in it.'
-    def open(self, path: _Text, *, additive: bool | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R:
+    def open(self, path: _Text, *, additive: bool | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R4:
         'Open a scene, so that later calls work in it.'
-    def save(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., path: _Text | None = ..., name: _Text | None = ..., dry_run: bool = ...) -> _R:
+    def save(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., path: _Text | None = ..., name: _Text | None = ..., dry_run: bool = ...) -> _R0:
         'Save the active scene, or another open one. With no Editor every change is saved already.'
-    def close_scene(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R:
+    def close_scene(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R5:
         'Close one of several open scenes.'
-    def close(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R:
+    def close(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R5:
         'Close one of several open scenes.'
-    def set_active_scene(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., dry_run: bool = ...) -> _R:
+    def set_active_scene(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., dry_run: bool = ...) -> _R0:
         'Choose the open scene that new objects go into.'
 
-class _Script(Generic[_R]):
-    def apply_edits(self, name: _Text, path: _Text, *, edits: Sequence[Mapping[str, Any]] | Pending, allow_errors: bool | None = ..., dry_run: bool = ...) -> _R:
+class _Script(Generic[_R0, _R1, _R2, _R3]):
+    def apply_edits(self, name: _Text, path: _Text, *, edits: Sequence[Mapping[str, Any]] | Pending, allow_errors: bool | None = ..., dry_run: bool = ...) -> _R0:
         'Replace, insert or delete methods, or edit at a regular expression. The rest of the file keeps its bytes.'
-    def create(self, path: _Text, contents: _Text, *, script_type: _Text | None = ..., namespace: _Text | None = ..., dry_run: bool = ...) -> _R:
+    def create(self, path: _Text, contents: _Text, *, script_type: _Text | None = ..., namespace: _Text | None = ..., dry_run: bool = ...) -> _R1:
         'Write a C# file as given, with any missing folders. A file that exists is replaced, which can be undone.'
-    def text_edits(self, uri: _Text, *, edits: Sequence[Mapping[str, Any]] | Pending, precondition_sha256: _Text | None = ..., allow_errors: bool | None = ..., dry_run: bool = ...) -> _R:
+    def text_edits(self, uri: _Text, *, edits: Sequence[Mapping[str, Any]] | Pending, precondition_sha256: _Text | None = ..., allow_errors: bool | None = ..., dry_run: bool = ...) -> _R2:
         "Replace ranges of a script's text, all or none."
-    def validate(self, path: _Text) -> _R:
+    def validate(self, path: _Text) -> _R3:
         "Report a script's syntax errors, a class that does not match the file name and, with an Editor, what the compiler last said about it."
 
-class _Settings(Generic[_R]):
-    def list(self) -> _R:
+class _Settings(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
+    def list(self) -> _R0:
         'Show the tags, the layers, the scenes of the build, and the names of the settings files.'
-    def add_tag(self, name: _Text, *, dry_run: bool = ...) -> _R:
+    def add_tag(self, name: _Text, *, dry_run: bool = ...) -> _R1:
         'Add a tag, unless the project has it already.'
-    def add_layer(self, name: _Text, *, index: int | None = ..., dry_run: bool = ...) -> _R:
+    def add_layer(self, name: _Text, *, index: int | None = ..., dry_run: bool = ...) -> _R2:
         'Name a free layer, unless one has that name already.'
-    def add_build_scene(self, path: _Text, *, index: int | None = ..., enabled: bool | None = ..., dry_run: bool = ...) -> _R:
+    def add_build_scene(self, path: _Text, *, index: int | None = ..., enabled: bool | None = ..., dry_run: bool = ...) -> _R3:
         "Put a scene in the build's list, or move, enable or disable one that is in it."
-    def remove_build_scene(self, path: _Text, *, dry_run: bool = ...) -> _R:
+    def remove_build_scene(self, path: _Text, *, dry_run: bool = ...) -> _R3:
         "Take a scene off the build's list, also one that no longer exists."
-    def set_build_scenes(self, scenes: Sequence[_Text] | Pending, *, dry_run: bool = ...) -> _R:
+    def set_build_scenes(self, scenes: Sequence[_Text] | Pending, *, dry_run: bool = ...) -> _R3:
         "Replace the build's list of scenes."
-    def get(self, name: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, page_size: int | None = ..., cursor: int | None = ...) -> _R:
+    def get(self, name: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, page_size: int | None = ..., cursor: int | None = ...) -> _R4:
         'Read the properties of a settings file. Long values are cut unless `fields` names them.'
-    def set(self, name: _Text, *, properties: Mapping[str, Any], dry_run: bool = ...) -> _R:
+    def set(self, name: _Text, *, properties: Mapping[str, Any], dry_run: bool = ...) -> _R5:
         'Set properties in a settings file. The result has the values as read back.'
 
-class _Tests(Generic[_R]):
-    def run(self, mode: Literal['EditMode', 'PlayMode'] | None = ..., *, test_names: Sequence[_Text] | Pending | _Text | None = ..., group_names: Sequence[_Text] | Pending | _Text | None = ..., category_names: Sequence[_Text] | Pending | _Text | None = ..., assembly_names: Sequence[_Text] | Pending | _Text | None = ..., dirty: Literal['save'] | None = ...) -> _R:
+class _Tests(Generic[_R0]):
+    def run(self, mode: Literal['EditMode', 'PlayMode'] | None = ..., *, test_names: Sequence[_Text] | Pending | _Text | None = ..., group_names: Sequence[_Text] | Pending | _Text | None = ..., category_names: Sequence[_Text] | Pending | _Text | None = ..., assembly_names: Sequence[_Text] | Pending | _Text | None = ..., dirty: Literal['save'] | None = ...) -> _R0:
         'Run tests, across frames and domain reloads. The command line exits 3 if any fails.'
 
-class Tools(Generic[_R]):
-    asset: _Asset[_R]
-    batch: _Batch[_R]
-    build: _Build[_R]
-    code: _Code[_R]
-    component: _Component[_R]
-    console: _Console[_R]
-    editor: _Editor[_R]
-    gameobject: _Gameobject[_R]
-    history: _History[_R]
-    packages: _Packages[_R]
-    prefab: _Prefab[_R]
-    project: _Project[_R]
-    scene: _Scene[_R]
-    script: _Script[_R]
-    settings: _Settings[_R]
-    tests: _Tests[_R]
+class Tools:
+    asset: _Asset[GetAssetPropertiesResult, SetAssetPropertiesResult, FindReferencesResult, DependenciesResult, ReplaceReferencesResult, CreateFolderResult, CreateAssetResult, CopyAssetResult, MoveAssetResult, RenameAssetResult, DeleteAssetResult, SearchAssetsResult, AssetInfoResult]
+    batch: _Batch[BatchResult]
+    build: _Build[BuildResult]
+    code: _Code[ExecuteCodeResult]
+    component: _Component[AddComponentResult, RemoveComponentResult, SetComponentResult, GetComponentsResult]
+    console: _Console[ReadConsoleResult, ClearConsoleResult]
+    editor: _Editor[ChangeModeResult, PauseResult, RefreshResult, MenuItemResult, CompileResult, StepFramesResult, WaitUntilResult, ScreenshotResult, OpenEditorResult, QuitEditorResult, EditorStatusResult]
+    gameobject: _Gameobject[CreateObjectResult, ModifyObjectResult, DeleteObjectResult, DuplicateObjectResult, MoveObjectResult, LookAtResult, FindObjectsResult]
+    history: _History[ListHistoryResult, MoveInHistoryResult]
+    packages: _Packages[ListPackagesResult, SearchPackagesResult, PackageInfoResult, AddPackageResult, RemovePackageResult]
+    prefab: _Prefab[PrefabInfoResult, PrefabHierarchyResult, CreatePrefabResult, CreateVariantResult, SavePrefabResult, ModifyPrefabResult, GetOverridesResult, ApplyOverridesResult, RevertOverridesResult, UnpackResult]
+    project: _Project[CheckProjectResult, DiffProjectResult, ProjectInfoResult, QueryProjectResult, SetInProjectResult]
+    scene: _Scene[OneSceneResult, SceneHierarchyResult, BuildSettingsResult, OpenScenesResult, LoadSceneResult, CloseSceneResult]
+    script: _Script[ApplyEditsResult, CreateScriptResult, TextEditsResult, ValidateScriptResult]
+    settings: _Settings[ListSettingsResult, AddTagResult, AddLayerResult, BuildListResult, GetSettingsResult, SetSettingsResult]
+    tests: _Tests[RunTestsResult]
+
+class PendingTools:
+    asset: _Asset[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
+    batch: _Batch[Pending]
+    build: _Build[Pending]
+    code: _Code[Pending]
+    component: _Component[Pending, Pending, Pending, Pending]
+    console: _Console[Pending, Pending]
+    editor: _Editor[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
+    gameobject: _Gameobject[Pending, Pending, Pending, Pending, Pending, Pending, Pending]
+    history: _History[Pending, Pending]
+    packages: _Packages[Pending, Pending, Pending, Pending, Pending]
+    prefab: _Prefab[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
+    project: _Project[Pending, Pending, Pending, Pending, Pending]
+    scene: _Scene[Pending, Pending, Pending, Pending, Pending, Pending]
+    script: _Script[Pending, Pending, Pending, Pending]
+    settings: _Settings[Pending, Pending, Pending, Pending, Pending, Pending]
+    tests: _Tests[Pending]

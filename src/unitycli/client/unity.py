@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from unitycli.client import connection
-from unitycli.client.methods import ToolMethods, WorkFailed, data_of, plain
+from unitycli.client.methods import PendingTools, ToolMethods, Tools, WorkFailed, data_of, plain
 from unitycli.client.pending import Pending
 from unitycli.errors import ToolError
 from unitycli.protocol.location import find_project
@@ -31,7 +31,7 @@ def connect(project: str | os.PathLike[str] = ".", *, no_bridge: bool = False) -
     return Unity(Path(root), no_bridge)
 
 
-class Unity(ToolMethods[Data]):
+class Unity(Tools, ToolMethods[Data]):
     """A connection to one project, with its tools as methods. Threads may share it; their calls then take turns."""
 
     def __init__(self, root: Path, no_bridge: bool = False) -> None:
@@ -103,7 +103,7 @@ class Unity(ToolMethods[Data]):
         self.close()
 
 
-class Transaction(ToolMethods[Pending]):
+class Transaction(PendingTools, ToolMethods[Pending]):
     """Collects calls that are to take effect together. Each returns a `Pending`."""
 
     def __init__(self, unity: Unity) -> None:

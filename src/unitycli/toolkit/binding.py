@@ -6,6 +6,7 @@ string), and its errors do not carry the parameter's name as data.
 
 import math
 import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -186,11 +187,11 @@ def as_text(value: str | float) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53 else value)
 
 
-def as_list(given: list[str] | str | None) -> list[str]:
+def as_list(given: Sequence[str] | str | None) -> list[str]:
     """Gives the words of an argument that takes one word or several."""
     if isinstance(given, str):
         return [given]
-    return given or []
+    return list(given or ())
 
 
 def as_items(value: Any) -> list[Any] | None:

@@ -1,16 +1,11 @@
-"""What an action is given while it runs, and what it gives back."""
+"""What an action is given while it runs, and how a long one waits."""
 
 from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from unitycli.port import Editor, Editors
-
-Result: TypeAlias = dict[str, Any]
-
-
-class Failed(Result):
-    """A result whose work went wrong, such as failing tests: the call is `ok`, and the command line exits 3."""
+from unitycli.toolkit.changes import Change
 
 
 class Progress(NamedTuple):
@@ -34,26 +29,27 @@ class Previewed(Exception):
 
 
 class Context:
+    """Gives an action the back end, and collects its warnings and its changes."""
+
     def __init__(self, root: Path, editors: Editors, begin: Callable[[], Editor], *, dry_run: bool = False) -> None:
         """`begin` gives the current transaction, and starts one if there is none."""
         self.root = root
         self.editors = editors
         self.dry_run = dry_run
-        self.changes: list[Any] = []
+        self.changes: list[Change] = []
         self.warnings: list[str] = []
         self.report: Callable[[dict[str, Any]], None] = lambda progress: None  # progress from within one long step
         self._begin = begin
 
     @property
     def editor(self) -> Editor:
-        """Ask again after each `yield`."""
+        """The back end of the current transaction. Each `yield` ends that, so ask again afterwards."""
         return self._begin()
 
-    def intend(self, *changes: Result, unchecked: str = "") -> None:
-        """Say what is about to change: once, after all checks and before the first write.
+    def intend(self, *changes: Change, unchecked: str = "") -> None:
+        """Announces what is about to change. Call it once, after all checks and before the first write.
 
-        Each change has `op` and `target`, and may have `property`, `from`, `to` and the like. `unchecked` names
-        what can be checked only by doing it, which a preview that stops here must admit.
+        `unchecked` names what can be checked only by doing it, which a preview that stops here must admit.
         """
         self.changes.extend(changes)
         if self.dry_run and not self.editor.can_rehearse:

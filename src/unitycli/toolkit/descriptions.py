@@ -15,7 +15,7 @@ _SCHEMA_TYPES = {"string", "boolean", "integer", "number", "array"}
 
 
 def descriptor(tool: Tool) -> dict[str, Any]:
-    """The flat form of `GET /tools`, with the parameters of all actions in one list."""
+    """Describes a tool in the flat form of `GET /tools`, with the parameters of all actions in one list."""
     foreign = tool if isinstance(tool, ForeignTool) else None
     return {
         "id": tool.id,
@@ -29,7 +29,7 @@ def descriptor(tool: Tool) -> dict[str, Any]:
 
 
 def catalog_entry(tool: Tool) -> dict[str, Any]:
-    """The descriptor, and each action with all that a front end needs to offer it."""
+    """Gives the descriptor, and each action with all that a front end needs to offer it."""
     return descriptor(tool) | {"actions": [_action(tool, action) for action in tool.actions.values()]}
 
 
@@ -67,8 +67,10 @@ def _action(tool: Tool, action: Action) -> dict[str, Any]:
     open_ended = action.args_type is RawArgs
     if isinstance(tool, ForeignTool):
         fields = [_foreign_field(parameter) for parameter in tool.parameters]
+    elif open_ended:
+        fields = []
     else:
-        fields = [] if open_ended else [_field(parameter) for parameter in parameters(action.args_type)]
+        fields = [_field(parameter) for parameter in parameters(action.args_type)]
     return {
         "name": action.name,
         "summary": action.summary or tool.description,
@@ -105,7 +107,7 @@ def _foreign_field(parameter: dict[str, Any]) -> dict[str, Any]:
 
 
 def _schema(kind: types.Type) -> dict[str, Any]:
-    """JSON Schema without `$ref` or `prefixItems`, which msgspec's own uses and many MCP clients refuse."""
+    """Gives JSON Schema without `$ref` or `prefixItems`, which msgspec's own uses and many MCP clients refuse."""
     match kind:
         case types.Metadata():
             return _schema(kind.type) | (kind.extra_json_schema or {})

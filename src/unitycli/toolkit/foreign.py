@@ -26,7 +26,7 @@ class Verbatim(Result):
 
 
 class ForeignTool(Tool):
-    """Has one unnamed action that takes `RawArgs`, and brings its descriptor's parameters ready-made."""
+    """A tool that has one unnamed action that takes `RawArgs`, and brings its descriptor's parameters ready-made."""
 
     parameters: tuple[dict[str, Any], ...] = ()
     schema_version = "1.0"

@@ -1,8 +1,8 @@
 """How an action declares its result. Its JSON, the Python client's types, the docs and the place of ids follow."""
 
-from collections.abc import Iterator
-from functools import cache
-from typing import Annotated, Any, TypeAlias, dataclass_transform, get_args, get_type_hints
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from typing import Annotated, Any, Self, TypeAlias, cast, dataclass_transform, get_args, get_type_hints
 
 from msgspec import UNSET, Struct, StructMeta, field, to_builtins
 
@@ -25,8 +25,14 @@ class _KeywordOnly(StructMeta):
 class Record(Struct, metaclass=_KeywordOnly, rename="camel"):
     """A JSON object in a result. Its keys are its fields in order, in camelCase unless it says `rename=None`.
 
-    A field that is `UNSET` is left out. `Annotated[int, "Text."]` describes a field in the reference.
+    A field that is `UNSET` is left out. `Annotated[int, "text"]` describes a field in the reference.
     """
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any], /, **fields: Any) -> Self:
+        """Makes one from a row that a lower layer gives as JSON, and any further `fields`. An unknown key raises."""
+        names = _names_by_key(cls)
+        return cls(**{names[key]: value for key, value in data.items()} | fields)
 
 
 class Inline(Record):
@@ -124,7 +130,20 @@ def _id_slots(value: Any, data: Any) -> Iterator[IdSlot]:
             yield from _id_slots(member, its_data)
 
 
+@lru_cache(maxsize=64)
+def narrowed(record_type: type[Record], keys: tuple[str, ...]) -> type[Record]:
+    """Makes a record type that has only these keys of another, in this order."""
+    hints, names = get_type_hints(record_type, include_extras=True), _names_by_key(record_type)
+    namespace = {"__annotations__": {names[key]: hints[names[key]] for key in keys}}
+    return cast(type[Record], _KeywordOnly(record_type.__name__, (Record,), namespace))
+
+
 @cache
+def _names_by_key(record_type: type[Record]) -> dict[str, str]:
+    return dict(zip(record_type.__struct_encode_fields__, record_type.__struct_fields__, strict=True))
+
+
+@lru_cache(maxsize=256)
 def _id_fields(record_type: type) -> frozenset[str]:
     return frozenset(name for name, hint in get_type_hints(record_type, include_extras=True).items() if _is_id(hint))
 

@@ -2,26 +2,27 @@
 
 from collections.abc import Callable
 from enum import Flag, StrEnum
-from functools import wraps
 from typing import Any, NamedTuple, TypeVar
 
 from unitycli.errors import ToolError, missing, suggestion
 from unitycli.port import Effect
 from unitycli.toolkit.arguments import Args
-from unitycli.toolkit.context import Context, Failed, Steps
-from unitycli.toolkit.results import JsonResult, Result
+from unitycli.toolkit.context import Context, Steps
+from unitycli.toolkit.results import Result
 
-RunT = TypeVar("RunT", bound=Callable[[Context, Any], Any])
+RunT = TypeVar("RunT", bound=Callable[[Context, Any], Result | Steps[Result]])
 
 
 class Mode(StrEnum):
+    """Whether a tool works in Edit Mode, in Play Mode or in both."""
+
     EDIT_ONLY = "EditOnly"
     PLAY_ONLY = "PlayOnly"
     BOTH = "Both"
 
 
 class Capability(Flag):
-    """Named as on the wire."""
+    """What a tool says that it may do. The members are named as on the wire."""
 
     ReadOnly = 1
     WriteAssets = 2
@@ -32,6 +33,8 @@ class Capability(Flag):
 
 
 class Action(NamedTuple):
+    """One function of a tool, with what the dispatcher and the front ends must know of it."""
+
     name: str  # empty in a tool that has no `action` argument
     run: Callable[[Context, Any], Result | Steps[Result]]
     args_type: type[Args]
@@ -48,6 +51,8 @@ class Action(NamedTuple):
 
 
 class Tool:
+    """A named group of actions, which the allowlist enables as a whole."""
+
     def __init__(
         self,
         id: str,
@@ -74,17 +79,17 @@ class Tool:
         example: str = "",
         short_names: tuple[str, ...] = (),
     ) -> Callable[[RunT], RunT]:
-        """Registers `run(ctx, args)`; the annotation of `args` is the argument type, and the docstring the help."""
+        """Registers `run(ctx, args)`. Its annotations give the argument and result types, its docstring the help."""
 
         def register(run: RunT) -> RunT:
             args_type = run.__annotations__["args"]
-            self.actions[name] = Action(name, _typed(run), args_type, effect, job, destructive, example, short_names)
+            self.actions[name] = Action(name, run, args_type, effect, job, destructive, example, short_names)
             return run
 
         return register
 
     def select(self, name: Any) -> Action:
-        """The action that a call's `action` argument names."""
+        """Finds the action that a call's `action` argument names."""
         if "" in self.actions:
             return self.actions[""]
         supported = list(self.actions)
@@ -97,20 +102,3 @@ class Tool:
             f"'{self.id}' has no action '{name}'.{suggestion(str(name), supported)} It has {', '.join(supported)}.",
             {"parameter": "action", "value": name, "supportedActions": supported},
         )
-
-
-def _typed(run: Callable[[Context, Any], Any]) -> Callable[[Context, Any], Result | Steps[Result]]:
-    """Lets an action return a dict."""
-
-    def result(data: dict[str, Any]) -> Result:
-        return JsonResult(data=data, failed=isinstance(data, Failed))
-
-    def steps(inner: Steps[dict[str, Any]]) -> Steps[Result]:
-        return result((yield from inner))
-
-    @wraps(run)
-    def typed(ctx: Context, args: Any) -> Result | Steps[Result]:
-        outcome = run(ctx, args)
-        return result(outcome) if isinstance(outcome, dict) else steps(outcome)
-
-    return typed

@@ -1,4 +1,16 @@
-"""The built-in tools. Each is imported when it is first called, so that a call without a bridge starts quickly."""
+"""The built-in tools. Each is imported when it is first called, so that a call without a bridge starts quickly.
+
+These folders are no tools, but what tools share. Each uses only those before it:
+
+- `targets` finds what a call names: a scene, a GameObject, an asset, a layer.
+- `placement` sets positions, rotations and parents.
+- `summaries` describes objects, assets and messages in results.
+- `properties` reads and sets property values in the forms that callers use.
+- `breakage` tells what an edit would break or lose.
+- `object_edits` has the edits of a GameObject that several tools offer.
+- `ui` builds complete UI elements.
+- `editor_control` waits for a running Editor and checks its mode.
+"""
 
 # Tool id -> `module:attribute`, within this package.
 BUILT_IN = {

@@ -2,15 +2,14 @@
 
 import os
 import re
-from collections.abc import Generator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from unitycli.errors import ToolError
-from unitycli.toolkit import Args, Capability, Context, Effect, Mode, Progress, Result, Steps, Tool, arg
+from unitycli.toolkit import Args, Capability, Change, Context, Effect, Mode, Result, Steps, Tool, arg
 from unitycli.toolkit.paging import fitting
-from unitycli.tools.live_support.output_paths import output_path
-from unitycli.tools.live_support.waiting import Wait
+from unitycli.tools.editor_control.output_paths import output_path
+from unitycli.tools.editor_control.waiting import Wait
 
 # Platform -> Unity's BuildTarget, and the suffix of the player; one without a suffix is a folder.
 _TARGETS = {
@@ -29,7 +28,7 @@ _NEEDS_FOLDER = (".exe", ".x86_64")
 tool = Tool("build", "Build the player.", Capability.WriteAssets | Capability.Dangerous, mode=Mode.EDIT_ONLY)
 
 
-class Build(Args, kw_only=True, rename={"output_path": "outputPath"}):
+class BuildArgs(Args, kw_only=True, rename={"output_path": "outputPath"}):
     platform: Annotated[
         Literal["webgl", "android", "ios", "standalone", "windows", "win", "macos", "linux"],
         arg("standalone and win mean 64-bit Windows.", positional=True),
@@ -41,8 +40,21 @@ class Build(Args, kw_only=True, rename={"output_path": "outputPath"}):
     )
 
 
+class BuildResult(Result):
+    platform: str
+    output_path: str
+    player: Annotated[str, "the program or folder that was made"]
+    build_time: Annotated[float, "in seconds"]
+    output_size_bytes: int
+    output_size_formatted: str
+    scenes: int
+    development: bool
+    errors: int
+    warnings: int
+
+
 @tool.action("", Effect.IRREVERSIBLE, destructive=True, example="build linux --development")
-def build(ctx: Context, args: Build) -> Steps[Result]:
+def build(ctx: Context, args: BuildArgs) -> Steps[BuildResult]:
     """Build the enabled scenes of the build settings, switching the active platform first if need be."""
     target, suffix = _TARGETS[args.platform]
     output = output_path(ctx.root, args.output_path or f"Build/{args.platform}")
@@ -51,7 +63,7 @@ def build(ctx: Context, args: Build) -> Steps[Result]:
     if unsaved := [scene.name for scene in ctx.editor.scenes.opened() if scene.is_dirty]:
         ctx.warnings.append(f"The unsaved changes to {', '.join(unsaved)} may not be in the build.")
     location = _location(output, ".aab" if target == "Android" and state["isAppBundle"] else suffix, state)
-    ctx.intend({"op": "build", "target": str(location)})
+    ctx.intend(Change(op="build", target=str(location)))
     wait = Wait(ctx, "the build", progress={"platform": args.platform})
     # A headless Editor cannot switch; there, the build does it.
     if not state["isActive"] and not state["isBatchMode"]:
@@ -64,21 +76,21 @@ def build(ctx: Context, args: Build) -> Steps[Result]:
         cause = errors[0] if errors else "See `unitycli console get`."
         raise ToolError("build_failed", f"The build ended as {report['result']}. {cause}", {"errors": errors})
     size = _size(location.parent if location.suffix in _NEEDS_FOLDER else location)
-    return {
-        "platform": args.platform,
-        "outputPath": str(output),
-        "player": str(location),
-        "buildTime": report["seconds"],
-        "outputSizeBytes": size,
-        "outputSizeFormatted": _formatted(size),
-        "scenes": len(state["scenes"]),
-        "development": args.development,
-        "errors": report["errors"],
-        "warnings": report["warnings"],
-    }
+    return BuildResult(
+        platform=args.platform,
+        output_path=str(output),
+        player=str(location),
+        build_time=report["seconds"],
+        output_size_bytes=size,
+        output_size_formatted=_formatted(size),
+        scenes=len(state["scenes"]),
+        development=args.development,
+        errors=report["errors"],
+        warnings=report["warnings"],
+    )
 
 
-def _check(state: Result, target: str) -> None:
+def _check(state: dict[str, Any], target: str) -> None:
     if not state["scenes"]:
         raise ToolError("build_failed", "No scene is enabled in the build settings. Add one with the settings tool.")
     if not state["isSupported"]:
@@ -87,25 +99,27 @@ def _check(state: Result, target: str) -> None:
         raise ToolError("build_failed", "The project has compile errors. See them with `unitycli editor compile`.")
 
 
-def _location(output: Path, suffix: str, state: Result) -> Path:
+def _location(output: Path, suffix: str, state: dict[str, Any]) -> Path:
     if not suffix or output.suffix.lower() == suffix:
         return output
     return output / ((re.sub(r'[<>:"/\\|?*]', "", state["productName"]).strip() or "Player") + suffix)
 
 
-def _switch(wait: Wait, target: str) -> Generator[Progress, None, None]:
+def _switch(wait: Wait, target: str) -> Steps[None]:
     if not (yield from _run(wait, "build.switch", target=target))["switched"]:
         raise ToolError("build_failed", f"Unity could not switch to {target}. See `unitycli console get`.")
-    while (state := (yield from wait.ask("build.state", target=target)))["flags"]["isBusy"]:
-        pass
+    state = yield from wait.ask("build.state", target=target)
+    while state["flags"]["isBusy"]:
+        state = yield from wait.ask("build.state", target=target)
     _check(state, target)
 
 
-def _run(wait: Wait, op: str, /, **args: Any) -> Generator[Progress, None, Any]:
+def _run(wait: Wait, op: str, /, **args: Any) -> Steps[Any]:
     work = os.urandom(8).hex()
     yield from wait.ask(op, id=work, **args)
-    while (result := (yield from wait.ask("build.result", id=work))) is None:
-        pass
+    result = None
+    while result is None:
+        result = yield from wait.ask("build.result", id=work)
     if "exception" in result:
         raise ToolError(
             "build_exception", f"The build threw {result['exception'].splitlines()[0]}", result["exception"]

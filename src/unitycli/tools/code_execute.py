@@ -4,19 +4,21 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Generator
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
 from unitycli.errors import ToolError, not_allowed
 from unitycli.port.unity import under_way
 from unitycli.protocol.state.folders import state_folder
 from unitycli.system.files import replace_file
-from unitycli.toolkit import Args, Capability, Context, Effect, Failed, Progress, Result, Steps, Tool, arg
+from unitycli.toolkit import Args, Capability, Change, Context, Effect, Progress, Result, Steps, Tool, arg
 from unitycli.toolkit.paging import PAGE_BYTES
-from unitycli.tools.live_support.compiler_messages import compiler_message
-from unitycli.tools.live_support.unsaved import nothing_unsaved
-from unitycli.tools.live_support.waiting import Wait
+from unitycli.tools.breakage.unsaved_scenes import nothing_unsaved
+from unitycli.tools.editor_control.waiting import Wait
+from unitycli.tools.summaries.console import CompilerMessage, compiler_message
 
 _COMPILE_TIMEOUT = 120
 _NAMESPACES = ("System", "System.Collections.Generic", "System.Linq", "UnityEditor", "UnityEngine")
@@ -36,36 +38,53 @@ _HAZARDS = {
 tool = Tool("code.execute", "Run C# statements in the Editor.", Capability.Dangerous)
 
 
-class Execute(Args, kw_only=True):
+class ExecuteCodeArgs(Args, kw_only=True):
     code: Annotated[str, arg("A method's body, after any `using` lines. It may return.", positional=True, min_length=1)]
     compiler: Annotated[Literal["auto", "roslyn", "codedom", ""], arg("Accepted; Unity's Roslyn is used.")] = "auto"
     safety_checks: Annotated[bool, arg("Refuse obvious deletes, process starts and endless loops.")] = True
 
 
+class ExecuteCodeResult(Result, rename=None):
+    output: Annotated[str, "what it printed, then what it returned"] = ""
+    exception: Annotated[str, "empty unless it threw or did not compile"] = ""
+    compiler: str = "roslyn"
+    safety_checks: bool
+    errors: list[CompilerMessage] | UnsetType = UNSET
+    saved: bool | UnsetType = UNSET
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.exception)
+
+
 @tool.action("", Effect.IRREVERSIBLE, job=True, destructive=True, example="code execute 'return Time.time;'")
-def execute(ctx: Context, args: Execute) -> Steps[Result]:
+def execute(ctx: Context, args: ExecuteCodeArgs) -> Steps[ExecuteCodeResult]:
     """Compile C# and run it once on the Editor's main thread. The command line exits 3 if it fails or throws."""
     if args.safety_checks:
         _refuse_hazards(args.code)
     environment = ctx.editor.unity.call("code.environment")
-    ctx.intend({"op": "run_code", "target": "Editor"})
+    ctx.intend(Change(op="run_code", target="Editor"))
     wait = Wait(ctx, "the compiler", _COMPILE_TIMEOUT, {"compiler": args.compiler, "safety_checks": args.safety_checks})
-    result: Result = {"output": "", "exception": "", "compiler": "roslyn", "safety_checks": args.safety_checks}
+    result = ExecuteCodeResult(safety_checks=args.safety_checks)
     with tempfile.TemporaryDirectory(dir=state_folder(ctx.root), ignore_cleanup_errors=True) as scratch:
         assembly = Path(scratch, f"UnityCliSnippet{os.urandom(6).hex()}.dll")
-        if errors := (yield from _compile(wait, args.code, environment, assembly)):
-            return Failed(result, exception="\n".join(errors), errors=[compiler_message(line) for line in errors])
+        errors = yield from _compile(wait, args.code, environment, assembly)
+        if errors:
+            return replace(result, exception="\n".join(errors), errors=[compiler_message(line) for line in errors])
         yield Progress(wait.progress, 0)
         with under_way():
             ran = ctx.editor.unity.call("code.run", assembly=str(assembly), symbols=str(assembly.with_suffix(".pdb")))
-    result["saved"] = nothing_unsaved(ctx)
+    result.saved = nothing_unsaved(ctx)
     lines = [ran["printed"].rstrip("\r\n") or None, ran.get("returned")]
-    result["output"] = _fitted(ctx, "\n".join(line for line in lines if line is not None))
-    return Failed(result, exception=_own_frames(ran["exception"])) if "exception" in ran else result
+    result.output = _fitted(ctx, "\n".join(line for line in lines if line is not None))
+    if "exception" in ran:
+        # An exception may describe itself with no text at all, and must still count as one.
+        result.exception = _own_frames(ran["exception"]) or "The code threw an exception."
+    return result
 
 
 def _refuse_hazards(code: str) -> None:
-    """A courtesy against slips. It is easy to get round, and is no security."""
+    """Refuses code that looks like a slip. This is easy to get round, and is no security."""
     bare = _NOT_CODE.sub(" ", code)
     for name, pattern in _HAZARDS.items():
         if re.search(pattern, bare):
@@ -73,9 +92,10 @@ def _refuse_hazards(code: str) -> None:
 
 
 def _source(code: str) -> str:
-    """Keeps the caller's lines and columns, under the file name `code`."""
+    """Wraps the code in a class, and keeps the caller's lines and columns, under the file name `code`."""
     code = code.removeprefix("\ufeff")
-    usings = match[0] if (match := _USINGS.match(code)) else ""
+    match = _USINGS.match(code)
+    usings = match[0] if match else ""
     aliases = [f"{name} = UnityEngine.{name}" for name in _ALIASES if not re.search(rf"\b{name}\s*=", usings)]
     ours = " ".join(f"using {name};" for name in (*_NAMESPACES, *aliases))
     body = re.sub(r"[^\r\n]", " ", usings) + code[len(usings) :]
@@ -95,8 +115,8 @@ def _compiler(contents: Path) -> list[str]:
     raise ToolError("tool_execution_failed", f"This Unity's C# compiler was not found in {contents}. Upgrade unitycli.")
 
 
-def _compile(wait: Wait, code: str, environment: Result, assembly: Path) -> Generator[Progress, None, list[str]]:
-    """Gives the errors."""
+def _compile(wait: Wait, code: str, environment: dict[str, Any], assembly: Path) -> Steps[list[str]]:
+    """Compiles the code into `assembly`, and gives the errors."""
     folder = assembly.parent
     (folder / "snippet.cs").write_bytes(_source(code).encode())
     options = [
@@ -128,8 +148,10 @@ def _compile(wait: Wait, code: str, environment: Result, assembly: Path) -> Gene
         process.kill()
         process.wait()
     printed = (folder / "compiler.log").read_bytes().decode("utf-8-sig", "replace")
+    if not process.returncode:
+        return []
     lines = [re.sub(r"^.*[/\\](?=code\(\d)", "", line) for line in printed.splitlines() if line.strip()]
-    return (lines[:50] or [f"The compiler ended with code {process.returncode}."]) if process.returncode else []
+    return lines[:50] or [f"The compiler ended with code {process.returncode}."]
 
 
 def _own_frames(exception: str) -> str:

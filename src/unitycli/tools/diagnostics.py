@@ -12,22 +12,30 @@ echo = Tool("__test.echo", "Returns the text that it is given.", Capability.Read
 sleep = Tool("__test.sleep", "A job that waits, and changes nothing.", Capability.ReadOnly, category="test")
 
 
-class Echo(Args):
+class EchoArgs(Args):
     text: Annotated[str, arg("The text to return.", positional=True)] = ""
 
 
-class Sleep(Args):
+class SleepArgs(Args):
     ms: Annotated[int | str | list[Any] | dict[str, Any], arg("Milliseconds to wait.", positional=True)] = _DEFAULT_MS
 
 
+class EchoResult(Result):
+    echo: str
+
+
+class SleepResult(Result):
+    slept: int
+
+
 @echo.action("", Effect.NONE)
-def run_echo(ctx: Context, args: Echo) -> Result:
+def run_echo(ctx: Context, args: EchoArgs) -> EchoResult:
     """Return the text."""
-    return {"echo": args.text}
+    return EchoResult(echo=args.text)
 
 
 @sleep.action("", Effect.READ, job=True)
-def run_sleep(ctx: Context, args: Sleep) -> Steps[Result]:
+def run_sleep(ctx: Context, args: SleepArgs) -> Steps[SleepResult]:
     """Wait, as a job."""
     number = as_number(args.ms)
     planned = _DEFAULT_MS if number is None else max(0, round(number))
@@ -35,4 +43,4 @@ def run_sleep(ctx: Context, args: Sleep) -> Steps[Result]:
     yield Progress({"plannedMs": planned}, wait=min(planned / 1000, 0.1))
     while (elapsed := time.monotonic() - start) < planned / 1000:
         yield Progress({"elapsedMs": int(elapsed * 1000)}, wait=min(planned / 1000 - elapsed, 0.1))
-    return {"slept": planned}
+    return SleepResult(slept=planned)

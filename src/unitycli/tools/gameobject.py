@@ -1,33 +1,43 @@
 """The `gameobject` tool: make, change, copy and delete GameObjects."""
 
 import math
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import UNSET, UnsetType, field
 
 from unitycli.engine import geometry
 from unitycli.engine.builtin_assets import Primitive
 from unitycli.engine.geometry import Vector
 from unitycli.errors import invalid, missing, not_allowed
 from unitycli.port import Node
-from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, ObjectRef, Result, Tool, Vec3, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Change, Context, Effect, ObjectRef, Result, Tool, Vec3, arg
 from unitycli.tools.breakage.animated import warn_of_clips
 from unitycli.tools.breakage.removals import warn_of_outer_uses
 from unitycli.tools.object_edits.components import TRANSFORM
 from unitycli.tools.object_edits.gameobjects import (
     Active,
     Additions,
+    ClearedReferences,
     Layer,
     ObjectEdit,
     Removals,
     Scale,
     Tag,
-    cleared_facts,
     root_components,
 )
 from unitycli.tools.placement.placing import Placement
 from unitycli.tools.placement.reparenting import move_keeping_world
 from unitycli.tools.properties.transforms import RECT_TRANSFORM
+from unitycli.tools.summaries.objects import (
+    ComponentSummary,
+    ObjectHandle,
+    ObjectSummary,
+    component_summary,
+    object_handle,
+    object_summary,
+)
+from unitycli.tools.summaries.scalars import number, numbers, rounded
 from unitycli.tools.targets.area import Area, Targeted, prefab_or_model
-from unitycli.tools.targets.summaries import component_summary, numbers, object_ref, object_summary, rounded
 from unitycli.tools.ui.options import Element, Text, TextMeshPro, refuse_text_alone
 
 tool = Tool(
@@ -50,7 +60,7 @@ _DIRECTIONS: dict[str, Vector] = {
 _COLLIDERS = {"Cube": "Box", "Sphere": "Sphere", "Capsule": "Capsule", "Cylinder": "Capsule"}
 
 
-class Create(Args, kw_only=True):
+class CreateObjectArgs(Args, kw_only=True):
     name: Annotated[str, arg("The object's name.", positional=True, min_length=1)]
     primitive_type: Annotated[Primitive | None, arg("Make this shape.")] = None
     prefab_path: Annotated[AssetPath | None, arg("Make an instance of this prefab or model.")] = None
@@ -71,7 +81,7 @@ class Create(Args, kw_only=True):
     in_prefab: Annotated[AssetPath | None, arg("Work in this prefab instead.")] = None
 
 
-class Modify(Targeted, kw_only=True):
+class ModifyObjectArgs(Targeted, kw_only=True):
     new_name: Annotated[str | None, arg("Rename it.", aliases=("name",), min_length=1)] = None
     parent: Annotated[ObjectRef | None, arg("Move it under this GameObject; `/` makes it a root.")] = None
     keep_world: Annotated[bool, arg("On a change of parent, keep the world pose rather than the local one.")] = True
@@ -88,19 +98,16 @@ class Modify(Targeted, kw_only=True):
     components_to_remove: Removals = []
 
 
-def _pose_arguments(args: Create | Modify) -> dict[str, Vector]:
-    given = {
-        name: value
-        for name in ("position", "rotation", "local_position", "local_rotation", "scale")
-        if (value := getattr(args, name)) is not None
-    }
+def _pose_arguments(args: CreateObjectArgs | ModifyObjectArgs) -> dict[str, Vector]:
+    names = ("position", "rotation", "local_position", "local_rotation", "scale")
+    given = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
     for name in ("position", "rotation"):
         if name in given and f"local_{name}" in given:
             raise invalid(name, f"Give '{name}' or 'local_{name}', not both.")
     return given
 
 
-def _place(placement: Placement, args: Create | Modify) -> None:
+def _set_pose(placement: Placement, args: CreateObjectArgs | ModifyObjectArgs) -> None:
     placement.set_world(position=args.position)
     placement.set_local(position=args.local_position, scale=args.scale)
     if args.rotation is not None:
@@ -110,21 +117,39 @@ def _place(placement: Placement, args: Create | Modify) -> None:
 
 
 def _parent(area: Area, reference: ObjectRef | None) -> Node | None:
-    """None for the top of a scene. The top of a prefab is its root."""
+    """Finds the parent that a call names. The top of a scene is None, and that of a prefab is its root."""
     if reference is None or reference in (0, "0", "", "/"):
         return area.prefab_root() if area.scope.prefab else None
     return area.resolve(reference, "parent")
 
 
-def _first_components(args: Create) -> tuple[str, ...]:
+def _first_components(args: CreateObjectArgs) -> tuple[str, ...]:
     if args.primitive_type:
         collider = _COLLIDERS.get(args.primitive_type, "Mesh")
         return (TRANSFORM, "UnityEngine.MeshFilter", "UnityEngine.MeshRenderer", f"UnityEngine.{collider}Collider")
     return (TRANSFORM,)
 
 
+class CreateObjectResult(Result, rename=None):
+    create_mode: Literal["empty", "primitive", "prefab", "ui"]
+    primitive_type: str | UnsetType = UNSET
+    prefab_path: str | UnsetType = UNSET
+    ui: str | UnsetType = UNSET
+    parent: ObjectHandle | UnsetType = UNSET
+    added_components: list[ComponentSummary]
+    game_object: ObjectSummary = field(name="gameObject")
+
+
+def _create_mode(args: CreateObjectArgs) -> Literal["empty", "primitive", "prefab", "ui"]:
+    if args.ui:
+        return "ui"
+    if args.prefab_path is not None:
+        return "prefab"
+    return "primitive" if args.primitive_type else "empty"
+
+
 @tool.action("create", Effect.OBJECTS, example="gameobject create Crate --primitive-type cube --position 0,1,0")
-def create(ctx: Context, args: Create) -> Result:
+def create(ctx: Context, args: CreateObjectArgs) -> CreateObjectResult:
     """Make an empty object, a primitive, a prefab instance or a complete UI element.
 
     An object keeps its world pose as it gets its parent, so it starts at the world's origin. With a local position or
@@ -149,9 +174,9 @@ def create(ctx: Context, args: Create) -> Result:
         area.editor, name, present=present, active=args.set_active, tag=args.tag, layer=args.layer,
         add=args.components_to_add,
     )  # fmt: skip
-    facts = {way: source if way == "prefab_path" else getattr(args, way) for way in ways}
-    place = {"parent": parent.path} if parent else {}
-    ctx.intend({"op": "create", "target": name, **facts, **place}, *edit.changes(**pose))
+    made_from: dict[str, Any] = {"prefab_path": source} if source else {way: getattr(args, way) for way in ways}
+    creation = Change(op="create", target=name, parent=parent.path if parent else UNSET, **made_from)
+    ctx.intend(creation, *edit.changes(**pose))
 
     parent_id = parent.id if parent else None
     if args.ui:
@@ -169,18 +194,18 @@ def create(ctx: Context, args: Create) -> Result:
         if kept := sorted(placement.keep_world(placement.local).difference(pose)):
             ctx.warnings.append(f"The model's own {' and '.join(kept)} count from '{parent.path}', not the world.")
     if pose:
-        _place(Placement(area.stage, target), args)
+        _set_pose(Placement(area.stage, target), args)
     if edit.changes():
         node = area.node(target)
     if node.parent is not None and node.parent != parent_id:
         parent = area.node(node.parent)
-    return {
-        "create_mode": "ui" if args.ui else "prefab" if source else "primitive" if args.primitive_type else "empty",
-        **facts,
-        **({"parent": object_ref(parent)} if parent else {}),
-        "added_components": [component_summary(node, part) for part in added],
-        "gameObject": object_summary(area, node),
-    }
+    return CreateObjectResult(
+        create_mode=_create_mode(args),
+        **made_from,
+        parent=object_handle(parent) if parent else UNSET,
+        added_components=[component_summary(node, part) for part in added],
+        game_object=object_summary(area, node),
+    )
 
 
 def _is_rect(node: Node) -> bool:
@@ -190,18 +215,29 @@ def _is_rect(node: Node) -> bool:
 def _check_move(area: Area, node: Node, parent: Node | None, index: int | None) -> None:
     if parent and node.id in (parent.id, *(above.id for above in area.ancestors(parent))):
         raise invalid("parent", f"'{node.path}' cannot go under itself or one of its own children.")
-    if index is not None:
-        if parent:
-            siblings = parent.child_count
-        else:
-            siblings = 1 if area.scope.prefab else area.editor.scenes.info(node.scene).root_count
-        last = siblings - 1 if node.parent == (parent and parent.id) else siblings
-        if index > last:
-            raise invalid("sibling_index", f"The last place there is {last}, so 'sibling_index' cannot be {index}.")
+    if index is None:
+        return
+    if parent:
+        siblings = parent.child_count
+    elif area.scope.prefab:
+        siblings = 1
+    else:
+        siblings = area.editor.scenes.info(node.scene).root_count
+    stays = node.parent == (parent.id if parent else None)
+    last = siblings - 1 if stays else siblings
+    if index > last:
+        raise invalid("sibling_index", f"The last place there is {last}, so 'sibling_index' cannot be {index}.")
+
+
+class ModifyObjectResult(Result, rename=None):
+    added_components: list[ComponentSummary]
+    removed_components: list[ComponentSummary]
+    cleared_references: ClearedReferences = UNSET
+    game_object: ObjectSummary = field(name="gameObject")
 
 
 @tool.action("modify", Effect.OBJECTS, example="gameobject modify Player --position 0,2,0 --tag Player")
-def modify(ctx: Context, args: Modify) -> Result:
+def modify(ctx: Context, args: ModifyObjectArgs) -> ModifyObjectResult:
     """Rename, move, reparent, tag or switch a GameObject, or add and remove its components."""
     area, node = Area.with_target(ctx, args)
     pose = _pose_arguments(args)
@@ -210,39 +246,40 @@ def modify(ctx: Context, args: Modify) -> Result:
         add=args.components_to_add, remove=args.components_to_remove,
     )  # fmt: skip
     moves = args.parent is not None or args.sibling_index is not None
+    parent = new_parent = None
     if args.parent is not None:
         parent = _parent(area, args.parent)
-    else:
-        parent = area.node(node.parent) if moves and node.parent is not None else None
+        new_parent = parent.path if parent else "/"
+    elif moves and node.parent is not None:
+        parent = area.node(node.parent)
     if moves:
         _check_move(area, node, parent, args.sibling_index)
-    new_parent = None if args.parent is None else parent.path if parent else "/"
+    parent_id = parent.id if parent else None
+    changes_parent = moves and parent_id != node.parent
     changes = edit.changes(parent=new_parent, sibling_index=args.sibling_index, **pose)
     if not changes:
         raise missing("new_name", "Nothing to change: give a name, pose, parent, tag, layer, state or components.")
     warn_of_outer_uses(ctx, area.scope.prefab, [part.id for part in edit.removed])
-    if edit.renames(node) or (moves and (parent and parent.id) != node.parent):
+    if edit.renames(node) or changes_parent:
         warn_of_clips(area, node)
     ctx.intend(*changes)
 
     removed = [component_summary(node, part) for part in edit.removed]
-    parent_id = parent.id if parent else None
-    if moves and (parent_id != node.parent or args.sibling_index not in (None, node.sibling_index)):
-        if args.keep_world and parent_id != node.parent:
-            given = [name.removeprefix("local_") for name in pose]
-            node = move_keeping_world(area, node, parent, args.sibling_index, given)
-        else:
-            node = area.node(area.stage.reparent(node.id, parent_id, args.sibling_index))
+    if changes_parent and args.keep_world:
+        given = [name.removeprefix("local_") for name in pose]
+        node = move_keeping_world(area, node, parent, args.sibling_index, given)
+    elif changes_parent or args.sibling_index not in (None, node.sibling_index):
+        node = area.node(area.stage.reparent(node.id, parent_id, args.sibling_index))
     added = edit.apply(area, node)
     if pose:
-        _place(Placement(area.stage, node.id), args)
+        _set_pose(Placement(area.stage, node.id), args)
     node = area.node(node.id)
-    return {
-        "added_components": [component_summary(node, part) for part in added],
-        "removed_components": removed,
-        **cleared_facts(edit.cleared),
-        "gameObject": object_summary(area, node),
-    }
+    return ModifyObjectResult(
+        added_components=[component_summary(node, part) for part in added],
+        removed_components=removed,
+        cleared_references=edit.cleared or UNSET,
+        game_object=object_summary(area, node),
+    )
 
 
 def _below_root(area: Area, node: Node, verb: str) -> None:
@@ -252,68 +289,95 @@ def _below_root(area: Area, node: Node, verb: str) -> None:
         )
 
 
+class DeleteObjectResult(Result, rename=None):
+    deleted: bool = True
+    cleared_references: ClearedReferences = UNSET
+    game_object: ObjectSummary = field(name="gameObject")
+
+
 @tool.action("delete", Effect.OBJECTS, destructive=True, example="gameobject delete Player/Hand")
-def delete(ctx: Context, args: Targeted) -> Result:
+def delete(ctx: Context, args: Targeted) -> DeleteObjectResult:
     """Delete a GameObject with its children. References to them become null, and are listed."""
     area, node = Area.with_target(ctx, args)
     _below_root(area, node, "delete")
     summary = object_summary(area, node)
     warn_of_outer_uses(ctx, area.scope.prefab, [node.id])
-    ctx.intend({"op": "delete", "target": node.path})
-    return {"deleted": True, **cleared_facts(area.stage.destroy(node.id)), "gameObject": summary}
+    ctx.intend(Change(op="delete", target=node.path))
+    cleared = area.stage.destroy(node.id)
+    return DeleteObjectResult(cleared_references=cleared or UNSET, game_object=summary)
 
 
-class Duplicate(Targeted, kw_only=True):
+class DuplicateObjectArgs(Targeted, kw_only=True):
     new_name: Annotated[str | None, arg("The copy's name.", aliases=("name",), min_length=1)] = None
     offset: Annotated[Vec3 | None, arg("Move the copy by this world vector.")] = None
 
 
+class DuplicateObjectResult(Result):
+    offset: list[float] | UnsetType = UNSET
+    source: ObjectHandle
+    game_object: Annotated[ObjectSummary, "the copy"]
+
+
 @tool.action("duplicate", Effect.OBJECTS, example="gameobject duplicate Player --new-name Rival --offset 2,0,0")
-def duplicate(ctx: Context, args: Duplicate) -> Result:
+def duplicate(ctx: Context, args: DuplicateObjectArgs) -> DuplicateObjectResult:
     """Copy a GameObject with its children, as its next sibling."""
     area, node = Area.with_target(ctx, args)
     _below_root(area, node, "duplicate")
     name = args.new_name.strip() if args.new_name else f"{node.name}(Clone)"
-    offset = {"offset": numbers(args.offset)} if args.offset else {}
-    ctx.intend({"op": "duplicate", "target": node.path, "name": name, **offset})
+    offset = numbers(args.offset) if args.offset else UNSET
+    ctx.intend(Change(op="duplicate", target=node.path, name=name, offset=offset))
     copy = area.stage.duplicate(node.id)
     area.stage.update(copy, name=name)
     if args.offset:
         placement = Placement(area.stage, copy)
         placement.set_world(position=geometry.add(placement.world.position, args.offset))
-    return {**offset, "source": object_ref(area.node(node.id)), "gameObject": object_summary(area, area.node(copy))}
+    return DuplicateObjectResult(
+        offset=offset, source=object_handle(area.node(node.id)), game_object=object_summary(area, area.node(copy))
+    )
 
 
-class MoveRelative(Targeted, kw_only=True):
+class MoveObjectArgs(Targeted, kw_only=True):
     direction: Annotated[
         Literal["left", "right", "up", "down", "forward", "back"], arg("Along the object's own axes.", positional=True)
     ]
     distance: Annotated[float, arg("In world units; may be negative.", positional=True)]
 
 
+class MoveObjectResult(Result):
+    direction: str
+    distance: float
+    delta: Annotated[list[float], "in the world"]
+    game_object: ObjectSummary
+
+
 @tool.action("move_relative", Effect.OBJECTS, example="gameobject move Player forward 3", short_names=("move",))
-def move_relative(ctx: Context, args: MoveRelative) -> Result:
+def move_relative(ctx: Context, args: MoveObjectArgs) -> MoveObjectResult:
     """Move a GameObject along one of its own axes."""
     area, node = Area.with_target(ctx, args)
     placement = Placement(area.stage, node.id)
     world = placement.world
     x, y, z = map(rounded, geometry.times(geometry.rotate(world.rotation, _DIRECTIONS[args.direction]), args.distance))
-    ctx.intend({"op": "move", "target": node.path, "by": numbers((x, y, z))})
+    ctx.intend(Change(op="move", target=node.path, by=numbers((x, y, z))))
     placement.set_world(position=geometry.add(world.position, (x, y, z)))
-    return {
-        "direction": args.direction,
-        "distance": numbers([args.distance])[0],
-        "delta": numbers((x, y, z)),
-        "gameObject": object_summary(area, node),
-    }
+    return MoveObjectResult(
+        direction=args.direction,
+        distance=number(args.distance),
+        delta=numbers((x, y, z)),
+        game_object=object_summary(area, node),
+    )
 
 
-class LookAt(Targeted, kw_only=True):
+class LookAtArgs(Targeted, kw_only=True):
     look_at_target: Annotated[ObjectRef, arg("The GameObject to face.", positional=True)]
 
 
+class LookAtResult(Result, rename=None):
+    look_at_target: ObjectHandle
+    game_object: ObjectSummary = field(name="gameObject")
+
+
 @tool.action("look_at", Effect.OBJECTS, example='gameobject look_at "Main Camera" Player')
-def look_at(ctx: Context, args: LookAt) -> Result:
+def look_at(ctx: Context, args: LookAtArgs) -> LookAtResult:
     """Turn a GameObject's forward axis toward another one."""
     area, node = Area.with_target(ctx, args)
     other = area.resolve(args.look_at_target, "look_at_target")
@@ -324,6 +388,6 @@ def look_at(ctx: Context, args: LookAt) -> Result:
             "look_at_target", f"'{node.path}' and '{other.path}' are at one point, so neither faces the other."
         )
     rotation = geometry.looking_along(forward)
-    ctx.intend({"op": "set", "target": node.path, "property": "rotation", "to": numbers(geometry.to_euler(rotation))})
+    ctx.intend(Change(op="set", target=node.path, property="rotation", to=numbers(geometry.to_euler(rotation))))
     placement.set_world(rotation=rotation)
-    return {"look_at_target": object_ref(other), "gameObject": object_summary(area, node)}
+    return LookAtResult(look_at_target=object_handle(other), game_object=object_summary(area, node))

@@ -1,17 +1,17 @@
-"""The `gameobject.find` tool."""
+"""The `gameobject.find` tool, which searches the open scenes, one scene or one prefab."""
 
 from typing import Annotated, Literal
 
 from unitycli.port import Node, Page, Query
-from unitycli.toolkit import Capability, Context, Effect, Result, Scoped, Tool, arg
-from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
+from unitycli.toolkit import Capability, Context, Effect, InstanceId, Record, Result, Scoped, Tool, arg
+from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
 from unitycli.tools.targets.area import Area
 from unitycli.tools.targets.layers import layer_index
 
 tool = Tool("gameobject.find", "Find GameObjects by name, tag, layer, component, path or id.", Capability.ReadOnly)
 
 
-class Find(Scoped, kw_only=True):
+class FindObjectsArgs(Scoped, kw_only=True):
     search_term: Annotated[str, arg("What to match, exactly.", positional=True, min_length=1)]
     search_method: Annotated[
         Literal["by_name", "by_tag", "by_layer", "by_component", "by_path", "by_id"], arg("What the term is.")
@@ -21,8 +21,28 @@ class Find(Scoped, kw_only=True):
     cursor: Cursor = 0
 
 
+class FoundObject(Record, gc=False):
+    instance_id: InstanceId
+    name: str
+    active_self: bool
+    active_in_hierarchy: bool
+    tag: str
+    layer: int
+    path: str
+
+
+class FindObjectsResult(Result, rename=None):
+    search_term: str
+    search_method: str
+    include_inactive: bool
+    page_size: int
+    count: int
+    paging: Paging
+    results: list[FoundObject]
+
+
 @tool.action("", Effect.READ, example="gameobject find Rigidbody --search-method by_component")
-def find(ctx: Context, args: Find) -> Result:
+def find(ctx: Context, args: FindObjectsArgs) -> FindObjectsResult:
     """Find GameObjects by name, tag, layer, component, path or id."""
     area = Area.open(ctx, args.scene, args.prefab_path)
     term, page_size = args.search_term.strip(), args.page_size or 50
@@ -30,18 +50,18 @@ def find(ctx: Context, args: Find) -> Result:
     if not page.total and "*" in term:
         ctx.warnings.append("The term is matched exactly. For a pattern, use `project query --name`.")
     results = fitting(map(_row, page.nodes), args.page_size)
-    return {
-        "search_term": term,
-        "search_method": args.search_method,
-        "include_inactive": args.include_inactive,
-        "page_size": page_size,
-        "count": len(results),
-        **page_facts(page.total, args.cursor, len(results)),
-        "results": results,
-    }
+    return FindObjectsResult(
+        search_term=term,
+        search_method=args.search_method,
+        include_inactive=args.include_inactive,
+        page_size=page_size,
+        count=len(results),
+        paging=paging(page.total, args.cursor, len(results)),
+        results=results,
+    )
 
 
-def _search(area: Area, args: Find, term: str, page_size: int) -> Page:
+def _search(area: Area, args: FindObjectsArgs, term: str, page_size: int) -> Page:
     method = args.search_method
     if method in ("by_path", "by_id"):
         nodes = area.by_path(term) if method == "by_path" else area.by_id(term, "search_term")
@@ -57,13 +77,13 @@ def _search(area: Area, args: Find, term: str, page_size: int) -> Page:
     return area.stage.find(query, args.cursor, page_size)
 
 
-def _row(node: Node) -> Result:
-    return {
-        "instanceId": node.id,
-        "name": node.name,
-        "activeSelf": node.active_self,
-        "activeInHierarchy": node.active_in_hierarchy,
-        "tag": node.tag,
-        "layer": node.layer,
-        "path": node.path,
-    }
+def _row(node: Node) -> FoundObject:
+    return FoundObject(
+        instance_id=node.id,
+        name=node.name,
+        active_self=node.active_self,
+        active_in_hierarchy=node.active_in_hierarchy,
+        tag=node.tag,
+        layer=node.layer,
+        path=node.path,
+    )

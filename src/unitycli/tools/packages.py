@@ -1,61 +1,139 @@
 """The `packages` tool: list, look up, add and remove Unity packages."""
 
-from collections.abc import Generator
-from typing import Annotated
+from typing import Annotated, Any, TypedDict, TypeVar, cast
+
+from msgspec import UNSET, UnsetType
 
 from unitycli.errors import ToolError, not_found, suggestion
 from unitycli.port import PackageRequest
-from unitycli.toolkit import Args, Capability, Context, Effect, Progress, Result, Steps, Tool, arg
+from unitycli.toolkit import Args, Capability, Change, Context, Effect, Progress, Record, Result, Steps, Tool, arg
+from unitycli.tools.breakage.users import some_of, users_of
 
-_COMMON = ("name", "displayName", "version", "description", "source", "packageId")
-_INSTALLED = (*_COMMON, "resolvedPath", "assetPath", "isDirectDependency", "isInstalled")
-_FOUND = (*_COMMON, "versions")
 _REGISTRY_KNOWS_BETTER = ("versions", "keywords", "author")
 
 tool = Tool("packages", "List, look up, add and remove Unity packages.", Capability.ReadOnly | Capability.WriteAssets)
 
 
-def _rows(ctx: Context, request: PackageRequest) -> Generator[Progress, None, list[Result]]:
+class PackageVersions(TypedDict):
+    installed: str
+    latest: str
+    latestCompatible: str
+    recommended: str
+    verified: str
+    all: list[str]
+    compatible: list[str]
+    deprecated: list[str]
+
+
+# No `Record`, because each back end has released its own order of these keys.
+class PackageDetails(TypedDict):
+    name: str
+    displayName: str
+    version: str
+    description: str
+    source: str
+    packageId: str
+    resolvedPath: str
+    assetPath: str
+    isDirectDependency: bool
+    isInstalled: bool
+    category: str
+    type: str
+    versions: PackageVersions
+    dependencies: Annotated[list[dict[str, str]], "each with `name` and `version`"]
+    resolvedDependencies: Annotated[list[dict[str, str]], "also the indirect ones"]
+    keywords: list[str]
+    author: Annotated[dict[str, str], "`name`, `email` and `url`"]
+
+
+class PackageSummary(Record):
+    name: str
+    display_name: str
+    version: str
+    description: str
+    source: str
+    package_id: str
+
+
+class PackageInProject(PackageSummary):
+    resolved_path: Annotated[str, "empty if it is not on disk"]
+    asset_path: str
+    is_direct_dependency: bool
+    is_installed: bool
+
+
+class PackageInRegistry(PackageSummary):
+    versions: PackageVersions
+
+
+_Summary = TypeVar("_Summary", bound=PackageSummary)
+
+
+def _summary(kind: type[_Summary], row: dict[str, Any]) -> _Summary:
+    return kind.from_json({key: row[key] for key in kind.__struct_encode_fields__})
+
+
+def _rows(ctx: Context, request: PackageRequest) -> Steps[list[dict[str, Any]]]:
     while (rows := request.poll(ctx.editor.packages)) is None:
         yield Progress({"waitingFor": "the Package Manager"})
     return sorted(rows, key=lambda row: row["name"])
 
 
-def _only(row: Result, keys: tuple[str, ...]) -> Result:
-    return {key: row[key] for key in keys}
+class ListPackagesResult(Result):
+    offline_mode: bool = True
+    count: int
+    packages: list[PackageInProject]
 
 
 @tool.action("list", Effect.READ, example="packages list")
-def list_installed(ctx: Context, args: Args) -> Steps[Result]:
+def list_installed(ctx: Context, args: Args) -> Steps[ListPackagesResult]:
     """List the project's packages, with those that they need."""
     rows = yield from _rows(ctx, ctx.editor.packages.installed())
-    return {"offlineMode": True, "count": len(rows), "packages": [_only(row, _INSTALLED) for row in rows]}
+    return ListPackagesResult(count=len(rows), packages=[_summary(PackageInProject, row) for row in rows])
 
 
-class Search(Args):
+class SearchPackagesArgs(Args):
     query: Annotated[str, arg("A package's name or id.", positional=True, min_length=1)]
 
 
+class SearchPackagesResult(Result):
+    query: str
+    offline_mode: bool = False
+    count: int
+    packages: list[PackageInRegistry]
+
+
 @tool.action("search", Effect.READ)
-def search(ctx: Context, args: Search) -> Steps[Result]:
+def search(ctx: Context, args: SearchPackagesArgs) -> Steps[SearchPackagesResult]:
     """Look a package up in the registry. Needs the Editor."""
     query = args.query.strip()
     rows = yield from _rows(ctx, ctx.editor.packages.search(query))
-    return {"query": query, "offlineMode": False, "count": len(rows), "packages": [_only(row, _FOUND) for row in rows]}
+    return SearchPackagesResult(
+        query=query, count=len(rows), packages=[_summary(PackageInRegistry, row) for row in rows]
+    )
 
 
-class Named(Args):
+class PackageInfoArgs(Args):
     package: Annotated[str, arg("A package's name, id or display name.", positional=True, min_length=1)]
 
 
-def _matching(rows: list[Result], package: str) -> Result | None:
+class PackageInfoResult(Result):
+    package: str
+    is_installed: bool
+    found_in_registry: bool
+    info: PackageDetails
+    installed: PackageInProject | UnsetType = UNSET
+    registry: PackageInRegistry | UnsetType = UNSET
+
+
+def _matching(rows: list[dict[str, Any]], package: str) -> dict[str, Any] | None:
     wanted = package.casefold()
     keys = ("name", "packageId", "displayName")
     return next((row for key in keys for row in rows if row[key].casefold() == wanted), None)
 
 
 @tool.action("get_info", Effect.READ, example="packages info com.unity.ugui", short_names=("info",))
-def get_info(ctx: Context, args: Named) -> Steps[Result]:
+def get_info(ctx: Context, args: PackageInfoArgs) -> Steps[PackageInfoResult]:
     """Describe a package, from the project and, with the Editor open, from the registry."""
     package = args.package.strip()
     rows = yield from _rows(ctx, ctx.editor.packages.installed())
@@ -68,30 +146,49 @@ def get_info(ctx: Context, args: Named) -> Steps[Result]:
     if not (installed or found):
         hint = suggestion(package, [row["name"] for row in rows])
         raise not_found(f"The project has no package '{package}'.{hint}{why_not}", package=package)
-    info = {**(found or {}), **(installed or {}), **(_only(found, _REGISTRY_KNOWS_BETTER) if found else {})}
-    result = {"package": package, "isInstalled": bool(installed), "foundInRegistry": bool(found), "info": info}
-    if installed:
-        result["installed"] = _only(installed, _INSTALLED)
+    info = (found or {}) | (installed or {})
     if found:
-        result["registry"] = _only(found, _FOUND)
-    return result
+        info |= {key: found[key] for key in _REGISTRY_KNOWS_BETTER}
+    return PackageInfoResult(
+        package=package,
+        is_installed=bool(installed),
+        found_in_registry=bool(found),
+        info=cast(PackageDetails, info),
+        installed=_summary(PackageInProject, installed) if installed else UNSET,
+        registry=_summary(PackageInRegistry, found) if found else UNSET,
+    )
 
 
-class Add(Args):
+class AddPackageArgs(Args):
     package: Annotated[str, arg("`name@version`, a name, a Git URL or a `file:` path.", positional=True, min_length=1)]
 
 
+class AddPackageResult(Result):
+    package: str
+    result: PackageInProject
+
+
 @tool.action("add_package", Effect.TEXT, example="packages add com.unity.timeline@1.7.6", short_names=("add",))
-def add_package(ctx: Context, args: Add) -> Steps[Result]:
+def add_package(ctx: Context, args: AddPackageArgs) -> Steps[AddPackageResult]:
     """Add a package, or change its version. Unity will run its code."""
     package = args.package.strip()
-    ctx.intend({"op": "add_package", "target": package}, unchecked="whether the package exists")
+    ctx.intend(Change(op="add_package", target=package), unchecked="whether the package exists")
     rows = yield from _rows(ctx, ctx.editor.packages.add(package))
-    return {"package": package, "result": _only(rows[0], _INSTALLED)}
+    return AddPackageResult(package=package, result=_summary(PackageInProject, rows[0]))
 
 
-class Remove(Args):
+class RemovePackageArgs(Args):
     package: Annotated[str, arg("The package's name.", positional=True, min_length=1)]
+
+
+class RemovedPackage(Record):
+    package: str
+    value: Annotated[str, "always empty"] = ""
+
+
+class RemovePackageResult(Result):
+    package: str
+    result: RemovedPackage
 
 
 @tool.action(
@@ -101,24 +198,23 @@ class Remove(Args):
     example="packages remove com.unity.textmeshpro",
     short_names=("remove",),
 )
-def remove_package(ctx: Context, args: Remove) -> Steps[Result]:
+def remove_package(ctx: Context, args: RemovePackageArgs) -> Steps[RemovePackageResult]:
     """Remove a package from the project's manifest."""
     package = args.package.strip()
     _warn_of_uses(ctx, package)
-    ctx.intend({"op": "remove_package", "target": package}, unchecked="whether the package can be removed")
+    ctx.intend(Change(op="remove_package", target=package), unchecked="whether the package can be removed")
     yield from _rows(ctx, ctx.editor.packages.remove(package))
-    return {"package": package, "result": {"package": package, "value": ""}}
+    return RemovePackageResult(package=package, result=RemovedPackage(package=package))
 
 
 def _warn_of_uses(ctx: Context, package: str) -> None:
-    """The packages that are there only for this one go with it."""
-    from unitycli.tools.asset.references import referrers
-    from unitycli.tools.breakage.removals import some_of
-
+    """Warns of the assets that use the package, or one that is there only for it."""
     project = ctx.editor.on_disk(scenes=False).project
     rows = project.packages.installed()
     others = [row for row in rows if row["isDirectDependency"] and row["name"] != package]
     staying = {each["name"] for row in others for each in (row, *row["resolvedDependencies"])}
     leaving = [row["assetPath"] for row in rows if row["resolvedPath"] and row["name"] not in staying]
-    if leaving and (users := referrers(ctx.editor, [path for top in leaving for path in project.assets.walk(top)])):
+    if not leaving:
+        return
+    if users := users_of(ctx.editor, [path for top in leaving for path in project.assets.walk(top)]):
         ctx.warnings.append(f"Without '{package}', references to scripts or assets break in {some_of(users)}.")

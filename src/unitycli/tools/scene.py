@@ -1,17 +1,34 @@
 """The `scene` tool: which scenes are open, and what is in them."""
 
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
-from typing import Annotated
+from typing import Annotated, cast
+
+from msgspec import UNSET, UnsetType, field
 
 from unitycli.errors import ambiguous, invalid, missing, not_allowed, not_found, suggestion
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.port import Editor, Node, SceneInfo, Scope
-from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, ObjectRef, Result, Tool, arg
-from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
-from unitycli.tools.live_support.unsaved import Dirty, give_up, refuse_overwriting
+from unitycli.toolkit import (
+    Args,
+    AssetPath,
+    Capability,
+    Change,
+    Context,
+    Effect,
+    InstanceId,
+    ObjectRef,
+    Record,
+    Result,
+    Tool,
+    arg,
+)
+from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
+from unitycli.toolkit.results import narrowed
+from unitycli.tools.breakage.unsaved_scenes import Dirty, give_up, refuse_overwriting
+from unitycli.tools.summaries.objects import InstanceSource, instance_source
 from unitycli.tools.targets.area import Area, scene_handle
-from unitycli.tools.targets.summaries import instance_facts
 
 tool = Tool(
     "scene",
@@ -20,13 +37,9 @@ tool = Tool(
 )
 
 _NOT_IN_FILE_NAMES = lazy_regex(r'[<>:"/\\|?*\x00-\x1f]')
-_NODE_FIELDS = (
-    "name", "instanceId", "childCount", "depth", "parentInstanceId", "siblingIndex", "activeSelf", "activeInHierarchy",
-    "path", "components", "prefab",
-)  # fmt: skip
 
 
-class Selector(Args, kw_only=True):
+class OpenSceneArgs(Args, kw_only=True):
     scene_name: Annotated[AssetPath | None, arg("An open scene's name or path.", positional=True)] = None
     build_index: Annotated[int | None, arg("An open scene's index in the build.")] = None
 
@@ -36,16 +49,30 @@ def _build_indices(editor: Editor) -> dict[str, int]:
     return {path: index for index, path in reversed(list(enumerate(enabled)))}
 
 
-def _shape(editor: Editor, scene: SceneInfo) -> Result:
-    return {
-        "name": scene.name,
-        "path": scene.path,
-        "isDirty": scene.is_dirty,
-        "buildIndex": _build_indices(editor).get(scene.path, -1),
-        "isLoaded": scene.is_loaded,
-        "rootCount": scene.root_count,
-        **({"changedOnDisk": True} if scene.changed_on_disk else {}),
-    }
+class SceneSummary(Record):
+    name: str
+    path: str
+    is_dirty: bool
+    build_index: Annotated[int, "-1 if builds leave it out"]
+    is_loaded: bool
+    root_count: int
+    changed_on_disk: Annotated[bool | UnsetType, "since the Editor loaded it"] = UNSET
+
+
+class OneSceneResult(Result):
+    scene: SceneSummary
+
+
+def _summary(editor: Editor, scene: SceneInfo) -> SceneSummary:
+    return SceneSummary(
+        name=scene.name,
+        path=scene.path,
+        is_dirty=scene.is_dirty,
+        build_index=_build_indices(editor).get(scene.path, -1),
+        is_loaded=scene.is_loaded,
+        root_count=scene.root_count,
+        changed_on_disk=scene.changed_on_disk or UNSET,
+    )
 
 
 def _active(editor: Editor) -> SceneInfo:
@@ -55,7 +82,7 @@ def _active(editor: Editor) -> SceneInfo:
     raise not_found("No scene is open. Open one with `unitycli scene load PATH`, or pass `scene`.")
 
 
-def _selected(editor: Editor, args: Selector) -> SceneInfo | None:
+def _selected(editor: Editor, args: OpenSceneArgs) -> SceneInfo | None:
     if args.build_index is None and args.scene_name is None:
         return None
     opened = editor.scenes.opened()
@@ -75,14 +102,14 @@ def _selected(editor: Editor, args: Selector) -> SceneInfo | None:
     return found[0]
 
 
-def _required(editor: Editor, args: Selector) -> SceneInfo:
+def _required(editor: Editor, args: OpenSceneArgs) -> SceneInfo:
     if (scene := _selected(editor, args)) is None:
         raise missing("scene_name", "Name the scene with 'scene_name' or 'build_index'.")
     return scene
 
 
 def _scene_file(editor: Editor, path: str, name: str | None) -> str:
-    """Where a new scene goes: `path` itself, or `name` in the folder `path`."""
+    """Works out where a new scene goes: `path` itself, or `name` in the folder `path`."""
     path = editor.assets.guard(path, write=True).rstrip("/")
     stem = None if name is None else re.sub(r"\.unity$", "", name.strip(), flags=re.IGNORECASE)
     if stem is not None and (not stem or _NOT_IN_FILE_NAMES.search(stem)):
@@ -99,12 +126,12 @@ def _scene_file(editor: Editor, path: str, name: str | None) -> str:
 
 
 @tool.action("get_active", Effect.READ, example="scene get_active", short_names=("active",))
-def get_active(ctx: Context, args: Args) -> Result:
+def get_active(ctx: Context, args: Args) -> OneSceneResult:
     """Show the active scene."""
-    return {"scene": _shape(ctx.editor, _active(ctx.editor))}
+    return OneSceneResult(scene=_summary(ctx.editor, _active(ctx.editor)))
 
 
-class Hierarchy(Args, kw_only=True):
+class SceneHierarchyArgs(Args, kw_only=True):
     scene: Annotated[AssetPath | None, arg("Any scene, by path or name.", positional=True, aliases=("path",))] = None
     scene_name: Annotated[AssetPath | None, arg("An open scene's name or path.")] = None
     build_index: Annotated[int | None, arg("An open scene's index in the build.")] = None
@@ -116,116 +143,180 @@ class Hierarchy(Args, kw_only=True):
     cursor: Cursor = 0
 
 
-def _node(node: Node) -> Result:
-    row: Result = {"name": node.name, "instanceId": node.id, "childCount": node.child_count, "depth": node.depth}
-    if node.parent is not None:
-        row["parentInstanceId"] = node.parent
-    row["siblingIndex"] = node.sibling_index
-    row["activeSelf"] = node.active_self
-    row["activeInHierarchy"] = node.active_in_hierarchy
-    row["path"] = node.path
-    row["components"] = [component.type for component in node.components]
-    return row | instance_facts(node) if node.instance else row
+class SceneNode(Record, gc=False):
+    name: str
+    instance_id: InstanceId
+    child_count: int
+    depth: int
+    parent_instance_id: InstanceId | UnsetType = UNSET
+    sibling_index: int
+    active_self: bool
+    active_in_hierarchy: bool
+    path: str
+    components: list[str]
+    prefab: InstanceSource | UnsetType = UNSET
+
+
+class SceneHierarchyResult(Result):
+    prefab_path: str | UnsetType = field(default=UNSET, name="prefab_path")
+    scene: SceneSummary | UnsetType = UNSET
+    paging: Paging
+    page_size: int
+    nodes: Annotated[list[SceneNode], "with `fields`, only those keys"]
+
+
+_NODE_FIELDS = SceneNode.__struct_encode_fields__
+
+
+def _node(node: Node) -> SceneNode:
+    return SceneNode(
+        name=node.name,
+        instance_id=node.id,
+        child_count=node.child_count,
+        depth=node.depth,
+        parent_instance_id=UNSET if node.parent is None else node.parent,
+        sibling_index=node.sibling_index,
+        active_self=node.active_self,
+        active_in_hierarchy=node.active_in_hierarchy,
+        path=node.path,
+        components=[component.type for component in node.components],
+        prefab=instance_source(node),
+    )
+
+
+def _only(keys: list[str], rows: Iterable[SceneNode]) -> Iterator[SceneNode]:
+    kind = cast(type[SceneNode], narrowed(SceneNode, tuple(dict.fromkeys(keys))))
+    names = kind.__struct_fields__
+    return (kind(**{name: getattr(row, name) for name in names}) for row in rows)
 
 
 @tool.action("get_hierarchy", Effect.READ, example="scene tree --depth 1", short_names=("tree",))
-def get_hierarchy(ctx: Context, args: Hierarchy) -> Result:
+def get_hierarchy(ctx: Context, args: SceneHierarchyArgs) -> SceneHierarchyResult:
     """List a scene's GameObjects depth first, as the Hierarchy window has them."""
     editor = ctx.editor
-    for field in args.fields or ():
-        if field not in _NODE_FIELDS:
-            raise invalid("fields", f"A node has no '{field}'.{suggestion(field, _NODE_FIELDS)}", fields=_NODE_FIELDS)
-    selected = _selected(editor, Selector(scene_name=args.scene_name, build_index=args.build_index))
+    for key in args.fields or ():
+        if key not in _NODE_FIELDS:
+            raise invalid("fields", f"A node has no '{key}'.{suggestion(key, _NODE_FIELDS)}", fields=_NODE_FIELDS)
+    selected = _selected(editor, OpenSceneArgs(scene_name=args.scene_name, build_index=args.build_index))
     if selected and (args.scene or args.prefab_path):
         raise invalid("scene", "Choose the scene in one way only.")
+    summary: SceneSummary | UnsetType = UNSET
     if args.prefab_path is not None:
         area = Area.open(ctx, args.scene, args.prefab_path)
-        subject: Result = {"prefab_path": area.scope.prefab}
     else:
-        scene = editor.scenes.info(scene_handle(editor, args.scene)) if args.scene else selected or _active(editor)
-        area = Area(ctx, Scope(scene=scene.handle))
-        subject = {"scene": _shape(editor, scene)}
+        if args.scene:
+            selected = editor.scenes.info(scene_handle(editor, args.scene))
+        scene = selected or _active(editor)
+        area, summary = Area(ctx, Scope(scene=scene.handle)), _summary(editor, scene)
     root = None if args.root is None else area.resolve(args.root, "root").id
     page_size = args.page_size or 50
-    chosen = args.fields
-    wanted = {"paths": not chosen or "path" in chosen, "components": not chosen or "components" in chosen}
-    page = area.stage.hierarchy(root, args.depth, args.cursor, page_size, **wanted)
-    rows = map(_node, page.nodes)
-    nodes = fitting(
-        ({key: row[key] for key in chosen if key in row} for row in rows) if chosen else rows, args.page_size
+    keys = args.fields or _NODE_FIELDS
+    page = area.stage.hierarchy(
+        root, args.depth, args.cursor, page_size, paths="path" in keys, components="components" in keys
     )
-    return {**subject, **page_facts(page.total, args.cursor, len(nodes)), "pageSize": page_size, "nodes": nodes}
+    rows = map(_node, page.nodes)
+    nodes = fitting(_only(args.fields, rows) if args.fields else rows, args.page_size)
+    return SceneHierarchyResult(
+        prefab_path=area.scope.prefab or UNSET,
+        scene=summary,
+        paging=paging(page.total, args.cursor, len(nodes)),
+        page_size=page_size,
+        nodes=nodes,
+    )
+
+
+class BuildSceneSummary(Record):
+    name: str
+    path: str
+    enabled: bool
+    build_index: int
+    is_loaded: bool
+
+
+class BuildSettingsResult(Result):
+    count: int
+    scenes: list[BuildSceneSummary]
 
 
 @tool.action("get_build_settings", Effect.READ, example="scene get_build_settings")
-def get_build_settings(ctx: Context, args: Args) -> Result:
+def get_build_settings(ctx: Context, args: Args) -> BuildSettingsResult:
     """List the scenes of the build. A disabled one has the build index -1."""
     indices = _build_indices(ctx.editor)
     loaded = {scene.path for scene in ctx.editor.scenes.opened() if scene.is_loaded}
     scenes = [
-        {
-            "name": PurePosixPath(entry.path).stem,
-            "path": entry.path,
-            "enabled": entry.enabled,
-            "buildIndex": indices[entry.path] if entry.enabled else -1,
-            "isLoaded": entry.path in loaded,
-        }
+        BuildSceneSummary(
+            name=PurePosixPath(entry.path).stem,
+            path=entry.path,
+            enabled=entry.enabled,
+            build_index=indices[entry.path] if entry.enabled else -1,
+            is_loaded=entry.path in loaded,
+        )
         for entry in ctx.editor.settings.build_scenes()
     ]
-    return {"count": len(scenes), "scenes": scenes}
+    return BuildSettingsResult(count=len(scenes), scenes=scenes)
+
+
+class OpenScenesResult(Result):
+    count: int
+    scenes: list[SceneSummary]
 
 
 @tool.action("get_loaded_scenes", Effect.READ, example="scene list", short_names=("list",))
-def get_loaded_scenes(ctx: Context, args: Args) -> Result:
+def get_loaded_scenes(ctx: Context, args: Args) -> OpenScenesResult:
     """List the open scenes."""
-    scenes = [_shape(ctx.editor, scene) for scene in ctx.editor.scenes.opened()]
-    return {"count": len(scenes), "scenes": scenes}
+    scenes = [_summary(ctx.editor, scene) for scene in ctx.editor.scenes.opened()]
+    return OpenScenesResult(count=len(scenes), scenes=scenes)
 
 
-class Create(Args, kw_only=True):
+class CreateSceneArgs(Args, kw_only=True):
     path: Annotated[AssetPath, arg("A .unity file, or the folder for `name`.", positional=True)]
     name: Annotated[str | None, arg("The scene's name, if `path` is a folder.")] = None
     dirty: Dirty = None
 
 
 @tool.action("create", Effect.ASSETS, example="scene create Assets/Scenes/Arena.unity")
-def create(ctx: Context, args: Create) -> Result:
+def create(ctx: Context, args: CreateSceneArgs) -> OneSceneResult:
     """Make a scene with a camera and a light, and open it in place of the others."""
     editor = ctx.editor
     path = _scene_file(editor, args.path, args.name)
     if editor.assets.get(path):
         raise invalid("path", f"'{path}' exists already. Open it with `scene load`, or choose another name.")
-    give_up(ctx, editor.scenes.opened(), args.dirty, {"op": "create_scene", "target": path})
+    give_up(ctx, editor.scenes.opened(), args.dirty, Change(op="create_scene", target=path))
     editor.scenes.create(path)
-    return {"scene": _shape(editor, editor.scenes.info(path))}
+    return OneSceneResult(scene=_summary(editor, editor.scenes.info(path)))
 
 
-class Load(Args, kw_only=True):
+class LoadSceneArgs(Args, kw_only=True):
     path: Annotated[AssetPath, arg("The .unity file.", positional=True)]
     additive: Annotated[bool, arg("Keep the other scenes open.")] = False
     dirty: Dirty = None
 
 
+class LoadSceneResult(Result):
+    additive: bool
+    scene: SceneSummary
+
+
 @tool.action("load", Effect.ASSETS, example="scene load Assets/Scenes/Main.unity", short_names=("open",))
-def load(ctx: Context, args: Load) -> Result:
+def load(ctx: Context, args: LoadSceneArgs) -> LoadSceneResult:
     """Open a scene, so that later calls work in it."""
     editor = ctx.editor
     path = editor.assets.guard(args.path, write=False)
     if not path.lower().endswith(".unity"):
         raise invalid("path", f"'{path}' is not a scene: its path must end in .unity.")
     editor.scenes.info(path)
-    give_up(ctx, [] if args.additive else editor.scenes.opened(), args.dirty, {"op": "load_scene", "target": path})
+    give_up(ctx, [] if args.additive else editor.scenes.opened(), args.dirty, Change(op="load_scene", target=path))
     editor.scenes.load(path, args.additive)
-    return {"additive": args.additive, "scene": _shape(editor, editor.scenes.info(path))}
+    return LoadSceneResult(additive=args.additive, scene=_summary(editor, editor.scenes.info(path)))
 
 
-class Save(Selector, kw_only=True):
+class SaveSceneArgs(OpenSceneArgs, kw_only=True):
     path: Annotated[AssetPath | None, arg("Save as this .unity file, or in this folder.")] = None
     name: Annotated[str | None, arg("Save under this name.")] = None
 
 
 @tool.action("save", Effect.ASSETS, example="scene save")
-def save(ctx: Context, args: Save) -> Result:
+def save(ctx: Context, args: SaveSceneArgs) -> OneSceneResult:
     """Save the active scene, or another open one. With no Editor every change is saved already."""
     editor = ctx.editor
     selected = _selected(editor, args)
@@ -242,32 +333,38 @@ def save(ctx: Context, args: Save) -> Result:
         raise not_allowed("The scene has never been saved. Give a `path` for it.")
     if path is None:
         refuse_overwriting(scene)
-    ctx.intend({"op": "save_scene", "target": path or scene.path})
+    ctx.intend(Change(op="save_scene", target=path or scene.path))
     editor.scenes.save(scene.handle, path)
-    return {"scene": _shape(editor, editor.scenes.info(path or scene.handle))}
+    return OneSceneResult(scene=_summary(editor, editor.scenes.info(path or scene.handle)))
 
 
-class Close(Selector, kw_only=True):
+class CloseSceneArgs(OpenSceneArgs, kw_only=True):
     dirty: Dirty = None
 
 
+class CloseSceneResult(Result):
+    closed: bool = True
+    scene: SceneSummary
+    active_scene: SceneSummary
+
+
 @tool.action("close_scene", Effect.ASSETS, short_names=("close",))
-def close_scene(ctx: Context, args: Close) -> Result:
+def close_scene(ctx: Context, args: CloseSceneArgs) -> CloseSceneResult:
     """Close one of several open scenes."""
     editor = ctx.editor
     scene = _required(editor, args)
     if not any(other.is_loaded and other.handle != scene.handle for other in editor.scenes.opened()):
         raise not_allowed(f"'{scene.name}' is the only loaded scene. Load another one instead.")
-    before = _shape(editor, scene)
-    give_up(ctx, [scene], args.dirty, {"op": "close_scene", "target": scene.path or scene.name})
+    before = _summary(editor, scene)
+    give_up(ctx, [scene], args.dirty, Change(op="close_scene", target=scene.path or scene.name))
     editor.scenes.close(scene.handle)
-    return {"closed": True, "scene": before, "activeScene": _shape(editor, _active(editor))}
+    return CloseSceneResult(scene=before, active_scene=_summary(editor, _active(editor)))
 
 
 @tool.action("set_active_scene", Effect.ASSETS, example="scene set_active_scene Main")
-def set_active_scene(ctx: Context, args: Selector) -> Result:
+def set_active_scene(ctx: Context, args: OpenSceneArgs) -> OneSceneResult:
     """Choose the open scene that new objects go into."""
     scene = _required(ctx.editor, args)
-    ctx.intend({"op": "set_active_scene", "target": scene.path or scene.name})
+    ctx.intend(Change(op="set_active_scene", target=scene.path or scene.name))
     ctx.editor.scenes.set_active(scene.handle)
-    return {"scene": _shape(ctx.editor, ctx.editor.scenes.info(scene.handle))}
+    return OneSceneResult(scene=_summary(ctx.editor, ctx.editor.scenes.info(scene.handle)))

@@ -2,20 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import Generator
 from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from unitycli.errors import ToolError, not_allowed
 from unitycli.protocol.state.folders import state_folder
 from unitycli.system.files import replace_file
-from unitycli.toolkit import Action, Args, Capability, Context, Effect, Failed, Mode, Progress, Result, Steps, Tool, arg
+from unitycli.toolkit import (
+    Action,
+    Args,
+    Capability,
+    Change,
+    Context,
+    Effect,
+    Mode,
+    Progress,
+    Record,
+    Result,
+    Steps,
+    Tool,
+    arg,
+)
 from unitycli.toolkit.binding import as_list
 from unitycli.toolkit.paging import fitting
-from unitycli.tools.editor.play_mode import flags_in_mode, refuse_compile_errors
-from unitycli.tools.live_support.unsaved import give_up
-from unitycli.tools.live_support.waiting import Wait
+from unitycli.tools.breakage.unsaved_scenes import give_up
+from unitycli.tools.editor_control.modes import flags_in_mode, refuse_compile_errors
+from unitycli.tools.editor_control.waiting import Wait
 
 Names: TypeAlias = list[str] | str | None
 
@@ -35,7 +49,7 @@ class _Tests(Tool):
 tool = _Tests("tests", "Run the project's EditMode or PlayMode tests.", Capability.Dangerous, mode=Mode.EDIT_ONLY)
 
 
-class Run(Args, kw_only=True):
+class RunTestsArgs(Args, kw_only=True):
     mode: Annotated[Literal["EditMode", "PlayMode"], arg("Which tests.", positional=True)] = "EditMode"
     test_names: Annotated[Names, arg("Full names, or their ends after a dot.")] = None
     group_names: Annotated[Names, arg("Regular expressions for full names; these add to test_names.")] = None
@@ -44,16 +58,39 @@ class Run(Args, kw_only=True):
     dirty: Annotated[Literal["save"] | None, arg("Save unsaved scenes first; the test runner closes them.")] = None
 
 
+class FinishedTest(Record):
+    name: str
+    status: Annotated[str, "`Passed`, `Failed`, `Skipped` or `Inconclusive`"]
+    duration: float
+    message: str
+    stack_trace: Annotated[str | UnsetType, "of a failed one"] = UNSET
+
+
+class RunTestsResult(Result):
+    total: int
+    passed: int
+    failed: int
+    skipped: int
+    duration: Annotated[float, "in seconds"]
+    results: list[FinishedTest]
+    results_file: Annotated[str | UnsetType, "has all results, if they do not fit"] = UNSET
+
+    @property
+    def has_failed(self) -> bool:
+        return self.failed > 0
+
+
 @tool.action("run", Effect.IRREVERSIBLE, job=True, example="tests run EditMode --test-names HealthTests")
-def run(ctx: Context, args: Run) -> Steps[Result]:
+def run(ctx: Context, args: RunTestsArgs) -> Steps[RunTestsResult]:
     """Run tests, across frames and domain reloads. The command line exits 3 if any fails."""
     filters = {name: as_list(getattr(args, name)) for name in _FILTERS}
     refuse_compile_errors(flags_in_mode(ctx, playing=False))
     scenes = ctx.editor.scenes.opened()
-    if args.dirty is None and (unsaved := [scene.name or "Untitled" for scene in scenes if scene.is_dirty]):
+    unsaved = [scene.name or "Untitled" for scene in scenes if scene.is_dirty]
+    if unsaved and args.dirty is None:
         message = f"{', '.join(unsaved)} has unsaved changes, which the test runner would ask about. Pass dirty=save."
         raise not_allowed(message, scenes=unsaved)
-    give_up(ctx, scenes, args.dirty, {"op": "run_tests", "target": args.mode})
+    give_up(ctx, scenes, args.dirty, Change(op="run_tests", target=args.mode))
     run_id = _start(ctx, args.mode, filters)
     try:
         yield Progress({"mode": args.mode, "test_count": len(filters["test_names"])}, needs_editor=False)
@@ -63,7 +100,8 @@ def run(ctx: Context, args: Run) -> Steps[Result]:
         raise
     if "error" in outcome:
         raise ToolError("tool_execution_failed", f"The test run failed: {outcome['error']}")
-    if not outcome["results"] and (given := {name: names for name, names in filters.items() if names}):
+    given = {name: names for name, names in filters.items() if names}
+    if given and not outcome["results"]:
         events = {"receivedRunStarted": True, "receivedRunFinished": True, "receivedTestFinished": False}
         details = {"mode": args.mode, **given, **events, "total": 0, "results": []}
         raise ToolError(
@@ -85,37 +123,39 @@ def _start(ctx: Context, mode: str, filters: dict[str, list[str]]) -> Any:
         raise ToolError("tool_execution_failed", message) from None
 
 
-def _outcome(ctx: Context, mode: str, run_id: str) -> Generator[Progress, None, Any]:
+def _outcome(ctx: Context, mode: str, run_id: str) -> Steps[Any]:
     wait = Wait(ctx, "the tests", progress={"mode": mode})
     idle_since = None
-    while "outcome" not in (state := (yield from wait.ask("tests.poll", id=run_id))):
+    while True:
+        state = yield from wait.ask("tests.poll", id=run_id)
+        if "outcome" in state:
+            return state["outcome"]
         wait.progress["finished"] = state["finished"]
         idle = state.get("isActive") is False and not state["flags"]["isBusy"] and not state["flags"]["isPlaying"]
         idle_since = (idle_since or wait.elapsed) if idle else None
         if idle_since and wait.elapsed - idle_since > _ORPHAN_GRACE:
             yield from wait.ask("tests.cancel", id=run_id)
             return {"error": f"it stopped after {state['finished']} tests, with no result. See `unitycli console get`."}
-    return state["outcome"]
 
 
-def _report(ctx: Context, outcome: Result) -> Result:
-    results = outcome["results"]
+def _report(ctx: Context, outcome: dict[str, Any]) -> RunTestsResult:
+    results = [FinishedTest.from_json(row) for row in outcome["results"]]
     for test in results:
-        if test["status"] != "Failed":
-            test.pop("stackTrace", None)
-    counts = Counter(test["status"] for test in results)
-    report = {
-        "total": len(results),
-        "passed": counts["Passed"],
-        "failed": counts["Failed"],
-        "skipped": len(results) - counts["Passed"] - counts["Failed"],
-        "duration": outcome["duration"],
-        "results": results,
-    }
-    shown = fitting(sorted(results, key=lambda test: test["status"] != "Failed"), None)
+        if test.status != "Failed":
+            test.stack_trace = UNSET
+    counts = Counter(test.status for test in results)
+    report = RunTestsResult(
+        total=len(results),
+        passed=counts["Passed"],
+        failed=counts["Failed"],
+        skipped=len(results) - counts["Passed"] - counts["Failed"],
+        duration=outcome["duration"],
+        results=results,
+    )
+    shown = fitting(sorted(results, key=lambda test: test.status != "Failed"), None)
     if len(shown) < len(results):
         file = state_folder(ctx.root) / "test-results.json"
         replace_file(file, msgspec.json.encode(report))
-        report |= {"results": shown, "resultsFile": str(file)}
+        report.results, report.results_file = shown, str(file)
         ctx.warnings.append(f"Only {len(shown)} results are listed, failures first. All are in resultsFile.")
-    return Failed(report) if counts["Failed"] else report
+    return report

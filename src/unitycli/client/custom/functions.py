@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 import msgspec
 from msgspec import inspect as types
 
-from unitycli.client.methods import ToolMethods, WorkFailed, data_of, plain
+from unitycli.client.methods import ToolMethods, Tools, WorkFailed, data_of, plain
 from unitycli.errors import ToolError, not_allowed
 from unitycli.port import Effect
 from unitycli.toolkit import Action, Args, Capability, Context, Previewed, Progress, Steps, Tool, arg
@@ -22,7 +22,7 @@ _ID = re.compile(r"[A-Za-z][\w-]*(\.[A-Za-z][\w-]*)*", re.ASCII)
 _SCALARS = (types.AnyType, types.BoolType, types.IntType, types.FloatType, types.StrType, types.NoneType)
 
 
-class Project(ToolMethods[dict[str, Any]]):
+class Project(Tools, ToolMethods[dict[str, Any]]):
     """The other tools, as a custom tool calls them: within its own transaction, and through the allowlist."""
 
     def __init__(self, context: DispatchedContext, writes: bool) -> None:

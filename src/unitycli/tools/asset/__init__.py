@@ -1,7 +1,7 @@
 """The `asset` tool: find, create, copy, move, delete and edit assets."""
 
-# Importing each module registers its actions.
-from unitycli.tools.asset import files, properties, references, search
-from unitycli.tools.asset.common import tool
+# Importing a module registers its actions, and help lists them in that order.
+from unitycli.tools.asset import properties, references, files, search  # isort: skip
+from unitycli.tools.asset.definition import tool
 
 __all__ = ["files", "properties", "references", "search", "tool"]

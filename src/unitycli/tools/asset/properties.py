@@ -1,37 +1,51 @@
-"""The properties of assets, of their sub-assets and of their importers."""
+"""The actions that read and set the properties of assets, of their sub-assets and of their importers."""
 
 from contextlib import nullcontext
 from typing import Annotated
 
+from msgspec import UNSET, UnsetType
+
 from unitycli.engine.asset_types import Asset, extension_of
 from unitycli.engine.values import Ref
 from unitycli.errors import ToolError, invalid, not_found, suggestion
-from unitycli.toolkit import Context, Effect, Result, arg
+from unitycli.toolkit import Context, Effect, Inline, Result, arg, as_json
 from unitycli.toolkit.paging import Cursor, PageSize
-from unitycli.tools.asset.common import AtPath, existing, shape, tool
+from unitycli.tools.asset.definition import AssetPathArgs, tool
 from unitycli.tools.breakage.removals import watching_imported
-from unitycli.tools.properties.asset_members import Fields, NewValues, read_members, set_members
+from unitycli.tools.properties.asset_members import Fields, NewValues, PropertyPage, read_members, set_members
 from unitycli.tools.properties.inspector import Inspector
+from unitycli.tools.properties.presenting import PropertyRow
+from unitycli.tools.summaries.assets import AssetObject, AssetSummary, asset_object, asset_summary
+from unitycli.tools.summaries.scalars import short_name
 from unitycli.tools.targets.area import Area
-from unitycli.tools.targets.summaries import short_name
+from unitycli.tools.targets.assets import existing_asset
 
 _OWN_TOOLS = {"unity": "--scene", "prefab": "--prefab-path"}
 
 
-class InAsset(AtPath, kw_only=True):
+class AssetObjectArgs(AssetPathArgs, kw_only=True):
     sub_asset: Annotated[str | None, arg("One of its sub-assets: a name, a class or a fileID.", min_length=1)] = None
     importer: Annotated[bool, arg("Its import settings instead.")] = False
 
 
+class Inspected(Inline):
+    """Says whose properties a result has."""
+
+    asset: AssetSummary
+    importer: bool | UnsetType = UNSET
+    object: Annotated[AssetObject | UnsetType, "unless it is the importer"] = UNSET
+
+
 def inspector_of(
     ctx: Context, asset: Asset, part: str | None = None, importer: bool = False
-) -> tuple[Inspector, Result]:
-    """With the facts that say which object it is."""
+) -> tuple[Inspector, Inspected]:
+    """Opens an asset's main object, its sub-asset `part`, or its importer."""
     area = Area.open(ctx)
     if importer:
         if part:
             raise invalid("sub_asset", "Import settings belong to the whole asset. Leave out 'sub_asset'.")
-        return Inspector(area, ctx.editor.assets.importer(asset.path), f"{asset.path}.meta"), {"importer": True}
+        inspector = Inspector(area, ctx.editor.assets.importer(asset.path), f"{asset.path}.meta")
+        return inspector, Inspected(asset=asset_summary(asset), importer=True)
     if flag := _OWN_TOOLS.get(extension_of(asset.path)):
         raise invalid("path", f"'{asset.path}' holds GameObjects. Use `gameobject` or `component` with {flag}.")
     objects = [] if asset.is_folder else ctx.editor.assets.objects(asset.path)
@@ -39,8 +53,7 @@ def inspector_of(
         raise invalid("path", f"'{asset.path}' has no properties in its file. For its import settings add --importer.")
     chosen = _picked(objects, part.strip(), asset.path) if part else objects[0]
     label = f"{asset.path}#{chosen.name or short_name(chosen.type)}" if part else asset.path
-    facts = {"object": {"name": chosen.name, "type": short_name(chosen.type), "fileID": str(chosen.file_id)}}
-    return Inspector(area, chosen.id, label), facts
+    return Inspector(area, chosen.id, label), Inspected(asset=asset_summary(asset), object=asset_object(chosen))
 
 
 def _picked(objects: list[Ref], word: str, path: str) -> Ref:
@@ -51,7 +64,7 @@ def _picked(objects: list[Ref], word: str, path: str) -> Ref:
     )
     if len(found) == 1:
         return found[0]
-    rows = [{"name": ref.name, "type": short_name(ref.type), "fileID": str(ref.file_id)} for ref in found or objects]
+    rows = as_json([asset_object(ref) for ref in found or objects])
     if found:
         message = f"Several objects in '{path}' match '{word}'. Give a fileID."
         raise ToolError("duplicate_name", message, {"candidates": rows[:50]})
@@ -59,30 +72,42 @@ def _picked(objects: list[Ref], word: str, path: str) -> Ref:
     raise not_found(f"'{path}' has no sub-asset '{word}'.{suggestion(word, names)}", candidates=rows[:50])
 
 
-class GetProperties(InAsset, kw_only=True):
+class GetAssetPropertiesArgs(AssetObjectArgs, kw_only=True):
     fields: Fields = None
     page_size: PageSize = None
     cursor: Cursor = 0
 
 
+class GetAssetPropertiesResult(Result):
+    inspected: Inspected
+    page: PropertyPage
+
+
 @tool.action("get_properties", Effect.READ, example="asset get Assets/Materials/Wood.mat", short_names=("get",))
-def get_properties(ctx: Context, args: GetProperties) -> Result:
+def get_properties(ctx: Context, args: GetAssetPropertiesArgs) -> GetAssetPropertiesResult:
     """Read the properties of an asset, a sub-asset or an importer. Long values are cut unless `fields` names them."""
-    asset = existing(ctx.editor, args.path)
-    inspector, facts = inspector_of(ctx, asset, args.sub_asset, args.importer)
-    return {"asset": shape(asset), **facts, **read_members(inspector, args.fields, args.cursor, args.page_size)}
+    asset = existing_asset(ctx.editor, args.path)
+    inspector, inspected = inspector_of(ctx, asset, args.sub_asset, args.importer)
+    page = read_members(inspector, args.fields, args.cursor, args.page_size)
+    return GetAssetPropertiesResult(inspected=inspected, page=page)
 
 
-class SetProperties(InAsset, kw_only=True):
+class SetAssetPropertiesArgs(AssetObjectArgs, kw_only=True):
     properties: NewValues
+
+
+class SetAssetPropertiesResult(Result, rename=None):
+    inspected: Inspected
+    updated_properties: list[PropertyRow]
 
 
 @tool.action(
     "set_properties", Effect.ASSETS, example="asset set Assets/Materials/Wood.mat _Metallic=0.5", short_names=("set",)
 )
-def set_properties(ctx: Context, args: SetProperties) -> Result:
+def set_properties(ctx: Context, args: SetAssetPropertiesArgs) -> SetAssetPropertiesResult:
     """Set properties of an asset, a sub-asset or an importer. The result has the values as read back."""
-    asset = existing(ctx.editor, args.path, write=True)
-    inspector, facts = inspector_of(ctx, asset, args.sub_asset, args.importer)
+    asset = existing_asset(ctx.editor, args.path, write=True)
+    inspector, inspected = inspector_of(ctx, asset, args.sub_asset, args.importer)
     with watching_imported(ctx, asset.path) if args.importer else nullcontext():
-        return {"asset": shape(asset), **facts, **set_members(ctx, inspector, args.properties)}
+        updated = set_members(ctx, inspector, args.properties)
+    return SetAssetPropertiesResult(inspected=inspected, updated_properties=updated)

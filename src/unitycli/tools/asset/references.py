@@ -1,16 +1,18 @@
 """The actions of the `asset` tool that follow references."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Annotated
+
+from msgspec import UNSET, UnsetType, field
 
 from unitycli.engine.builtin_assets import is_built_in
 from unitycli.errors import invalid
-from unitycli.port import Editor
 from unitycli.project import Project
-from unitycli.toolkit import Args, AssetPath, Context, Effect, Result, arg
-from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
-from unitycli.tools.asset.common import AtPath, existing, tool
+from unitycli.toolkit import Args, AssetPath, Change, Context, Effect, Inline, Record, Result, arg
+from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
+from unitycli.tools.asset.definition import AssetPathArgs, tool
 from unitycli.tools.targets.area import GUID
+from unitycli.tools.targets.assets import existing_asset
 
 # The analysis is imported by each action, so that the tool's other actions start without it.
 
@@ -18,26 +20,26 @@ _LISTED = 20
 _DEFAULT_FILES = 20
 
 
-class OfAsset(Args, kw_only=True):
+class AssetOrGuidArgs(Args, kw_only=True):
     path: Annotated[
         AssetPath,
         arg("An asset path, or a GUID: also that of an asset that is gone.", positional=True, aliases=("guid",)),
     ]
 
 
-class References(OfAsset, kw_only=True):
+class FindReferencesArgs(AssetOrGuidArgs, kw_only=True):
     uses_per_file: Annotated[int, arg("How many uses to list in each file; 0 lists only the files.", ge=0)] = 10
     page_size: PageSize = None
     cursor: Cursor = 0
 
 
-class Dependencies(AtPath, kw_only=True):
+class DependenciesArgs(AssetPathArgs, kw_only=True):
     recursive: Annotated[bool, arg("Also what those assets use, and so on.")] = False
     page_size: PageSize = None
     cursor: Cursor = 0
 
 
-class ReplaceReferences(OfAsset, kw_only=True):
+class ReplaceReferencesArgs(AssetOrGuidArgs, kw_only=True):
     replacement: Annotated[
         AssetPath, arg("The asset to point at instead: a path or a GUID.", positional=True, aliases=("to",))
     ]
@@ -45,40 +47,59 @@ class ReplaceReferences(OfAsset, kw_only=True):
 
 
 def _subject(project: Project, given: str) -> tuple[str | None, str]:
-    """The asset's path, None if it is gone, and its GUID."""
-    if GUID.fullmatch(guid := given.strip().lower()):
+    """Gives the asset's path, None if it is gone, and its GUID."""
+    guid = given.strip().lower()
+    if GUID.fullmatch(guid):
         if is_built_in(guid):
             raise invalid("path", f"{guid} stands for all of Unity's built-in assets. Name one of the project's.")
         path = project.database.path_of(guid, sure=True)
         return (path if path and project.workspace.exists(path) else None), guid
     path = project.assets.guard(given, write=False)
     if project.workspace.exists(path) or not project.database.guid_of(path):
-        path = existing(project, path).path
-    if not (guid := project.database.guid_of(path)):
+        path = existing_asset(project, path).path
+    guid = project.database.guid_of(path)
+    if not guid:
         raise invalid("path", f"'{path}' has no GUID, because its .meta file is missing or damaged. Restore that.")
     return (path if project.workspace.exists(path) else None), guid
 
 
-def _unsearched(ctx: Context, paths: list[str]) -> Result:
+class Unsearched(Inline):
+    unsearched: Annotated[list[str] | UnsetType, "the first binary or unreadable assets"] = UNSET
+    unsearched_count: int | UnsetType = UNSET
+
+
+def _unsearched(ctx: Context, paths: list[str]) -> Unsearched:
     if not paths:
-        return {}
+        return Unsearched()
     ctx.warnings.append(f"{len(paths)} binary or unreadable asset(s) were not searched; see `unsearched`.")
-    return {"unsearched": paths[:_LISTED], "unsearchedCount": len(paths)}
+    return Unsearched(unsearched=paths[:_LISTED], unsearched_count=len(paths))
 
 
-def referrers(editor: Editor, paths: Sequence[str]) -> list[str]:
-    """The assets outside `paths` that refer to any of them."""
-    from unitycli.analysis.references.binary_uses import binary_users
-    from unitycli.analysis.references.index import ReferenceIndex
+class AssetUse(Record):
+    line: int
+    object: str | UnsetType = UNSET
+    component: str | UnsetType = UNSET
+    property: str | UnsetType = UNSET
+    override: bool | UnsetType = UNSET
 
-    project = editor.on_disk().project
-    index, guids = ReferenceIndex(project), {project.database.guid_of(path) for path in paths} - {""}
-    users = index.users(guids) + binary_users(project, index.unsearched(), guids)
-    return sorted({user.removesuffix(".meta") for user in users}.difference(paths))
+
+class UsingFile(Record):
+    file: str
+    count: int | UnsetType = UNSET
+    uses: list[AssetUse] | UnsetType = UNSET
+
+
+class FindReferencesResult(Result):
+    path: str | UnsetType = UNSET
+    guid: str
+    exists: bool
+    paging: Paging
+    results: list[UsingFile]
+    unsearched: Unsearched
 
 
 @tool.action("references", Effect.READ, example="asset references Assets/Materials/Wood.mat", short_names=("refs",))
-def references(ctx: Context, args: References) -> Result:
+def references(ctx: Context, args: FindReferencesArgs) -> FindReferencesResult:
     """List the files that use an asset or a script, with the object, component and property of each use."""
     from unitycli.analysis.references.index import ReferenceIndex
     from unitycli.analysis.references.usage import uses_in
@@ -90,32 +111,46 @@ def references(ctx: Context, args: References) -> Result:
     users = index.users([guid])
     size = args.page_size or (_DEFAULT_FILES if args.uses_per_file else len(users))
 
-    def rows() -> Iterator[Result]:
+    def rows() -> Iterator[UsingFile]:
         for user in visit(project, users[args.cursor : args.cursor + size], "Reading", ctx.report):
             if args.uses_per_file:
                 count, uses = uses_in(project, user, guid, args.uses_per_file)
-                yield {"file": user, "count": count, "uses": uses}
+                yield UsingFile(file=user, count=count, uses=[AssetUse.from_json(use) for use in uses])
             else:
-                yield {"file": user}
+                yield UsingFile(file=user)
 
     results = fitting(rows(), args.page_size)
-    return {
-        **({"path": path} if path else {}),
-        "guid": guid,
-        "exists": path is not None,
-        **page_facts(len(users), args.cursor, len(results)),
-        "results": results,
-        **_unsearched(ctx, index.unsearched()),
-    }
+    return FindReferencesResult(
+        path=path or UNSET,
+        guid=guid,
+        exists=path is not None,
+        paging=paging(len(users), args.cursor, len(results)),
+        results=results,
+        unsearched=_unsearched(ctx, index.unsearched()),
+    )
+
+
+class Dependency(Record):
+    path: str | UnsetType = UNSET
+    guid: str
+    exists: bool
+    via: Annotated[str | UnsetType, "the asset that uses it, if that is another"] = UNSET
+
+
+class DependenciesResult(Result):
+    path: str
+    unresolved_count: Annotated[int, "GUIDs that no asset has"]
+    paging: Paging
+    results: list[Dependency]
 
 
 @tool.action("dependencies", Effect.READ, example="asset dependencies Assets/Scenes/Main.unity", short_names=("deps",))
-def dependencies(ctx: Context, args: Dependencies) -> Result:
+def dependencies(ctx: Context, args: DependenciesArgs) -> DependenciesResult:
     """List the assets and scripts that an asset uses, then the GUIDs that it names and no asset on disk has."""
     from unitycli.analysis.references import usage
 
     project = ctx.editor.on_disk().project
-    asset = existing(project, args.path)
+    asset = existing_asset(project, args.path)
     if asset.is_folder:
         raise invalid("path", f"'{asset.path}' is a folder, which uses nothing. Name an asset in it.")
     assets, unresolved = usage.dependencies(project, asset.path, recursive=args.recursive)
@@ -124,18 +159,41 @@ def dependencies(ctx: Context, args: Dependencies) -> Result:
         *(("", *each) for each in sorted(unresolved.items())),
     ]
 
-    def row(path: str, guid: str, user: str) -> Result:
-        facts: Result = {"path": path, "guid": project.database.guid_of(path)} if path else {"guid": guid}
-        facts["exists"] = bool(path) and project.workspace.exists(path)
-        return facts | ({"via": user} if user != asset.path else {})
+    def row(path: str, guid: str, user: str) -> Dependency:
+        via = UNSET if user == asset.path else user
+        if not path:
+            return Dependency(guid=guid, exists=False, via=via)
+        return Dependency(
+            path=path, guid=project.database.guid_of(path), exists=project.workspace.exists(path), via=via
+        )
 
     results = fitting((row(*each) for each in found[args.cursor :][: args.page_size]), args.page_size)
-    return {
-        "path": asset.path,
-        "unresolvedCount": len(unresolved),
-        **page_facts(len(found), args.cursor, len(results)),
-        "results": results,
-    }
+    return DependenciesResult(
+        path=asset.path,
+        unresolved_count=len(unresolved),
+        paging=paging(len(found), args.cursor, len(results)),
+        results=results,
+    )
+
+
+class RetargetedFile(Record):
+    file: str
+    count: int
+
+
+class SkippedFile(Record):
+    file: str
+    reason: str
+
+
+class ReplaceReferencesResult(Result):
+    from_: str = field(name="from")
+    to: str
+    replaced_count: int
+    file_count: int
+    files: list[RetargetedFile]
+    skipped: Annotated[list[SkippedFile] | UnsetType, "these still use the old asset"] = UNSET
+    unsearched: Unsearched
 
 
 @tool.action(
@@ -144,14 +202,14 @@ def dependencies(ctx: Context, args: Dependencies) -> Result:
     destructive=True,
     example="asset replace-references Assets/Materials/Wood.mat Assets/Materials/Metal.mat",
 )
-def replace_references(ctx: Context, args: ReplaceReferences) -> Result:
+def replace_references(ctx: Context, args: ReplaceReferencesArgs) -> ReplaceReferencesResult:
     """Point every use of an asset, or of a GUID that is gone, at another asset. The old asset stays."""
     from unitycli.analysis.references.index import ReferenceIndex
     from unitycli.analysis.references.retargeting import Retargeting
 
     project = ctx.editor.on_disk().project
     path, guid = _subject(project, args.path)
-    new = existing(project, args.replacement)
+    new = existing_asset(project, args.replacement)
     if not new.guid or new.guid == guid:
         cause = "has the very GUID that is to be replaced" if new.guid else "has no .meta file, and so no GUID"
         raise invalid("replacement", f"'{new.path}' {cause}. Name another asset.")
@@ -162,21 +220,23 @@ def replace_references(ctx: Context, args: ReplaceReferences) -> Result:
         )
     index = ReferenceIndex(project, ctx.report)
     plan = Retargeting(project, index, guid, path, new.path, keep_file_ids=args.keep_file_ids)
-    changed = [{"file": file, "count": count} for file, count in sorted(plan.counts.items())]
-    ctx.intend(
-        *(
-            {"op": "replace_references", "target": each["file"], "from": path or guid, "to": new.path}
-            for each in changed
-        )
-    )
+    old = path or guid
+    changed = [RetargetedFile(file=file, count=count) for file, count in sorted(plan.counts.items())]
+    ctx.intend(*(Change(op="replace_references", target=each.file, from_=old, to=new.path) for each in changed))
     plan.apply()
-    result: Result = {"from": path or guid, "to": new.path, "replacedCount": sum(plan.counts.values())}
-    result |= {"fileCount": len(changed), "files": fitting(changed, None)}
-    if plan.skipped:
-        ctx.warnings.append(f"{len(plan.skipped)} file(s) still use the old asset; see `skipped`.")
-        result["skipped"] = [{"file": file, "reason": reason} for file, reason in plan.skipped.items()][:_LISTED]
+    skipped = [SkippedFile(file=file, reason=reason) for file, reason in plan.skipped.items()]
+    if skipped:
+        ctx.warnings.append(f"{len(skipped)} file(s) still use the old asset; see `skipped`.")
     if changed and new.path.lower().endswith(".cs"):
         ctx.warnings.append(
             "Unity drops the values of fields that the new script lacks when it next saves these files."
         )
-    return result | _unsearched(ctx, index.unsearched())
+    return ReplaceReferencesResult(
+        from_=old,
+        to=new.path,
+        replaced_count=sum(plan.counts.values()),
+        file_count=len(changed),
+        files=fitting(changed, None),
+        skipped=skipped[:_LISTED] or UNSET,
+        unsearched=_unsearched(ctx, index.unsearched()),
+    )

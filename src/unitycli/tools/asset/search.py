@@ -1,4 +1,4 @@
-"""Finding assets."""
+"""The actions that find and describe assets."""
 
 import re
 from collections.abc import Callable
@@ -6,13 +6,17 @@ from fnmatch import translate
 from functools import cache
 from typing import Annotated
 
+from msgspec import UNSET, UnsetType
+
 from unitycli.engine.asset_types import GAME_OBJECT_CLASS, MODEL_EXTENSIONS, TEXTURE, extension_of, type_by_extension
 from unitycli.errors import ToolError, invalid
 from unitycli.port import Editor
 from unitycli.toolkit import Args, AssetPath, Context, Effect, Result, arg
-from unitycli.toolkit.paging import Cursor, PageSize, page_facts
-from unitycli.tools.asset.common import AtPath, existing, shape, tool
-from unitycli.tools.targets.summaries import short_name
+from unitycli.toolkit.paging import Cursor, PageSize, Paging, paging
+from unitycli.tools.asset.definition import AssetPathArgs, tool
+from unitycli.tools.summaries.assets import AssetObject, AssetSummary, asset_object, asset_summary
+from unitycli.tools.summaries.scalars import short_name
+from unitycli.tools.targets.assets import existing_asset
 
 _DEFAULT_PAGE_SIZE = 25
 _LISTED_OBJECTS = 100
@@ -27,7 +31,7 @@ _BASES = {
 }
 
 
-class Search(Args):
+class SearchAssetsArgs(Args):
     path: Annotated[AssetPath, arg("The folder to search, with all that is in it.", positional=True)] = "Assets"
     search_pattern: Annotated[
         str, arg("Part of a path, or with * and ? a whole path or file name.", positional=True, aliases=("pattern",))
@@ -39,11 +43,20 @@ class Search(Args):
     cursor: Cursor = 0
 
 
+class SearchAssetsResult(Result):
+    path: str
+    search_pattern: str
+    filter_type: str
+    page_size: int
+    paging: Paging
+    assets: list[AssetSummary]
+
+
 @tool.action("search", Effect.READ, example="asset search Assets --filter-type Prefab", short_names=("find", "ls"))
-def search(ctx: Context, args: Search) -> Result:
+def search(ctx: Context, args: SearchAssetsArgs) -> SearchAssetsResult:
     """List the assets and folders under a folder, sorted by path."""
     editor = ctx.editor
-    folder = existing(editor, args.path)
+    folder = existing_asset(editor, args.path)
     if not folder.is_folder:
         raise invalid("path", f"'{folder.path}' is a file. Search a folder, or use `get_info`.")
     pattern, kind = args.search_pattern.strip(), args.filter_type.strip()
@@ -54,14 +67,14 @@ def search(ctx: Context, args: Search) -> Result:
         paths = _of_type(editor, paths, kind.removeprefix("t:"))
     size = args.page_size or _DEFAULT_PAGE_SIZE
     page = editor.assets.describe(paths[args.cursor : args.cursor + size])
-    return {
-        "path": folder.path,
-        "searchPattern": pattern,
-        "filterType": kind,
-        "pageSize": size,
-        **page_facts(len(paths), args.cursor, len(page)),
-        "assets": [shape(asset) for asset in page],
-    }
+    return SearchAssetsResult(
+        path=folder.path,
+        search_pattern=pattern,
+        filter_type=kind,
+        page_size=size,
+        paging=paging(len(paths), args.cursor, len(page)),
+        assets=[asset_summary(asset) for asset in page],
+    )
 
 
 def _matcher(pattern: str) -> Callable[[str], object]:
@@ -105,11 +118,17 @@ def _has_sprite(editor: Editor, path: str) -> bool:
     return any(short_name(ref.type) == "Sprite" for ref in editor.assets.objects(path))
 
 
+class AssetInfoResult(Result):
+    asset: AssetSummary
+    sub_asset_count: int | UnsetType = UNSET
+    sub_assets: Annotated[list[AssetObject] | UnsetType, "the first 100"] = UNSET
+
+
 @tool.action("get_info", Effect.READ, example="asset info Assets/Materials/Wood.mat", short_names=("info",))
-def get_info(ctx: Context, args: AtPath) -> Result:
+def get_info(ctx: Context, args: AssetPathArgs) -> AssetInfoResult:
     """Describe one asset, given by path or GUID, with its sub-assets."""
-    asset = existing(ctx.editor, args.path)
-    result: Result = {"asset": shape(asset)}
+    asset = existing_asset(ctx.editor, args.path)
+    result = AssetInfoResult(asset=asset_summary(asset))
     extension = extension_of(asset.path)
     if asset.is_folder or extension == "unity" or (asset.type == GAME_OBJECT_CLASS and extension == "prefab"):
         return result
@@ -119,9 +138,6 @@ def get_info(ctx: Context, args: AtPath) -> Result:
         ctx.warnings.append(f"Its sub-assets are not listed. {error.message}")
         return result
     if inner:
-        result["subAssetCount"] = len(inner)
-        result["subAssets"] = [
-            {"name": ref.name, "type": short_name(ref.type), "fileID": str(ref.file_id)}
-            for ref in inner[:_LISTED_OBJECTS]
-        ]
+        result.sub_asset_count = len(inner)
+        result.sub_assets = [asset_object(ref) for ref in inner[:_LISTED_OBJECTS]]
     return result

@@ -1,1 +1,1 @@
-"""Tells what an edit breaks in other files."""
+"""Tells what an edit would break in other files, or which unsaved work it would lose."""

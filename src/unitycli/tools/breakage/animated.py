@@ -2,7 +2,7 @@
 
 from unitycli.engine.values import Ref
 from unitycli.port import Node
-from unitycli.tools.breakage.removals import some_of
+from unitycli.tools.breakage.users import some_of
 from unitycli.tools.targets.area import Area
 
 _PLAYERS = {"UnityEngine.Animator": "m_Controller", "UnityEngine.Animation": "m_Animations"}
@@ -11,6 +11,7 @@ _MOST_LEVELS = 40
 
 
 def warn_of_clips(area: Area, node: Node) -> None:
+    """Warns of the clips that animate a GameObject by its present path."""
     above, path = node, node.name
     for _ in range(min(node.depth, _MOST_LEVELS)):
         assert above.parent is not None
@@ -27,7 +28,11 @@ def warn_of_clips(area: Area, node: Node) -> None:
 
 
 def _played(area: Area, node: Node) -> list[str]:
-    players = [part for part in node.components if part.type in _PLAYERS]
-    values = (area.editor.properties.read(part.id, [_PLAYERS[part.type]])[0].value for part in players)
-    held = (each for value in values for each in (value if isinstance(value, list) else [value]))
-    return [each.asset for each in held if isinstance(each, Ref) and each.asset]
+    """Lists the controllers and clips that a GameObject plays."""
+    assets = []
+    for part in node.components:
+        if part.type in _PLAYERS:
+            (prop,) = area.editor.properties.read(part.id, [_PLAYERS[part.type]])
+            held = prop.value if isinstance(prop.value, list) else [prop.value]
+            assets += [each.asset for each in held if isinstance(each, Ref) and each.asset]
+    return assets

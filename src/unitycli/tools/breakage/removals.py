@@ -6,16 +6,11 @@ from contextlib import contextmanager
 from unitycli.engine.asset_types import GAME_OBJECT_CLASS, TEXTURE, extension_of, type_by_extension
 from unitycli.engine.values import ObjectId
 from unitycli.toolkit import Context
-
-_NAMED = 5
-
-
-def some_of(paths: list[str]) -> str:
-    return ", ".join(paths[:_NAMED]) + (f" and {len(paths) - _NAMED} more" if paths[_NAMED:] else "")
+from unitycli.tools.breakage.users import some_of
 
 
 def warn_of_outer_uses(ctx: Context, prefab: str | None, doomed: Collection[ObjectId]) -> None:
-    """Before `ctx.intend`, where a preview may stop."""
+    """Warns of other files that need objects of a prefab. Call it before `ctx.intend`, where a preview may stop."""
     if not (prefab and doomed):
         return
     from unitycli.analysis.references.outer_uses import file_ids_under, files_that_need
@@ -30,7 +25,7 @@ def warn_of_outer_uses(ctx: Context, prefab: str | None, doomed: Collection[Obje
 
 @contextmanager
 def watching_file_ids(ctx: Context, prefab: str | None, ids: Collection[ObjectId]) -> Iterator[None]:
-    """Around a write after which these objects are still in the prefab, but perhaps under other fileIDs."""
+    """Warns if the block gives these objects of a prefab new fileIDs while other files use the old ones."""
     if not (prefab and ids):
         yield
         return
@@ -49,7 +44,7 @@ def watching_file_ids(ctx: Context, prefab: str | None, ids: Collection[ObjectId
 
 @contextmanager
 def watching_imported(ctx: Context, path: str) -> Iterator[None]:
-    """Around a change of import settings, which decide whether a texture has sprites, and which."""
+    """Warns if the import settings that the block writes remove a sprite or a clip that is in use."""
 
     def file_ids() -> set[int]:
         return {ref.file_id for ref in ctx.editor.on_disk(scenes=False).project.assets.objects(path)}

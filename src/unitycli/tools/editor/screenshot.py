@@ -1,4 +1,4 @@
-"""`editor screenshot`."""
+"""The action that takes a screenshot."""
 
 import os
 import shutil
@@ -9,9 +9,9 @@ from typing import Annotated, Literal
 
 from unitycli.errors import invalid
 from unitycli.protocol.state.folders import rotating_folder
-from unitycli.toolkit import Args, Context, ObjectRef, Result, Steps, arg
-from unitycli.tools.live_support.output_paths import output_path
-from unitycli.tools.live_support.waiting import Wait
+from unitycli.toolkit import Args, Change, Context, ObjectRef, Result, Steps, arg
+from unitycli.tools.editor_control.output_paths import output_path
+from unitycli.tools.editor_control.waiting import Wait
 from unitycli.tools.object_edits import components
 from unitycli.tools.targets.area import Area
 
@@ -20,7 +20,7 @@ _DRAW_TIMEOUT = 15
 _PNG_END = b"IEND\xaeB`\x82"
 
 
-class Screenshot(Args, kw_only=True):
+class ScreenshotArgs(Args, kw_only=True):
     path: Annotated[str | None, arg("The .png file, in the project but outside Assets.", positional=True)] = None
     view: Annotated[
         Literal["game", "scene", "camera"] | None,
@@ -32,7 +32,15 @@ class Screenshot(Args, kw_only=True):
     overwrite: Annotated[bool, arg("Replace the file if it exists.")] = False
 
 
-def screenshot(ctx: Context, args: Screenshot) -> Steps[Result]:
+class ScreenshotResult(Result):
+    success: bool = True
+    view: str
+    path: str
+    width: int
+    height: int
+
+
+def screenshot(ctx: Context, args: ScreenshotArgs) -> Steps[ScreenshotResult]:
     """Save what the Game view, the Scene view or a camera shows, as a PNG."""
     view = args.view or ("game" if args.camera is None else "camera")
     if args.camera is not None and view != "camera":
@@ -45,17 +53,17 @@ def screenshot(ctx: Context, args: Screenshot) -> Steps[Result]:
         area = Area.open(ctx)
         camera = unity.native_id(components.matching(area.editor, area.resolve(args.camera, "camera"), "Camera")[0].id)
     file = _fresh_file(ctx.root)
-    ctx.intend({"op": "screenshot", "target": str(destination or file)})
+    ctx.intend(Change(op="screenshot", target=str(destination or file)))
     unity.call(f"screenshot.{view}", path=str(file), camera=camera, width=args.width, height=args.height)
     wait = Wait(ctx, "the Game view to draw (is the Editor minimized?)", _DRAW_TIMEOUT)
     # Unity writes the file later, and not in one step.
-    while not (picture := file.read_bytes() if file.exists() else b"").endswith(_PNG_END):
+    while not (file.exists() and file.read_bytes().endswith(_PNG_END)):
         yield from wait.ask("screenshot.redraw")
+    width, height = struct.unpack_from(">II", file.read_bytes(), 16)
     if destination:
         destination.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(file, destination)
-    width, height = struct.unpack_from(">II", picture, 16)
-    return {"success": True, "view": view, "path": str(destination or file), "width": width, "height": height}
+    return ScreenshotResult(view=view, path=str(destination or file), width=width, height=height)
 
 
 def _destination(root: Path, given: str, overwrite: bool) -> Path:

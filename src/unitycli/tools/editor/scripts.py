@@ -1,14 +1,15 @@
-"""Importing what changed on disk, and compiling it."""
+"""The actions that import what has changed on disk, and compile it."""
 
-from collections.abc import Generator
 from typing import Annotated, Any, Literal
 
+from msgspec import UNSET
+
 from unitycli.errors import ToolError
-from unitycli.toolkit import Args, Context, Failed, Progress, Result, Steps, arg
+from unitycli.toolkit import Args, Change, Context, Result, Steps, arg
 from unitycli.toolkit.paging import fitting
-from unitycli.tools.editor.play_mode import flags_in_mode
-from unitycli.tools.live_support.compiler_messages import compiler_message
-from unitycli.tools.live_support.waiting import Timeout, Wait
+from unitycli.tools.editor_control.modes import flags_in_mode
+from unitycli.tools.editor_control.waiting import Timeout, Wait
+from unitycli.tools.summaries.console import CompilerMessage, compiler_message
 
 _REFRESH_WAIT = 2
 # A compile that changes nothing may bring no reload, and nothing announces that none is coming.
@@ -16,21 +17,48 @@ _RELOAD_GRACE = 1.0
 _UNEXPLAINED = "Unity reports that compilation failed, without a message. See `unitycli console get`."
 
 
-class Refresh(Args, kw_only=True):
+class RefreshArgs(Args, kw_only=True):
     mode: Annotated[Literal["if_dirty", "force"], arg("force imports again what has not changed.")] = "if_dirty"
     scope: Annotated[Literal["all", "assets", "scripts"], arg("Accepted; everything is refreshed.")] = "all"
     compile: Annotated[Literal["none", "request"], arg("Whether to ask for a compile too.")] = "none"
     wait_for_ready: Annotated[bool, arg("Wait up to 2 seconds for the Editor to be idle.")] = True
 
 
-class Compile(Args, kw_only=True):
+class CompileArgs(Args, kw_only=True):
     timeout: Timeout = 600
 
 
-def refresh(ctx: Context, args: Refresh) -> Steps[Result]:
+class RefreshResult(Result):
+    success: bool = True
+    requested: bool = True
+    mode: str
+    scope: str
+    compile: str
+    wait_for_ready: bool
+    refresh_triggered: bool = True
+    compile_requested: bool
+    timed_out: bool
+    is_compiling: bool
+    is_updating: bool
+
+
+class CompileResult(Result):
+    success: bool
+    error_count: int
+    warning_count: int
+    errors: list[CompilerMessage]
+    warnings: list[CompilerMessage]
+    reloaded: Annotated[bool, "whether the Editor loaded the scripts anew"]
+
+    @property
+    def has_failed(self) -> bool:
+        return not self.success
+
+
+def refresh(ctx: Context, args: RefreshArgs) -> Steps[RefreshResult]:
     """Import what has changed on disk. To wait for scripts and get their errors, use `compile`."""
     flags_in_mode(ctx, playing=False)
-    ctx.intend({"op": "refresh", "target": "Assets"})
+    ctx.intend(Change(op="refresh", target="Assets"))
     compiles = args.compile == "request"
     flags = ctx.editor.unity.call("editor.refresh", force=args.mode == "force", compile=compiles)["flags"]
     wait = Wait(ctx, "the import", _REFRESH_WAIT)
@@ -40,25 +68,22 @@ def refresh(ctx: Context, args: Refresh) -> Steps[Result]:
     except ToolError as error:
         if error.code != "wait_timeout":
             raise
-    return {
-        "success": True,
-        "requested": True,
-        "mode": args.mode,
-        "scope": args.scope,
-        "compile": args.compile,
-        "waitForReady": args.wait_for_ready,
-        "refreshTriggered": True,
-        "compileRequested": compiles,
-        "timedOut": args.wait_for_ready and flags["isBusy"],
-        "isCompiling": flags["isCompiling"],
-        "isUpdating": flags["isUpdating"],
-    }
+    return RefreshResult(
+        mode=args.mode,
+        scope=args.scope,
+        compile=args.compile,
+        wait_for_ready=args.wait_for_ready,
+        compile_requested=compiles,
+        timed_out=args.wait_for_ready and flags["isBusy"],
+        is_compiling=flags["isCompiling"],
+        is_updating=flags["isUpdating"],
+    )
 
 
-def compile_scripts(ctx: Context, args: Compile) -> Steps[Result]:
+def compile_scripts(ctx: Context, args: CompileArgs) -> Steps[CompileResult]:
     """Compile the scripts as they are on disk, wait until they are loaded, and return errors and warnings."""
     flags_in_mode(ctx, playing=False)
-    ctx.intend({"op": "compile", "target": "Assets"})
+    ctx.intend(Change(op="compile", target="Assets"))
     before = ctx.editor.unity.call("compile.state")
     ctx.editor.unity.call("editor.refresh", force=False, compile=True)
     wait = Wait(ctx, "the compile", args.timeout)
@@ -70,21 +95,20 @@ def compile_scripts(ctx: Context, args: Compile) -> Steps[Result]:
         standing = yield from wait.ask("console.compile_errors")
         errors = [compiler_message(text) for text in standing or [_UNEXPLAINED]]
     shown = fitting(errors + warnings, None)
-    result: Result = {
-        "success": not errors,
-        "errorCount": len(errors),
-        "warningCount": len(warnings),
-        "errors": shown[: len(errors)],
-        "warnings": shown[len(errors) :],
-        "reloaded": state["domain"] != before["domain"],
-    }
     if left := len(errors) + len(warnings) - len(shown):
         ctx.warnings.append(f"{left} more messages are left out. Read them with `unitycli console get`.")
-    return Failed(result) if errors else result
+    return CompileResult(
+        success=not errors,
+        error_count=len(errors),
+        warning_count=len(warnings),
+        errors=shown[: len(errors)],
+        warnings=shown[len(errors) :],
+        reloaded=state["domain"] != before["domain"],
+    )
 
 
-def _settled(wait: Wait, before: Result) -> Generator[Progress, None, Any]:
-    """The state once a compile that began after `before` has ended, and its reload, if it has one."""
+def _settled(wait: Wait, before: dict[str, Any]) -> Steps[Any]:
+    """Waits for the end of a compile that began after `before`, and of its reload if it has one."""
     idle_since = None
     while True:
         state = yield from wait.ask("compile.state")
@@ -97,11 +121,15 @@ def _settled(wait: Wait, before: Result) -> Generator[Progress, None, Any]:
             return state
 
 
-def _of_type(messages: list[Result], kind: str) -> list[Result]:
+def _of_type(messages: list[dict[str, Any]], kind: str) -> list[CompilerMessage]:
     # A source that several assemblies share is reported for each.
     texts = {message["message"]: message for message in messages if message["type"] == kind}
-    return [_place(message) | compiler_message(text) for text, message in texts.items()]
+    return [_located(message) for message in texts.values()]
 
 
-def _place(message: Result) -> Result:
-    return {name: message[name] for name in ("file", "line", "column")} if message.get("file") else {}
+def _located(reported: dict[str, Any]) -> CompilerMessage:
+    """Takes the file and the position from Unity's report where the text has none."""
+    message = compiler_message(reported["message"])
+    if message.file is UNSET and reported.get("file"):
+        message.file, message.line, message.column = reported["file"], reported["line"], reported["column"]
+    return message

@@ -5,15 +5,16 @@ from contextlib import suppress
 
 from unitycli.errors import ToolError, ambiguous, invalid, not_allowed, not_found, suggestion
 from unitycli.port import Component, Editor, Node, Types
+from unitycli.tools.breakage.users import users_of
 from unitycli.tools.properties.transforms import RECT_TRANSFORM
+from unitycli.tools.summaries.scalars import short_name
 from unitycli.tools.targets.area import Area
-from unitycli.tools.targets.summaries import short_name
 
 TRANSFORM = "UnityEngine.Transform"
 
 
 def matching(editor: Editor, node: Node, type_name: str, index: int | None = None) -> list[Component]:
-    """The components of that class or a subclass, or the `index`th of them; at least one."""
+    """Finds the components of a class and its subclasses, or the `index`th of them. Raises if there is none."""
     name = type_name.strip()
     exact = {part.type for part in node.components if name in (part.type, short_name(part.type))}
     if len(exact) > 1:
@@ -44,7 +45,7 @@ def _is_a(types: Types, type_name: str, base: str) -> bool:
 
 
 def plan_additions(editor: Editor, owner: str, present: Sequence[str], type_names: Sequence[str]) -> list[str]:
-    """The full names of what must be added, in order, to an object that has `present`."""
+    """Lists the full names of what must be added, in order, to an object that has `present`."""
     types = editor.types  # `add` refers to itself, so it would keep `editor` alive after the call
     planned: list[str] = []
     implied: list[str] = []
@@ -81,10 +82,10 @@ def plan_additions(editor: Editor, owner: str, present: Sequence[str], type_name
 
 
 def add_all(area: Area, node: Node, planned: Sequence[str]) -> list[Component]:
+    """Adds the components that `plan_additions` gave."""
     if RECT_TRANSFORM in planned and area.scope.prefab and node.parent is None:
-        from unitycli.tools.asset.references import referrers
-
-        if users := referrers(area.editor, [area.scope.prefab]):
+        users = users_of(area.editor, [area.scope.prefab])
+        if users:
             area.ctx.warnings.append(
                 "A RectTransform is placed by `anchoredPosition`, so instances of this prefab lose their x and y. "
                 f"It is used in {len(users)} file(s), such as {users[0]}."
@@ -95,7 +96,7 @@ def add_all(area: Area, node: Node, planned: Sequence[str]) -> list[Component]:
 def plan_removals(
     editor: Editor, node: Node, doomed: Sequence[Component], added: Sequence[str] = ()
 ) -> list[Component]:
-    """`doomed` in an order that Unity accepts: each before those that it needs."""
+    """Checks that `doomed` can go, and orders it as Unity requires: each before those that it needs."""
     if node.components[0] in doomed:
         raise invalid("component_type", "A GameObject's Transform cannot be removed.")
     if any(node.components.count(part) > doomed.count(part) for part in doomed):
@@ -120,7 +121,7 @@ def plan_removals(
 
 
 def broken_rules(editor: Editor, type_names: Sequence[str]) -> set[str]:
-    """What Unity would not allow about these components on one object."""
+    """Tells what Unity would not allow about these components on one object."""
     found = set()
     for at, name in enumerate(type_names):
         others = [*type_names[:at], *type_names[at + 1 :]]
@@ -148,5 +149,5 @@ def _requirements(editor: Editor, type_name: str) -> tuple[str, ...]:
 
 
 def remove_all(area: Area, node: Node, ordered: Sequence[Component]) -> list[str]:
-    """Gives the references that became null."""
+    """Removes components, and gives the references that became null."""
     return [cleared for part in ordered for cleared in area.stage.remove_component(node.id, part.id)]

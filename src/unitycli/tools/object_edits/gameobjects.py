@@ -3,12 +3,14 @@
 from pathlib import PurePosixPath
 from typing import Annotated, Any, TypeAlias
 
+from msgspec import UnsetType
+
 from unitycli.port import Component, Editor, Node, Scope
-from unitycli.toolkit import Context, Result, Vec3, arg
+from unitycli.toolkit import Change, Context, Vec3, arg
 from unitycli.tools.object_edits import components
+from unitycli.tools.summaries.scalars import numbers
 from unitycli.tools.targets.area import Area
 from unitycli.tools.targets.layers import known_tag, layer_index
-from unitycli.tools.targets.summaries import numbers
 
 Scale: TypeAlias = Annotated[Vec3 | None, arg("Local scale.")]
 Active: TypeAlias = Annotated[bool | None, arg("Whether the object is active.")]
@@ -16,10 +18,11 @@ Tag: TypeAlias = Annotated[str | None, arg("An existing tag.")]
 Layer: TypeAlias = Annotated[str | None, arg("A layer's name or number.")]
 Additions: TypeAlias = Annotated[list[str], arg("Component types to add.")]
 Removals: TypeAlias = Annotated[list[str], arg("Component types to remove.")]
+ClearedReferences: TypeAlias = Annotated[list[str] | UnsetType, "those that became null"]
 
 
 class ObjectEdit:
-    """Checks its arguments when it is made; `apply` only writes."""
+    """An edit of one GameObject. It checks its arguments when it is made, so that `apply` only writes."""
 
     def __init__(
         self,
@@ -55,23 +58,23 @@ class ObjectEdit:
     def renames(self, node: Node) -> bool:
         return self._fields["name"] not in (None, node.name)
 
-    def changes(self, **others: Any) -> list[Result]:
-        """`others` are further properties that the caller sets; None stands for no change."""
-        return [
-            *(
-                {"op": "set", "target": self._label, "property": key, "to": numbers(to) if type(to) is tuple else to}
-                for key, to in (self._fields | others).items()
-                if to is not None
-            ),
-            *({"op": "add_component", "target": self._label, "type": name} for name in self._planned),
-            *({"op": "remove_component", "target": self._label, "type": part.type} for part in self.removed),
-        ]
+    def changes(self, **others: Any) -> list[Change]:
+        """Lists the changes, with `others` that the caller makes to further properties. None stands for no change."""
+        changes = []
+        for name, value in (self._fields | others).items():
+            if value is not None:
+                shown = numbers(value) if isinstance(value, tuple) else value
+                changes.append(Change(op="set", target=self._label, property=name, to=shown))
+        changes += [Change(op="add_component", target=self._label, type=name) for name in self._planned]
+        changes += [Change(op="remove_component", target=self._label, type=part.type) for part in self.removed]
+        return changes
 
     def apply(self, area: Area, node: Node) -> list[Component]:
-        """Gives the components that were added."""
+        """Writes the edit, and gives the components that were added."""
         if any(value is not None for value in self._fields.values()):
             area.stage.update(node.id, **self._fields)
-        name, stem = self._fields["name"] or node.name, area.scope.prefab and PurePosixPath(area.scope.prefab).stem
+        name = self._fields["name"] or node.name
+        stem = PurePosixPath(area.scope.prefab or "").stem
         if stem and node.parent is None and name != stem:
             area.editor.warnings.append(
                 f"Unity names a prefab's root after its file, so it will be '{stem}', not '{name}'. Use `asset rename`."
@@ -82,11 +85,7 @@ class ObjectEdit:
 
 
 def root_components(ctx: Context, source: str) -> tuple[str, ...]:
-    """What an instance or a variant of a prefab starts with. Of a model, only the Transform is known."""
+    """Lists the components that an instance or a variant starts with. Of a model, only the Transform is known."""
     if not source.lower().endswith(".prefab"):
         return (components.TRANSFORM,)
     return tuple(part.type for part in Area(ctx, Scope(prefab=source)).prefab_root().components)
-
-
-def cleared_facts(cleared: list[str]) -> Result:
-    return {"cleared_references": cleared} if cleared else {}

@@ -1,1 +1,1 @@
-"""Positions, rotations and parents in the terms that callers use."""
+"""Sets positions, rotations and parents, in the world or local terms that callers use."""

@@ -14,6 +14,8 @@ _LARGEST_FLOAT = 3.4028235e38
 
 
 class Placement:
+    """Reads and sets the pose of one GameObject. It must be made anew once an ancestor has moved."""
+
     def __init__(self, stage: Stage, target: ObjectId, *, unflatten: bool = False) -> None:
         """`unflatten`, for `keep_world`, takes a parent's scale of 0 as 1: a screen Canvas is saved that way."""
         self._stage, self._target = stage, target
@@ -54,9 +56,9 @@ class Placement:
             self.set_world(rotation=geometry.from_euler(degrees))
 
     def keep_world(self, world: Pose) -> set[str]:
-        """Give the object the world pose that it had before it got its parent.
+        """Gives the object the world pose that it had before it got its parent.
 
-        Gives the parts that would have to change but are only guessed, as a model's own scale is. Those stay.
+        Returns the parts that would have to change but are only guessed, as a model's own scale is. Those stay.
         """
         if self.local.size is None or "position" not in self.local.guessed:  # Otherwise a layout places it.
             self.set_world(position=world.position)
@@ -107,6 +109,6 @@ def _same_rotation(a: Quaternion, b: Quaternion) -> bool:
 
 
 def _signed(degrees: Vector) -> Vector:
-    """The Inspector shows -30 rather than 330."""
+    """Gives angles as the Inspector shows them: -30 rather than 330."""
     x, y, z = (round(angle - 360, 4) if angle > 180 else angle for angle in degrees)
     return (x, y, z)

@@ -1,4 +1,4 @@
-"""World positions as callers see them: as few digits as will do, and giving one back restores the stored local one."""
+"""Converts positions between local and world space with as few digits as restore the stored value."""
 
 import math
 import struct
@@ -13,7 +13,7 @@ _MOST_DECIMALS = 17
 
 
 def same_float(a: float, b: float) -> bool:
-    """Whether Unity would store the two alike."""
+    """Tells whether Unity would store the two alike."""
     return a == b or (max(abs(a), abs(b)) < 3e38 and struct.pack("f", a) == struct.pack("f", b))
 
 
@@ -23,13 +23,14 @@ def same_floats(a: Sequence[float], b: Sequence[float]) -> bool:
 
 def _shortest(value: float, slack: float) -> float:
     for decimals in range(_MOST_DECIMALS):
-        if abs((short := round(value, decimals)) - value) <= slack:
+        short = round(value, decimals)
+        if abs(short - value) <= slack:
             return short + 0.0
     return value
 
 
 def to_local(parent: Space, world: Vector, current: Vector | None = None) -> Vector:
-    """The roundest local position that `world`, to the digits that it has, can stand for.
+    """Gives the roundest local position that `world`, to the digits that it has, can stand for.
 
     A part that does not move keeps its `current` value.
     """
@@ -40,12 +41,15 @@ def to_local(parent: Space, world: Vector, current: Vector | None = None) -> Vec
     for axis, (exact, unit) in enumerate(zip(parent.point_from_world(world), parent.axis_lengths, strict=True)):
         if current and abs(exact - current[axis]) * unit <= max(slack, noise):
             local.append(current[axis])
+        elif abs(exact) * unit <= noise:
+            local.append(0.0)
         else:
-            local.append(0.0 if abs(exact) * unit <= noise else _shortest(exact, slack / unit))
+            local.append(_shortest(exact, slack / unit))
     return (local[0], local[1], local[2])
 
 
 def to_world(parent: Space, local: Vector) -> Vector:
+    """Gives the roundest world position that `to_local` turns back into `local`."""
     exact = parent.point_to_world(local)
     if not all(map(math.isfinite, exact)):
         return exact

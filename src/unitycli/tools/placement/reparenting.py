@@ -13,7 +13,7 @@ _LAYOUT_GROUP = "UnityEngine.UI.LayoutGroup"
 
 
 def move_keeping_world(area: Area, node: Node, parent: Node | None, index: int | None, given: Collection[str]) -> Node:
-    """`given` has those of `position`, `rotation` and `scale` that the caller sets afterwards."""
+    """Reparents a GameObject. `given` has those of `position`, `rotation` and `scale` that the caller sets later."""
     before = Placement(area.stage, node.id, unflatten=True)
     if before.local.size is not None and "position" not in given:
         _require_known_rectangles(area, node, parent, before.lineage)
@@ -21,7 +21,8 @@ def move_keeping_world(area: Area, node: Node, parent: Node | None, index: int |
     after = Placement(area.stage, moved.id, unflatten=True)
     if lost := sorted(after.keep_world(before.world).difference(given)):
         raise _cannot_keep(f"The {lost[0]} of '{node.path}' is inside a model")
-    if (old := before.local.size) and (new := after.local.size) and old != new:
+    old, new = before.local.size, after.local.size
+    if old and new and old != new:
         # Stretched anchors would take the size from the new parent.
         properties, transform = area.editor.properties, moved.components[0].id
         (delta,) = properties.read(transform, ["m_SizeDelta"])
@@ -37,11 +38,12 @@ def _require_known_rectangles(area: Area, node: Node, parent: Node | None, linea
         return
     if parent and any(area.editor.types.is_a(part.type, _LAYOUT_GROUP) for part in parent.components):
         return
-    old, new = ([*reversed(area.ancestors(each)), each] if each else [] for each in (node, parent))
+    old = [*reversed(area.ancestors(node)), node]
+    new = [*reversed(area.ancestors(parent)), parent] if parent else []
     shared = sum(one.id == other.id for one, other in zip(old[:-1], new, strict=False))
     for nodes, poses in ((old, lineage), (new, others)):
         for depth, (each, pose) in enumerate(zip(nodes, poses, strict=True)):
-            # What the two places share moves both alike, but anchors go by the size of the nearest such rectangle.
+            # What the two parents share moves both alike, but anchors go by the size of the nearest such rectangle.
             is_misplaced = "position" in pose.guessed and depth >= shared
             is_missized = "size" in pose.guessed and depth >= shared - 1 and each is not node
             if pose.size is not None and (is_misplaced or is_missized):

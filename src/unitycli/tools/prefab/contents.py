@@ -1,12 +1,27 @@
-"""Creates prefab assets and edits what is in them."""
+"""The actions that create prefabs and edit what is in them."""
 
 from pathlib import PurePosixPath
 from typing import Annotated, TypeAlias
 
+from msgspec import UNSET
+
 from unitycli.engine.values import ObjectId
 from unitycli.errors import invalid, missing, not_allowed
 from unitycli.port import Component, Node, Scope
-from unitycli.toolkit import Args, AssetPath, Context, Effect, ObjectRef, Result, Vec3, arg
+from unitycli.toolkit import (
+    Args,
+    AssetPath,
+    Change,
+    Context,
+    Effect,
+    Inline,
+    InstanceId,
+    ObjectRef,
+    Record,
+    Result,
+    Vec3,
+    arg,
+)
 from unitycli.toolkit.binding import as_list
 from unitycli.tools.breakage.animated import warn_of_clips
 from unitycli.tools.breakage.removals import warn_of_outer_uses
@@ -14,16 +29,17 @@ from unitycli.tools.object_edits.components import TRANSFORM
 from unitycli.tools.object_edits.gameobjects import (
     Active,
     Additions,
+    ClearedReferences,
     Layer,
     ObjectEdit,
     Removals,
     Scale,
     Tag,
-    cleared_facts,
     root_components,
 )
 from unitycli.tools.placement.placing import Placement
-from unitycli.tools.prefab.reading import PrefabPath, inner_node, prefab_area, prefab_facts, tool
+from unitycli.tools.prefab.definition import PrefabPath, tool
+from unitycli.tools.prefab.reading import PrefabSummary, inner_node, prefab_area, prefab_summary
 from unitycli.tools.properties.transforms import RECT_TRANSFORM
 from unitycli.tools.targets.area import Area, SearchMethod, prefab_file, prefab_or_model
 from unitycli.tools.ui.options import Element, Text, TextMeshPro, refuse_text_alone
@@ -32,7 +48,7 @@ Position: TypeAlias = Annotated[Vec3 | None, arg("Local position.")]
 Rotation: TypeAlias = Annotated[Vec3 | None, arg("Local Euler angles, in degrees.")]
 
 
-class Child(Args, kw_only=True):
+class NewChildArgs(Args, kw_only=True):
     name: Annotated[str, arg("", min_length=1)]
     parent: Annotated[str | None, arg("A path in the prefab; the root by default.")] = None
     position: Vec3 | None = None
@@ -44,7 +60,7 @@ class Child(Args, kw_only=True):
     components_to_add: list[str] = []
 
 
-class Contents(Args, kw_only=True):
+class PrefabContentsArgs(Args, kw_only=True):
     prefab_path: PrefabPath
     position: Position = None
     rotation: Rotation = None
@@ -53,10 +69,10 @@ class Contents(Args, kw_only=True):
     tag: Tag = None
     layer: Layer = None
     components_to_add: Additions = []
-    create_child: Annotated[list[Child] | Child, arg("Plain children to make.")] = []
+    create_child: Annotated[list[NewChildArgs] | NewChildArgs, arg("Plain children to make.")] = []
 
 
-def _place(area: Area, target: ObjectId, args: Contents | Child) -> None:
+def _set_pose(area: Area, target: ObjectId, args: PrefabContentsArgs | NewChildArgs) -> None:
     if args.position or args.rotation or args.scale:
         placement = Placement(area.stage, target)
         placement.set_local(position=args.position, scale=args.scale)
@@ -64,8 +80,26 @@ def _place(area: Area, target: ObjectId, args: Contents | Child) -> None:
             placement.set_local_euler(args.rotation)
 
 
-def _types(parts: list[Component]) -> list[Result]:
-    return [{"type": part.type} for part in parts]
+class TypeOnly(Record):
+    """A component, of which only the class is given."""
+
+    type: str
+
+
+class CreatedChild(Record, rename=None):
+    name: str
+    path: str
+    parent: str
+    added_components: list[TypeOnly]
+
+
+class PrefabAdditions(Inline, rename=None):
+    added_components: list[TypeOnly]
+    created_children: list[CreatedChild]
+
+
+def _types(parts: list[Component]) -> list[TypeOnly]:
+    return [TypeOnly(type=part.type) for part in parts]
 
 
 class _Plan:
@@ -74,7 +108,7 @@ class _Plan:
     def __init__(
         self,
         ctx: Context,
-        args: Contents,
+        args: PrefabContentsArgs,
         owner: Node | str,
         present: tuple[str, ...] = (),
         name: str | None = None,
@@ -85,34 +119,38 @@ class _Plan:
             ctx.editor, owner, present=present, name=name, active=args.set_active, tag=args.tag, layer=args.layer,
             add=args.components_to_add, remove=remove,
         )  # fmt: skip
-        self._children = [
-            (c, ObjectEdit(ctx.editor, c.name, active=c.set_active, tag=c.tag, layer=c.layer, add=c.components_to_add))
-            for c in (args.create_child if isinstance(args.create_child, list) else [args.create_child])
-        ]
+        self._children = []
+        for child in args.create_child if isinstance(args.create_child, list) else [args.create_child]:
+            edit = ObjectEdit(
+                ctx.editor, child.name, active=child.set_active, tag=child.tag, layer=child.layer,
+                add=child.components_to_add,
+            )  # fmt: skip
+            self._children.append((child, edit))
 
     @property
     def unchecked(self) -> str:
         return "the parents of new children" if any(child.parent for child, _ in self._children) else ""
 
-    def changes(self) -> list[Result]:
+    def changes(self) -> list[Change]:
         changes = self.edit.changes(position=self._args.position, rotation=self._args.rotation, scale=self._args.scale)
         for child, edit in self._children:
-            changes.append({"op": "create", "target": child.name, "parent": child.parent or "/"})
+            changes.append(Change(op="create", target=child.name, parent=child.parent or "/"))
             changes += edit.changes(position=child.position, rotation=child.rotation, scale=child.scale)
         return changes
 
-    def apply(self, area: Area, node: Node) -> Result:
+    def apply(self, area: Area, node: Node) -> PrefabAdditions:
         added = self.edit.apply(area, node)
-        _place(area, node.id, self._args)
-        return {"added_components": _types(added), "created_children": [self._make(area, *c) for c in self._children]}
+        _set_pose(area, node.id, self._args)
+        children = [self._make(area, child, edit) for child, edit in self._children]
+        return PrefabAdditions(added_components=_types(added), created_children=children)
 
     @staticmethod
-    def _make(area: Area, child: Child, edit: ObjectEdit) -> Result:
+    def _make(area: Area, child: NewChildArgs, edit: ObjectEdit) -> CreatedChild:
         parent = inner_node(area, child.parent, "create_child.parent")
         node = area.node(area.stage.create(child.name.strip(), parent.id))
         added = edit.apply(area, node)
-        _place(area, node.id, child)
-        return {"name": node.name, "path": node.path, "parent": parent.path, "added_components": _types(added)}
+        _set_pose(area, node.id, child)
+        return CreatedChild(name=node.name, path=node.path, parent=parent.path, added_components=_types(added))
 
 
 def _free_path(ctx: Context, path: str) -> str:
@@ -122,7 +160,7 @@ def _free_path(ctx: Context, path: str) -> str:
     return path
 
 
-class Create(Contents, kw_only=True):
+class CreatePrefabArgs(PrefabContentsArgs, kw_only=True):
     name: Annotated[str | None, arg("The root's name; the file's by default.", min_length=1)] = None
     rect_transform: Annotated[bool, arg("Give the root a RectTransform; turn it off for a 3D object.")] = True
     ui: Element = None
@@ -130,8 +168,15 @@ class Create(Contents, kw_only=True):
     text_mesh_pro: TextMeshPro = None
 
 
+class CreatePrefabResult(Result, rename=None):
+    prefab_path: str
+    root_name: str
+    additions: PrefabAdditions
+    prefab: PrefabSummary
+
+
 @tool.action("create", Effect.ASSETS, example="prefab create Assets/UI/Dialog.prefab --ui panel")
-def create(ctx: Context, args: Create) -> Result:
+def create(ctx: Context, args: CreatePrefabArgs) -> CreatePrefabResult:
     """Make a prefab from nothing. Its root can be a complete UI element."""
     path = _free_path(ctx, args.prefab_path)
     name = args.name.strip() if args.name else PurePosixPath(path).stem
@@ -146,16 +191,23 @@ def create(ctx: Context, args: Create) -> Result:
         builder = UiBuilder(area, args.ui, args.text, args.text_mesh_pro)
         present = builder.root_components()
     plan = _Plan(ctx, args, name, present)
-    ctx.intend({"op": "create_prefab", "target": path}, *plan.changes(), unchecked=plan.unchecked)
+    ctx.intend(Change(op="create_prefab", target=path), *plan.changes(), unchecked=plan.unchecked)
     area.stage = ctx.editor.new_prefab(path, name, None, rect=args.rect_transform)
     if args.ui:
         builder.fill(area.prefab_root().id)
     made = plan.apply(area, area.prefab_root())
-    return {"prefab_path": path, "root_name": name, **made, "prefab": prefab_facts(area)}
+    return CreatePrefabResult(prefab_path=path, root_name=name, additions=made, prefab=prefab_summary(area))
 
 
-class CreateVariant(Contents, kw_only=True):
+class CreateVariantArgs(PrefabContentsArgs, kw_only=True):
     base: Annotated[AssetPath, arg("The prefab or model that it derives from.", positional=True)]
+
+
+class CreateVariantResult(Result, rename=None):
+    prefab_path: str
+    base: str
+    additions: PrefabAdditions
+    prefab: PrefabSummary
 
 
 @tool.action(
@@ -164,17 +216,18 @@ class CreateVariant(Contents, kw_only=True):
     example="prefab variant Assets/Prefabs/BigCrate.prefab Assets/Prefabs/Crate.prefab --scale 2,2,2",
     short_names=("variant",),
 )
-def create_variant(ctx: Context, args: CreateVariant) -> Result:
+def create_variant(ctx: Context, args: CreateVariantArgs) -> CreateVariantResult:
     """Make a variant of a prefab or a model."""
     path, base = _free_path(ctx, args.prefab_path), prefab_or_model(ctx.editor, args.base, "base")
     name = PurePosixPath(path).stem
     plan = _Plan(ctx, args, name, root_components(ctx, base))
-    ctx.intend({"op": "create_variant", "target": path, "base": base}, *plan.changes(), unchecked=plan.unchecked)
+    ctx.intend(Change(op="create_variant", target=path, base=base), *plan.changes(), unchecked=plan.unchecked)
     area = Area(ctx, Scope(prefab=path), ctx.editor.new_prefab(path, name, base))
-    return {"prefab_path": path, "base": base, **plan.apply(area, area.prefab_root()), "prefab": prefab_facts(area)}
+    made = plan.apply(area, area.prefab_root())
+    return CreateVariantResult(prefab_path=path, base=base, additions=made, prefab=prefab_summary(area))
 
 
-class FromGameObject(Contents, kw_only=True):
+class SavePrefabArgs(PrefabContentsArgs, kw_only=True):
     target: Annotated[ObjectRef | None, arg("The GameObject to copy.", positional=True)] = None
     search_method: Annotated[SearchMethod | None, arg("Forces how `target` is read.")] = None
     scene: Annotated[AssetPath | None, arg("The scene that it is in, if not an open one.")] = None
@@ -184,36 +237,64 @@ class FromGameObject(Contents, kw_only=True):
     name: Annotated[str | None, arg("Its name, if there is no `target`.")] = None
 
 
+class CopiedObject(Record):
+    name: str
+    instanceID: InstanceId
+    path: str
+
+
+class SavePrefabResult(Result, rename=None):
+    prefab_path: str
+    source: CopiedObject
+    additions: PrefabAdditions
+    prefab: PrefabSummary
+
+
 @tool.action(
     "create_from_gameobject",
     Effect.ASSETS,
     example="prefab save Assets/Prefabs/Player.prefab Player",
     short_names=("save",),
 )
-def create_from_gameobject(ctx: Context, args: FromGameObject) -> Result:
+def create_from_gameobject(ctx: Context, args: SavePrefabArgs) -> SavePrefabResult:
     """Save a copy of a scene object as a prefab. The object is not linked to it."""
     path = _free_path(ctx, args.prefab_path)
     keys = {key: getattr(args, key) for key in ("instanceID", "guid", "path", "name") if getattr(args, key) is not None}
     if args.target is None and not keys:
         raise missing("target")
-    first, *others = [*(["target"] if args.target is not None else []), *keys]
+    first, *others = list(keys) if args.target is None else ["target", *keys]
     if others and (first == "target" or args.search_method is None):
         ctx.warnings.append(f"'{first}' chose the object, so {' and '.join(map(repr, others))} was not used.")
     scene = Area.open(ctx, args.scene)
     node = scene.resolve(keys if args.target is None else args.target, "target", args.search_method)
     plan = _Plan(ctx, args, PurePosixPath(path).stem, tuple(part.type for part in node.components))
-    ctx.intend({"op": "create_prefab", "target": path, "from": node.path}, *plan.changes(), unchecked=plan.unchecked)
+    ctx.intend(Change(op="create_prefab", target=path, from_=node.path), *plan.changes(), unchecked=plan.unchecked)
     scene.stage.save_as_prefab(node.id, path)
     area = prefab_area(ctx, path)
-    source = {"name": node.name, "instanceID": node.id, "path": node.path}
-    return {"prefab_path": path, "source": source, **plan.apply(area, area.prefab_root()), "prefab": prefab_facts(area)}
+    source = CopiedObject(name=node.name, instanceID=node.id, path=node.path)
+    made = plan.apply(area, area.prefab_root())
+    return SavePrefabResult(prefab_path=path, source=source, additions=made, prefab=prefab_summary(area))
 
 
-class Modify(Contents, kw_only=True):
+class ModifyPrefabArgs(PrefabContentsArgs, kw_only=True):
     child_path: Annotated[str | None, arg("The object to change; the root by default.")] = None
     new_name: Annotated[str | None, arg("Rename it.", aliases=("name",), min_length=1)] = None
     components_to_remove: Removals = []
     delete_child: Annotated[list[str] | str, arg("Paths of objects to delete.")] = []
+
+
+class DeletedChild(Record):
+    name: str
+    path: str
+
+
+class ModifyPrefabResult(Result, rename=None):
+    prefab_path: str
+    additions: PrefabAdditions
+    removed_components: list[TypeOnly]
+    deleted_children: list[DeletedChild]
+    cleared_references: ClearedReferences = UNSET
+    prefab: PrefabSummary
 
 
 @tool.action(
@@ -223,7 +304,7 @@ class Modify(Contents, kw_only=True):
     example="prefab modify Assets/Prefabs/Crate.prefab --child-path Lid --position 0,0.6,0",
     short_names=("modify",),
 )
-def modify_contents(ctx: Context, args: Modify) -> Result:
+def modify_contents(ctx: Context, args: ModifyPrefabArgs) -> ModifyPrefabResult:
     """Change an object of a prefab, and add or delete children. `gameobject` and `component` work in prefabs too."""
     area = prefab_area(ctx, prefab_file(ctx.editor, args.prefab_path, write=True))
     node = inner_node(area, args.child_path, "child_path")
@@ -232,7 +313,7 @@ def modify_contents(ctx: Context, args: Modify) -> Result:
     # A path may name a child that this call makes or renames; then it can be looked up only afterwards.
     is_late = bool(doomed and (args.create_child or args.new_name))
     known = [] if is_late else [_deletable(area, path).id for path in doomed]
-    changes = [*plan.changes(), *({"op": "delete", "target": path} for path in doomed)]
+    changes = [*plan.changes(), *(Change(op="delete", target=path) for path in doomed)]
     if not changes:
         raise missing("new_name", "Nothing to change: give a name, pose, tag, layer, state, components or children.")
     warn_of_outer_uses(ctx, area.scope.prefab, [part.id for part in plan.edit.removed] + known)
@@ -245,14 +326,14 @@ def modify_contents(ctx: Context, args: Modify) -> Result:
     for child in deleted:
         if area.stage.get([child.id]) != [None]:
             cleared += area.stage.destroy(child.id)
-    return {
-        "prefab_path": area.scope.prefab,
-        **made,
-        "removed_components": _types(plan.edit.removed),
-        "deleted_children": [{"name": child.name, "path": child.path} for child in deleted],
-        **cleared_facts(cleared),
-        "prefab": prefab_facts(area),
-    }
+    return ModifyPrefabResult(
+        prefab_path=str(area.scope.prefab),
+        additions=made,
+        removed_components=_types(plan.edit.removed),
+        deleted_children=[DeletedChild(name=child.name, path=child.path) for child in deleted],
+        cleared_references=cleared or UNSET,
+        prefab=prefab_summary(area),
+    )
 
 
 def _deletable(area: Area, path: str) -> Node:

@@ -1,90 +1,134 @@
-"""What a prefab asset holds."""
+"""The actions that show what a prefab holds."""
 
 from collections.abc import Iterator
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, Literal, TypeVar
+
+from msgspec import UNSET, UnsetType, field
 
 from unitycli.engine import geometry
 from unitycli.engine.geometry import Pose
 from unitycli.errors import invalid
 from unitycli.port import Node, Scope
-from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Result, Tool, arg
+from unitycli.toolkit import Args, Context, Effect, Record, Result, arg
 from unitycli.toolkit.paging import PageSize, fitting
+from unitycli.tools.prefab.definition import PrefabPath, tool
+from unitycli.tools.summaries.objects import InstanceSource, instance_source
+from unitycli.tools.summaries.scalars import numbers
 from unitycli.tools.targets.area import Area
-from unitycli.tools.targets.summaries import instance_facts, numbers
-
-tool = Tool(
-    "prefab",
-    "Read, create and edit prefabs and variants; list, apply and revert the overrides of instances.",
-    Capability.ReadOnly | Capability.WriteAssets | Capability.SceneMutation,
-)
-
-PrefabPath: TypeAlias = Annotated[AssetPath, arg("The .prefab asset.", positional=True)]
 
 # JSON readers, ours included, refuse nesting much deeper than this.
 _DEEPEST_TREE = 100
 
 
 def inner_node(area: Area, path: str | None, parameter: str) -> Node:
-    """A path from the root, with or without the root's name; a single name is also sought among all descendants."""
+    """Finds an object by its path, with or without the root's name. A single name is sought at any depth."""
     root = area.prefab_root()
-    path = (path or "").replace("\\", "/").strip("/") if '"' not in (path or "") else str(path)
+    path = path or ""
+    if '"' not in path:  # A quoted name may hold either slash.
+        path = path.replace("\\", "/").strip("/")
     if path in ("", root.name, root.path):
         return root
-    if len(exact := area.by_path(path)) == 1 and "/" in path:
+    exact = area.by_path(path)
+    if len(exact) == 1 and "/" in path:
         return exact[0]
     return area.resolve(path.removeprefix(f"{root.path}/"), parameter)
 
 
-def _node_shape(node: Node, pose: Pose) -> Result:
-    return {
-        "name": node.name,
-        "path": node.path,
-        "activeSelf": node.active_self,
-        "localPosition": numbers(pose.position),
-        "localRotation": numbers(geometry.to_euler(pose.rotation)),
-        "localScale": numbers(pose.scale),
-        "components": [component.type for component in node.components],
-        "childCount": node.child_count,
-        **instance_facts(node),
-    }
+class PrefabObject(Record):
+    name: str
+    path: str
+    active_self: bool
+    local_position: list[float]
+    local_rotation: Annotated[list[float], "Euler angles"]
+    local_scale: list[float]
+    components: list[str]
+    child_count: int
+    prefab: InstanceSource | UnsetType = UNSET
 
 
-def prefab_facts(area: Area) -> Result:
+class PrefabRoot(PrefabObject):
+    tag: str
+    layer: int
+
+
+class PrefabTree(PrefabObject):
+    children: "list[PrefabTree]" = []
+
+
+class PrefabSummary(Record, rename=None):
+    path: str
+    guid: str
+    asset_type: Literal["Regular", "Variant"]
+    node_count: int
+    component_count: int
+    root: PrefabRoot
+
+
+_Object = TypeVar("_Object", bound=PrefabObject)
+
+
+def _described(kind: type[_Object], node: Node, pose: Pose, **others: Any) -> _Object:
+    return kind(
+        name=node.name,
+        path=node.path,
+        active_self=node.active_self,
+        local_position=numbers(pose.position),
+        local_rotation=numbers(geometry.to_euler(pose.rotation)),
+        local_scale=numbers(pose.scale),
+        components=[component.type for component in node.components],
+        child_count=node.child_count,
+        prefab=instance_source(node),
+        **others,
+    )
+
+
+def prefab_summary(area: Area) -> PrefabSummary:
     path = str(area.scope.prefab)
     nodes = area.stage.hierarchy(None, None, 0, None).nodes
     root, asset = nodes[0], area.editor.assets.get(path)
-    return {
-        "path": path,
-        "guid": asset.guid if asset else "",
-        "asset_type": "Variant" if root.instance else "Regular",
-        "node_count": len(nodes),
-        "component_count": sum(len(node.components) for node in nodes),
-        "root": {**_node_shape(root, area.stage.poses([root.id])[0]), "tag": root.tag, "layer": root.layer},
-    }
+    return PrefabSummary(
+        path=path,
+        guid=asset.guid if asset else "",
+        asset_type="Variant" if root.instance else "Regular",
+        node_count=len(nodes),
+        component_count=sum(len(node.components) for node in nodes),
+        root=_described(PrefabRoot, root, area.stage.poses([root.id])[0], tag=root.tag, layer=root.layer),
+    )
 
 
 def prefab_area(ctx: Context, path: str) -> Area:
     return Area(ctx, Scope(prefab=path))
 
 
-class GetInfo(Args, kw_only=True):
+class PrefabInfoArgs(Args, kw_only=True):
     prefab_path: PrefabPath
 
 
+class PrefabInfoResult(Result):
+    prefab: PrefabSummary
+
+
 @tool.action("get_info", Effect.READ, example="prefab info Assets/Prefabs/Crate.prefab", short_names=("info",))
-def get_info(ctx: Context, args: GetInfo) -> Result:
+def get_info(ctx: Context, args: PrefabInfoArgs) -> PrefabInfoResult:
     """Show a prefab's kind, size and root."""
-    return {"prefab": prefab_facts(Area.open(ctx, None, args.prefab_path))}
+    return PrefabInfoResult(prefab=prefab_summary(Area.open(ctx, None, args.prefab_path)))
 
 
-class GetHierarchy(GetInfo, kw_only=True):
+class PrefabHierarchyArgs(PrefabInfoArgs, kw_only=True):
     root: Annotated[str | None, arg("Only this object and what is under it.")] = None
     depth: Annotated[int | None, arg("At most this many levels below the first.", ge=0)] = None
     page_size: PageSize = None
 
 
+class PrefabHierarchyResult(Result):
+    prefab_path: str = field(name="prefab_path")
+    total_count: int
+    returned_count: int
+    hierarchy: PrefabTree
+
+
 @tool.action("get_hierarchy", Effect.READ, example="prefab tree Assets/Prefabs/Crate.prefab", short_names=("tree",))
-def get_hierarchy(ctx: Context, args: GetHierarchy) -> Result:
+def get_hierarchy(ctx: Context, args: PrefabHierarchyArgs) -> PrefabHierarchyResult:
     """Show a prefab's objects as a tree. If they do not all fit, the deepest are left out."""
     area = Area.open(ctx, None, args.prefab_path)
     if args.depth is not None and args.depth > _DEEPEST_TREE:
@@ -95,18 +139,20 @@ def get_hierarchy(ctx: Context, args: GetHierarchy) -> Result:
     rows = fitting(_rows(area, by_level[: args.page_size]), args.page_size)
     by_id = {node.id: row for node, row in zip(by_level, rows, strict=False)}
     for node, row in zip(by_level[1:], rows[1:], strict=False):
-        by_id[node.parent or 0]["children"].append(row)
-    result = {"prefab_path": area.scope.prefab, "totalCount": len(nodes), "returnedCount": len(rows)}
+        by_id[node.parent or 0].children.append(row)
     if len(rows) < len(nodes):
         ctx.warnings.append(
             f"{len(nodes) - len(rows)} objects are left out, under those whose `children` are fewer than their"
             " `childCount`. Ask for one of these as `root`, or give a `page_size`."
         )
-    return {**result, "hierarchy": rows[0]}
+    return PrefabHierarchyResult(
+        prefab_path=str(area.scope.prefab), total_count=len(nodes), returned_count=len(rows), hierarchy=rows[0]
+    )
 
 
-def _rows(area: Area, nodes: list[Node]) -> Iterator[Result]:
+def _rows(area: Area, nodes: list[Node]) -> Iterator[PrefabTree]:
+    """Describes the objects a few at a time, so that no poses are read for those that do not fit."""
     for start in range(0, len(nodes), 256):
         part = nodes[start : start + 256]
         for node, pose in zip(part, area.stage.poses([node.id for node in part]), strict=True):
-            yield {**_node_shape(node, pose), "children": []}
+            yield _described(PrefabTree, node, pose)

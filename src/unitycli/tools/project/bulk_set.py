@@ -1,20 +1,22 @@
-"""The `project.set` tool."""
+"""The `project.set` tool, which sets properties in all scenes and prefabs."""
 
 from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, Literal
 
+from msgspec.structs import replace
+
 from unitycli.analysis.own_files import is_writable
 from unitycli.analysis.query.definitions import Address, definition, find, masks
 from unitycli.engine.values import Property
 from unitycli.errors import ToolError, invalid, not_found
-from unitycli.toolkit import Capability, Context, Effect, Result, Tool, arg
+from unitycli.toolkit import Capability, Change, Context, Effect, Result, Tool, arg
 from unitycli.toolkit.paging import fitting
 from unitycli.tools.project.conditions import is_same
-from unitycli.tools.project.selecting import Search, Selecting
+from unitycli.tools.project.selecting import MatchLocation, ProjectSearch, Searched, SelectorArgs
 from unitycli.tools.properties.coercion import Coercion
 from unitycli.tools.properties.inspector import Inspector
-from unitycli.tools.properties.presenting import present
+from unitycli.tools.properties.presenting import present_value
 
 tool = Tool(
     "project.set",
@@ -28,15 +30,32 @@ _IN_WORLD_SPACE = ("position", "rotation", "eulerAngles")
 _BEHIND_COMPUTED = ("m_LocalRotation", "m_AnchorMin", "m_AnchorMax", "m_AnchoredPosition", "m_SizeDelta")
 
 
-class Set(Selecting, kw_only=True):
+class SetInProjectArgs(SelectorArgs, kw_only=True):
     properties: Annotated[dict[str, Any], arg("The values to set, by property name.", pairs=True)]
     overrides: Annotated[
         Literal["report", "update"], arg("What to do with overrides that hide the new value in an instance.")
     ] = "report"
 
 
+class MaskedValue(MatchLocation):
+    """An override that hides the new value."""
+
+    property: str
+    value: Any
+
+
+class SetInProjectResult(Result):
+    searched: Searched
+    matched_count: int
+    changed_count: int
+    file_count: int
+    files: Annotated[list[str], "the first 50"]
+    masked_count: int
+    masked: Annotated[list[MaskedValue], "the first 50"]
+
+
 @tool.action("", Effect.ASSETS, destructive=True, example="project set --component Rigidbody useGravity=false")
-def set_everywhere(ctx: Context, args: Set) -> Result:
+def set_everywhere(ctx: Context, args: SetInProjectArgs) -> SetInProjectResult:
     """Set properties on all matches in one step, each in the prefab that defines it, and report overrides that hide it.
 
     An object that comes from a prefab is changed in that prefab, and so in all of its instances, if the selector
@@ -46,7 +65,7 @@ def set_everywhere(ctx: Context, args: Set) -> Result:
         raise invalid("properties", "'properties' is empty. Give at least one name and value.")
     if not any((args.component, args.name, args.path, args.tag, args.layer, args.where, args.files)):
         raise invalid("component", "Without a selector this would change every GameObject. To do that, pass name='*'.")
-    search = Search(ctx, args)
+    search = ProjectSearch(ctx, args)
     fits = cache(lambda address: search.fits(find(search.project, address)))
     homes = [(definition(search.project, match, fits), match.hierarchy.path) for match in search]
     search.refuse_unreadable()
@@ -66,28 +85,30 @@ def set_everywhere(ctx: Context, args: Set) -> Result:
         changes += [change for address in updated for change in bulk.plan(address)]
         targets += updated
     listed = fitting(changes, None)
-    ctx.intend(*listed, *([{"op": "set", "target": f"{len(changes) - len(listed)} more"}] if changes != listed else []))
+    if len(listed) < len(changes):
+        listed.append(Change(op="set", target=f"{len(changes) - len(listed)} more"))
+    ctx.intend(*listed)
     changed = [address.file for address in targets if bulk.write(address)]
     masked = [row for address in hiding for row in bulk.masked(address)]
     if masked:
         ctx.warnings.append(
             f"{len(masked)} override(s) still hide the value. Set `overrides` to update to change them."
         )
-    return {
-        **search.facts(),
-        "matchedCount": len(homes),
-        "changedCount": len(changed),
-        "fileCount": len(set(changed)),
-        "files": sorted(set(changed))[:_LISTED],
-        "maskedCount": len(masked),
-        "masked": masked[:_LISTED],
-    }
+    return SetInProjectResult(
+        searched=search.searched(),
+        matched_count=len(homes),
+        changed_count=len(changed),
+        file_count=len(set(changed)),
+        files=sorted(set(changed))[:_LISTED],
+        masked_count=len(masked),
+        masked=masked[:_LISTED],
+    )
 
 
 class _Bulk:
-    """The same values, for one object after another."""
+    """Sets the same values on one object after another."""
 
-    def __init__(self, search: Search, values: dict[str, Any]) -> None:
+    def __init__(self, search: ProjectSearch, values: dict[str, Any]) -> None:
         self._search, self._values = search, values
 
     def _inspector(self, address: Address) -> Inspector:
@@ -103,7 +124,7 @@ class _Bulk:
             found.append(prop)
         return found
 
-    def plan(self, address: Address) -> list[Result]:
+    def plan(self, address: Address) -> list[Change]:
         """Checks the values, and gives those that the object does not have yet."""
         inspector = self._inspector(address)
         try:
@@ -111,7 +132,7 @@ class _Bulk:
         except ToolError as error:
             raise ToolError(error.code, f"{address.file}, {inspector.label}: {error.message}", error.details) from error
         differing = {prop.name for prop in self._differing(inspector)}
-        return [{**change, "file": address.file} for change in changes if change["property"] in differing]
+        return [replace(change, file=address.file) for change in changes if change.property in differing]
 
     def serialized_paths(self, address: Address) -> list[str]:
         found = self._inspector(address).read(list(self._values))
@@ -128,10 +149,10 @@ class _Bulk:
             inspector.plan(self._values).apply()
         return file.revision != before
 
-    def masked(self, address: Address) -> list[Result]:
+    def masked(self, address: Address) -> list[MaskedValue]:
         files = self._search.editor
-        place = self._search.place(find(self._search.project, address))
+        location = self._search.location(find(self._search.project, address))
         return [
-            {**place, "property": prop.name, "value": present(files, prop.value, prop.type, brief=True)}
+            MaskedValue(**location, property=prop.name, value=present_value(files, prop.value, prop.type, brief=True))
             for prop in self._differing(self._inspector(address))
         ]

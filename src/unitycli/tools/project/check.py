@@ -1,12 +1,14 @@
-"""The `project.check` tool."""
+"""The `project.check` tool, which finds what is broken in a project."""
 
 from collections import Counter
 from typing import Annotated, Literal
 
+from msgspec import UNSET, UnsetType
+
 from unitycli.analysis.checks import SEVERITIES, Finding, ProjectCheck, present
 from unitycli.analysis.path_arguments import named_paths
-from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Failed, Result, Tool, arg
-from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Record, Result, Tool, arg
+from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
 
 tool = Tool("project.check", "Find missing scripts, broken references and damaged files.", Capability.ReadOnly)
 
@@ -17,7 +19,7 @@ _PAGE_OF_CAUSES = 20
 _MOST_ROWS = 200
 
 
-class CheckArgs(Args, kw_only=True):
+class CheckProjectArgs(Args, kw_only=True):
     paths: Annotated[
         list[AssetPath] | None, arg("Check only these files and folders, and what refers to them.", positional=True)
     ] = None
@@ -31,8 +33,34 @@ class CheckArgs(Args, kw_only=True):
     cursor: Cursor = 0
 
 
+class FindingRow(Record):
+    severity: Literal["error", "warning", "unknown", "note"]
+    rule: str
+    file: str
+    line: int
+    object: str | UnsetType = UNSET
+    component: str | UnsetType = UNSET
+    property: str | UnsetType = UNSET
+    override: bool | UnsetType = UNSET
+    message: str
+    alike: Annotated[int | UnsetType, "how many more have the same cause"] = UNSET
+
+
+class CheckProjectResult(Result):
+    passed: bool
+    checked_files: int
+    counts: Annotated[dict[str, int], "by severity"]
+    rules: Annotated[dict[str, int], "the listed findings by rule"]
+    paging: Paging
+    findings: list[FindingRow]
+
+    @property
+    def has_failed(self) -> bool:
+        return not self.passed
+
+
 @tool.action("", Effect.READ, example="check")
-def check(ctx: Context, args: CheckArgs) -> Result:
+def check(ctx: Context, args: CheckProjectArgs) -> CheckProjectResult:
     """Find missing scripts, broken references, .meta problems, damaged scenes and listeners whose method is gone.
 
     The command line exits 3 if there are errors.
@@ -51,29 +79,27 @@ def check(ctx: Context, args: CheckArgs) -> Result:
     groups = _by_cause(listed) if is_folded else [[each] for each in listed]
     page = groups[args.cursor :][: args.page_size or (_PAGE_OF_CAUSES if is_folded else _MOST_ROWS)]
     firsts = zip(present(project, [group[0] for group in page], ctx.report), page, strict=True)
-    rows = fitting((row | {"alike": len(group) - 1} if group[1:] else row for row, group in firsts), args.page_size)
+    rows = fitting((FindingRow.from_json(row, alike=len(group) - 1 or UNSET) for row, group in firsts), args.page_size)
     absent = run.targets.absent_packages
     if absent and any(each.severity == "unknown" and each.rule != "not_checked" for each in findings):
         ctx.warnings.append(
             f"{len(absent)} package(s), such as {absent[0]}, are not on disk, so some references cannot be judged. "
             "Open the project in Unity once, or keep Library/PackageCache between CI runs."
         )
-    result = {
-        "passed": not counts["error"],
-        "checkedFiles": run.file_count,
-        "counts": {severity: counts[severity] for severity in SEVERITIES},
-        "rules": dict(rules.most_common()),
-        **page_facts(len(groups), args.cursor, len(rows)),
-        "findings": rows,
-    }
-    return Failed(result) if counts["error"] else result
+    return CheckProjectResult(
+        passed=not counts["error"],
+        checked_files=run.file_count,
+        counts={severity: counts[severity] for severity in SEVERITIES},
+        rules=dict(rules.most_common()),
+        paging=paging(len(groups), args.cursor, len(rows)),
+        findings=rows,
+    )
 
 
 def _by_cause(findings: list[Finding]) -> list[list[Finding]]:
-    """The worst first, and of those the most frequent."""
+    """Groups findings by their cause: the worst first, and of those the most frequent."""
     groups: dict[object, list[Finding]] = {}
     for index, each in enumerate(findings):
-        groups.setdefault((each.severity, each.rule, each.about, each.message) if each.about else index, []).append(
-            each
-        )
+        cause = (each.severity, each.rule, each.about, each.message) if each.about else index
+        groups.setdefault(cause, []).append(each)
     return sorted(groups.values(), key=lambda group: (SEVERITIES.index(group[0].severity), -len(group)))

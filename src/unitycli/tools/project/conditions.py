@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from unitycli.analysis.query.selection import matches_pattern
 from unitycli.engine.values import Kind, Property, Ref
 from unitycli.errors import invalid
+from unitycli.toolkit import as_json
 from unitycli.toolkit.binding import as_number
 from unitycli.tools.placement.positions import same_float
 from unitycli.tools.properties.coercion import Coercion
 from unitycli.tools.properties.inspector import Inspector
-from unitycli.tools.properties.presenting import present
+from unitycli.tools.properties.presenting import present_value
 
 _CONDITION = re.compile(r"\s*((?:<\w+>|[^=!<>~])+?)\s*(==|!=|<=|>=|!~|=|<|>|~)\s*(.*?)\s*", re.DOTALL)
 _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
@@ -54,13 +55,15 @@ class Condition(NamedTuple):
         if isinstance(value, Ref):
             return any(matches_pattern(text, self.operand) for text in (value.asset, value.path, value.name) if text)
         return value is not None and matches_pattern(
-            str(present(inspector.area.editor, value, prop.type)), self.operand
+            str(as_json(present_value(inspector.area.editor, value, prop.type))), self.operand
         )
 
     def _equals(self, inspector: Inspector, prop: Property) -> bool:
         value, operand = prop.value, self.operand
-        if prop.type.kind is Kind.REFERENCE and operand.lower() in ("null", "none", "missing"):
-            return isinstance(value, Ref) and value.missing if operand.lower() == "missing" else value is None
+        if prop.type.kind is Kind.REFERENCE and operand.lower() in ("null", "none"):
+            return value is None
+        if prop.type.kind is Kind.REFERENCE and operand.lower() == "missing":
+            return isinstance(value, Ref) and value.missing
         if isinstance(value, Ref):
             # By name, since the operand need not exist in every file that is searched.
             named = (value.asset, f"{value.asset}#{value.name}", value.guid, value.path, f"builtin:{value.name}")
@@ -71,7 +74,7 @@ class Condition(NamedTuple):
 
 
 def is_same(actual: Any, wanted: Any) -> bool:
-    """`wanted` may leave members out, as a value that is written may."""
+    """Compares two values. `wanted` may leave members out, as a value that is written may."""
     if isinstance(wanted, dict) and isinstance(actual, dict):
         return all(is_same(actual.get(key), member) for key, member in wanted.items())
     if isinstance(wanted, list) and isinstance(actual, list):

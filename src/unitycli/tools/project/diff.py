@@ -1,23 +1,23 @@
-"""The `project.diff` tool."""
+"""The `project.diff` tool, which compares two versions of scenes, prefabs and assets."""
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
-from msgspec import field
+from msgspec import UNSET, UnsetType, field
 
 from unitycli.analysis.diff.changes import compare
 from unitycli.analysis.diff.revisions import Pair, between_revisions
 from unitycli.analysis.path_arguments import asset_path
 from unitycli.errors import ToolError, invalid, missing, not_found
 from unitycli.project import Project
-from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Result, Tool, arg
-from unitycli.toolkit.paging import Cursor, PageSize, fitting, page_facts
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Record, Result, Tool, arg
+from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
 
 tool = Tool("project.diff", "Say what changed in scenes, prefabs and assets, object by object.", Capability.ReadOnly)
 
 
-class Diff(Args, kw_only=True):
+class DiffProjectArgs(Args, kw_only=True):
     path: Annotated[AssetPath | None, arg("A file or a folder. Default: all that changed.", positional=True)] = None
     other: Annotated[
         AssetPath | None, arg("A second file, to compare `path` with instead of a revision.", positional=True)
@@ -32,33 +32,52 @@ class Diff(Args, kw_only=True):
     cursor: Cursor = 0
 
 
+class Difference(Record):
+    file: str
+    change: Annotated[str, "such as `added`, `moved`, `changed` or `overridden`"]
+    object: str | UnsetType = UNSET
+    component: str | UnsetType = UNSET
+    prefab: Annotated[str | UnsetType, "of an added or removed instance"] = UNSET
+    components: Annotated[list[str] | UnsetType, "of an added or removed object"] = UNSET
+    descendants: int | UnsetType = UNSET
+    override: bool | UnsetType = UNSET
+    part: Annotated[str | UnsetType, "the fileID of something in a model or an absent prefab"] = UNSET
+    property: str | UnsetType = UNSET
+    from_: Any = field(default=UNSET, name="from")
+    to: Any = UNSET
+    reason: Annotated[str | UnsetType, "why a file was not compared"] = UNSET
+
+
+class DiffProjectResult(Result):
+    counts: Annotated[dict[str, int], "by kind of change"]
+    paging: Paging
+    changes: list[Difference]
+
+
 @tool.action("", Effect.READ, example="diff Assets/Prefabs/Crate.prefab Assets/Prefabs/HeavyCrate.prefab")
-def diff(ctx: Context, args: Diff) -> Result:
+def diff(ctx: Context, args: DiffProjectArgs) -> DiffProjectResult:
     """List the objects that were added, removed, moved and renamed, and the properties and overrides that changed."""
     project = ctx.editor.on_disk().project
-    changes: list[Result] = []
+    changes: list[Difference] = []
     for pair in _pairs(ctx, project, args):
         path, old, new = pair.path, pair.old, pair.new
         if old == new:
             continue
         if old is None or new is None:
-            changes.append({"file": path, "change": "file_added" if old is None else "file_removed"})
+            changes.append(Difference(file=path, change="file_added" if old is None else "file_removed"))
         try:
-            changes += ({"file": path, **change} for change in compare(project, pair))
+            changes += (Difference.from_json(change, file=path) for change in compare(project, pair))
         except ToolError as error:
             # One binary file among many is no reason to show nothing.
             if path == args.path or args.other or error.code != "unreadable_asset":
                 raise
-            changes.append({"file": path, "change": "not_compared", "reason": error.message})
+            changes.append(Difference(file=path, change="not_compared", reason=error.message))
     rows = fitting(changes[args.cursor :][: args.page_size], args.page_size)
-    return {
-        "counts": dict(Counter(change["change"] for change in changes)),
-        **page_facts(len(changes), args.cursor, len(rows)),
-        "changes": rows,
-    }
+    counts = dict(Counter(each.change for each in changes))
+    return DiffProjectResult(counts=counts, paging=paging(len(changes), args.cursor, len(rows)), changes=rows)
 
 
-def _pairs(ctx: Context, project: Project, args: Diff) -> Iterable[Pair]:
+def _pairs(ctx: Context, project: Project, args: DiffProjectArgs) -> Iterable[Pair]:
     def located(given: str) -> str:
         if (path := asset_path(project, given)) is None:
             raise invalid(
@@ -72,7 +91,8 @@ def _pairs(ctx: Context, project: Project, args: Diff) -> Iterable[Pair]:
         return data
 
     has_texts = args.old_text is not None or args.new_text is not None
-    if has_texts + (args.other is not None) + (args.old is not None or args.new is not None) > 1:
+    has_revisions = args.old is not None or args.new is not None
+    if [has_texts, has_revisions, args.other is not None].count(True) > 1:
         raise invalid("path", "Compare in one way: with revisions, with an `other` file, or with texts.")
     if not has_texts and args.other is None:
         return between_revisions(project, args.path and located(args.path), args.old or "HEAD", args.new, ctx.report)
@@ -84,8 +104,5 @@ def _pairs(ctx: Context, project: Project, args: Diff) -> Iterable[Pair]:
     if args.old_text is None:
         raise missing("old_text")
     new = on_disk(args.path) if args.new_text is None else args.new_text.encode()
-    return [
-        Pair(
-            asset_path(project, args.path) or args.path.rpartition("/")[2], args.old_text.encode() or None, new or None
-        )
-    ]
+    path = asset_path(project, args.path) or args.path.rpartition("/")[2]
+    return [Pair(path, args.old_text.encode() or None, new or None)]

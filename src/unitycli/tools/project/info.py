@@ -1,12 +1,51 @@
-"""The `project.info` tool."""
+"""The `project.info` tool, which orients someone who is new to a project."""
+
+from typing import Annotated, Literal
+
+from msgspec import UNSET, UnsetType
 
 from unitycli.analysis.overview import overview
-from unitycli.toolkit import Args, Capability, Context, Effect, Result, Tool
+from unitycli.toolkit import Args, Capability, Context, Effect, Record, Result, Tool
 
 tool = Tool("project.info", "One small answer that says what kind of project this is.", Capability.ReadOnly)
 
 
+class SceneInBuild(Record):
+    path: str
+    enabled: bool
+
+
+class AssemblySummary(Record):
+    name: str
+    scripts: int
+    editor_only: bool | UnsetType = UNSET
+
+
+class ProjectInfoResult(Result):
+    name: str
+    unity_version: str
+    render_pipeline: str
+    input_system: Literal["input_manager", "input_system", "both"]
+    color_space: Literal["linear", "gamma"]
+    counts: Annotated[dict[str, int], "of scenes, prefabs, scripts and materials"]
+    packages: Annotated[dict[str, str], "versions by name"]
+    packages_not_on_disk: int
+    build_scenes: list[SceneInBuild]
+    build_scenes_omitted: int | UnsetType = UNSET
+    other_scenes: list[str]
+    other_scenes_omitted: int | UnsetType = UNSET
+    assemblies: list[AssemblySummary]
+    assemblies_omitted: int | UnsetType = UNSET
+    tags: Annotated[list[str], "the project's own"]
+    layers: Annotated[dict[str, str], "names by number"]
+
+
 @tool.action("", Effect.READ, example="project info")
-def info(ctx: Context, args: Args) -> Result:
+def info(ctx: Context, args: Args) -> ProjectInfoResult:
     """Show the Unity version, render pipeline, input system, packages, scenes, assemblies, tags and layers."""
-    return overview(ctx.editor.on_disk().project)
+    facts = overview(ctx.editor.on_disk().project)
+    return ProjectInfoResult.from_json(
+        facts,
+        build_scenes=[SceneInBuild.from_json(row) for row in facts["buildScenes"]],
+        assemblies=[AssemblySummary.from_json(row) for row in facts["assemblies"]],
+    )

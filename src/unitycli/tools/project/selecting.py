@@ -1,7 +1,9 @@
-"""The selector that `project.query` and `project.set` share."""
+"""Finds the objects that the selector of `project.query` or `project.set` names."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
+
+from msgspec import UNSET, UnsetType
 
 from unitycli.analysis.kept_results import Recent
 from unitycli.analysis.object_locations import location_of
@@ -9,7 +11,7 @@ from unitycli.analysis.query.selection import Match, ObjectSelection, ObjectSele
 from unitycli.engine.values import Kind, Property
 from unitycli.errors import ToolError
 from unitycli.port import Component, Scope
-from unitycli.toolkit import Args, AssetPath, Context, Result, arg
+from unitycli.toolkit import Args, AssetPath, Context, Inline, Record, arg
 from unitycli.toolkit.binding import as_list
 from unitycli.tools.project.conditions import Condition
 from unitycli.tools.properties.inspector import Inspector
@@ -20,7 +22,7 @@ _LISTED = 20
 _KEPT_VERDICTS = 30_000
 
 
-class Selecting(Args, kw_only=True):
+class SelectorArgs(Args, kw_only=True):
     component: Annotated[
         list[str] | str | None, arg("Components of these classes or their subclasses. Default: the GameObjects.")
     ] = None
@@ -36,26 +38,37 @@ class Selecting(Args, kw_only=True):
     own_only: Annotated[bool, arg("Leave out the objects that a file only inherits from a prefab.")] = False
 
 
+class MatchLocation(Record):
+    file: str
+    object: str | UnsetType = UNSET
+    component: str | UnsetType = UNSET
+
+
+class Searched(Inline):
+    searched_files: int
+    unreadable: Annotated[list[str] | UnsetType, "why files were left out"] = UNSET
+
+
 def as_names(given: list[str] | str | None) -> list[str]:
-    """Also from `a,b` in one string."""
+    """Gives the names in an argument, also from `a,b` in one string."""
     return [name.strip() for each in as_list(given) for name in each.split(",") if name.strip()]
 
 
 def _is_known(match: Match, prop: Property) -> bool:
-    """A value that no file shows, as inside a model, reads as None, like a null reference."""
+    """Tells a null reference from a value that no file shows, as inside a model. Both read as None."""
     can_be_null = prop.type.kind in (Kind.REFERENCE, Kind.MANAGED) and match.obj.origin is not None
     return prop.value is not None or can_be_null
 
 
 def _is_plain(value: object) -> bool:
-    """Whether it is the same in every instance, as a reference is not."""
+    """Tells whether a value is the same in every instance, as a reference is not."""
     return isinstance(value, str | int | float) or (isinstance(value, dict) and all(map(_is_plain, value.values())))
 
 
-class Search:
+class ProjectSearch:
     """Goes through the project's files, and gives the objects that fit a selector."""
 
-    def __init__(self, ctx: Context, args: Selecting) -> None:
+    def __init__(self, ctx: Context, args: SelectorArgs) -> None:
         self.editor = on_disk = ctx.editor.on_disk()
         self.project = on_disk.project
         self._ctx = Context(ctx.root, ctx.editors, lambda: on_disk)
@@ -77,11 +90,11 @@ class Search:
         self.refuse_unknown_properties()
 
     def fits(self, match: Match) -> bool:
-        """For a match as one of its prefabs has it."""
+        """Tells whether the selector also finds a match as one of its prefabs has it."""
         return self._selection.has_owner_of(match) and (not self._conditions or self._passes(match))
 
     def _passes(self, match: Match) -> bool:
-        """Most objects are instances that override nothing, so a verdict on plain stored values serves many."""
+        """Tests the conditions. A verdict on plain stored values is kept, as most instances override nothing."""
         origin = last_changed(match)
         if (verdict := self._verdicts.get(origin)) is not None:
             return verdict
@@ -89,14 +102,15 @@ class Search:
         for condition in self._conditions:
             prop = self.read(inspector, condition.name)
             is_plain &= prop is not None and inspector.is_stored(condition.name) and _is_plain(prop.value)
-            if not (verdict := prop is not None and _is_known(match, prop) and condition.holds(inspector, prop)):
+            verdict = prop is not None and _is_known(match, prop) and condition.holds(inspector, prop)
+            if not verdict:
                 break
         if is_plain:
             self._verdicts.put(origin, verdict, 1)
         return verdict
 
     def read(self, inspector: Inspector, name: str) -> Property | None:
-        """None if this object lacks it, as one of several classes or a part of a model may."""
+        """Reads a property. Gives None if the object lacks it, as one of several classes or a part of a model may."""
         try:
             (prop,) = inspector.read([name])
         except ToolError as error:
@@ -108,7 +122,7 @@ class Search:
         return prop
 
     def refuse_unknown_properties(self) -> None:
-        """A property that no object has is misspelt, and must not look like a search that found nothing."""
+        """Raises for a property that no object has: it is misspelt, and must not look like an empty search."""
         for error in filter(None, self._unknown.values()):
             raise error
 
@@ -122,24 +136,25 @@ class Search:
         if obj.owner and obj is obj.owner.transform:
             component = Component(target, self.project.type_name(obj))
             return Inspector.of(area, area.node(target), component)
-        place = self.place(match)
-        return Inspector(area, target, ":".join(place[key] for key in ("object", "component") if key in place))
+        location = self.location(match)
+        return Inspector(area, target, ":".join(location[key] for key in ("object", "component") if key in location))
 
-    def place(self, match: Match) -> Result:
+    def location(self, match: Match) -> dict[str, Any]:
+        """Gives the fields of a `MatchLocation`."""
         return {"file": match.hierarchy.path, **location_of(self.project, *match)}
 
     def refuse_unreadable(self) -> None:
-        """A write is for all matches or none, and such a file may hold some."""
+        """Raises if a file could not be read: a write is for all matches or none, and it may hold some."""
         for path, cause in self._selection.unreadable.items():
             raise ToolError("unreadable_asset", f"{cause} To go on without it, name the other `files`.", {"path": path})
 
-    def facts(self) -> Result:
-        """What was searched, and what could not be."""
+    def searched(self) -> Searched:
+        """Tells how many files were searched, and warns of those that could not be."""
         unreadable = self._selection.unreadable
-        facts: Result = {"searchedFiles": len(self._selection.paths) - len(unreadable)}
+        searched = Searched(searched_files=len(self._selection.paths) - len(unreadable))
         if unreadable:
             self._ctx.warnings.append(
                 f"{len(unreadable)} file(s) could not be read, and were left out; see `unreadable`."
             )
-            facts["unreadable"] = list(unreadable.values())[:_LISTED]
-        return facts
+            searched.unreadable = list(unreadable.values())[:_LISTED]
+        return searched

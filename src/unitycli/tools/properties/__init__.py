@@ -1,1 +1,1 @@
-"""Property values between a caller's JSON and the port, for every tool that reads or sets one."""
+"""Reads and sets property values in the forms that callers use, for every tool that does so."""

@@ -1,12 +1,13 @@
-"""Reading and setting the properties of an object that is not in a hierarchy: an asset, an importer, settings."""
+"""Reads and sets the properties of an object that is not in a hierarchy: an asset, an importer, settings."""
 
 from typing import Annotated, Any, TypeAlias
 
 from unitycli.errors import invalid
-from unitycli.toolkit import Context, Result, arg
+from unitycli.toolkit import Context, Inline, arg
 from unitycli.toolkit.binding import as_list
-from unitycli.toolkit.paging import fitting, page_facts
+from unitycli.toolkit.paging import Paging, fitting, paging
 from unitycli.tools.properties.inspector import Inspector
+from unitycli.tools.properties.presenting import PropertyRow
 
 Fields: TypeAlias = Annotated[
     list[str] | str | None, arg("Only these properties, in full.", positional=True, aliases=("property", "properties"))
@@ -14,16 +15,24 @@ Fields: TypeAlias = Annotated[
 NewValues: TypeAlias = Annotated[dict[str, Any], arg("Values by scripting name or serialized path.", pairs=True)]
 
 
-def read_members(inspector: Inspector, fields: list[str] | str | None, cursor: int, page_size: int | None) -> Result:
-    members = inspector.members(as_list(fields) or None)
+class PropertyPage(Inline):
+    paging: Paging
+    properties: list[PropertyRow]
+
+
+def read_members(
+    inspector: Inspector, fields: list[str] | str | None, cursor: int, page_size: int | None
+) -> PropertyPage:
+    members = inspector.rows(as_list(fields) or None)
     rows = fitting(members[cursor:][:page_size], page_size)
-    return {**page_facts(len(members), cursor, len(rows)), "properties": rows}
+    return PropertyPage(paging=paging(len(members), cursor, len(rows)), properties=rows)
 
 
-def set_members(ctx: Context, inspector: Inspector, values: dict[str, Any]) -> Result:
+def set_members(ctx: Context, inspector: Inspector, values: dict[str, Any]) -> list[PropertyRow]:
+    """Checks, announces and writes the values, and gives them as read back."""
     if not values:
         raise invalid("properties", "'properties' is empty, so there is nothing to set.")
     edit = inspector.plan(values)
     ctx.intend(*edit.changes())
     edit.apply()
-    return {"updated_properties": edit.read_back()}
+    return edit.read_back()

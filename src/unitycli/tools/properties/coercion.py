@@ -11,13 +11,14 @@ from unitycli.engine.values import Kind, Managed, ObjectId, Ref, Value, ValueTyp
 from unitycli.errors import ToolError, invalid, suggestion
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unquoted_json import parse_list
+from unitycli.toolkit import as_json
 from unitycli.toolkit.binding import as_boolean, as_items, as_number, as_text, unwrapped
 from unitycli.tools.properties.presenting import present_ref
 from unitycli.tools.properties.reference_targets import REFERENCE_KEYS, resolve_reference
 from unitycli.tools.properties.unity_events import is_event, new_call, present_call
+from unitycli.tools.summaries.scalars import short_name
 from unitycli.tools.targets.area import Area
 from unitycli.tools.targets.layers import layer_index
-from unitycli.tools.targets.summaries import short_name
 
 _INTEGER_RANGES = {
     "sbyte": (-(2**7), 2**7),
@@ -31,6 +32,7 @@ _INTEGER_RANGES = {
 }
 _HEX_COLOUR = lazy_regex(r"#([0-9a-fA-F]{6}(?:[0-9a-fA-F]{2})?)")
 _WHOLE_STRUCTS = ("Vector2", "Vector3", "Vector4", "Vector2Int", "Vector3Int", "Quaternion", "Color", "Color32")
+_COLOURS = ("Color", "Color32")
 _NUMERIC = (Kind.FLOAT, Kind.INT, Kind.NUMBER)
 # Unity itself stores these, as in a joint's break force, and we give them out as text.
 _INFINITIES = ("Infinity", "-Infinity")
@@ -40,7 +42,7 @@ _UNKNOWN = ValueType(Kind.UNKNOWN)
 
 
 class Coercion:
-    """For one property of an object, which holds `whole` now."""
+    """Converts what a caller gives for one property of the object `owner`. The property holds `whole` now."""
 
     def __init__(self, area: Area, owner: ObjectId, whole: Value = None) -> None:
         self._area, self._owner, self._whole = area, owner, whole
@@ -66,12 +68,13 @@ class Coercion:
     def _kept(self, given: Any, current: Value) -> Value:
         if not isinstance(given, dict):
             return None
-        # Two things can look alike, so the one in this very place comes first.
-        if isinstance(current, Ref) and current != _LOST and given == present_ref(current):
+        # Two things can look alike, so the one in this very member comes first.
+        if isinstance(current, Ref) and current != _LOST and given == as_json(present_ref(current)):
             return current
         return self._held.get(_key(given))
 
     def value(self, given: Any, kind: ValueType, current: Value, label: str) -> Value:
+        """Converts the whole value or a member of it, which holds `current` now. Errors name it as `label`."""
         if kind.kind is Kind.STRING:
             if isinstance(given, str | int | float):
                 return as_text(given)
@@ -117,7 +120,7 @@ class Coercion:
         raise _misfit(label, "a list, such as [a, b]" if kind.kind is Kind.ARRAY else "true or false", given)
 
     def _may_stay(self, ref: Ref, kind: ValueType, current: Value) -> bool:
-        """It may come from a member of another class."""
+        """Tells whether a reference that was given back fits here. It may come from a member of another class."""
         is_known = kind.name and ref.type and ref is not current
         return not is_known or self._area.editor.types.is_a(ref.type, kind.name) is not False
 
@@ -130,8 +133,10 @@ class Coercion:
         mask = 0
         for layer in layers:
             word = str(layer).strip().casefold()
-            if word != "nothing":
-                mask |= 2**32 - 1 if word == "everything" else 1 << layer_index(self._area.editor, layer, label)
+            if word == "everything":
+                mask |= 2**32 - 1
+            elif word != "nothing":
+                mask |= 1 << layer_index(self._area.editor, layer, label)
         return mask
 
     def _struct(self, given: Any, kind: ValueType, current: Value, label: str) -> Value:
@@ -147,7 +152,7 @@ class Coercion:
         members = given if isinstance(given, dict) else _positional(given, kind, label)
         old = current if isinstance(current, dict) else {}
         values: dict[str, Value] = {}
-        if name in ("Color", "Color32") and "a" in kind.fields:
+        if name in _COLOURS and "a" in kind.fields:
             values["a"] = 255 if name == "Color32" else 1.0
         for key, member in members.items():
             field = _field_name(key, kind, label)
@@ -192,7 +197,7 @@ def _is_writable(call: dict[str, Any]) -> bool:
 
 
 def _key(shown: Any) -> bytes:
-    return msgspec.json.encode(shown, order="sorted")
+    return msgspec.json.encode(as_json(shown), order="sorted")
 
 
 def _misfit(label: str, wanted: str, given: Any) -> ToolError:
@@ -225,7 +230,9 @@ def _untyped_number(given: Any, label: str) -> int | float:
     if given in _INFINITIES:
         return float(given)
     number = as_number(given)
-    if number is None and (number := as_boolean(given)) is None:
+    if number is None:
+        number = as_boolean(given)
+    if number is None:
         raise _misfit(label, "a number or a boolean (its source is not on disk, so enum names are not known)", given)
     return int(number) if isinstance(number, int) else _float(number, "", label)
 
@@ -238,9 +245,8 @@ def _enum(given: Any, kind: ValueType, label: str) -> int:
         raise _misfit(label, f"one of {', '.join(kind.members)}", given)
     value = 0
     for word in (str(word).strip() for word in words):
-        matches = [name for name in kind.members if name == word] or [
-            name for name in kind.members if name.casefold() == word.replace(" ", "").casefold()
-        ]
+        folded = word.replace(" ", "").casefold()
+        matches = [word] if word in kind.members else [name for name in kind.members if name.casefold() == folded]
         if not matches:
             message = f"'{word}' is not a {short_name(kind.name)}.{suggestion(word, kind.members)}"
             raise invalid(label, message, supported=list(kind.members))
@@ -249,7 +255,7 @@ def _enum(given: Any, kind: ValueType, label: str) -> int:
 
 
 def _is_bracketed(given: str, kind: ValueType) -> bool:
-    """With no type to go by, it may as well be text."""
+    """Tells whether text is a list in brackets. With no type to go by, it may as well be text."""
     return given.startswith("[") and kind.kind in (Kind.STRUCT, Kind.LAYER_MASK, Kind.ENUM)
 
 
@@ -258,7 +264,7 @@ def _is_curve(kind: ValueType) -> bool:
 
 
 def _keyframe(given: Any, label: str) -> Any:
-    """As `new Keyframe(time, value)`, or with both slopes."""
+    """Reads a key as `new Keyframe` takes it: time and value, and perhaps both slopes."""
     if not isinstance(given, list):
         return given
     if len(given) not in (2, 4):
@@ -267,9 +273,9 @@ def _keyframe(given: Any, label: str) -> Any:
 
 
 def _positional(given: Any, kind: ValueType, label: str) -> dict[str, Any]:
-    """The members of a struct of numbers, from an array, from Euler angles or from `#RRGGBB`."""
+    """Reads the members of a struct of numbers from an array, from Euler angles or from `#RRGGBB`."""
     name, fields = short_name(kind.name), list(kind.fields)
-    if name in ("Color", "Color32") and isinstance(given, str) and (colour := _HEX_COLOUR.fullmatch(given.strip())):
+    if name in _COLOURS and isinstance(given, str) and (colour := _HEX_COLOUR.fullmatch(given.strip())):
         given = [byte if name == "Color32" else byte / 255 for byte in bytes.fromhex(colour[1])]
     items = as_items(given)
     if items is None or not all(field.kind in _NUMERIC for field in kind.fields.values()):
@@ -277,8 +283,8 @@ def _positional(given: Any, kind: ValueType, label: str) -> dict[str, Any]:
     if name == "Quaternion" and len(items) == 3:
         x, y, z = (_float(item, "", label) for item in items)
         items = list(geometry.from_euler((x, y, z)))
-    if len(items) != len(fields) and not (name in ("Color", "Color32") and len(items) == 3):
-        hexadecimal = " or #RRGGBB" if name in ("Color", "Color32") else ""
+    if len(items) != len(fields) and not (name in _COLOURS and len(items) == 3):
+        hexadecimal = " or #RRGGBB" if name in _COLOURS else ""
         raise _misfit(label, f"{len(fields)} numbers ({', '.join(fields)}){hexadecimal}", given)
     return dict(zip(fields, items, strict=False))
 

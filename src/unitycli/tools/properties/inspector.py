@@ -3,21 +3,27 @@
 import math
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from unitycli.engine.values import Kind, ObjectId, Property, Value
 from unitycli.errors import invalid
 from unitycli.port import Component, Node
-from unitycli.toolkit import Result
+from unitycli.toolkit import Change
 from unitycli.tools.properties.coercion import Coercion
-from unitycli.tools.properties.presenting import member, present
+from unitycli.tools.properties.presenting import PropertyRow, present_value, property_row
 from unitycli.tools.properties.transforms import ComputedProperties
+from unitycli.tools.summaries.scalars import short_name
 from unitycli.tools.targets.area import Area
-from unitycli.tools.targets.summaries import short_name
+
+
+class _Assignment(NamedTuple):
+    name: str  # as the caller gave it
+    prop: Property
+    value: Value
 
 
 class Inspector:
-    """A component, an asset's object, an importer or a settings object. `label` names it in previews."""
+    """The properties of a component, an asset's object, an importer or settings. `label` names it in previews."""
 
     def __init__(self, area: Area, target: ObjectId, label: str, computed: ComputedProperties | None = None) -> None:
         self.area, self.target, self.label = area, target, label
@@ -29,7 +35,7 @@ class Inspector:
         return cls(area, component.id, label, ComputedProperties(area, node, component))
 
     def is_stored(self, name: str) -> bool:
-        """If not, it can depend on other objects, as a RectTransform's `localPosition` does on its parent's size."""
+        """Tells a stored property from a computed one, which can depend on other objects, as `position` does."""
         return not (self._computed and self._computed.has(name))
 
     def computed(self, name: str) -> Property | None:
@@ -46,26 +52,26 @@ class Inspector:
         computed = self._computed.read_all() if self._computed else []
         return sorted({prop.name: prop for prop in (*stored, *computed)}.values(), key=lambda prop: prop.name)
 
-    def members(self, names: Sequence[str] | None = None) -> list[Result]:
-        """The named properties in full, or all of them with long values cut."""
+    def rows(self, names: Sequence[str] | None = None) -> list[PropertyRow]:
+        """Describes the named properties in full, or all of them with long values cut."""
         found = self.read_all() if names is None else self.read(names)
-        return [member(self.area.editor, prop, brief=names is None) for prop in found]
+        return [property_row(self.area.editor, prop, brief=names is None) for prop in found]
 
-    def plan(self, values: dict[str, Any]) -> "Edit":
+    def plan(self, values: dict[str, Any]) -> "PropertyEdit":
         """Checks every name and value, and changes nothing."""
         names = sorted(values)
-        steps = []
+        assignments = []
         for name, prop in zip(names, self.read(names), strict=True):
             if not prop.writable:
                 raise invalid(name, f"'{prop.name}' of {self.label} is read-only.")
             value = Coercion(self.area, self.target, prop.value).value(values[name], prop.type, prop.value, name)
             if prop.type.kind is Kind.ENUM and not prop.path and not prop.type.flags:
                 _check_member(name, value, prop)
-            steps.append((name, prop, value))
-        return Edit(self, steps)
+            assignments.append(_Assignment(name, prop, value))
+        return PropertyEdit(self, assignments)
 
-    def write(self, steps: Sequence[tuple[str, Property, Value]]) -> None:
-        for is_computed, run in groupby(steps, key=lambda step: self.computed(step[0]) is not None):
+    def write(self, assignments: Sequence[_Assignment]) -> None:
+        for is_computed, run in groupby(assignments, key=lambda each: self.computed(each.name) is not None):
             if is_computed and self._computed:
                 for name, _, value in run:
                     self._computed.write(name, value)
@@ -78,37 +84,37 @@ def _check_member(name: str, value: Value, prop: Property) -> None:
         raise invalid(name, f"'{name}' takes one of {', '.join(prop.type.members)}.")
 
 
-class Edit:
+class PropertyEdit:
     """Checked values, ready to be written."""
 
-    def __init__(self, inspector: Inspector, steps: list[tuple[str, Property, Value]]) -> None:
-        self._inspector, self._steps = inspector, steps
+    def __init__(self, inspector: Inspector, assignments: list[_Assignment]) -> None:
+        self._inspector, self._assignments = inspector, assignments
 
-    def changes(self) -> list[Result]:
-        """For `Context.intend`."""
+    def changes(self) -> list[Change]:
         editor = self._inspector.area.editor
         return [
-            {
-                "op": "set",
-                "target": self._inspector.label,
-                "property": prop.name,
-                "from": present(editor, prop.value, prop.type, brief=True),
-                "to": present(editor, value, prop.type, brief=True),
-            }
-            for _, prop, value in self._steps
+            Change(
+                op="set",
+                target=self._inspector.label,
+                property=prop.name,
+                from_=present_value(editor, prop.value, prop.type, brief=True),
+                to=present_value(editor, value, prop.type, brief=True),
+            )
+            for _, prop, value in self._assignments
         ]
 
     def apply(self) -> None:
-        self._inspector.write(self._steps)
+        self._inspector.write(self._assignments)
 
-    def read_back(self) -> list[Result]:
-        found = self._inspector.read([name for name, _, _ in self._steps])
-        for prop, (_, _, given) in zip(found, self._steps, strict=True):
+    def read_back(self) -> list[PropertyRow]:
+        """Reads the written properties again, and warns of a number that came out otherwise."""
+        found = self._inspector.read([name for name, _, _ in self._assignments])
+        for prop, (_, _, given) in zip(found, self._assignments, strict=True):
             if prop.type.kind in (Kind.FLOAT, Kind.INT) and _is_other_number(prop.value, given):
                 self._inspector.area.ctx.warnings.append(
                     f"'{prop.name}' is now {prop.value}, not {given}: Unity limits it, or another value bears on it."
                 )
-        return [member(self._inspector.area.editor, prop, brief=True) for prop in found]
+        return [property_row(self._inspector.area.editor, prop, brief=True) for prop in found]
 
 
 def _is_other_number(found: Value, given: Value) -> bool:

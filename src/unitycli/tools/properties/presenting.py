@@ -1,13 +1,15 @@
 """Property values as results show them. What is shown can be given back to set the same value."""
 
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, UnsetType, field
 
 from unitycli.engine.builtin_assets import built_in_asset
 from unitycli.engine.values import Kind, Managed, Property, Ref, Value, ValueType
 from unitycli.port import Editor
-from unitycli.toolkit import Result
+from unitycli.toolkit import InstanceId, Record
 from unitycli.tools.properties.unity_events import is_event, present_event
-from unitycli.tools.targets.summaries import number, short_name
+from unitycli.tools.summaries.scalars import number, short_name
 
 _BRIEF_ITEMS = 32
 _BRIEF_CHARACTERS = 1_000
@@ -15,31 +17,64 @@ _UNKNOWN = ValueType(Kind.UNKNOWN)
 _TYPE_WORDS = {Kind.ENUM: "Enum", Kind.LAYER_MASK: "LayerMask"}
 
 
-def member(editor: Editor, prop: Property, *, brief: bool = False) -> Result:
-    """`brief` cuts long arrays and texts, for listings; asking for the property by name gives all of it."""
-    result: Result = {"name": prop.name, "type": type_word(prop.type)}
+class PropertyRow(Record):
+    name: str
+    type: str
+    enum_type: str | UnsetType = UNSET
+    member_kind: Literal["field", "property"]
+    writable: bool
+    supported: Annotated[bool, "false for raw data, such as a mesh's"]
+    serialized_path: Annotated[str | UnsetType, "if it differs from the name"] = UNSET
+    value: Any
+    defined_in: Annotated[str | UnsetType, "with `origin`"] = UNSET
+    overridden_in: Annotated[list[str] | UnsetType, "with `origin`, innermost first"] = UNSET
+
+
+class ReferenceValue(Record):
+    """What a property points at: an object in an asset, or a GameObject or component beside the property's own."""
+
+    asset: str | UnsetType = UNSET
+    name: str | UnsetType = UNSET
+    guid: str | UnsetType = UNSET
+    file_id: str | UnsetType = field(default=UNSET, name="fileID")  # text, as most are too large for JSON numbers
+    path: str | UnsetType = UNSET
+    instance_id: InstanceId | UnsetType = UNSET
+    type: str | UnsetType = UNSET
+    missing: bool | UnsetType = UNSET
+
+
+def property_row(editor: Editor, prop: Property, *, brief: bool = False) -> PropertyRow:
+    """Describes a property. `brief` cuts long arrays and texts, for listings."""
+    is_supported = prop.type.kind is not Kind.OPAQUE
+    row = PropertyRow(
+        name=prop.name,
+        type=_type_word(prop.type),
+        member_kind="field" if prop.is_field else "property",
+        writable=prop.writable and is_supported,
+        supported=is_supported,
+        value=present_value(editor, prop.value, prop.type, brief=brief),
+    )
     if prop.type.kind is Kind.ENUM:
-        result["enumType"] = prop.type.name
-    result["memberKind"] = "field" if prop.is_field else "property"
-    result["writable"] = prop.writable and prop.type.kind is not Kind.OPAQUE
-    result["supported"] = prop.type.kind is not Kind.OPAQUE
+        row.enum_type = prop.type.name
     if prop.path and prop.path != prop.name:
-        result["serializedPath"] = prop.path
-    result["value"] = present(editor, prop.value, prop.type, brief=brief)
-    return result
+        row.serialized_path = prop.path
+    return row
 
 
-def type_word(kind: ValueType) -> str:
+def _type_word(kind: ValueType) -> str:
     if kind.kind is Kind.ARRAY:
-        return type_word(kind.element or _UNKNOWN) + "[]"
+        return _type_word(kind.element or _UNKNOWN) + "[]"
     if kind.kind is Kind.STRUCT:
-        return "UnityEvent" if is_event(kind) else kind.name.removeprefix("UnityEngine.") or "struct"
+        if is_event(kind):
+            return "UnityEvent"
+        return kind.name.removeprefix("UnityEngine.") or "struct"
     if kind.kind in (Kind.REFERENCE, Kind.MANAGED, Kind.OPAQUE):
         return kind.name or kind.kind.value
     return _TYPE_WORDS.get(kind.kind, kind.kind.value)
 
 
-def present(editor: Editor, value: Value, kind: ValueType = _UNKNOWN, *, brief: bool = False) -> Any:
+def present_value(editor: Editor, value: Value, kind: ValueType = _UNKNOWN, *, brief: bool = False) -> Any:
+    """Gives a value as results show it: JSON, in which each reference is a `ReferenceValue`."""
     match value:
         case bool() | None:
             return value
@@ -58,28 +93,31 @@ def present(editor: Editor, value: Value, kind: ValueType = _UNKNOWN, *, brief: 
         case Ref():
             return present_ref(value)
         case Managed():
-            return {"$type": value.type.rpartition(" ")[2], **present(editor, value.fields, brief=brief)}
+            return {"$type": value.type.rpartition(" ")[2], **present_value(editor, value.fields, brief=brief)}
         case list():
             shown = value[:_BRIEF_ITEMS] if brief else value
-            items = [present(editor, item, kind.element or _UNKNOWN, brief=brief) for item in shown]
+            items = [present_value(editor, item, kind.element or _UNKNOWN, brief=brief) for item in shown]
             return items if len(shown) == len(value) else {"$length": len(value), "$first": items}
         case dict() if is_event(kind):
             return present_event(value, present_ref)
-    return {key: present(editor, item, kind.fields.get(key, _UNKNOWN), brief=brief) for key, item in value.items()}
+    return {
+        key: present_value(editor, item, kind.fields.get(key, _UNKNOWN), brief=brief) for key, item in value.items()
+    }
 
 
-def present_ref(ref: Ref | None) -> Result | None:
+def present_ref(ref: Ref | None) -> ReferenceValue | None:
+    """Describes a reference, and leaves out what is not known of it."""
     if ref is None:
         return None
     if built_in := built_in_asset(ref.guid, ref.file_id):
-        return {"asset": f"builtin:{built_in.name}", "type": short_name(built_in.type)}
+        return ReferenceValue(asset=f"builtin:{built_in.name}", type=short_name(built_in.type))
+    shown = ReferenceValue(type=short_name(ref.type) or UNSET, missing=ref.missing or UNSET)
     if ref.guid:
-        # As text, because most file ids are too large for JSON numbers.
-        facts: Result = {"asset": ref.asset, "name": ref.name, "guid": ref.guid, "fileID": str(ref.file_id)}
+        shown.asset, shown.name = ref.asset or UNSET, ref.name or UNSET
+        shown.guid, shown.file_id = ref.guid, str(ref.file_id)
     else:
-        facts = {"path": ref.path, "instanceId": ref.id}
-    facts |= {"type": short_name(ref.type), "missing": ref.missing}
-    return {key: fact for key, fact in facts.items() if fact}
+        shown.path, shown.instance_id = ref.path or UNSET, ref.id or UNSET
+    return shown
 
 
 def _enum_names(value: int, kind: ValueType) -> str | int:
@@ -88,9 +126,9 @@ def _enum_names(value: int, kind: ValueType) -> str | int:
             return name
     bits = {bit: name for name, bit in reversed(kind.members.items()) if bit > 0 and bit.bit_count() == 1}
     present_bits = sorted(bit for bit in bits if value & bit)
-    return (
-        ", ".join(bits[bit] for bit in present_bits) if kind.flags and value and sum(present_bits) == value else value
-    )
+    if kind.flags and value and sum(present_bits) == value:
+        return ", ".join(bits[bit] for bit in present_bits)
+    return value
 
 
 def _layer_names(editor: Editor, mask: int) -> list[str | int]:

@@ -8,8 +8,8 @@ from unitycli.engine.values import Ref
 from unitycli.errors import ToolError, invalid, not_found, suggestion
 from unitycli.port import Node
 from unitycli.toolkit.binding import as_number
+from unitycli.tools.summaries.scalars import short_name
 from unitycli.tools.targets.area import ASSET_PATH, GUID, Area
-from unitycli.tools.targets.summaries import short_name
 
 REFERENCE_KEYS = frozenset({"asset", "guid", "path", "name", "target", "instanceId", "instanceID"})
 _OTHER_KEYS = frozenset({"component", "type", "index", "fileID", "search_method", "missing"})
@@ -21,11 +21,11 @@ class _Choice(NamedTuple):
 
     word: str = ""  # a sub-asset's name or a class name
     file_id: int | None = None
-    place: int | None = None
+    position: int | None = None
 
 
 def resolve_reference(area: Area, given: Any, expected: str, current: Ref | None, label: str) -> Ref | None:
-    """`expected` is the field's class, if known; otherwise what it holds now is the only hint."""
+    """Finds the object that `given` names. `expected` is the field's class; if unknown, `current` is the hint."""
     if given is None or given == {"fileID": 0}:
         return None
     if isinstance(given, dict):
@@ -83,8 +83,8 @@ def _from_object(area: Area, given: dict[str, Any], label: str) -> tuple[list[Re
     elif isinstance(given.get("guid"), str) and GUID.fullmatch(given["guid"]):
         candidates = _by_guid(area, given["guid"], label)
     else:
-        place = {key: value for key, value in given.items() if key in REFERENCE_KEYS or key == "search_method"}
-        return _in_stage(area, place, label), _Choice(class_name, None, index)
+        target = {key: value for key, value in given.items() if key in REFERENCE_KEYS or key == "search_method"}
+        return _in_stage(area, target, label), _Choice(class_name, None, index)
     if file_id is not None:
         return candidates, _Choice("", file_id)
     return candidates, _Choice(class_name or str(given.get("name") or ""), None, index)
@@ -122,7 +122,7 @@ def _asset_objects(area: Area, path: str, label: str) -> list[Ref]:
 
 
 def _in_stage(area: Area, reference: str | int | dict[str, Any], label: str) -> list[Ref]:
-    """A GameObject and its components; only the component, if the reference is that component's id."""
+    """Finds a GameObject and its components; only the component, if the reference is that component's id."""
     node = area.resolve(reference, label)
     words = {str(value) for value in (reference.values() if isinstance(reference, dict) else [reference])}
     exact = [component.id for component in node.components if str(component.id) in words]
@@ -134,6 +134,7 @@ def _in_stage(area: Area, reference: str | int | dict[str, Any], label: str) -> 
 
 
 def parts_of(area: Area, node: Node) -> list[Ref]:
+    """Gives references to a GameObject and to each of its components."""
     return [area.stage.ref(part) for part in (node.id, *(component.id for component in node.components))]
 
 
@@ -156,7 +157,7 @@ def _narrowed(area: Area, candidates: list[Ref], choice: _Choice, label: str) ->
 
 
 def _of_class(area: Area, refs: list[Ref], expected: str) -> list[Ref]:
-    """Those known to fit, else those not known to misfit."""
+    """Keeps those known to fit, else those not known to misfit."""
     if not expected or expected in _ANY_OBJECT:
         return refs
     verdicts = [area.editor.types.is_a(ref.type, expected) if ref.type else None for ref in refs]
@@ -165,10 +166,12 @@ def _of_class(area: Area, refs: list[Ref], expected: str) -> list[Ref]:
 
 
 def _single(refs: list[Ref], choice: _Choice, main: Ref | None, label: str, shown: str) -> Ref:
-    if choice.place is not None:
-        if not 0 <= choice.place < len(refs):
-            raise not_found(f"{shown} has {len(refs)} of that class, so none at index {choice.place}.", parameter=label)
-        return refs[choice.place]
+    if choice.position is not None:
+        if not 0 <= choice.position < len(refs):
+            raise not_found(
+                f"{shown} has {len(refs)} of that class, so none at index {choice.position}.", parameter=label
+            )
+        return refs[choice.position]
     if len(refs) == 1 or refs[0] is main:
         return refs[0]
     words = _words(refs)
@@ -178,7 +181,7 @@ def _single(refs: list[Ref], choice: _Choice, main: Ref | None, label: str, show
 
 
 def _words(refs: Sequence[Ref]) -> list[str]:
-    """What can follow `#` to pick each."""
+    """Lists what can follow `#` to pick each."""
     types = [short_name(ref.type) for ref in refs]
     words = (ref.name if ref.guid and types.count(kind) > 1 else kind for ref, kind in zip(refs, types, strict=True))
     return list(dict.fromkeys(words))[:50]

@@ -10,8 +10,8 @@ from unitycli.engine.values import Kind, Property, Value, ValueType
 from unitycli.errors import ToolError
 from unitycli.port import Component, Node
 from unitycli.tools.placement.placing import Placement
+from unitycli.tools.summaries.scalars import rounded
 from unitycli.tools.targets.area import Area
-from unitycli.tools.targets.summaries import rounded
 
 RECT_TRANSFORM = "UnityEngine.RectTransform"
 
@@ -42,7 +42,7 @@ class _Frame:
         self._area, self._node = area, node
 
     @property
-    def place(self) -> Placement:
+    def placement(self) -> Placement:
         return Placement(self._area.stage, self._node.id)
 
     def rect(self, fields: Sequence[str]) -> list[tuple[float, float]]:
@@ -78,11 +78,11 @@ class _Frame:
 
 
 class _StillFrame(_Frame):
-    """For a run of reads. Finding its place takes a walk through all its ancestors."""
+    """A Transform for a run of reads. Finding its pose takes a walk through all its ancestors."""
 
     @cached_property
-    def place(self) -> Placement:
-        return super().place
+    def placement(self) -> Placement:
+        return super().placement
 
 
 class _Computed(NamedTuple):
@@ -95,22 +95,27 @@ class _Computed(NamedTuple):
 
 _OF_TRANSFORM = {
     "position": _Computed(
-        _VECTOR3, lambda f: f.place.world.position, lambda f, v: f.place.set_world(position=v), is_exact=True
+        _VECTOR3, lambda f: f.placement.world.position, lambda f, v: f.placement.set_world(position=v), is_exact=True
     ),
     "rotation": _Computed(
-        _QUATERNION, lambda f: f.place.world.rotation, lambda f, v: f.place.set_world(rotation=geometry.normalised(v))
+        _QUATERNION,
+        lambda f: f.placement.world.rotation,
+        lambda f, v: f.placement.set_world(rotation=geometry.normalised(v)),
     ),
     "eulerAngles": _Computed(
-        _VECTOR3, lambda f: geometry.to_euler(f.place.world.rotation), lambda f, v: f.place.set_world_euler(v)
+        _VECTOR3, lambda f: geometry.to_euler(f.placement.world.rotation), lambda f, v: f.placement.set_world_euler(v)
     ),
     "localEulerAngles": _Computed(
-        _VECTOR3, lambda f: geometry.to_euler(f.place.local.rotation), lambda f, v: f.place.set_local_euler(v)
+        _VECTOR3, lambda f: geometry.to_euler(f.placement.local.rotation), lambda f, v: f.placement.set_local_euler(v)
     ),
-    "lossyScale": _Computed(_VECTOR3, lambda f: f.place.world.scale, None),
+    "lossyScale": _Computed(_VECTOR3, lambda f: f.placement.world.scale, None),
 }
 _OF_RECT_TRANSFORM = _OF_TRANSFORM | {
     "localPosition": _Computed(
-        _VECTOR3, lambda f: f.place.local.position, lambda f, v: f.place.set_local(position=v), "m_LocalPosition"
+        _VECTOR3,
+        lambda f: f.placement.local.position,
+        lambda f, v: f.placement.set_local(position=v),
+        "m_LocalPosition",
     ),
     "offsetMin": _Computed(_VECTOR2, lambda f: f.offset(0), lambda f, v: f.set_offsets(v, f.offset(1))),
     "offsetMax": _Computed(_VECTOR2, lambda f: f.offset(1), lambda f, v: f.set_offsets(f.offset(0), v)),
@@ -119,7 +124,7 @@ _OF_RECT_TRANSFORM = _OF_TRANSFORM | {
 
 
 class ComputedProperties:
-    """Empty for any component but a GameObject's Transform."""
+    """Reads and writes the computed properties of a component. Only a GameObject's Transform has any."""
 
     def __init__(self, area: Area, node: Node, component: Component) -> None:
         self._area, self._node, self._frame = area, node, _Frame(area, node)
@@ -141,7 +146,8 @@ class ComputedProperties:
         return self._split(name) is not None
 
     def read(self, name: str) -> Property | None:
-        return self._read(self._frame, *found) if (found := self._split(name)) else None
+        found = self._split(name)
+        return self._read(self._frame, *found) if found else None
 
     def _read(self, frame: _Frame, known: str, part: str) -> Property:
         computed = self._table[known]
@@ -149,7 +155,12 @@ class ComputedProperties:
         with suppress(_NotShown):
             parts = [number if computed.is_exact else rounded(number) for number in computed.get(frame)]
             members: dict[str, Value] = dict(zip(computed.type.fields, parts, strict=False))
-            value = members[part] if part else members or int(parts[0])
+            if part:
+                value = members[part]
+            elif members:
+                value = members
+            else:
+                value = int(parts[0])
         return Property(
             name=f"{known}.{part}" if part else known,
             path=f"{computed.path}.{part}" if computed.path and part else computed.path,

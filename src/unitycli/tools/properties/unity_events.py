@@ -1,4 +1,4 @@
-"""UnityEvent listeners as people describe them: a target, a method and perhaps an argument."""
+"""Converts UnityEvent listeners from and to the form that people use: a target, a method and perhaps an argument."""
 
 from collections.abc import Callable
 from typing import Any, Literal, cast
@@ -7,11 +7,10 @@ from msgspec import Struct
 
 from unitycli.engine.values import Kind, Ref, Value, ValueType
 from unitycli.errors import ToolError, invalid, not_found
-from unitycli.toolkit import Result
 from unitycli.toolkit.binding import as_boolean, as_number, bind
 from unitycli.tools.properties.reference_targets import parts_of, resolve_reference
+from unitycli.tools.summaries.scalars import short_name
 from unitycli.tools.targets.area import ASSET_PATH, Area
-from unitycli.tools.targets.summaries import short_name
 
 # The order of Unity's PersistentListenerMode and UnityEventCallState.
 _MODES = ("dynamic", "void", "object", "int", "float", "string", "bool")
@@ -20,7 +19,7 @@ _PLAIN = {"int": "m_IntArgument", "float": "m_FloatArgument", "string": "m_Strin
 _JSON_MODES = {type(None): "void", bool: "bool", int: "int", float: "float", str: "string", dict: "object"}
 
 
-class Listener(Struct, kw_only=True):
+class ListenerArgs(Struct, kw_only=True):
     target: str | int | dict[str, Any]
     method: str
     component: str | None = None
@@ -34,10 +33,11 @@ def is_event(kind: ValueType) -> bool:
 
 
 def new_call(area: Area, given: Any, label: str) -> Value:
+    """Checks a listener that a caller gives, and makes the persistent call that Unity stores for it."""
     if not isinstance(given, dict):
         raise invalid(label, f"'{label}' must be a listener: an object with `target` and `method`.")
     unknown: list[str] = []
-    listener = bind(Listener, given, unknown, f"{label}.")
+    listener = bind(ListenerArgs, given, unknown, f"{label}.")
     if unknown:
         raise invalid(label, " ".join(unknown))
     class_name, _, method = listener.method.rpartition(".")
@@ -75,7 +75,7 @@ def _qualified(area: Area, type_name: str) -> str:
 
 
 def _receiver(area: Area, target: Any, class_name: str, method: str, label: str) -> Ref:
-    """The named component or asset; given a GameObject alone, the one of its parts that has the method."""
+    """Finds the named component or asset; given a GameObject alone, the one of its parts that has the method."""
     if isinstance(target, dict):
         is_whole = not target.keys() & {"component", "type", "asset", "guid"}
     else:
@@ -93,13 +93,13 @@ def _receiver(area: Area, target: Any, class_name: str, method: str, label: str)
     if not owners:
         types = area.editor.types
         unread = [short_name(part.type) for part in node.components if types.overloads(part.type, method) is None]
-        step = f"The source of {', '.join(unread)} is absent or has errors; if it is there, give `component`."
-        raise not_found(f"No component of '{node.path}' is known to have {method}. {step if unread else ''}".strip())
+        remedy = f"The source of {', '.join(unread)} is absent or has errors; if it is there, give `component`."
+        raise not_found(f"No component of '{node.path}' is known to have {method}. {remedy if unread else ''}".strip())
     return owners[0]
 
 
-def _mode(area: Area, target: Ref, method: str, listener: Listener, label: str) -> tuple[str, str]:
-    """The way that Unity will call the method, and the class of an object argument."""
+def _mode(area: Area, target: Ref, method: str, listener: ListenerArgs, label: str) -> tuple[str, str]:
+    """Gives the way that Unity will call the method, and the class of an object argument."""
     overloads = area.editor.types.overloads(target.type, method)
     guess = listener.mode or _JSON_MODES.get(type(listener.argument), "object")
     if overloads is None:
@@ -122,7 +122,9 @@ def _mode(area: Area, target: Ref, method: str, listener: Listener, label: str) 
 
 
 def _offered_mode(types: list[str]) -> str:
-    return "void" if not types else types[0] if types[0] in _PLAIN else "object"
+    if not types:
+        return "void"
+    return types[0] if types[0] in _PLAIN else "object"
 
 
 def _plain_argument(argument: Any, mode: str) -> Value:
@@ -131,18 +133,20 @@ def _plain_argument(argument: Any, mode: str) -> Value:
     if mode == "bool":
         return as_boolean(argument)
     number = as_number(argument)
-    if number is None or mode == "float":
-        return None if number is None else float(number)
+    if number is None:
+        return None
+    if mode == "float":
+        return float(number)
     return int(number) if number == int(number) and -(2**31) <= number < 2**31 else None
 
 
-def present_event(value: Value, present_ref: Callable[[Any], Any]) -> list[Result | None]:
-    """The listeners, in the form that `new_call` takes. What no file shows, as inside a model, is None."""
+def present_event(value: Value, present_ref: Callable[[Any], Any]) -> list[dict[str, Any] | None]:
+    """Lists the listeners in the form that `new_call` takes. What no file shows, as inside a model, is None."""
     calls = cast(Any, value).get("m_PersistentCalls", {}).get("m_Calls") or []
     return [None if call is None else present_call(call, present_ref) for call in calls]
 
 
-def present_call(call: dict[str, Any], present_ref: Callable[[Any], Any]) -> Result:
+def present_call(call: dict[str, Any], present_ref: Callable[[Any], Any]) -> dict[str, Any]:
     mode = dict(enumerate(_MODES)).get(call["m_Mode"], "dynamic") if "m_Mode" in call else None
     state = dict(enumerate(_STATES)).get(call["m_CallState"], "Off") if "m_CallState" in call else None
     arguments = call.get("m_Arguments", {})

@@ -1,4 +1,4 @@
-"""`script.apply_edits`."""
+"""The `script.apply_edits` tool, which edits the methods of a C# file."""
 
 from typing import Annotated, Literal
 
@@ -8,15 +8,15 @@ from unitycli.errors import ToolError, invalid, missing
 from unitycli.formats.csharp import edits
 from unitycli.formats.csharp.members import TypeBody, find_method, find_type, several
 from unitycli.formats.csharp.syntax import Syntax
-from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Result, Tool, arg
-from unitycli.tools.script.files import AllowErrors, head, read_source, script_path, write_edited
+from unitycli.toolkit import Args, AssetPath, Capability, Change, Context, Effect, Record, Result, Tool, arg
+from unitycli.tools.script.files import AllowErrors, ScriptFile, read_source, script_file, script_path, write_edited
 
 tool = Tool("script.apply_edits", "Replace, insert or delete methods of a C# file.", Capability.WriteAssets)
 
 _MOST_EDITS = 1000
 
 
-class Edit(Args, rename="camel"):
+class MethodEditArgs(Args, rename="camel"):
     op: Literal["replace_method", "delete_method", "insert_method", "anchor_insert", "anchor_replace"]
     class_name: str
     method_name: Annotated[str, arg("A name, or for an overload a signature such as Heal(int).")] = ""
@@ -29,11 +29,26 @@ class Edit(Args, rename="camel"):
     line: Annotated[int | None, arg("A line of the method or class meant, where #if or partial gives two.")] = None
 
 
-class ApplyEdits(Args):
+class ApplyEditsArgs(Args):
     name: Annotated[str, arg("File name; .cs is optional.", positional=True, min_length=1)]
     path: Annotated[AssetPath, arg("The folder that holds it.", positional=True)]
-    edits: Annotated[list[Edit], arg("Applied in order, all or none.", min_length=1)]
+    edits: Annotated[list[MethodEditArgs], arg("Applied in order, all or none.", min_length=1)]
     allow_errors: AllowErrors = False
+
+
+class AppliedEdit(Record):
+    op: str
+    class_name: str
+    method_name: str
+    anchor: str
+    position: str
+
+
+class ApplyEditsResult(Result):
+    file: ScriptFile
+    edit_count: int
+    imported: bool
+    applied: list[AppliedEdit]
 
 
 @tool.action(
@@ -43,7 +58,7 @@ class ApplyEdits(Args):
     example="script apply-edits Health Assets/Scripts"
     " --edits op=insert_method className=Health 'replacement=public void Kill() => onDeath.Invoke();'",
 )
-def apply_edits(ctx: Context, args: ApplyEdits) -> Result:
+def apply_edits(ctx: Context, args: ApplyEditsArgs) -> ApplyEditsResult:
     """Replace, insert or delete methods, or edit at a regular expression. The rest of the file keeps its bytes."""
     path = _path(ctx, args)
     if len(args.edits) > _MOST_EDITS:
@@ -54,32 +69,34 @@ def apply_edits(ctx: Context, args: ApplyEdits) -> Result:
         try:
             text = _applied(Syntax(text), edit)
         except ToolError as error:
-            place = f"edits[{index}]: " if len(args.edits) > 1 else ""
-            raise ToolError(error.code, place + error.message, {**(error.details or {}), "index": index}) from None
+            prefix = f"edits[{index}]: " if len(args.edits) > 1 else ""
+            raise ToolError(error.code, prefix + error.message, {**(error.details or {}), "index": index}) from None
         if unused := _unused(edit):
             ctx.warnings.append(f"edits[{index}]: this {edit.op} does not use {' or '.join(unused)}.")
     changes = [
-        {"op": edit.op, "target": path, "member": ".".join(filter(None, (edit.class_name, edit.method_name)))}
+        Change(op=edit.op, target=path, member=".".join(filter(None, (edit.class_name, edit.method_name))))
         for edit in args.edits
     ]
     write_edited(ctx, path, source, text, changes, args.allow_errors)
-    return head(ctx, "apply_edits", path) | {
-        "editCount": len(args.edits),
-        "imported": ctx.editor.assets.are_imported(),
-        "applied": [
-            {
-                "op": edit.op,
-                "className": edit.class_name,
-                "methodName": edit.method_name,
-                "anchor": edit.anchor,
-                "position": _position(edit),
-            }
-            for edit in args.edits
-        ],
-    }
+    applied = [
+        AppliedEdit(
+            op=edit.op,
+            class_name=edit.class_name,
+            method_name=edit.method_name,
+            anchor=edit.anchor,
+            position=_position(edit),
+        )
+        for edit in args.edits
+    ]
+    return ApplyEditsResult(
+        file=script_file(ctx, "apply_edits", path),
+        edit_count=len(args.edits),
+        imported=ctx.editor.assets.are_imported(),
+        applied=applied,
+    )
 
 
-def _path(ctx: Context, args: ApplyEdits) -> str:
+def _path(ctx: Context, args: ApplyEditsArgs) -> str:
     if args.path.strip().lower().endswith(".cs"):
         raise invalid("path", "'path' is the script's folder; its file name goes in 'name'.")
     name = args.name.strip()
@@ -89,11 +106,15 @@ def _path(ctx: Context, args: ApplyEdits) -> str:
     return script_path(ctx, f"{folder}/{name}{'' if name.lower().endswith('.cs') else '.cs'}", write=True)
 
 
-def _position(edit: Edit) -> str:
-    return edit.position or ("after" if edit.after_method_name else "before" if edit.before_method_name else "end")
+def _position(edit: MethodEditArgs) -> str:
+    if edit.position:
+        return edit.position
+    if edit.after_method_name:
+        return "after"
+    return "before" if edit.before_method_name else "end"
 
 
-def _unused(edit: Edit) -> list[str]:
+def _unused(edit: MethodEditArgs) -> list[str]:
     used = {
         "replace_method": ("methodName", "replacement", "line"),
         "delete_method": ("methodName", "line"),
@@ -110,7 +131,7 @@ def _required(name: str, value: str) -> str:
     return value
 
 
-def _applied(syntax: Syntax, edit: Edit) -> str:
+def _applied(syntax: Syntax, edit: MethodEditArgs) -> str:
     type_ = find_type(syntax, _required("className", edit.class_name))
     if edit.op == "insert_method":
         return _inserted(syntax, type_, edit)
@@ -122,19 +143,19 @@ def _applied(syntax: Syntax, edit: Edit) -> str:
     return edits.replace_method(syntax, method, _required("replacement", edit.replacement))
 
 
-def _inserted(syntax: Syntax, type_: list[TypeBody], edit: Edit) -> str:
+def _inserted(syntax: Syntax, type_: list[TypeBody], edit: MethodEditArgs) -> str:
     text, position = _required("replacement", edit.replacement), _position(edit)
     if position in ("before", "after"):
         name = _required(f"{position}MethodName", getattr(edit, f"{position}_method_name"))
         return edits.insert_beside(syntax, find_method(type_, name, edit.line), text, after=position == "after")
     chosen = [part for part in type_ if edit.line and part.line <= edit.line <= part.node.end_point[0] + 1] or type_
     if len(chosen) > 1:
-        places = [f"line {part.line}" for part in chosen]
-        raise several(f"{edit.class_name} is declared on {' and '.join(places)}. Choose one with `line`.", places)
+        lines = [f"line {part.line}" for part in chosen]
+        raise several(f"{edit.class_name} is declared on {' and '.join(lines)}. Choose one with `line`.", lines)
     return edits.insert_into(syntax, chosen[0], text, at_start=position == "start")
 
 
-def _anchored(syntax: Syntax, type_: list[TypeBody], edit: Edit) -> str:
+def _anchored(syntax: Syntax, type_: list[TypeBody], edit: MethodEditArgs) -> str:
     from unitycli.formats.csharp.anchors import edit_at
 
     name, new = ("text", edit.text) if edit.op == "anchor_insert" else ("replacement", edit.replacement)

@@ -1,20 +1,29 @@
-"""`script.create`."""
+"""The `script.create` tool, which writes a whole C# file."""
 
 from typing import Annotated
 
 from unitycli.errors import invalid, missing
 from unitycli.formats.csharp.syntax import Syntax
-from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Result, Tool, arg
-from unitycli.tools.script.files import head, script_path, warn_of
+from unitycli.toolkit import Args, AssetPath, Capability, Change, Context, Effect, Result, Tool, arg
+from unitycli.tools.script.files import ScriptFile, script_file, script_path, warn_of
 
 tool = Tool("script.create", "Write a C# file.", Capability.WriteAssets)
 
 
-class Create(Args):
+class CreateScriptArgs(Args):
     path: Annotated[AssetPath, arg("Asset path, ending in .cs.", positional=True)]
     contents: Annotated[str, arg("The whole text.", positional=True)]
     script_type: Annotated[str, arg("Only echoed.")] = ""
     namespace: Annotated[str, arg("Only echoed.")] = ""
+
+
+class CreateScriptResult(Result, rename=None):
+    file: ScriptFile
+    exists: bool = True
+    imported: bool
+    script_type: str
+    namespace: str
+    overwritten: bool
 
 
 @tool.action(
@@ -23,7 +32,7 @@ class Create(Args):
     destructive=True,
     example="script create Assets/Scripts/Door.cs 'public class Door : UnityEngine.MonoBehaviour { }'",
 )
-def create(ctx: Context, args: Create) -> Result:
+def create(ctx: Context, args: CreateScriptArgs) -> CreateScriptResult:
     """Write a C# file as given, with any missing folders. A file that exists is replaced, which can be undone."""
     path = script_path(ctx, args.path, write=True)
     if not args.contents:
@@ -32,14 +41,14 @@ def create(ctx: Context, args: Create) -> Result:
     if existing and existing.is_folder:
         raise invalid("path", f"'{path}' is a folder. Choose another name.")
     warn_of(ctx, path, Syntax(args.contents.removeprefix("\ufeff")).problems(1))
-    ctx.intend({"op": "overwrite" if existing else "create", "target": path})
+    ctx.intend(Change(op="overwrite" if existing else "create", target=path))
     ctx.editor.assets.write_bytes(path, args.contents.encode())
     if existing and not ctx.dry_run:
         ctx.warnings.append(f"{path} existed and was replaced. `unitycli undo` brings it back.")
-    return head(ctx, "create", path) | {
-        "exists": True,
-        "imported": ctx.editor.assets.are_imported(),
-        "script_type": args.script_type.strip(),
-        "namespace": args.namespace.strip(),
-        "overwritten": existing is not None,
-    }
+    return CreateScriptResult(
+        file=script_file(ctx, "create", path),
+        imported=ctx.editor.assets.are_imported(),
+        script_type=args.script_type.strip(),
+        namespace=args.namespace.strip(),
+        overwritten=existing is not None,
+    )

@@ -1,4 +1,4 @@
-"""Reading and writing a script, for all the script tools."""
+"""Reads and writes a script, for all the script tools."""
 
 import hashlib
 from collections import Counter
@@ -7,7 +7,7 @@ from typing import Annotated, TypeAlias
 from unitycli.errors import ToolError, not_allowed, not_found
 from unitycli.formats.csharp.source import BYTES, SourceText
 from unitycli.formats.csharp.syntax import Problem, Syntax
-from unitycli.toolkit import Context, Result, arg
+from unitycli.toolkit import Change, Context, Inline, arg
 
 AllowErrors: TypeAlias = Annotated[bool, arg("Write the file even if the edits add a syntax error.")]
 
@@ -21,8 +21,14 @@ def script_path(ctx: Context, given: str, *, write: bool) -> str:
     return path
 
 
-def head(ctx: Context, action: str, path: str) -> Result:
-    return {"action": action, "path": path, "fullPath": str(ctx.root / path)}
+class ScriptFile(Inline):
+    action: str
+    path: str
+    full_path: str
+
+
+def script_file(ctx: Context, action: str, path: str) -> ScriptFile:
+    return ScriptFile(action=action, path=path, full_path=str(ctx.root / path))
 
 
 def read_source(ctx: Context, path: str) -> SourceText:
@@ -49,8 +55,9 @@ def warn_of(ctx: Context, path: str, problems: list[Problem]) -> None:
 
 
 def write_edited(
-    ctx: Context, path: str, old: SourceText, text: str, changes: list[Result], allow_errors: bool
+    ctx: Context, path: str, old: SourceText, text: str, changes: list[Change], allow_errors: bool
 ) -> None:
+    """Checks a script's new text, announces the changes, and writes it in the file's own encoding."""
     if old.encoding == BYTES and not all(character.isascii() for character in Counter(text) - Counter(old.text)):
         raise not_allowed(
             f"'{path}' is not UTF-8, so only ASCII can be added to it. Save it as UTF-8 first.", path=path
@@ -65,7 +72,7 @@ def write_edited(
 
 
 def _refuse_new(path: str, text: str, before: list[Problem], after: list[Problem]) -> None:
-    """A broken file may be mended one error at a time."""
+    """Refuses edits that add syntax errors. Old ones may stay, so a broken file can be mended bit by bit."""
     if len(after) <= len(before):
         return
     added = Counter(problem.message for problem in after) - Counter(problem.message for problem in before)

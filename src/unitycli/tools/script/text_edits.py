@@ -1,16 +1,26 @@
-"""`script.text_edits`."""
+"""The `script.text_edits` tool, which edits a C# file by line and column."""
 
 from typing import Annotated
 
+from msgspec import field
+
 from unitycli.errors import ToolError
 from unitycli.formats.csharp.ranges import RangeEdit, apply_ranges
-from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Result, Tool, arg
-from unitycli.tools.script.files import AllowErrors, head, read_source, script_path, sha256, write_edited
+from unitycli.toolkit import Args, AssetPath, Capability, Change, Context, Effect, Result, Tool, arg
+from unitycli.tools.script.files import (
+    AllowErrors,
+    ScriptFile,
+    read_source,
+    script_file,
+    script_path,
+    sha256,
+    write_edited,
+)
 
 tool = Tool("script.text_edits", "Edit a C# file by line and column.", Capability.WriteAssets)
 
 
-class Range(Args, rename="camel"):
+class RangeEditArgs(Args, rename="camel"):
     start_line: int
     start_col: int
     end_line: int
@@ -18,13 +28,22 @@ class Range(Args, rename="camel"):
     new_text: str
 
 
-class TextEdits(Args):
+class TextEditsArgs(Args):
     uri: Annotated[AssetPath, arg("Asset path, ending in .cs.", positional=True, aliases=("path",))]
     edits: Annotated[
-        list[Range], arg("Positions count from 1 and refer to the original text; ends are exclusive.", min_length=1)
+        list[RangeEditArgs],
+        arg("Positions count from 1 and refer to the original text; ends are exclusive.", min_length=1),
     ]
     precondition_sha256: Annotated[str, arg("Refuse unless the text has this hash, as script.validate gives it.")] = ""
     allow_errors: AllowErrors = False
+
+
+class TextEditsResult(Result):
+    file: ScriptFile
+    edit_count: int
+    imported: bool
+    sha256_before: str = field(name="sha256_before")
+    sha256_after: str = field(name="sha256_after")
 
 
 @tool.action(
@@ -34,7 +53,7 @@ class TextEdits(Args):
     example="script text-edits Assets/Scripts/Health.cs"
     " --edits startLine=1 startCol=1 endLine=1 endCol=1 'newText=using System; '",
 )
-def text_edits(ctx: Context, args: TextEdits) -> Result:
+def text_edits(ctx: Context, args: TextEditsArgs) -> TextEditsResult:
     """Replace ranges of a script's text, all or none."""
     path = script_path(ctx, args.uri, write=True)
     source = read_source(ctx, path)
@@ -47,11 +66,12 @@ def text_edits(ctx: Context, args: TextEdits) -> Result:
         for edit in args.edits
     ]
     text = apply_ranges(source.text, ranges)
-    changes = [{"op": "edit_text", "target": path, "line": edit.start_line} for edit in args.edits]
+    changes = [Change(op="edit_text", target=path, line=edit.start_line) for edit in args.edits]
     write_edited(ctx, path, source, text, changes, args.allow_errors)
-    return head(ctx, "text_edits", path) | {
-        "editCount": len(ranges),
-        "imported": ctx.editor.assets.are_imported(),
-        "sha256_before": actual,
-        "sha256_after": sha256(text),
-    }
+    return TextEditsResult(
+        file=script_file(ctx, "text_edits", path),
+        edit_count=len(ranges),
+        imported=ctx.editor.assets.are_imported(),
+        sha256_before=actual,
+        sha256_after=sha256(text),
+    )

@@ -1,14 +1,17 @@
-"""`script.validate`."""
+"""The `script.validate` tool, which checks a C# file."""
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import Annotated
+from typing import Annotated, Literal
+
+from msgspec import UNSET, UnsetType
+from msgspec.structs import asdict
 
 from unitycli.formats.csharp.reader import declared_in
 from unitycli.formats.csharp.syntax import Syntax
-from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Failed, Result, Tool, arg
-from unitycli.tools.live_support.compiler_messages import compiler_message
-from unitycli.tools.script.files import head, read_source, script_path, sha256
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Record, Result, Tool, arg
+from unitycli.tools.script.files import ScriptFile, read_source, script_file, script_path, sha256
+from unitycli.tools.summaries.console import compiler_message
 
 tool = Tool("script.validate", "Check a C# file.", Capability.ReadOnly | Capability.WriteAssets)
 
@@ -16,46 +19,71 @@ tool = Tool("script.validate", "Check a C# file.", Capability.ReadOnly | Capabil
 _ASSET_BASES = ("Behaviour", "ScriptableObject", "EditorWindow", "Editor")
 
 
-class Validate(Args):
+class ValidateScriptArgs(Args):
     path: Annotated[AssetPath, arg("Asset path, ending in .cs.", positional=True)]
 
 
+class Diagnostic(Record):
+    severity: str
+    source: Literal["syntax", "name", "compiler"]
+    line: int | UnsetType = UNSET
+    column: int | UnsetType = UNSET
+    code: str | UnsetType = UNSET
+    message: str
+
+
+class ValidateScriptResult(Result):
+    file: ScriptFile
+    exists: bool = True
+    imported: bool
+    is_mono_script: bool = True
+    is_compiling: bool
+    is_updating: bool
+    current_compile_state: Literal["compiling", "idle"]
+    valid: bool
+    sha256: str
+    diagnostics: list[Diagnostic]
+
+    @property
+    def has_failed(self) -> bool:
+        return not self.valid
+
+
 @tool.action("", Effect.READ, example="script validate Assets/Scripts/Health.cs")
-def validate(ctx: Context, args: Validate) -> Result:
+def validate(ctx: Context, args: ValidateScriptArgs) -> ValidateScriptResult:
     """Report a script's syntax errors, a class that does not match the file name and, with an Editor, what the
     compiler last said about it.
     """
     path = script_path(ctx, args.path, write=False)
     source = read_source(ctx, path)
     syntax = Syntax(source.text)
-    diagnostics = [{"severity": "error", "source": "syntax", **problem._asdict()} for problem in syntax.problems()]
+    diagnostics = [Diagnostic(severity="error", source="syntax", **problem._asdict()) for problem in syntax.problems()]
     diagnostics += _name_mismatch(syntax, PurePosixPath(path).stem)
     diagnostics += _from_compiler(ctx, path)
     status = ctx.editors.status()
     compiling = bool(status.get("isCompiling"))
-    valid = all(diagnostic["severity"] != "error" for diagnostic in diagnostics)
-    result = head(ctx, "validate", path) | {
-        "exists": True,
-        "imported": ctx.editor.assets.are_imported(),
-        "isMonoScript": True,
-        "isCompiling": compiling,
-        "isUpdating": bool(status.get("isUpdating")),
-        "currentCompileState": "compiling" if compiling else "idle",
-        "valid": valid,
-        "sha256": sha256(source.text),
-        "diagnostics": diagnostics,
-    }
-    return result if valid else Failed(result)
+    return ValidateScriptResult(
+        file=script_file(ctx, "validate", path),
+        imported=ctx.editor.assets.are_imported(),
+        is_compiling=compiling,
+        is_updating=bool(status.get("isUpdating")),
+        current_compile_state="compiling" if compiling else "idle",
+        valid=all(diagnostic.severity != "error" for diagnostic in diagnostics),
+        sha256=sha256(source.text),
+        diagnostics=diagnostics,
+    )
 
 
-def _from_compiler(ctx: Context, path: str) -> list[Result]:
-    texts = ctx.editor.assets.compiler_messages()
-    found = ({"severity": kind, "source": "compiler", **compiler_message(text)} for text, kind in texts.items())
-    return [diagnostic for diagnostic in found if diagnostic.pop("file", "").casefold() == path.casefold()]
+def _from_compiler(ctx: Context, path: str) -> Iterator[Diagnostic]:
+    for text, severity in ctx.editor.assets.compiler_messages().items():
+        parts = asdict(compiler_message(text))
+        file = parts.pop("file")
+        if file and file.casefold() == path.casefold():
+            yield Diagnostic(severity=severity, source="compiler", **parts)
 
 
-def _name_mismatch(syntax: Syntax, stem: str) -> Iterator[Result]:
-    """`Player.Movement.cs` and `Pool{T}.cs` are common names for a part of a class and a generic one."""
+def _name_mismatch(syntax: Syntax, stem: str) -> Iterator[Diagnostic]:
+    """Warns of a class that is not named as its file. `Player.Movement.cs` and `Pool{T}.cs` are common, and pass."""
     types = declared_in(syntax)
     if any(declared.name == stem for declared in types):
         return
@@ -66,10 +94,5 @@ def _name_mismatch(syntax: Syntax, stem: str) -> Iterator[Result]:
         attached = any(base.endswith(_ASSET_BASES) for base in declared.bases[:1])
         if attached or len(types) == 1:
             why = ", so Unity may not find it" if attached else ""
-            yield {
-                "severity": "warning",
-                "source": "name",
-                "line": declared.line,
-                "column": 1,
-                "message": f"Class {declared.name} does not match the file name {stem}.cs{why}. Rename one of them.",
-            }
+            message = f"Class {declared.name} does not match the file name {stem}.cs{why}. Rename one of them."
+            yield Diagnostic(severity="warning", source="name", line=declared.line, column=1, message=message)

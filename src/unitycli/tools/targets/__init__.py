@@ -1,1 +1,1 @@
-"""Finds the GameObject that a call names, and describes it in results."""
+"""Finds what a call names: a scene, a prefab, a GameObject, an asset, a layer or a tag."""

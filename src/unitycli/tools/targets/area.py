@@ -1,4 +1,4 @@
-"""Where a call works, and which GameObject a caller's words name."""
+"""Finds the scenes or the prefab that a call works in, and the GameObject that it names there."""
 
 import re
 from collections.abc import Sequence
@@ -26,11 +26,14 @@ _NAMES_TO_SUGGEST_FROM = 2_000
 
 
 class Targeted(Scoped, kw_only=True):
+    """The arguments of an action that works on one GameObject."""
+
     target: Annotated[ObjectRef, arg("The GameObject: a name, hierarchy path or id.", positional=True)]
     search_method: Annotated[SearchMethod | None, arg("Forces how `target` is read.")] = None
 
 
 def prefab_file(editor: Editor, path: str, *, write: bool) -> str:
+    """Checks the path of a prefab, which need not exist, and gives it in its normal form."""
     guarded = editor.assets.guard(path, write=write)
     if not guarded.lower().endswith(".prefab"):
         raise ToolError("path_violation", f"'{guarded}' is not a prefab path: it must end in .prefab.", {"path": path})
@@ -38,6 +41,7 @@ def prefab_file(editor: Editor, path: str, *, write: bool) -> str:
 
 
 def prefab_or_model(editor: Editor, path: str, parameter: str) -> str:
+    """Checks that there is a prefab or a model at a path, and gives the path in its normal form."""
     path = editor.assets.guard(path, write=False)
     if (asset := editor.assets.get(path)) is None:
         raise not_found(f"There is no prefab '{path}'.", path=path)
@@ -47,7 +51,7 @@ def prefab_or_model(editor: Editor, path: str, parameter: str) -> str:
 
 
 def scene_handle(editor: Editor, scene: str) -> str:
-    """From an asset path, or from a name: of an open scene, else of any scene in Assets."""
+    """Finds a scene by its asset path or its name. A name is sought among the open scenes, then in Assets."""
     if ASSET_PATH.match(scene) or scene.lower().endswith(".unity"):
         path = editor.assets.guard(scene, write=False)
         if not path.lower().endswith(".unity"):
@@ -77,6 +81,7 @@ class Area:
 
     @classmethod
     def open(cls, ctx: Context, scene: str | None = None, prefab_path: str | None = None) -> "Area":
+        """Gives the scene or the prefab that is named, and with neither, the open scenes."""
         if scene is not None and prefab_path is not None:
             raise invalid("scene", "A call works in a scene or in a prefab. Give only one of them.")
         if prefab_path is not None:
@@ -85,6 +90,7 @@ class Area:
 
     @classmethod
     def with_target(cls, ctx: Context, args: Targeted) -> tuple["Area", Node]:
+        """Gives the area that the arguments choose, and their target in it."""
         area = cls.open(ctx, args.scene, args.prefab_path)
         return area, area.resolve(args.target, "target", args.search_method)
 
@@ -103,7 +109,7 @@ class Area:
         return self.stage.find(Query(roots_only=True), 0, 1).nodes[0]
 
     def ancestors(self, node: Node) -> list[Node]:
-        """Nearest first."""
+        """Lists the GameObjects above one, nearest first."""
         found = []
         while node.parent is not None:
             node = self.node(node.parent)
@@ -111,11 +117,15 @@ class Area:
         return found
 
     def resolve(self, reference: ObjectRef, parameter: str, method: str | None = None) -> Node:
-        value, method = _scalar(reference, parameter, method) if isinstance(reference, dict) else (reference, method)
+        """Finds the one GameObject that a caller names. Errors name the argument `parameter`."""
+        value: Any = reference
+        if isinstance(reference, dict):
+            value, method = _scalar(reference, parameter, method)
         text = str(value)
         if not text.strip():
             raise missing(parameter)
-        method = method or ("by_id" if isinstance(value, int) else None)
+        if not method:
+            method = "by_id" if isinstance(value, int) else None
         nodes, total = self._matches(text, parameter, method)
         if total > 1:
             raise _ambiguous(text, nodes, total)
@@ -150,20 +160,22 @@ class Area:
         return [node for node in self.stage.get([number if abs(number) <= 2**53 else str(number)]) if node]
 
     def by_path(self, path: str) -> list[Node]:
-        """In a prefab, the root's name may be left out."""
+        """Finds the GameObjects at a hierarchy path. In a prefab, the root's name may be left out."""
         steps = hierarchy_paths.split(path)
-        found = self._follow(None, steps) if steps else []
-        if not found and steps and self.scope.prefab:
+        if not steps:
+            return []
+        found = self._follow(None, steps)
+        if not found and self.scope.prefab:
             return self._follow(self.prefab_root(), steps)
         return found
 
     def _follow(self, start: Node | None, steps: list[list[hierarchy_paths.PathStep]]) -> list[Node]:
-        nodes = self._step(start, steps[0])
+        nodes = self._children_named(start, steps[0])
         for readings in steps[1:]:
-            nodes = [child for parent in nodes for child in self._step(parent, readings)]
+            nodes = [child for parent in nodes for child in self._children_named(parent, readings)]
         return nodes
 
-    def _step(self, parent: Node | None, readings: list[hierarchy_paths.PathStep]) -> list[Node]:
+    def _children_named(self, parent: Node | None, readings: list[hierarchy_paths.PathStep]) -> list[Node]:
         for name, twin in readings:
             query = Query(name=name, parent=parent.id) if parent else Query(name=name, roots_only=True)
             if twin is None:
@@ -184,20 +196,24 @@ class Area:
             return invalid(parameter, message)
         known = self.stage.hierarchy(None, None, 0, _NAMES_TO_SUGGEST_FROM).nodes
         nearest = suggestion(text, {node.path if "/" in text else node.name for node in known})
-        place = self.scope.prefab or self.scope.scene or "the open scenes"
-        return not_found(f"No GameObject '{text}' is in {place}.{nearest}", parameter=parameter, target=text)
+        searched = self.scope.prefab or self.scope.scene or "the open scenes"
+        return not_found(f"No GameObject '{text}' is in {searched}.{nearest}", parameter=parameter, target=text)
 
 
 def _scalar(reference: dict[str, Any], parameter: str, method: str | None) -> tuple[Any, str | None]:
-    """The one value that the object form of a reference stands for, and how to read it."""
+    """Gives the one value that the object form of a reference stands for, and how to read it."""
     given = {key: value for key, value in reference.items() if value is not None}
     method = str(given.get("search_method", method or "")).lower().replace("by_instanceid", "by_id")
     if method and method not in _KEY_METHODS.values():
         raise invalid(parameter, f"'{method}' is not a search method: use by_name, by_id, by_guid or by_path.")
-    forced = ["target", *(key for key, way in _KEY_METHODS.items() if way == method)]
-    if method == "by_id":
-        forced.append(forced.pop(0))
-    for key in forced if method else [*_KEY_METHODS, "target"]:
+    own_keys = [key for key, way in _KEY_METHODS.items() if way == method]
+    if not method:
+        keys = [*_KEY_METHODS, "target"]
+    elif method == "by_id":
+        keys = [*own_keys, "target"]
+    else:
+        keys = ["target", *own_keys]
+    for key in keys:
         if isinstance(given.get(key), str | int):
             return given[key], method or _KEY_METHODS.get(key)
     raise invalid(parameter, f"'{parameter}' needs one of instanceID, guid, path, name and target.")

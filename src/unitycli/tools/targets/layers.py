@@ -1,10 +1,11 @@
-"""Layers and tags as callers name them."""
+"""Finds the layer or the tag that a call names."""
 
 from unitycli.errors import invalid, suggestion
 from unitycli.port import Editor
 
 
 def layer_index(editor: Editor, layer: str | int, parameter: str = "layer") -> int:
+    """Gives the number of a layer that is named by its number, or by its name in any letter case."""
     text = str(layer).strip()
     if text.isdecimal() and len(text) <= 2 and int(text) < 32:
         return int(text)
@@ -21,6 +22,7 @@ def layer_index(editor: Editor, layer: str | int, parameter: str = "layer") -> i
 
 
 def known_tag(editor: Editor, tag: str) -> str:
+    """Gives the tag back if the project has it, and raises if not."""
     tags = editor.settings.tags()
     if tag not in tags:
         message = f"The project has no tag '{tag}'.{suggestion(tag, tags)} Add it with `unitycli settings add_tag`."

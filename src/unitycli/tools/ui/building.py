@@ -10,7 +10,7 @@ from unitycli.tools.properties.inspector import Inspector
 from unitycli.tools.properties.transforms import RECT_TRANSFORM
 from unitycli.tools.targets.area import Area
 from unitycli.tools.ui import recipes
-from unitycli.tools.ui.recipes import Link, Part
+from unitycli.tools.ui.recipes import PartReference, UiPart
 
 _UI_LAYER = 5
 _CANVAS = "UnityEngine.Canvas"
@@ -22,7 +22,7 @@ _INPUT_SYSTEM_ONLY = 1
 
 
 class UiBuilder:
-    """Checks its arguments when it is made."""
+    """Builds one UI element. It checks its arguments when it is made, before anything is written."""
 
     def __init__(self, area: Area, element: str, text: str | None, text_mesh_pro: bool | None) -> None:
         self._area, self._element = area, element
@@ -44,6 +44,7 @@ class UiBuilder:
         return (RECT_TRANSFORM, *self._planned(self._recipe))
 
     def create(self, name: str, parent: Node | None) -> ObjectId:
+        """Makes the element, and a canvas and an event system if it has none to use."""
         if self._element != "canvas":
             parent = self._under_canvas(parent)
         target = self._area.stage.create(name, parent.id if parent else None, rect=True)
@@ -92,15 +93,15 @@ class UiBuilder:
                 return "UnityEngine.InputSystem.UI.InputSystemUIInputModule"
         return "UnityEngine.EventSystems.StandaloneInputModule"
 
-    def _planned(self, part: Part) -> list[str]:
+    def _planned(self, part: UiPart) -> list[str]:
         return components.plan_additions(self._area.editor, part.name, [RECT_TRANSFORM], list(part.components))
 
-    def _build(self, recipe: Part, root: ObjectId, layer: int) -> None:
-        """All the objects first, so that their components can then point at each other."""
+    def _build(self, recipe: UiPart, root: ObjectId, layer: int) -> None:
+        """Makes all the objects first, so that their components can then point at each other."""
         area = self._area
-        made: dict[str, tuple[Part, Node]] = {}
+        made: dict[str, tuple[UiPart, Node]] = {}
 
-        def make(part: Part, target: ObjectId, path: str) -> None:
+        def make(part: UiPart, target: ObjectId, path: str) -> None:
             area.stage.update(target, layer=layer)
             components.add_all(area, area.node(target), self._planned(part))
             made[path] = part, area.node(target)
@@ -108,7 +109,7 @@ class UiBuilder:
                 make(child, area.stage.create(child.name, target, rect=True), f"{path}/{child.name}")
 
         def given(value: Any) -> Any:
-            if not isinstance(value, Link):
+            if not isinstance(value, PartReference):
                 return value
             node = next(
                 node for path, (_, node) in made.items() if path.endswith(f"/{value.part}") or path == value.part

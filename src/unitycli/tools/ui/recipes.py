@@ -3,18 +3,20 @@
 from typing import Any, NamedTuple
 
 
-class Link(NamedTuple):
+class PartReference(NamedTuple):
     """A component of the same element, by the name of its part; the root's is empty."""
 
     part: str
     type: str
 
 
-class Part(NamedTuple):
+class UiPart(NamedTuple):
+    """One GameObject of an element, with the values of its RectTransform and of each component."""
+
     name: str
     rect: dict[str, Any]
     components: dict[str, dict[str, Any]]
-    children: tuple["Part", ...] = ()
+    children: tuple["UiPart", ...] = ()
 
 
 _INK = [50 / 255] * 3
@@ -34,8 +36,8 @@ def _image(sprite: str, *, sliced: bool = True, **others: Any) -> dict[str, dict
     return {"UnityEngine.UI.Image": {"m_Sprite": f"builtin:{sprite}", "m_Type": _SLICED if sliced else 0, **others}}
 
 
-def _graphic(part: str = "") -> Link:
-    return Link(part, "UnityEngine.UI.Image")
+def _graphic(part: str = "") -> PartReference:
+    return PartReference(part, "UnityEngine.UI.Image")
 
 
 def _legacy_text(text: str, **font_data: Any) -> dict[str, dict[str, Any]]:
@@ -47,119 +49,123 @@ def _mesh_text(text: str, size: int, **others: Any) -> dict[str, dict[str, Any]]
     return {"TMPro.TextMeshProUGUI": {"m_text": text, "m_fontSize": size, "m_fontSizeBase": size, **others}}
 
 
-def canvas() -> Part:
+def canvas() -> UiPart:
     parts = {"UnityEngine.Canvas": {"m_RenderMode": 0}, "UnityEngine.UI.CanvasScaler": {}}
-    return Part("Canvas", {}, {**parts, "UnityEngine.UI.GraphicRaycaster": {}})
+    return UiPart("Canvas", {}, {**parts, "UnityEngine.UI.GraphicRaycaster": {}})
 
 
-def panel() -> Part:
-    return Part("", _stretched(), _image("Background", m_Color=_FROSTED))
+def panel() -> UiPart:
+    return UiPart("", _stretched(), _image("Background", m_Color=_FROSTED))
 
 
-def image() -> Part:
-    return Part("", _rect((100, 100)), {"UnityEngine.UI.Image": {}})
+def image() -> UiPart:
+    return UiPart("", _rect((100, 100)), {"UnityEngine.UI.Image": {}})
 
 
-def text(words: str | None, mesh: bool) -> Part:
+def text(words: str | None, mesh: bool) -> UiPart:
     words = "New Text" if words is None else words
-    return (
-        Part("", _rect((200, 50)), _mesh_text(words, 36)) if mesh else Part("", _rect((160, 30)), _legacy_text(words))
-    )
+    if mesh:
+        return UiPart("", _rect((200, 50)), _mesh_text(words, 36))
+    return UiPart("", _rect((160, 30)), _legacy_text(words))
 
 
-def button(words: str | None, mesh: bool) -> Part:
+def button(words: str | None, mesh: bool) -> UiPart:
     words = "Button" if words is None else words
     if mesh:
         centred = {"m_HorizontalAlignment": 2, "m_VerticalAlignment": 512}
-        label = Part("Text (TMP)", _stretched(), _mesh_text(words, 24, m_fontColor=_INK, **centred))
+        label = UiPart("Text (TMP)", _stretched(), _mesh_text(words, 24, m_fontColor=_INK, **centred))
     else:
-        label = Part("Text (Legacy)", _stretched(), _legacy_text(words, m_Alignment=4))
+        label = UiPart("Text (Legacy)", _stretched(), _legacy_text(words, m_Alignment=4))
     parts = {**_image("UISprite"), "UnityEngine.UI.Button": {"m_TargetGraphic": _graphic()}}
-    return Part("", _rect((160, 30)), parts, (label,))
+    return UiPart("", _rect((160, 30)), parts, (label,))
 
 
-def toggle(words: str | None, mesh: bool) -> Part:
+def toggle(words: str | None, mesh: bool) -> UiPart:
     words = "Toggle" if words is None else words
-    mark = Part("Checkmark", _rect((20, 20)), _image("Checkmark", sliced=False))
-    box = Part("Background", _rect((20, 20), (0, 1, 0, 1), m_AnchoredPosition=(10, -10)), _image("UISprite"), (mark,))
+    mark = UiPart("Checkmark", _rect((20, 20)), _image("Checkmark", sliced=False))
+    box = UiPart("Background", _rect((20, 20), (0, 1, 0, 1), m_AnchoredPosition=(10, -10)), _image("UISprite"), (mark,))
     lettering = _mesh_text(words, 14, m_fontColor=_INK) if mesh else _legacy_text(words)
-    label = Part("Label", _stretched((-28, -3), m_AnchoredPosition=(9, -0.5)), lettering)
+    label = UiPart("Label", _stretched((-28, -3), m_AnchoredPosition=(9, -0.5)), lettering)
     wiring = {"m_TargetGraphic": _graphic("Background"), "graphic": _graphic("Checkmark"), "m_IsOn": True}
-    return Part("", _rect((160, 20)), {"UnityEngine.UI.Toggle": wiring}, (box, label))
+    return UiPart("", _rect((160, 20)), {"UnityEngine.UI.Toggle": wiring}, (box, label))
 
 
-def slider() -> Part:
+def slider() -> UiPart:
     band, driven = (0, 0.25, 1, 0.75), (0, 0, 0, 0)
-    fill = Part("Fill", _rect((10, 0), driven), _image("UISprite"))
-    handle = Part("Handle", _rect((20, 0), driven), _image("Knob", sliced=False))
+    fill = UiPart("Fill", _rect((10, 0), driven), _image("UISprite"))
+    handle = UiPart("Handle", _rect((20, 0), driven), _image("Knob", sliced=False))
     wiring = {
         "m_TargetGraphic": _graphic("Handle"),
-        "m_FillRect": Link("Fill", "RectTransform"),
-        "m_HandleRect": Link("Handle", "RectTransform"),
+        "m_FillRect": PartReference("Fill", "RectTransform"),
+        "m_HandleRect": PartReference("Handle", "RectTransform"),
     }
     children = (
-        Part("Background", _rect((0, 0), band), _image("Background")),
-        Part("Fill Area", _rect((-20, 0), band, m_AnchoredPosition=(-5, 0)), {}, (fill,)),
-        Part("Handle Slide Area", _stretched((-20, 0)), {}, (handle,)),
+        UiPart("Background", _rect((0, 0), band), _image("Background")),
+        UiPart("Fill Area", _rect((-20, 0), band, m_AnchoredPosition=(-5, 0)), {}, (fill,)),
+        UiPart("Handle Slide Area", _stretched((-20, 0)), {}, (handle,)),
     )
-    return Part("", _rect((160, 20)), {"UnityEngine.UI.Slider": wiring}, children)
+    return UiPart("", _rect((160, 20)), {"UnityEngine.UI.Slider": wiring}, children)
 
 
-def input_field(words: str | None, mesh: bool) -> Part:
+def input_field(words: str | None, mesh: bool) -> UiPart:
     words = "Enter text..." if words is None else words
     inset, faint = _stretched((-20, -13), m_AnchoredPosition=(0, -0.5)), [*_INK, 0.5]
     if mesh:
         field, lettering, typed = "TMPro.TMP_InputField", "TMPro.TextMeshProUGUI", "Text"
         hint = _mesh_text(words, 14, m_fontColor=faint, m_fontStyle=2)
         inside = (
-            Part("Placeholder", _stretched(), {**hint, "UnityEngine.UI.LayoutElement": {"m_IgnoreLayout": True}}),
+            UiPart("Placeholder", _stretched(), {**hint, "UnityEngine.UI.LayoutElement": {"m_IgnoreLayout": True}}),
             # TextMeshPro keeps a zero-width space in an empty field.
-            Part(typed, _stretched(), _mesh_text("\u200b", 14, m_fontColor=_INK)),
+            UiPart(typed, _stretched(), _mesh_text("\u200b", 14, m_fontColor=_INK)),
         )
-        children: tuple[Part, ...] = (
-            Part("Text Area", inset, {"UnityEngine.UI.RectMask2D": {"m_Padding": (-8, -5, -8, -5)}}, inside),
+        children: tuple[UiPart, ...] = (
+            UiPart("Text Area", inset, {"UnityEngine.UI.RectMask2D": {"m_Padding": (-8, -5, -8, -5)}}, inside),
         )
-        wiring = {"m_TextViewport": Link("Text Area", "RectTransform")}
+        wiring = {"m_TextViewport": PartReference("Text Area", "RectTransform")}
     else:
         field, lettering, typed = "UnityEngine.UI.InputField", "UnityEngine.UI.Text", "Text (Legacy)"
         hint = _legacy_text(words, m_FontStyle=2)
         hint[lettering]["m_Color"] = faint
-        children = (Part("Placeholder", inset, hint), Part(typed, inset, _legacy_text("", m_RichText=False)))
+        children = (UiPart("Placeholder", inset, hint), UiPart(typed, inset, _legacy_text("", m_RichText=False)))
         wiring = {}
     wiring |= {
         "m_TargetGraphic": _graphic(),
-        "m_TextComponent": Link(typed, lettering),
-        "m_Placeholder": Link("Placeholder", lettering),
+        "m_TextComponent": PartReference(typed, lettering),
+        "m_Placeholder": PartReference("Placeholder", lettering),
     }
-    return Part("", _rect((160, 30)), {**_image("InputFieldBackground"), field: wiring}, children)
+    return UiPart("", _rect((160, 30)), {**_image("InputFieldBackground"), field: wiring}, children)
 
 
-def _scrollbar(name: str, rect: dict[str, Any], direction: int) -> Part:
-    handle = Part("Handle", _rect((20, 20), (0, 0, 0, 0)), _image("UISprite"))
+def _scrollbar(name: str, rect: dict[str, Any], direction: int) -> UiPart:
+    handle = UiPart("Handle", _rect((20, 20), (0, 0, 0, 0)), _image("UISprite"))
     path = f"{name}/Sliding Area/Handle"
-    wiring = {"m_TargetGraphic": _graphic(path), "m_HandleRect": Link(path, "RectTransform"), "m_Direction": direction}
-    track = Part("Sliding Area", _stretched((-20, -20)), {}, (handle,))
-    return Part(name, rect, {**_image("Background"), "UnityEngine.UI.Scrollbar": wiring}, (track,))
+    wiring = {
+        "m_TargetGraphic": _graphic(path),
+        "m_HandleRect": PartReference(path, "RectTransform"),
+        "m_Direction": direction,
+    }
+    track = UiPart("Sliding Area", _stretched((-20, -20)), {}, (handle,))
+    return UiPart(name, rect, {**_image("Background"), "UnityEngine.UI.Scrollbar": wiring}, (track,))
 
 
-def scroll_view() -> Part:
-    content = Part("Content", _rect((0, 300), (0, 1, 1, 1), m_Pivot=(0, 1)), {})
+def scroll_view() -> UiPart:
+    content = UiPart("Content", _rect((0, 300), (0, 1, 1, 1), m_Pivot=(0, 1)), {})
     mask = {**_image("UIMask"), "UnityEngine.UI.Mask": {"m_ShowMaskGraphic": False}}
     wiring: dict[str, Any] = {
-        "m_Content": Link("Content", "RectTransform"),
-        "m_Viewport": Link("Viewport", "RectTransform"),
+        "m_Content": PartReference("Content", "RectTransform"),
+        "m_Viewport": PartReference("Viewport", "RectTransform"),
     }
     for axis in ("Horizontal", "Vertical"):
-        wiring[f"m_{axis}Scrollbar"] = Link(f"Scrollbar {axis}", "UnityEngine.UI.Scrollbar")
+        wiring[f"m_{axis}Scrollbar"] = PartReference(f"Scrollbar {axis}", "UnityEngine.UI.Scrollbar")
         wiring[f"m_{axis}ScrollbarVisibility"] = 2  # hide when not needed, and widen the viewport
         wiring[f"m_{axis}ScrollbarSpacing"] = -3
     children = (
-        Part("Viewport", _stretched(m_Pivot=(0, 1)), mask, (content,)),
+        UiPart("Viewport", _stretched(m_Pivot=(0, 1)), mask, (content,)),
         _scrollbar("Scrollbar Horizontal", _rect((0, 20), (0, 0, 1, 0), m_Pivot=(0, 0)), direction=0),
         _scrollbar("Scrollbar Vertical", _rect((20, 0), (1, 0, 1, 1), m_Pivot=(1, 1)), direction=2),
     )
     parts = {**_image("Background", m_Color=_FROSTED), "UnityEngine.UI.ScrollRect": wiring}
-    return Part("", _rect((200, 200)), parts, children)
+    return UiPart("", _rect((200, 200)), parts, children)
 
 
 PLAIN = {"canvas": canvas, "panel": panel, "image": image, "slider": slider, "scroll_view": scroll_view}

@@ -8,7 +8,7 @@ _UNITY_FOLDERS = {"assets", "packages", "projectsettings", "library", "usersetti
 
 
 def output_path(root: Path, given: str) -> Path:
-    """`given` is relative to the project, or absolute."""
+    """Checks an output path, which is absolute or from the project's root, and gives it resolved."""
     try:
         path = (root / given.strip().replace("\\", "/")).resolve()
         top = path.relative_to(root.resolve()).parts[0]

@@ -1,1 +1,0 @@
-"""What the tools that drive a running Editor share."""

@@ -1,0 +1,1 @@
+"""How GameObjects, assets, numbers and console messages appear in results."""

@@ -1,0 +1,24 @@
+"""How the state of the Editor appears in results."""
+
+from typing import Annotated
+
+from msgspec import UNSET, UnsetType
+
+from unitycli.toolkit import Inline
+
+
+class EditorStatus(Inline):
+    is_playing: bool
+    is_compiling: bool
+    is_batch_mode: bool
+    unity_version: str
+    project_path: str
+    state: Annotated[str, "such as `closed`, `ready` or `playing`"]
+    is_updating: bool | UnsetType = UNSET
+    is_paused: bool | UnsetType = UNSET
+    compilation_failed: bool | UnsetType = UNSET
+    pid: int | UnsetType = UNSET
+    package_version: str | UnsetType | None = UNSET
+    stalled_ms: int | UnsetType = UNSET
+    hint: str | UnsetType = UNSET
+    warning: str | UnsetType = UNSET

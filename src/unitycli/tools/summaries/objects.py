@@ -1,0 +1,96 @@
+"""How GameObjects and components appear in results."""
+
+from typing import Annotated, Literal
+
+from msgspec import UNSET, UnsetType
+from msgspec.structs import asdict
+
+from unitycli.engine import geometry
+from unitycli.port import Component, Node
+from unitycli.toolkit import InstanceId, Record
+from unitycli.tools.placement.positions import to_world
+from unitycli.tools.summaries.scalars import numbers
+from unitycli.tools.targets.area import Area
+
+
+class ObjectHandle(Record):
+    """Names a GameObject."""
+
+    instance_id: InstanceId
+    instanceID: Annotated[InstanceId, "the same"]
+    name: str
+    path: str
+
+
+class InstanceSource(Record):
+    """Marks the root of a prefab instance."""
+
+    source: Annotated[str, "an asset path, or the GUID if the asset is gone"]
+    kind: Literal["prefab", "model", "missing"]
+
+
+class ObjectSummary(ObjectHandle):
+    active_self: bool
+    active_in_hierarchy: bool
+    tag: str
+    layer: int
+    layer_name: str
+    parent_instance_id: Annotated[InstanceId, "0 for a root"]
+    parentInstanceID: Annotated[InstanceId, "the same"]
+    scene: Annotated[str, "empty in a prefab"]
+    scene_path: str
+    prefab_path: Annotated[str | UnsetType, "the prefab that it is in"] = UNSET
+    position: Annotated[list[float], "in the world"]
+    rotation: Annotated[list[float], "world Euler angles"]
+    scale: Annotated[list[float], "local"]
+    sibling_index: int
+    prefab: InstanceSource | UnsetType = UNSET
+
+
+class ComponentSummary(Record):
+    instance_id: InstanceId
+    instanceID: Annotated[InstanceId, "the same"]
+    type: str
+    game_object: ObjectHandle
+
+
+def object_handle(node: Node) -> ObjectHandle:
+    return ObjectHandle(instance_id=node.id, instanceID=node.id, name=node.name, path=node.path)
+
+
+def component_summary(node: Node, component: Component) -> ComponentSummary:
+    return ComponentSummary(
+        instance_id=component.id, instanceID=component.id, type=component.type, game_object=object_handle(node)
+    )
+
+
+def instance_source(node: Node) -> InstanceSource | UnsetType:
+    return InstanceSource(source=node.instance.source, kind=node.instance.kind) if node.instance else UNSET
+
+
+def object_summary(area: Area, node: Node) -> ObjectSummary:
+    *above, pose = area.stage.lineage(node.id)
+    space = geometry.Space(above)
+    position = to_world(space, pose.position) if above else pose.position
+    scene_name = scene_path = ""
+    if not area.scope.prefab:
+        scene = area.editor.scenes.info(node.scene)
+        scene_name, scene_path = scene.name, scene.path
+    return ObjectSummary(
+        **asdict(object_handle(node)),
+        active_self=node.active_self,
+        active_in_hierarchy=node.active_in_hierarchy,
+        tag=node.tag,
+        layer=node.layer,
+        layer_name=area.editor.settings.layers()[node.layer % 32],
+        parent_instance_id=node.parent or 0,
+        parentInstanceID=node.parent or 0,
+        scene=scene_name,
+        scene_path=scene_path,
+        prefab_path=area.scope.prefab or UNSET,
+        position=numbers(position),
+        rotation=numbers(geometry.to_euler(space.rotation_to_world(pose.rotation))),
+        scale=numbers(pose.scale),
+        sibling_index=node.sibling_index,
+        prefab=instance_source(node),
+    )
