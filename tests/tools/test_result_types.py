@@ -1,0 +1,65 @@
+"""The types that the Python client ships agree with what the actions return."""
+
+import re
+import sys
+from types import ModuleType
+
+import msgspec
+import pytest
+
+import unitycli
+from support.projects import REPOSITORY
+
+SCRIPT = """\
+from typing import assert_type
+import unitycli
+
+def script(unity: unitycli.Unity, project: unitycli.Project) -> None:
+    made = unity.gameobject.create("Crate")
+    assert_type(made["gameObject"]["position"], list[float])
+    assert_type(project.scene.tree()["nodes"][0]["path"], str)
+    assert_type(unity.asset.delete("Assets/A.mat", dry_run=True)["changes"][0]["op"], str)
+    with unity.transaction() as edit:
+        assert_type(edit.gameobject.create("Row")["gameObject"], unitycli.Pending)
+    made["gameObjects"]
+    made["gameObject"]["positon"]
+"""
+
+
+def test_a_type_checker_takes_a_right_key_and_rejects_a_wrong_one(tmp_path, monkeypatch):
+    mypy = pytest.importorskip("mypy.api", exc_type=ImportError)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "script.py").write_text(SCRIPT, "utf-8")
+    report, _, _ = mypy.run(["--strict", "script.py"])
+    errors = re.findall(r"error: (.*?)  \[", report)
+    assert errors == [
+        'TypedDict "CreateObjectResult" has no key "gameObjects"',
+        'TypedDict "ObjectSummary" has no key "positon"',
+    ]
+
+
+@pytest.fixture
+def shipped(monkeypatch):
+    """The TypedDicts of the stub file, which come before its classes."""
+    module = ModuleType("shipped_types")
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    stubs = (REPOSITORY / "src/unitycli/client/typed.pyi").read_text("utf-8")
+    exec(stubs.partition("\nclass ")[0], vars(module))
+    return module
+
+
+def test_rows_that_lower_layers_give_as_json_fit_their_types(project, shipped):
+    (project / "Assets/Materials/Metal.mat.meta").unlink()
+    with unitycli.connect(project, no_bridge=True) as unity:
+        results = {
+            "ProjectInfoResult": unity.project.info(),
+            "EditorStatusResult": unity.editor.status(),
+            "CheckProjectResult": unity.invoke("project.check", {"severity": "note"})["data"],
+            "DiffProjectResult": unity.project.diff("Assets/Prefabs/Crate.prefab", "Assets/Prefabs/HeavyCrate.prefab"),
+            "FindReferencesResult": unity.asset.references("Assets/Materials/Wood.mat"),
+            "PackageInfoResult": unity.packages.info("com.unity.ugui"),
+            "BatchResult": unity.invoke("batch", {"commands": [{"tool": "editor.status"}, {"tool": "none"}]})["data"],
+        }
+    assert results["CheckProjectResult"]["findings"] and results["DiffProjectResult"]["changes"]
+    for name, result in results.items():
+        assert msgspec.convert(result, getattr(shipped, name)) == result
