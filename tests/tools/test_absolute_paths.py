@@ -16,12 +16,12 @@ WOOD = "Assets/Materials/Wood.mat"
 
 
 def by_short_command(project, run, scene):
-    return json.loads(run("scene", "tree", "--scene", scene, "--json").stdout)["data"]
+    return json.loads(run("scene", "tree", "--scene", scene, "--format", "json").stdout)["data"]
 
 
 def by_invoke(project, run, scene):
     args = json.dumps({"action": "get_hierarchy", "scene": str(scene)})
-    return json.loads(run("invoke", "scene", "--json", args).stdout)["data"]
+    return json.loads(run("invoke", "--tool", "scene", "--json", args, "--format", "json").stdout)["data"]
 
 
 def by_python(project, run, scene):

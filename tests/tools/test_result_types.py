@@ -2,6 +2,7 @@
 
 import re
 import sys
+from importlib import import_module
 from types import ModuleType
 
 import msgspec
@@ -9,6 +10,8 @@ import pytest
 
 import unitycli
 from support.projects import REPOSITORY
+from unitycli.toolkit import Record
+from unitycli.tools import BUILT_IN
 
 SCRIPT = """\
 from typing import assert_type
@@ -63,3 +66,13 @@ def test_rows_that_lower_layers_give_as_json_fit_their_types(project, shipped):
     assert results["CheckProjectResult"]["findings"] and results["DiffProjectResult"]["changes"]
     for name, result in results.items():
         assert msgspec.convert(result, getattr(shipped, name)) == result
+
+
+def test_every_record_keeps_its_keys_in_the_order_written():
+    for home in BUILT_IN.values():
+        import_module(f"unitycli.tools.{home.partition(':')[0]}")
+    kinds = [Record]
+    for kind in kinds:
+        kinds += [each for each in kind.__subclasses__() if each.__name__ in vars(sys.modules[each.__module__])]
+    assert len(kinds) > 100
+    assert [kind.__name__ for kind in kinds if kind.__match_args__] == [], "these lack kw_only=True"

@@ -20,7 +20,7 @@ from unitycli.errors import EditorBusy, ToolError, not_found
 from unitycli.port import Editors
 from unitycli.protocol import messages, wire
 from unitycli.protocol.messages import Invocation, Response
-from unitycli.toolkit import Progress
+from unitycli.toolkit import Progress, as_json
 
 MAX_UNFINISHED = 1_000
 
@@ -217,7 +217,7 @@ class Dispatcher:
         whole = wire.encode(response)
         if job.full or len(whole) <= long_answers.MAX_BYTES:
             return whole
-        return wire.encode(long_answers.shortened(response, whole, self.root))
+        return wire.encode(long_answers.shortened(as_json(response), whole, self.root))
 
     def _log_end(self, job: Job, response: Response) -> None:
         category, status = "invoke", response["status"]

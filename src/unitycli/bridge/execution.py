@@ -22,7 +22,7 @@ from unitycli.errors import EditorBusy, ToolError, invalid
 from unitycli.port import Call, Editor, Editors, Effect, IdSlot
 from unitycli.protocol import messages
 from unitycli.protocol.messages import Response
-from unitycli.toolkit import Action, Mode, Previewed, Progress, Steps, Tool
+from unitycli.toolkit import Action, Mode, Previewed, Progress, Steps, Tool, as_json
 from unitycli.toolkit.commands import DispatchedContext
 from unitycli.toolkit.results import JsonResult, Result
 
@@ -246,6 +246,8 @@ class Execution:
             result = responses.preview(result, context.changes, diff)
         response = responses.success(self._request_id, command.action, result, context.warnings, self._saved)
         response["source"] = self._job.source
+        if command.writes:
+            response = as_json(response)
         self._end_transaction(response if command.writes else None, result.id_slots(response.get("data")))
         return response
 
@@ -257,7 +259,8 @@ class Execution:
         if command.writes:
             self._note_effect()
         item = Execution(self._services, self._job, command, f"{self._request_id}#{index}")
-        return (yield from item.run())
+        response: Response = as_json((yield from item.run()))
+        return response
 
     def join(self, effect: Effect) -> None:
         self._joined = effect
@@ -281,7 +284,8 @@ class Execution:
             raise as_tool_error(error, self._services.root) from None
         finally:
             self._context.changes.extend(context.changes)
-        return responses.success(self._request_id, action, result, command.warnings + context.warnings), result
+        response = responses.success(self._request_id, action, result, command.warnings + context.warnings)
+        return as_json(response), result
 
     def discard(self) -> None:
         editor, self._editor = self._editor, None

@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType, field
 from unitycli.toolkit.results import Record
 
 
-class Change(Record):
+class Change(Record, kw_only=True):
     """One thing that a write changes. Which other keys it has depends on `op`."""
 
     op: Annotated[str, "such as `set`, `create` or `move_asset`"]
@@ -42,7 +42,7 @@ class Change(Record):
     frames: int | UnsetType = UNSET
 
 
-class Preview(Record, rename=None):
+class Preview(Record, kw_only=True, rename=None):
     """What a write returns with `dry_run`, in place of its result."""
 
     dry_run: bool = True

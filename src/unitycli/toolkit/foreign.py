@@ -15,7 +15,7 @@ class RawArgs(Args):
     given: dict[str, Any]
 
 
-class Verbatim(Result):
+class Verbatim(Result, kw_only=True):
     """A result that is any JSON value, and may have a message. Nothing is added to it."""
 
     data: Any

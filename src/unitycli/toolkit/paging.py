@@ -18,7 +18,7 @@ Cursor: TypeAlias = Annotated[int, arg("How many to skip; take it from `nextCurs
 _Row = TypeVar("_Row")
 
 
-class Paging(Inline):
+class Paging(Inline, kw_only=True):
     """Says which part of a long list a result has."""
 
     total_count: int

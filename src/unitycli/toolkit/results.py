@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
-from typing import Annotated, Any, Self, TypeAlias, cast, dataclass_transform, get_args, get_type_hints
+from typing import Annotated, Any, Self, TypeAlias, cast, get_args, get_type_hints
 
-from msgspec import UNSET, Struct, StructMeta, field, to_builtins
+from msgspec import UNSET, Struct, defstruct, to_builtins
 
 from unitycli.engine.values import ObjectId
 from unitycli.port import IdSlot
@@ -14,18 +14,11 @@ _IS_ID = object()
 InstanceId: TypeAlias = Annotated[ObjectId, _IS_ID]
 
 
-class _KeywordOnly(StructMeta):
-    """Hands `kw_only` down to subclasses. msgspec does not, and would put the keys of one that omits it first."""
-
-    def __new__(mcls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], **options: Any) -> Any:
-        return super().__new__(mcls, name, bases, namespace, kw_only=True, **options)
-
-
-@dataclass_transform(kw_only_default=True, field_specifiers=(field,))
-class Record(Struct, metaclass=_KeywordOnly, rename="camel"):
+class Record(Struct, rename="camel"):
     """A JSON object in a result. Its keys are its fields in order, in camelCase unless it says `rename=None`.
 
     A field that is `UNSET` is left out. `Annotated[int, "text"]` describes a field in the reference.
+    Each subclass says `kw_only=True`: msgspec does not hand that down, and would put its keys before inherited ones.
     """
 
     @classmethod
@@ -47,7 +40,8 @@ class Result(Record):
         """Whether the work went wrong, as when tests fail. The call is still `ok`, but the command line exits 3."""
         return False
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
+        """Gives its keys and values. The rows in them stay records, which encode faster than dicts."""
         return _spread(self)
 
     def id_slots(self, data: Any) -> Iterator[IdSlot]:
@@ -55,7 +49,7 @@ class Result(Record):
         return _id_slots(self, data)
 
 
-class JsonResult(Result):
+class JsonResult(Result, kw_only=True):
     """A result that is JSON already, such as that of a custom tool."""
 
     data: dict[str, Any]
@@ -65,7 +59,7 @@ class JsonResult(Result):
     def has_failed(self) -> bool:
         return self.failed
 
-    def to_json(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         return dict(self.data)
 
     def id_slots(self, data: Any) -> Iterator[IdSlot]:
@@ -105,7 +99,7 @@ def _spread(record: Record) -> dict[str, Any]:
         if isinstance(value, Inline):
             data |= _spread(value)
         elif value is not UNSET:
-            data[key] = as_json(value)
+            data[key] = value
     return data
 
 
@@ -132,10 +126,10 @@ def _id_slots(value: Any, data: Any) -> Iterator[IdSlot]:
 
 @lru_cache(maxsize=64)
 def narrowed(record_type: type[Record], keys: tuple[str, ...]) -> type[Record]:
-    """Makes a record type that has only these keys of another, in this order."""
+    """Makes a record type that has only these keys of another, in this order. It takes them by position."""
     hints, names = get_type_hints(record_type, include_extras=True), _names_by_key(record_type)
-    namespace = {"__annotations__": {names[key]: hints[names[key]] for key in keys}}
-    return cast(type[Record], _KeywordOnly(record_type.__name__, (Record,), namespace))
+    fields = [(names[key], hints[names[key]]) for key in keys]
+    return cast(type[Record], defstruct(record_type.__name__, fields, bases=(Record,), gc=False))
 
 
 @cache

@@ -50,14 +50,14 @@ class BatchArgs(Args):
     atomic: Annotated[bool, arg("All or nothing: one undo step, and each file is written once.")] = False
 
 
-class BatchError(Record):
+class BatchError(Record, kw_only=True):
     code: str | UnsetType = UNSET
     message: str | UnsetType = UNSET
     details: Any = UNSET
     index: int | UnsetType = UNSET
 
 
-class BatchItem(Record):
+class BatchItem(Record, kw_only=True):
     """The response to one command."""
 
     tool: str
@@ -70,7 +70,7 @@ class BatchItem(Record):
     warnings: list[str] | UnsetType = UNSET
 
 
-class BatchResult(Result, rename=None):
+class BatchResult(Result, kw_only=True, rename=None):
     results: list[BatchItem]
     failed_count: int
     total_count: int

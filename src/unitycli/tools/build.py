@@ -40,7 +40,7 @@ class BuildArgs(Args, kw_only=True, rename={"output_path": "outputPath"}):
     )
 
 
-class BuildResult(Result):
+class BuildResult(Result, kw_only=True):
     platform: str
     output_path: str
     player: Annotated[str, "the program or folder that was made"]

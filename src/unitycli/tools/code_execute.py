@@ -44,7 +44,7 @@ class ExecuteCodeArgs(Args, kw_only=True):
     safety_checks: Annotated[bool, arg("Refuse obvious deletes, process starts and endless loops.")] = True
 
 
-class ExecuteCodeResult(Result, rename=None):
+class ExecuteCodeResult(Result, kw_only=True, rename=None):
     output: Annotated[str, "what it printed, then what it returned"] = ""
     exception: Annotated[str, "empty unless it threw or did not compile"] = ""
     compiler: str = "roslyn"

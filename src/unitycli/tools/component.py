@@ -35,7 +35,7 @@ class AddComponentArgs(Targeted, kw_only=True):
     properties: Values = None
 
 
-class AddComponentResult(Result, rename=None):
+class AddComponentResult(Result, kw_only=True, rename=None):
     target: ObjectHandle
     component_type: str
     added_components: Annotated[list[ComponentSummary], "the one asked for, then those that it requires"]
@@ -72,7 +72,7 @@ class RemoveComponentArgs(Targeted, kw_only=True):
     index: Index = None
 
 
-class RemoveComponentResult(Result, rename=None):
+class RemoveComponentResult(Result, kw_only=True, rename=None):
     target: ObjectHandle
     component_type: str
     removed_count: int
@@ -112,7 +112,7 @@ class SetComponentArgs(Targeted, kw_only=True):
     index: Index = None
 
 
-class SetComponentResult(Result, rename=None):
+class SetComponentResult(Result, kw_only=True, rename=None):
     target: ObjectHandle
     component_type: str
     component_count: int
@@ -162,12 +162,12 @@ class GetComponentsArgs(Targeted, kw_only=True):
     cursor: Cursor = 0
 
 
-class ComponentDetails(ComponentSummary):
+class ComponentDetails(ComponentSummary, kw_only=True):
     property_count: int
     properties: list[PropertyRow]
 
 
-class GetComponentsResult(Result, rename=None):
+class GetComponentsResult(Result, kw_only=True, rename=None):
     target: ObjectHandle
     component_type: str | UnsetType = UNSET
     count: int

@@ -25,7 +25,7 @@ class ReadConsoleArgs(Args, kw_only=True):
     max_length: Annotated[int, arg("Cut each message and trace at this many characters.", gt=0)] = LONGEST_ENTRY
 
 
-class ReadConsoleResult(Result):
+class ReadConsoleResult(Result, kw_only=True):
     total_count: Annotated[int, "entries in the console, of any type"]
     requested_count: int
     returned_count: int
@@ -63,7 +63,7 @@ def get(ctx: Context, args: ReadConsoleArgs) -> ReadConsoleResult:
     )
 
 
-class ClearConsoleResult(Result):
+class ClearConsoleResult(Result, kw_only=True):
     cleared: bool = True
 
 

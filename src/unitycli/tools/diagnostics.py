@@ -20,11 +20,11 @@ class SleepArgs(Args):
     ms: Annotated[int | str | list[Any] | dict[str, Any], arg("Milliseconds to wait.", positional=True)] = _DEFAULT_MS
 
 
-class EchoResult(Result):
+class EchoResult(Result, kw_only=True):
     echo: str
 
 
-class SleepResult(Result):
+class SleepResult(Result, kw_only=True):
     slept: int
 
 

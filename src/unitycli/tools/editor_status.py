@@ -6,7 +6,7 @@ from unitycli.tools.summaries.editor_status import EditorStatus
 tool = Tool("editor.status", "Whether the Editor is open, connected, compiling or playing.", Capability.ReadOnly)
 
 
-class EditorStatusResult(Result):
+class EditorStatusResult(Result, kw_only=True):
     status: EditorStatus
 
 

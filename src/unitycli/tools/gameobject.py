@@ -130,7 +130,7 @@ def _first_components(args: CreateObjectArgs) -> tuple[str, ...]:
     return (TRANSFORM,)
 
 
-class CreateObjectResult(Result, rename=None):
+class CreateObjectResult(Result, kw_only=True, rename=None):
     create_mode: Literal["empty", "primitive", "prefab", "ui"]
     primitive_type: str | UnsetType = UNSET
     prefab_path: str | UnsetType = UNSET
@@ -229,7 +229,7 @@ def _check_move(area: Area, node: Node, parent: Node | None, index: int | None) 
         raise invalid("sibling_index", f"The last place there is {last}, so 'sibling_index' cannot be {index}.")
 
 
-class ModifyObjectResult(Result, rename=None):
+class ModifyObjectResult(Result, kw_only=True, rename=None):
     added_components: list[ComponentSummary]
     removed_components: list[ComponentSummary]
     cleared_references: ClearedReferences = UNSET
@@ -289,7 +289,7 @@ def _below_root(area: Area, node: Node, verb: str) -> None:
         )
 
 
-class DeleteObjectResult(Result, rename=None):
+class DeleteObjectResult(Result, kw_only=True, rename=None):
     deleted: bool = True
     cleared_references: ClearedReferences = UNSET
     game_object: ObjectSummary = field(name="gameObject")
@@ -312,7 +312,7 @@ class DuplicateObjectArgs(Targeted, kw_only=True):
     offset: Annotated[Vec3 | None, arg("Move the copy by this world vector.")] = None
 
 
-class DuplicateObjectResult(Result):
+class DuplicateObjectResult(Result, kw_only=True):
     offset: list[float] | UnsetType = UNSET
     source: ObjectHandle
     game_object: Annotated[ObjectSummary, "the copy"]
@@ -343,7 +343,7 @@ class MoveObjectArgs(Targeted, kw_only=True):
     distance: Annotated[float, arg("In world units; may be negative.", positional=True)]
 
 
-class MoveObjectResult(Result):
+class MoveObjectResult(Result, kw_only=True):
     direction: str
     distance: float
     delta: Annotated[list[float], "in the world"]
@@ -371,7 +371,7 @@ class LookAtArgs(Targeted, kw_only=True):
     look_at_target: Annotated[ObjectRef, arg("The GameObject to face.", positional=True)]
 
 
-class LookAtResult(Result, rename=None):
+class LookAtResult(Result, kw_only=True, rename=None):
     look_at_target: ObjectHandle
     game_object: ObjectSummary = field(name="gameObject")
 

@@ -21,7 +21,7 @@ class FindObjectsArgs(Scoped, kw_only=True):
     cursor: Cursor = 0
 
 
-class FoundObject(Record, gc=False):
+class FoundObject(Record, kw_only=True, gc=False):
     instance_id: InstanceId
     name: str
     active_self: bool
@@ -31,7 +31,7 @@ class FoundObject(Record, gc=False):
     path: str
 
 
-class FindObjectsResult(Result, rename=None):
+class FindObjectsResult(Result, kw_only=True, rename=None):
     search_term: str
     search_method: str
     include_inactive: bool

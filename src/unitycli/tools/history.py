@@ -20,7 +20,7 @@ tool = Tool(
 )
 
 
-class PastCall(Record):
+class PastCall(Record, kw_only=True):
     request_id: str
     label: str
     time: Annotated[str, "UTC, in ISO 8601"]
@@ -45,7 +45,7 @@ class ListHistoryArgs(Args):
     cursor: Cursor = 0
 
 
-class ListHistoryResult(Result):
+class ListHistoryResult(Result, kw_only=True):
     paging: Paging
     entries: list[PastCall]
 
@@ -65,7 +65,7 @@ class MoveInHistoryArgs(Args):
     ] = None
 
 
-class MoveInHistoryResult(Result):
+class MoveInHistoryResult(Result, kw_only=True):
     entry: PastCall
     further: Annotated[list[PastCall] | UnsetType, "with a `count` above 1"] = UNSET
 

@@ -46,7 +46,7 @@ class PackageDetails(TypedDict):
     author: Annotated[dict[str, str], "`name`, `email` and `url`"]
 
 
-class PackageSummary(Record):
+class PackageSummary(Record, kw_only=True):
     name: str
     display_name: str
     version: str
@@ -55,14 +55,14 @@ class PackageSummary(Record):
     package_id: str
 
 
-class PackageInProject(PackageSummary):
+class PackageInProject(PackageSummary, kw_only=True):
     resolved_path: Annotated[str, "empty if it is not on disk"]
     asset_path: str
     is_direct_dependency: bool
     is_installed: bool
 
 
-class PackageInRegistry(PackageSummary):
+class PackageInRegistry(PackageSummary, kw_only=True):
     versions: PackageVersions
 
 
@@ -79,7 +79,7 @@ def _rows(ctx: Context, request: PackageRequest) -> Steps[list[dict[str, Any]]]:
     return sorted(rows, key=lambda row: row["name"])
 
 
-class ListPackagesResult(Result):
+class ListPackagesResult(Result, kw_only=True):
     offline_mode: bool = True
     count: int
     packages: list[PackageInProject]
@@ -96,7 +96,7 @@ class SearchPackagesArgs(Args):
     query: Annotated[str, arg("A package's name or id.", positional=True, min_length=1)]
 
 
-class SearchPackagesResult(Result):
+class SearchPackagesResult(Result, kw_only=True):
     query: str
     offline_mode: bool = False
     count: int
@@ -117,7 +117,7 @@ class PackageInfoArgs(Args):
     package: Annotated[str, arg("A package's name, id or display name.", positional=True, min_length=1)]
 
 
-class PackageInfoResult(Result):
+class PackageInfoResult(Result, kw_only=True):
     package: str
     is_installed: bool
     found_in_registry: bool
@@ -163,7 +163,7 @@ class AddPackageArgs(Args):
     package: Annotated[str, arg("`name@version`, a name, a Git URL or a `file:` path.", positional=True, min_length=1)]
 
 
-class AddPackageResult(Result):
+class AddPackageResult(Result, kw_only=True):
     package: str
     result: PackageInProject
 
@@ -181,12 +181,12 @@ class RemovePackageArgs(Args):
     package: Annotated[str, arg("The package's name.", positional=True, min_length=1)]
 
 
-class RemovedPackage(Record):
+class RemovedPackage(Record, kw_only=True):
     package: str
     value: Annotated[str, "always empty"] = ""
 
 
-class RemovePackageResult(Result):
+class RemovePackageResult(Result, kw_only=True):
     package: str
     result: RemovedPackage
 

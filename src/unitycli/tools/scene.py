@@ -1,9 +1,10 @@
 """The `scene` tool: which scenes are open, and what is in them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
+from operator import attrgetter
 from pathlib import PurePosixPath
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 from msgspec import UNSET, UnsetType, field
 
@@ -49,7 +50,7 @@ def _build_indices(editor: Editor) -> dict[str, int]:
     return {path: index for index, path in reversed(list(enumerate(enabled)))}
 
 
-class SceneSummary(Record):
+class SceneSummary(Record, kw_only=True):
     name: str
     path: str
     is_dirty: bool
@@ -59,7 +60,7 @@ class SceneSummary(Record):
     changed_on_disk: Annotated[bool | UnsetType, "since the Editor loaded it"] = UNSET
 
 
-class OneSceneResult(Result):
+class OneSceneResult(Result, kw_only=True):
     scene: SceneSummary
 
 
@@ -143,7 +144,7 @@ class SceneHierarchyArgs(Args, kw_only=True):
     cursor: Cursor = 0
 
 
-class SceneNode(Record, gc=False):
+class SceneNode(Record, kw_only=True):
     name: str
     instance_id: InstanceId
     child_count: int
@@ -157,7 +158,7 @@ class SceneNode(Record, gc=False):
     prefab: InstanceSource | UnsetType = UNSET
 
 
-class SceneHierarchyResult(Result):
+class SceneHierarchyResult(Result, kw_only=True):
     prefab_path: str | UnsetType = field(default=UNSET, name="prefab_path")
     scene: SceneSummary | UnsetType = UNSET
     paging: Paging
@@ -165,29 +166,27 @@ class SceneHierarchyResult(Result):
     nodes: Annotated[list[SceneNode], "with `fields`, only those keys"]
 
 
-_NODE_FIELDS = SceneNode.__struct_encode_fields__
+# How to read each key of a `SceneNode`.
+_NODE_KEYS: dict[str, Callable[[Node], Any]] = {
+    "name": attrgetter("name"),
+    "instanceId": attrgetter("id"),
+    "childCount": attrgetter("child_count"),
+    "depth": attrgetter("depth"),
+    "parentInstanceId": lambda node: UNSET if node.parent is None else node.parent,
+    "siblingIndex": attrgetter("sibling_index"),
+    "activeSelf": attrgetter("active_self"),
+    "activeInHierarchy": attrgetter("active_in_hierarchy"),
+    "path": attrgetter("path"),
+    "components": lambda node: [component.type for component in node.components],
+    "prefab": instance_source,
+}
 
 
-def _node(node: Node) -> SceneNode:
-    return SceneNode(
-        name=node.name,
-        instance_id=node.id,
-        child_count=node.child_count,
-        depth=node.depth,
-        parent_instance_id=UNSET if node.parent is None else node.parent,
-        sibling_index=node.sibling_index,
-        active_self=node.active_self,
-        active_in_hierarchy=node.active_in_hierarchy,
-        path=node.path,
-        components=[component.type for component in node.components],
-        prefab=instance_source(node),
-    )
-
-
-def _only(keys: list[str], rows: Iterable[SceneNode]) -> Iterator[SceneNode]:
-    kind = cast(type[SceneNode], narrowed(SceneNode, tuple(dict.fromkeys(keys))))
-    names = kind.__struct_fields__
-    return (kind(**{name: getattr(row, name) for name in names}) for row in rows)
+def _scene_nodes(nodes: list[Node], keys: tuple[str, ...]) -> Iterator[SceneNode]:
+    """Describes GameObjects by these keys alone, in their order."""
+    kind = cast(Callable[..., SceneNode], narrowed(SceneNode, keys))
+    columns = [map(_NODE_KEYS[key], nodes) for key in keys]
+    return map(kind, *columns)
 
 
 @tool.action("get_hierarchy", Effect.READ, example="scene tree --depth 1", short_names=("tree",))
@@ -195,8 +194,8 @@ def get_hierarchy(ctx: Context, args: SceneHierarchyArgs) -> SceneHierarchyResul
     """List a scene's GameObjects depth first, as the Hierarchy window has them."""
     editor = ctx.editor
     for key in args.fields or ():
-        if key not in _NODE_FIELDS:
-            raise invalid("fields", f"A node has no '{key}'.{suggestion(key, _NODE_FIELDS)}", fields=_NODE_FIELDS)
+        if key not in _NODE_KEYS:
+            raise invalid("fields", f"A node has no '{key}'.{suggestion(key, _NODE_KEYS)}", fields=list(_NODE_KEYS))
     selected = _selected(editor, OpenSceneArgs(scene_name=args.scene_name, build_index=args.build_index))
     if selected and (args.scene or args.prefab_path):
         raise invalid("scene", "Choose the scene in one way only.")
@@ -210,12 +209,11 @@ def get_hierarchy(ctx: Context, args: SceneHierarchyArgs) -> SceneHierarchyResul
         area, summary = Area(ctx, Scope(scene=scene.handle)), _summary(editor, scene)
     root = None if args.root is None else area.resolve(args.root, "root").id
     page_size = args.page_size or 50
-    keys = args.fields or _NODE_FIELDS
+    keys = tuple(dict.fromkeys(args.fields or _NODE_KEYS))
     page = area.stage.hierarchy(
         root, args.depth, args.cursor, page_size, paths="path" in keys, components="components" in keys
     )
-    rows = map(_node, page.nodes)
-    nodes = fitting(_only(args.fields, rows) if args.fields else rows, args.page_size)
+    nodes = fitting(_scene_nodes(page.nodes, keys), args.page_size)
     return SceneHierarchyResult(
         prefab_path=area.scope.prefab or UNSET,
         scene=summary,
@@ -225,7 +223,7 @@ def get_hierarchy(ctx: Context, args: SceneHierarchyArgs) -> SceneHierarchyResul
     )
 
 
-class BuildSceneSummary(Record):
+class BuildSceneSummary(Record, kw_only=True):
     name: str
     path: str
     enabled: bool
@@ -233,7 +231,7 @@ class BuildSceneSummary(Record):
     is_loaded: bool
 
 
-class BuildSettingsResult(Result):
+class BuildSettingsResult(Result, kw_only=True):
     count: int
     scenes: list[BuildSceneSummary]
 
@@ -256,7 +254,7 @@ def get_build_settings(ctx: Context, args: Args) -> BuildSettingsResult:
     return BuildSettingsResult(count=len(scenes), scenes=scenes)
 
 
-class OpenScenesResult(Result):
+class OpenScenesResult(Result, kw_only=True):
     count: int
     scenes: list[SceneSummary]
 
@@ -292,7 +290,7 @@ class LoadSceneArgs(Args, kw_only=True):
     dirty: Dirty = None
 
 
-class LoadSceneResult(Result):
+class LoadSceneResult(Result, kw_only=True):
     additive: bool
     scene: SceneSummary
 
@@ -342,7 +340,7 @@ class CloseSceneArgs(OpenSceneArgs, kw_only=True):
     dirty: Dirty = None
 
 
-class CloseSceneResult(Result):
+class CloseSceneResult(Result, kw_only=True):
     closed: bool = True
     scene: SceneSummary
     active_scene: SceneSummary

@@ -45,12 +45,12 @@ SettingsName: TypeAlias = Annotated[
 ScenePath: TypeAlias = Annotated[AssetPath, arg("The scene's asset path or name.", positional=True, min_length=1)]
 
 
-class NamedLayer(Record):
+class NamedLayer(Record, kw_only=True):
     index: int
     name: str
 
 
-class BuildListEntry(Record):
+class BuildListEntry(Record, kw_only=True):
     path: str
     enabled: bool
     build_index: Annotated[int, "-1 if it is disabled"]
@@ -68,7 +68,7 @@ def _build_list(editor: Editor) -> list[BuildListEntry]:
     ]
 
 
-class ListSettingsResult(Result):
+class ListSettingsResult(Result, kw_only=True):
     unity_version: str
     tags: list[str]
     layers: list[NamedLayer]
@@ -100,7 +100,7 @@ class AddTagArgs(Args):
     name: Name
 
 
-class AddTagResult(Result):
+class AddTagResult(Result, kw_only=True):
     tag: str
     added: bool
     tags: list[str]
@@ -124,7 +124,7 @@ class AddLayerArgs(Args):
     index: Annotated[int | None, arg("Its number. Default: the first that is free, from 8.", ge=0, le=31)] = None
 
 
-class AddLayerResult(Result):
+class AddLayerResult(Result, kw_only=True):
     layer: str
     index: int
     added: bool
@@ -164,7 +164,7 @@ def _scene(editor: Editor, scene: str) -> str:
     return path
 
 
-class BuildListResult(Result):
+class BuildListResult(Result, kw_only=True):
     build_scenes: list[BuildListEntry]
 
 
@@ -249,7 +249,7 @@ class GetSettingsArgs(Args):
     cursor: Cursor = 0
 
 
-class GetSettingsResult(Result):
+class GetSettingsResult(Result, kw_only=True):
     name: str
     page: PropertyPage
 
@@ -266,7 +266,7 @@ class SetSettingsArgs(Args):
     properties: NewValues
 
 
-class SetSettingsResult(Result, rename=None):
+class SetSettingsResult(Result, kw_only=True, rename=None):
     name: str
     updated_properties: list[PropertyRow]
 

@@ -58,7 +58,7 @@ class RunTestsArgs(Args, kw_only=True):
     dirty: Annotated[Literal["save"] | None, arg("Save unsaved scenes first; the test runner closes them.")] = None
 
 
-class FinishedTest(Record):
+class FinishedTest(Record, kw_only=True):
     name: str
     status: Annotated[str, "`Passed`, `Failed`, `Skipped` or `Inconclusive`"]
     duration: float
@@ -66,7 +66,7 @@ class FinishedTest(Record):
     stack_trace: Annotated[str | UnsetType, "of a failed one"] = UNSET
 
 
-class RunTestsResult(Result):
+class RunTestsResult(Result, kw_only=True):
     total: int
     passed: int
     failed: int

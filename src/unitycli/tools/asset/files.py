@@ -67,7 +67,7 @@ def _target(editor: Editor, source: Asset, destination: str, *, may_respell: boo
     return guarded
 
 
-class CreateFolderResult(Result):
+class CreateFolderResult(Result, kw_only=True):
     created: bool = True
     folder: AssetSummary
 
@@ -91,7 +91,7 @@ class CreateAssetArgs(AssetPathArgs, kw_only=True):
     properties: Annotated[dict[str, Any] | None, arg("Values to set on the new asset.", pairs=True)] = None
 
 
-class CreateAssetResult(Result):
+class CreateAssetResult(Result, kw_only=True):
     created: bool = True
     asset_type: str
     asset: AssetSummary
@@ -141,7 +141,7 @@ class TransferAssetArgs(AssetPathArgs, kw_only=True):
     destination: Destination
 
 
-class CopyAssetResult(Result):
+class CopyAssetResult(Result, kw_only=True):
     copied: bool = True
     source: str
     destination: str
@@ -175,7 +175,7 @@ def _move(ctx: Context, source: Asset, destination: str) -> str:
     return destination
 
 
-class MoveAssetResult(Result):
+class MoveAssetResult(Result, kw_only=True):
     moved: bool = True
     source: str
     destination: str
@@ -196,7 +196,7 @@ class RenameAssetArgs(AssetPathArgs, kw_only=True):
     destination: Annotated[str, arg("The new name; the extension stays.", positional=True, aliases=("new_name",))]
 
 
-class RenameAssetResult(Result):
+class RenameAssetResult(Result, kw_only=True):
     renamed: bool = True
     old_path: str
     new_name: str
@@ -218,7 +218,7 @@ def rename(ctx: Context, args: RenameAssetArgs) -> RenameAssetResult:
     return RenameAssetResult(old_path=source.path, new_name=name, asset=_described(ctx.editor, path))
 
 
-class DeleteAssetResult(Result):
+class DeleteAssetResult(Result, kw_only=True):
     deleted: bool = True
     asset: AssetSummary
     deleted_count: Annotated[int, "with all that was in a folder"]

@@ -28,7 +28,7 @@ class AssetObjectArgs(AssetPathArgs, kw_only=True):
     importer: Annotated[bool, arg("Its import settings instead.")] = False
 
 
-class Inspected(Inline):
+class Inspected(Inline, kw_only=True):
     """Says whose properties a result has."""
 
     asset: AssetSummary
@@ -78,7 +78,7 @@ class GetAssetPropertiesArgs(AssetObjectArgs, kw_only=True):
     cursor: Cursor = 0
 
 
-class GetAssetPropertiesResult(Result):
+class GetAssetPropertiesResult(Result, kw_only=True):
     inspected: Inspected
     page: PropertyPage
 
@@ -96,7 +96,7 @@ class SetAssetPropertiesArgs(AssetObjectArgs, kw_only=True):
     properties: NewValues
 
 
-class SetAssetPropertiesResult(Result, rename=None):
+class SetAssetPropertiesResult(Result, kw_only=True, rename=None):
     inspected: Inspected
     updated_properties: list[PropertyRow]
 

@@ -63,7 +63,7 @@ def _subject(project: Project, given: str) -> tuple[str | None, str]:
     return (path if project.workspace.exists(path) else None), guid
 
 
-class Unsearched(Inline):
+class Unsearched(Inline, kw_only=True):
     unsearched: Annotated[list[str] | UnsetType, "the first binary or unreadable assets"] = UNSET
     unsearched_count: int | UnsetType = UNSET
 
@@ -75,7 +75,7 @@ def _unsearched(ctx: Context, paths: list[str]) -> Unsearched:
     return Unsearched(unsearched=paths[:_LISTED], unsearched_count=len(paths))
 
 
-class AssetUse(Record):
+class AssetUse(Record, kw_only=True):
     line: int
     object: str | UnsetType = UNSET
     component: str | UnsetType = UNSET
@@ -83,13 +83,13 @@ class AssetUse(Record):
     override: bool | UnsetType = UNSET
 
 
-class UsingFile(Record):
+class UsingFile(Record, kw_only=True):
     file: str
     count: int | UnsetType = UNSET
     uses: list[AssetUse] | UnsetType = UNSET
 
 
-class FindReferencesResult(Result):
+class FindReferencesResult(Result, kw_only=True):
     path: str | UnsetType = UNSET
     guid: str
     exists: bool
@@ -130,14 +130,14 @@ def references(ctx: Context, args: FindReferencesArgs) -> FindReferencesResult:
     )
 
 
-class Dependency(Record):
+class Dependency(Record, kw_only=True):
     path: str | UnsetType = UNSET
     guid: str
     exists: bool
     via: Annotated[str | UnsetType, "the asset that uses it, if that is another"] = UNSET
 
 
-class DependenciesResult(Result):
+class DependenciesResult(Result, kw_only=True):
     path: str
     unresolved_count: Annotated[int, "GUIDs that no asset has"]
     paging: Paging
@@ -176,17 +176,17 @@ def dependencies(ctx: Context, args: DependenciesArgs) -> DependenciesResult:
     )
 
 
-class RetargetedFile(Record):
+class RetargetedFile(Record, kw_only=True):
     file: str
     count: int
 
 
-class SkippedFile(Record):
+class SkippedFile(Record, kw_only=True):
     file: str
     reason: str
 
 
-class ReplaceReferencesResult(Result):
+class ReplaceReferencesResult(Result, kw_only=True):
     from_: str = field(name="from")
     to: str
     replaced_count: int

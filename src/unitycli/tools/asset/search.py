@@ -43,7 +43,7 @@ class SearchAssetsArgs(Args):
     cursor: Cursor = 0
 
 
-class SearchAssetsResult(Result):
+class SearchAssetsResult(Result, kw_only=True):
     path: str
     search_pattern: str
     filter_type: str
@@ -118,7 +118,7 @@ def _has_sprite(editor: Editor, path: str) -> bool:
     return any(short_name(ref.type) == "Sprite" for ref in editor.assets.objects(path))
 
 
-class AssetInfoResult(Result):
+class AssetInfoResult(Result, kw_only=True):
     asset: AssetSummary
     sub_asset_count: int | UnsetType = UNSET
     sub_assets: Annotated[list[AssetObject] | UnsetType, "the first 100"] = UNSET

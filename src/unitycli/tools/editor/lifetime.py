@@ -27,13 +27,13 @@ class QuitEditorArgs(Args, kw_only=True):
     timeout: Timeout = 120
 
 
-class OpenEditorResult(Result):
+class OpenEditorResult(Result, kw_only=True):
     success: bool = True
     started: Annotated[bool, "false if it was open already"]
     status: EditorStatus
 
 
-class QuitEditorResult(Result):
+class QuitEditorResult(Result, kw_only=True):
     success: bool = True
     was_open: bool
 

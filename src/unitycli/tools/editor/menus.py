@@ -11,7 +11,7 @@ class MenuItemArgs(Args, kw_only=True):
     menu_path: Annotated[str, arg("Such as 'Tools/Bake'.", positional=True, min_length=1)]
 
 
-class MenuItemResult(Result):
+class MenuItemResult(Result, kw_only=True):
     success: bool = True
     menu_path: str
     executed: bool = True

@@ -23,21 +23,21 @@ class StepFramesArgs(Args, kw_only=True):
     frames: Annotated[int, arg("How many frames to run.", positional=True, gt=0, le=10_000)] = 1
 
 
-class ChangeModeResult(Result):
+class ChangeModeResult(Result, kw_only=True):
     success: bool = True
     requested: bool = True
     is_playing: bool
     is_playing_or_will_change_playmode: bool
 
 
-class PauseResult(Result):
+class PauseResult(Result, kw_only=True):
     success: bool = True
     mode: Literal["toggle", "set"]
     previous_paused: bool
     current_paused: bool
 
 
-class StepFramesResult(Result):
+class StepFramesResult(Result, kw_only=True):
     success: bool = True
     frames: int
     frame: Annotated[int, "the game's frame count now"]

@@ -32,7 +32,7 @@ class ScreenshotArgs(Args, kw_only=True):
     overwrite: Annotated[bool, arg("Replace the file if it exists.")] = False
 
 
-class ScreenshotResult(Result):
+class ScreenshotResult(Result, kw_only=True):
     success: bool = True
     view: str
     path: str

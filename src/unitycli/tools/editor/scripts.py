@@ -28,7 +28,7 @@ class CompileArgs(Args, kw_only=True):
     timeout: Timeout = 600
 
 
-class RefreshResult(Result):
+class RefreshResult(Result, kw_only=True):
     success: bool = True
     requested: bool = True
     mode: str
@@ -42,7 +42,7 @@ class RefreshResult(Result):
     is_updating: bool
 
 
-class CompileResult(Result):
+class CompileResult(Result, kw_only=True):
     success: bool
     error_count: int
     warning_count: int

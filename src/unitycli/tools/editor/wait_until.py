@@ -40,7 +40,7 @@ class WaitUntilArgs(Args, kw_only=True):
     timeout: Timeout = 10
 
 
-class WaitUntilResult(Result):
+class WaitUntilResult(Result, kw_only=True):
     success: bool = True
     entry: Annotated[ConsoleEntry | UnsetType, "with `log`"] = UNSET
     next_cursor: str | UnsetType = UNSET

@@ -80,20 +80,20 @@ def _set_pose(area: Area, target: ObjectId, args: PrefabContentsArgs | NewChildA
             placement.set_local_euler(args.rotation)
 
 
-class TypeOnly(Record):
+class TypeOnly(Record, kw_only=True):
     """A component, of which only the class is given."""
 
     type: str
 
 
-class CreatedChild(Record, rename=None):
+class CreatedChild(Record, kw_only=True, rename=None):
     name: str
     path: str
     parent: str
     added_components: list[TypeOnly]
 
 
-class PrefabAdditions(Inline, rename=None):
+class PrefabAdditions(Inline, kw_only=True, rename=None):
     added_components: list[TypeOnly]
     created_children: list[CreatedChild]
 
@@ -168,7 +168,7 @@ class CreatePrefabArgs(PrefabContentsArgs, kw_only=True):
     text_mesh_pro: TextMeshPro = None
 
 
-class CreatePrefabResult(Result, rename=None):
+class CreatePrefabResult(Result, kw_only=True, rename=None):
     prefab_path: str
     root_name: str
     additions: PrefabAdditions
@@ -203,7 +203,7 @@ class CreateVariantArgs(PrefabContentsArgs, kw_only=True):
     base: Annotated[AssetPath, arg("The prefab or model that it derives from.", positional=True)]
 
 
-class CreateVariantResult(Result, rename=None):
+class CreateVariantResult(Result, kw_only=True, rename=None):
     prefab_path: str
     base: str
     additions: PrefabAdditions
@@ -237,13 +237,13 @@ class SavePrefabArgs(PrefabContentsArgs, kw_only=True):
     name: Annotated[str | None, arg("Its name, if there is no `target`.")] = None
 
 
-class CopiedObject(Record):
+class CopiedObject(Record, kw_only=True):
     name: str
     instanceID: InstanceId
     path: str
 
 
-class SavePrefabResult(Result, rename=None):
+class SavePrefabResult(Result, kw_only=True, rename=None):
     prefab_path: str
     source: CopiedObject
     additions: PrefabAdditions
@@ -283,12 +283,12 @@ class ModifyPrefabArgs(PrefabContentsArgs, kw_only=True):
     delete_child: Annotated[list[str] | str, arg("Paths of objects to delete.")] = []
 
 
-class DeletedChild(Record):
+class DeletedChild(Record, kw_only=True):
     name: str
     path: str
 
 
-class ModifyPrefabResult(Result, rename=None):
+class ModifyPrefabResult(Result, kw_only=True, rename=None):
     prefab_path: str
     additions: PrefabAdditions
     removed_components: list[TypeOnly]

@@ -81,7 +81,7 @@ def _concerns(area: Area, override: Override, name: str) -> bool:
     return f"{override.name}.".startswith(f"{path}.")
 
 
-class OverrideRow(Record):
+class OverrideRow(Record, kw_only=True):
     kind: str
     path: str
     type: str
@@ -114,7 +114,7 @@ class GetOverridesArgs(ChooseOverridesArgs, kw_only=True):
     cursor: Cursor = 0
 
 
-class GetOverridesResult(Result):
+class GetOverridesResult(Result, kw_only=True):
     instance: ObjectHandle
     levels: Annotated[list[str], "the prefabs that it comes through, outermost first"]
     paging: Paging
@@ -176,7 +176,7 @@ def _chosen(
     return found
 
 
-class TakenOverrides(Inline):
+class TakenOverrides(Inline, kw_only=True):
     instance: ObjectHandle
     count: int
     overrides: list[OverrideRow]
@@ -198,7 +198,7 @@ class ApplyOverridesArgs(ChooseOverridesArgs, kw_only=True):
     ] = None
 
 
-class ApplyOverridesResult(Result, rename=None):
+class ApplyOverridesResult(Result, kw_only=True, rename=None):
     applied_to: str
     taken: TakenOverrides
 
@@ -226,7 +226,7 @@ def apply_overrides(ctx: Context, args: ApplyOverridesArgs) -> ApplyOverridesRes
     return ApplyOverridesResult(applied_to=level, taken=taken)
 
 
-class RevertOverridesResult(Result):
+class RevertOverridesResult(Result, kw_only=True):
     taken: TakenOverrides
 
 
@@ -245,7 +245,7 @@ class UnpackArgs(InstanceArgs, kw_only=True):
     completely: Annotated[bool, arg("Also unpack the instances inside it, and a variant's base.")] = False
 
 
-class UnpackResult(Result):
+class UnpackResult(Result, kw_only=True):
     completely: bool
     game_object: ObjectHandle
 

@@ -34,7 +34,7 @@ def inner_node(area: Area, path: str | None, parameter: str) -> Node:
     return area.resolve(path.removeprefix(f"{root.path}/"), parameter)
 
 
-class PrefabObject(Record):
+class PrefabObject(Record, kw_only=True):
     name: str
     path: str
     active_self: bool
@@ -46,16 +46,16 @@ class PrefabObject(Record):
     prefab: InstanceSource | UnsetType = UNSET
 
 
-class PrefabRoot(PrefabObject):
+class PrefabRoot(PrefabObject, kw_only=True):
     tag: str
     layer: int
 
 
-class PrefabTree(PrefabObject):
+class PrefabTree(PrefabObject, kw_only=True):
     children: "list[PrefabTree]" = []
 
 
-class PrefabSummary(Record, rename=None):
+class PrefabSummary(Record, kw_only=True, rename=None):
     path: str
     guid: str
     asset_type: Literal["Regular", "Variant"]
@@ -104,7 +104,7 @@ class PrefabInfoArgs(Args, kw_only=True):
     prefab_path: PrefabPath
 
 
-class PrefabInfoResult(Result):
+class PrefabInfoResult(Result, kw_only=True):
     prefab: PrefabSummary
 
 
@@ -120,7 +120,7 @@ class PrefabHierarchyArgs(PrefabInfoArgs, kw_only=True):
     page_size: PageSize = None
 
 
-class PrefabHierarchyResult(Result):
+class PrefabHierarchyResult(Result, kw_only=True):
     prefab_path: str = field(name="prefab_path")
     total_count: int
     returned_count: int

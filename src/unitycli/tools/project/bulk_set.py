@@ -37,14 +37,14 @@ class SetInProjectArgs(SelectorArgs, kw_only=True):
     ] = "report"
 
 
-class MaskedValue(MatchLocation):
+class MaskedValue(MatchLocation, kw_only=True):
     """An override that hides the new value."""
 
     property: str
     value: Any
 
 
-class SetInProjectResult(Result):
+class SetInProjectResult(Result, kw_only=True):
     searched: Searched
     matched_count: int
     changed_count: int

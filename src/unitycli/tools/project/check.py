@@ -33,7 +33,7 @@ class CheckProjectArgs(Args, kw_only=True):
     cursor: Cursor = 0
 
 
-class FindingRow(Record):
+class FindingRow(Record, kw_only=True):
     severity: Literal["error", "warning", "unknown", "note"]
     rule: str
     file: str
@@ -46,7 +46,7 @@ class FindingRow(Record):
     alike: Annotated[int | UnsetType, "how many more have the same cause"] = UNSET
 
 
-class CheckProjectResult(Result):
+class CheckProjectResult(Result, kw_only=True):
     passed: bool
     checked_files: int
     counts: Annotated[dict[str, int], "by severity"]

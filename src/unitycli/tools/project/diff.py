@@ -32,7 +32,7 @@ class DiffProjectArgs(Args, kw_only=True):
     cursor: Cursor = 0
 
 
-class Difference(Record):
+class Difference(Record, kw_only=True):
     file: str
     change: Annotated[str, "such as `added`, `moved`, `changed` or `overridden`"]
     object: str | UnsetType = UNSET
@@ -48,7 +48,7 @@ class Difference(Record):
     reason: Annotated[str | UnsetType, "why a file was not compared"] = UNSET
 
 
-class DiffProjectResult(Result):
+class DiffProjectResult(Result, kw_only=True):
     counts: Annotated[dict[str, int], "by kind of change"]
     paging: Paging
     changes: list[Difference]

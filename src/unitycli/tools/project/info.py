@@ -10,18 +10,18 @@ from unitycli.toolkit import Args, Capability, Context, Effect, Record, Result, 
 tool = Tool("project.info", "One small answer that says what kind of project this is.", Capability.ReadOnly)
 
 
-class SceneInBuild(Record):
+class SceneInBuild(Record, kw_only=True):
     path: str
     enabled: bool
 
 
-class AssemblySummary(Record):
+class AssemblySummary(Record, kw_only=True):
     name: str
     scripts: int
     editor_only: bool | UnsetType = UNSET
 
 
-class ProjectInfoResult(Result):
+class ProjectInfoResult(Result, kw_only=True):
     name: str
     unity_version: str
     render_pipeline: str

@@ -23,13 +23,13 @@ class QueryProjectArgs(SelectorArgs, kw_only=True):
     cursor: Cursor = 0
 
 
-class QueryMatch(MatchLocation):
+class QueryMatch(MatchLocation, kw_only=True):
     instance_id: Annotated[InstanceId, "of the GameObject"]
     defined_in: Annotated[str | UnsetType, "the prefab that it comes from"] = UNSET
     values: Annotated[dict[str, Any] | UnsetType, "of the `fields`"] = UNSET
 
 
-class QueryProjectResult(Result):
+class QueryProjectResult(Result, kw_only=True):
     searched: Searched
     paging: Paging
     results: list[QueryMatch]

@@ -38,13 +38,13 @@ class SelectorArgs(Args, kw_only=True):
     own_only: Annotated[bool, arg("Leave out the objects that a file only inherits from a prefab.")] = False
 
 
-class MatchLocation(Record):
+class MatchLocation(Record, kw_only=True):
     file: str
     object: str | UnsetType = UNSET
     component: str | UnsetType = UNSET
 
 
-class Searched(Inline):
+class Searched(Inline, kw_only=True):
     searched_files: int
     unreadable: Annotated[list[str] | UnsetType, "why files were left out"] = UNSET
 

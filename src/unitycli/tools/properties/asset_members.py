@@ -15,7 +15,7 @@ Fields: TypeAlias = Annotated[
 NewValues: TypeAlias = Annotated[dict[str, Any], arg("Values by scripting name or serialized path.", pairs=True)]
 
 
-class PropertyPage(Inline):
+class PropertyPage(Inline, kw_only=True):
     paging: Paging
     properties: list[PropertyRow]
 

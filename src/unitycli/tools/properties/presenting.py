@@ -17,7 +17,7 @@ _UNKNOWN = ValueType(Kind.UNKNOWN)
 _TYPE_WORDS = {Kind.ENUM: "Enum", Kind.LAYER_MASK: "LayerMask"}
 
 
-class PropertyRow(Record):
+class PropertyRow(Record, kw_only=True):
     name: str
     type: str
     enum_type: str | UnsetType = UNSET
@@ -30,7 +30,7 @@ class PropertyRow(Record):
     overridden_in: Annotated[list[str] | UnsetType, "with `origin`, innermost first"] = UNSET
 
 
-class ReferenceValue(Record):
+class ReferenceValue(Record, kw_only=True):
     """What a property points at: an object in an asset, or a GameObject or component beside the property's own."""
 
     asset: str | UnsetType = UNSET

@@ -36,7 +36,7 @@ class ApplyEditsArgs(Args):
     allow_errors: AllowErrors = False
 
 
-class AppliedEdit(Record):
+class AppliedEdit(Record, kw_only=True):
     op: str
     class_name: str
     method_name: str
@@ -44,7 +44,7 @@ class AppliedEdit(Record):
     position: str
 
 
-class ApplyEditsResult(Result):
+class ApplyEditsResult(Result, kw_only=True):
     file: ScriptFile
     edit_count: int
     imported: bool

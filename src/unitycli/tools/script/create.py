@@ -17,7 +17,7 @@ class CreateScriptArgs(Args):
     namespace: Annotated[str, arg("Only echoed.")] = ""
 
 
-class CreateScriptResult(Result, rename=None):
+class CreateScriptResult(Result, kw_only=True, rename=None):
     file: ScriptFile
     exists: bool = True
     imported: bool

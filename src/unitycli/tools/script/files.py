@@ -21,7 +21,7 @@ def script_path(ctx: Context, given: str, *, write: bool) -> str:
     return path
 
 
-class ScriptFile(Inline):
+class ScriptFile(Inline, kw_only=True):
     action: str
     path: str
     full_path: str

@@ -38,7 +38,7 @@ class TextEditsArgs(Args):
     allow_errors: AllowErrors = False
 
 
-class TextEditsResult(Result):
+class TextEditsResult(Result, kw_only=True):
     file: ScriptFile
     edit_count: int
     imported: bool

@@ -23,7 +23,7 @@ class ValidateScriptArgs(Args):
     path: Annotated[AssetPath, arg("Asset path, ending in .cs.", positional=True)]
 
 
-class Diagnostic(Record):
+class Diagnostic(Record, kw_only=True):
     severity: str
     source: Literal["syntax", "name", "compiler"]
     line: int | UnsetType = UNSET
@@ -32,7 +32,7 @@ class Diagnostic(Record):
     message: str
 
 
-class ValidateScriptResult(Result):
+class ValidateScriptResult(Result, kw_only=True):
     file: ScriptFile
     exists: bool = True
     imported: bool

@@ -10,7 +10,7 @@ from unitycli.toolkit import Record
 from unitycli.tools.summaries.scalars import short_name
 
 
-class AssetSummary(Record):
+class AssetSummary(Record, kw_only=True):
     name: str
     path: str
     type: str
@@ -20,7 +20,7 @@ class AssetSummary(Record):
     extension: str
 
 
-class AssetObject(Record):
+class AssetObject(Record, kw_only=True):
     """An asset's main object, or a sub-asset."""
 
     name: str

@@ -14,7 +14,7 @@ ENTRY_TYPES = ["error", "warning", "log"]
 LONGEST_ENTRY = 1000
 
 
-class CompilerMessage(Record):
+class CompilerMessage(Record, kw_only=True):
     file: str | UnsetType = UNSET
     line: int | UnsetType = UNSET
     column: int | UnsetType = UNSET
@@ -22,7 +22,7 @@ class CompilerMessage(Record):
     message: str
 
 
-class ConsoleEntry(Record):
+class ConsoleEntry(Record, kw_only=True):
     type: Literal["error", "warning", "log"]
     message: str
     stack_trace: Annotated[str, "empty unless asked for"]

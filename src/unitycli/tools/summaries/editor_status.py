@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 from unitycli.toolkit import Inline
 
 
-class EditorStatus(Inline):
+class EditorStatus(Inline, kw_only=True):
     is_playing: bool
     is_compiling: bool
     is_batch_mode: bool

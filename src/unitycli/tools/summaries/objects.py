@@ -13,7 +13,7 @@ from unitycli.tools.summaries.scalars import numbers
 from unitycli.tools.targets.area import Area
 
 
-class ObjectHandle(Record):
+class ObjectHandle(Record, kw_only=True):
     """Names a GameObject."""
 
     instance_id: InstanceId
@@ -22,14 +22,14 @@ class ObjectHandle(Record):
     path: str
 
 
-class InstanceSource(Record):
+class InstanceSource(Record, kw_only=True):
     """Marks the root of a prefab instance."""
 
     source: Annotated[str, "an asset path, or the GUID if the asset is gone"]
     kind: Literal["prefab", "model", "missing"]
 
 
-class ObjectSummary(ObjectHandle):
+class ObjectSummary(ObjectHandle, kw_only=True):
     active_self: bool
     active_in_hierarchy: bool
     tag: str
@@ -47,7 +47,7 @@ class ObjectSummary(ObjectHandle):
     prefab: InstanceSource | UnsetType = UNSET
 
 
-class ComponentSummary(Record):
+class ComponentSummary(Record, kw_only=True):
     instance_id: InstanceId
     instanceID: Annotated[InstanceId, "the same"]
     type: str
