@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from unitycli.analysis.kept_results import sharing
 from unitycli.analysis.object_locations import Locations
+from unitycli.analysis.uses.kind import Severity as Severity
 from unitycli.analysis.visiting import ReportProgress, visit
 from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import PropertyPath
 from unitycli.project import Project
 from unitycli.storage.file_cache import give_back
 
-Severity: TypeAlias = Literal["error", "warning", "unknown", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "unknown", "note")
 _LONG_LIST = 1000
 
@@ -28,7 +28,7 @@ class Finding(NamedTuple):
     # The fileID of the document, and the property in it. They are put into words only for the findings that are shown.
     document: int | None = None
     path: PropertyPath = ()
-    about: str = ""  # the GUID of the other asset that it concerns
+    about: str = ""  # what else it concerns: the GUID of an asset, or a name. Findings with one cause have the same.
 
 
 def present(project: Project, findings: Sequence[Finding], report: ReportProgress) -> list[dict[str, Any]]:

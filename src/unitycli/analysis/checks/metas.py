@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 
 from unitycli.analysis.checks.findings import Finding
+from unitycli.analysis.guid_search import FileGuids, lines_with
 from unitycli.analysis.own_files import own_roots
-from unitycli.analysis.references.guids import FileGuids, lines_with
 from unitycli.analysis.references.index import ReferenceIndex
 from unitycli.project import Project
 

@@ -1,16 +1,20 @@
 """Runs all checks on the whole project or a part of it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from unitycli.analysis.checks.contents import FileCheck, SyntaxCheck
 from unitycli.analysis.checks.findings import SEVERITIES, Finding, Severity
 from unitycli.analysis.checks.metas import check_guids, check_metas
+from unitycli.analysis.checks.rules import RULES
 from unitycli.analysis.checks.targets import ReferenceTargets, former_guids
 from unitycli.analysis.git_history import Repository
+from unitycli.analysis.guid_search import FileGuids
+from unitycli.analysis.index import Derivation
 from unitycli.analysis.kept_results import sharing
 from unitycli.analysis.own_files import has_hierarchy, own_roots
-from unitycli.analysis.references.guids import FileGuids
 from unitycli.analysis.references.index import ReferenceIndex
+from unitycli.analysis.uses.finding import project_index
 from unitycli.analysis.visiting import ReportProgress, visit
 from unitycli.engine.asset_names import is_asset_path
 from unitycli.errors import ToolError
@@ -76,6 +80,12 @@ class ProjectCheck:
                 for each in found
                 if part is None or path in part or each.about in self._guids
             )
+        index = project_index(self._project, self._report)
+        for rule in RULES:
+            chooser = Derivation[None](name="", type=None, reads=rule.reads, compute=lambda lookup, path: None)
+            for path in filter(self._is_chosen, index.files(chooser)):
+                with suppress(ToolError):
+                    findings += rule.check(index.lookup, path)
         findings += self._build_scenes()
         return sorted(findings, key=lambda each: (SEVERITIES.index(each.severity), each.file, each.line))
 

@@ -2,7 +2,7 @@
 
 import re
 
-from unitycli.analysis.references.guids import guids_in
+from unitycli.analysis.guid_search import guids_in
 from unitycli.engine.asset_types import extension_of
 from unitycli.formats.unityyaml import UnityFile, UnreadableAsset
 from unitycli.project import Project

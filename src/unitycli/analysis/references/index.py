@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 
 import msgspec
 
+from unitycli.analysis.guid_search import SNIFFED_BYTES, FileGuids, file_guids_of, is_text
 from unitycli.analysis.own_files import SETTINGS, own_roots
-from unitycli.analysis.references.guids import SNIFFED_BYTES, FileGuids, file_guids_of, is_text
 from unitycli.analysis.visiting import ReportProgress
 from unitycli.engine.asset_names import is_indexed
 from unitycli.project import Project

@@ -4,11 +4,11 @@ import re
 from collections import deque
 from typing import Any
 
+from unitycli.analysis.guid_search import lines_with, pattern_of
 from unitycli.analysis.instance_fields import is_instance_bookkeeping
 from unitycli.analysis.object_locations import Locations
 from unitycli.analysis.own_files import is_structured, is_writable
 from unitycli.analysis.references.counterparts import Counterparts
-from unitycli.analysis.references.guids import lines_with, pattern_of
 from unitycli.analysis.references.index import ReferenceIndex
 from unitycli.analysis.references.usage import occurrences
 from unitycli.engine.asset_types import extension_of

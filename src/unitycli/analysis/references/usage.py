@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from unitycli.analysis.guid_search import SNIFFED_BYTES, file_guids_of, is_text, lines_with
 from unitycli.analysis.instance_fields import is_instance_bookkeeping, source_field
 from unitycli.analysis.kept_results import Recent, version_of
 from unitycli.analysis.object_locations import Locations, Script
 from unitycli.analysis.own_files import is_structured
-from unitycli.analysis.references.guids import SNIFFED_BYTES, file_guids_of, is_text, lines_with
+from unitycli.analysis.references.links import LINKS
+from unitycli.analysis.uses.finding import project_index
 from unitycli.engine.class_ids import PREFAB_INSTANCE
 from unitycli.formats.unityyaml import Document, Occurrence, PropertyPath, Reference, UnreadableAsset, source_prefab
 from unitycli.project import Project
@@ -148,11 +150,13 @@ def dependencies(project: Project, path: str, *, recursive: bool) -> tuple[dict[
     assets: dict[str, str] = {}
     unresolved: dict[str, str] = {}
     waiting = deque([path])
+    lookup = project_index(project).lookup
     while waiting:
         user = waiting.popleft()
         guids, referenced = _direct_dependencies(project, user)
-        for guid in guids:
-            target = project.database.path_of(guid, sure=True)
+        named = [link for link in lookup.result(LINKS, user) if link.kind != "guid" and link.asset]
+        found = [(guid, project.database.path_of(guid, sure=True)) for guid in guids]
+        for guid, target in [*found, *(("", link.asset) for link in named)]:
             if target is None:
                 if guid in referenced:
                     unresolved.setdefault(guid, user)

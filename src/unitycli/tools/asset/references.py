@@ -102,20 +102,26 @@ class FindReferencesResult(Result, kw_only=True):
 def references(ctx: Context, args: FindReferencesArgs) -> FindReferencesResult:
     """List the files that use an asset or a script, with the object, component and property of each use."""
     from unitycli.analysis.references.index import ReferenceIndex
+    from unitycli.analysis.references.links import users_by_name, uses_by_name
     from unitycli.analysis.references.usage import uses_in
+    from unitycli.analysis.uses.finding import project_index
+    from unitycli.analysis.uses.kind import Target
     from unitycli.analysis.visiting import visit
 
     project = ctx.editor.on_disk().project
     path, guid = _subject(project, args.path)
     index = ReferenceIndex(project, ctx.report)
-    users = index.users([guid])
+    named, target = project_index(project, ctx.report), Target("asset", path or "", guid)
+    users = sorted({*index.users([guid]), *users_by_name(named, target)})
     size = args.page_size or (_DEFAULT_FILES if args.uses_per_file else len(users))
 
     def rows() -> Iterator[UsingFile]:
         for user in visit(project, users[args.cursor : args.cursor + size], "Reading", ctx.report):
             if args.uses_per_file:
                 count, uses = uses_in(project, user, guid, args.uses_per_file)
-                yield UsingFile(file=user, count=count, uses=[AssetUse.from_json(use) for use in uses])
+                others = [{"line": use.line or 1} for _, use in uses_by_name(named.lookup, user, target)]
+                listed = [AssetUse.from_json(use) for use in [*uses, *others][: args.uses_per_file]]
+                yield UsingFile(file=user, count=count + len(others), uses=listed)
             else:
                 yield UsingFile(file=user)
 

@@ -1,0 +1,9 @@
+"""Keeps what was worked out from each of the project's files, until something that it was worked out from changes.
+
+It knows no kind of use and no rule. Those are `Derivation`s, which `analysis.uses` and `analysis.checks` define.
+"""
+
+from unitycli.analysis.index.derivation import Derivation, Lookup, Outline, Reads, ending, unity_yaml
+from unitycli.analysis.index.project_index import ProjectIndex
+
+__all__ = ["Derivation", "Lookup", "Outline", "ProjectIndex", "Reads", "ending", "unity_yaml"]

@@ -1,0 +1,1 @@
+"""Finds what uses what. Each kind of use is one module here, and one row in `table.KINDS`."""
