@@ -91,6 +91,21 @@ def test_a_custom_tool_is_one_transaction(run, custom_tools, project):
     assert snapshot(project) == before
 
 
+def test_a_custom_tool_can_be_part_of_a_transaction(api, custom_tools, project):
+    custom_tools(TOOLS, "level.fence")
+    before = snapshot(project)
+    with pytest.raises(unitycli.ToolError, match="ValueError: no"), api.transaction() as edit:
+        edit.gameobject.create("Gate")
+        edit.call("level.fence", posts=2, fail=True)
+    assert snapshot(project) == before
+    with api.transaction() as edit:
+        edit.gameobject.create("Gate")
+        edit.call("level.fence", posts=2)
+    assert [api.gameobject.find(name)["count"] for name in ("Gate", "Post 1")] == [1, 1]
+    api.history.undo()
+    assert snapshot(project) == before
+
+
 def test_a_generator_is_a_job(unity, custom_tools):
     custom_tools(TOOLS, "level.count")
     assert unity.call("level.count") == {"objects": 10}

@@ -273,6 +273,7 @@ class Execution:
         context = DispatchedContext(
             self._services.root, self._services.editors, self._begin, dry_run=self._command.dry_run
         )
+        context.commands = self  # a custom tool makes calls of its own
         try:
             result = action.run(context, command.args)
             if not isinstance(result, Result):
