@@ -98,6 +98,7 @@ class Overlay:
         self._digests: dict[str, str] = {}
         self._recent: set[str] = set()  # read in the tick of their last write, so their stamps prove nothing
         self._children: dict[str, set[str]] = {}
+        self._spellings: dict[str, dict[str, set[str]]] = {}  # by folder and folded name; with names that have gone
 
     def stamp(self, place: str) -> disk.Stamp | None:
         """Returns what the disk said when the call first asked."""
@@ -123,6 +124,15 @@ class Overlay:
             else:
                 names[name] = content is FOLDER
         return names
+
+    def spellings(self, folder: str, name: str) -> list[str]:
+        """Returns the names in a folder that are `name` in any letter case. A call lists each folder only once."""
+        if folder not in self._spellings:
+            self._spellings[folder] = {}
+            for each in self.listing(folder):
+                self._spellings[folder].setdefault(disk.folded(each), set()).add(each)
+        known = self._spellings[folder].get(disk.folded(name), ())
+        return sorted(each for each in known if self.pending.get(f"{folder}/{each}", FOLDER) is not None)
 
     def content(self, place: str) -> PendingContent:
         if place in self.pending:
@@ -179,6 +189,8 @@ class Overlay:
         self.pending[place] = Rope([content]) if isinstance(content, bytes) else content
         folder, _, name = place.rpartition("/")
         self._children.setdefault(folder, set()).add(name)
+        if folder in self._spellings:
+            self._spellings[folder].setdefault(disk.folded(name), set()).add(name)
         self.revision += 1
 
     def plan(self, places: list[str]) -> list[Write]:
@@ -247,6 +259,7 @@ class Overlay:
             self._children[folder].discard(name)
         self._stamps.clear()
         self._packed.clear()
+        self._spellings.clear()
         self._digests.clear()
         self._recent.clear()
         self.entries.clear()

@@ -1,7 +1,7 @@
 """One object of a Unity file. It is parsed when it is needed, and an edit replaces only the text that changes."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
@@ -278,6 +278,33 @@ class Document:
                 self._list_ends[other] = _ListEnd(end.column, end.bytes_after + len(added))
             elif end.bytes_after == following and other != path:
                 del self._list_ends[other]  # One list lies in the other, so its end must be looked up again.
+
+    def edit_items(
+        self, path: PropertyPath, changes: Mapping[int, dict[str, Any]], additions: Mapping[int, list[Any]]
+    ) -> None:
+        """Sets keys in some items of a list and puts new items before others, in one pass.
+
+        Both go by the indices that the list has now. Additions at its length go last.
+        """
+        splicer, span, rest = self._open(path)
+        items = [] if rest else around(splicer.text, span, [*changes, *additions])
+
+        def edited(old: Any) -> list[Any]:
+            new = []
+            for at, item in enumerate(old):
+                new += as_read(additions.get(at, []))
+                new.append(type(item)(item | as_read(changes[at])) if at in changes else item)
+            return [*new, *as_read(additions.get(len(old), []))]
+
+        if not items:  # The list is empty, or in brackets.
+            self._commit(splicer, self._change(splicer, span, rest, path, edited))
+            return
+        first = int(items[0].step)
+        splices = [splicer.insert(items, at - first, as_read(new)) for at, new in additions.items()]
+        for at, keys in changes.items():
+            old = read_span(splicer.text, items[at - first])
+            splices += splicer.replace(items[at - first], old, type(old)(old | as_read(keys)))
+        self._commit(splicer, splices)
 
     def remove(self, path: PropertyPath | str) -> None:
         """Removes a key or an item."""

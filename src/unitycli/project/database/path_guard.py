@@ -6,7 +6,6 @@ import re
 from unitycli.engine.asset_names import is_hidden
 from unitycli.errors import invalid, missing
 from unitycli.formats.lazy_regex import lazy_regex
-from unitycli.storage import disk
 from unitycli.storage.layout import violation
 from unitycli.storage.workspace import Workspace
 
@@ -69,11 +68,9 @@ def _spelling(workspace: Workspace, folder: str, name: str) -> str:
     # Where the other case names nothing, the file system tells cases apart, and a name that exists is spelt right.
     if name.isascii() and workspace.exists(f"{folder}/{name}") and not workspace.exists(f"{folder}/{name.swapcase()}"):
         return name
-    known = workspace.listing(folder)
-    if name in known:
+    matches = workspace.overlay.spellings(workspace.layout.place(folder), name)
+    if name in matches:
         return name
-    wanted = disk.folded(name)
-    matches = sorted(other for other in known if disk.folded(other) == wanted)
     if len(matches) > 1:
         raise invalid("path", f"'{name}' in {folder} could be {' or '.join(matches)}. Give its exact letter case.")
     return matches[0] if matches else name

@@ -1,6 +1,8 @@
 """Writes PrefabInstance documents and the stripped documents of their members."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
@@ -104,31 +106,36 @@ def set_overrides(member: UnityObject, leaves: Mapping[str, Leaf], style: Docume
     """Sets overrides of a member, by property path. New ones go where Unity's order has them."""
     instance = member.instance
     assert instance
-    rows: list[Modification] = as_list(instance.read().get(OVERRIDES))
+    rows = list(instance.override_rows)
     target = instance.target(member.source_id)
-    for path, leaf in leaves.items():
-        new = modification(target, path, leaf)
-        same = [at for at, row in enumerate(rows) if row.property_path == path and _is_same(row.target, target)]
-        for at in same:
-            instance.document.set((BLOCK, OVERRIDES, at, "value"), new.value)
-            instance.document.set((BLOCK, OVERRIDES, at, "objectReference"), new.object_reference)
-        if not same:
-            at = next((at for at, row in enumerate(rows) if _rank(row) > _rank(new)), len(rows))
-            instance.document.insert((BLOCK, OVERRIDES, at), _row(new, style))
-            rows.insert(at, new)
-    instance.forget_overrides()
-
-
-def _is_same(one: Reference, other: Reference) -> bool:
-    return one.file_id == other.file_id and one.guid == other.guid
+    places: dict[str, list[int]] = {}
+    for at, row in enumerate(rows):
+        if row.target.file_id == target.file_id and row.target.guid == target.guid:
+            places.setdefault(row.property_path, []).append(at)
+    # A file may have its overrides in any order, so a new one goes before the first that ranks higher.
+    highest_so_far = list(accumulate(map(_rank, rows), max))
+    changes: dict[int, dict[str, Any]] = {}
+    additions: dict[int, list[Modification]] = {}
+    for new in sorted((modification(target, path, leaf) for path, leaf in leaves.items()), key=_rank):
+        for at in places.get(new.property_path, ()):
+            changes[at] = {"value": new.value, "objectReference": new.object_reference}
+            rows[at] = new._replace(target=rows[at].target)
+        if new.property_path not in places:
+            additions.setdefault(bisect_right(highest_so_far, _rank(new)), []).append(new)
+    if leaves:
+        added = {at: [_row(each, style) for each in new] for at, new in additions.items()}
+        instance.document.edit_items((BLOCK, OVERRIDES), changes, added)
+    for at in reversed(additions):
+        rows[at:at] = additions[at]
+    instance.forget_overrides(rows)
 
 
 def drop_overrides(instance: PrefabInstance, is_doomed: Callable[[Modification], bool]) -> None:
-    rows = as_list(instance.read().get(OVERRIDES))
-    doomed = [at for at, row in enumerate(rows) if row.target.guid == instance.guid and is_doomed(row)]
+    rows = instance.override_rows
+    doomed = {at for at, row in enumerate(rows) if row.target.guid == instance.guid and is_doomed(row)}
     if doomed:
         instance.document.remove_all((BLOCK, OVERRIDES), doomed)
-        instance.forget_overrides()
+        instance.forget_overrides([row for at, row in enumerate(rows) if at not in doomed])
 
 
 def entries(instance: PrefabInstance, name: str) -> list[Any] | None:

@@ -200,6 +200,8 @@ class PrefabInstance:
         self.stripped: list[UnityObject] = []
         # The keys that do not follow `key_rule`, by `source_id`.
         self.irregular: dict[int, int] = {}
+        self._rows: list[Modification] = []
+        self._rows_revision = _OUTDATED
         self._overrides: OverrideTable | None = None
         self._key_rule = key_rule(document.file_id, hierarchy.is_scene)
 
@@ -261,17 +263,27 @@ class PrefabInstance:
         return [entry.file_id for entry in map(as_reference, entries) if entry.guid == self.guid]
 
     @property
+    def override_rows(self) -> list[Modification]:
+        """Its `m_Modifications`, as the file has them now."""
+        if self._rows_revision != self.hierarchy.file.revision:
+            self._rows, self._rows_revision = as_list(self.read().get("m_Modifications")), self.hierarchy.file.revision
+        return self._rows
+
+    @property
     def overrides(self) -> OverrideTable:
         """All its overrides. They are read once, so whoever changes them must call `forget_overrides`."""
         if self._overrides is None:
-            self._overrides = self.overrides_in(self.read())
+            self._overrides = self.overrides_in({"m_Modifications": self.override_rows})
         return self._overrides
 
     def overrides_of(self, member: UnityObject) -> dict[str, Modification]:
         return self.overrides.get(member.source_id, _NO_OVERRIDES)
 
-    def forget_overrides(self) -> None:
+    def forget_overrides(self, rows: list[Modification] | None = None) -> None:
+        """Notes that the overrides have changed. Given the new `override_rows`, it need not read them again."""
         self._overrides = None
+        if rows is not None:
+            self._rows, self._rows_revision = rows, self.hierarchy.file.revision
 
 
 class Hierarchy:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from unitycli.engine.values import MAX_ARRAY_LENGTH
@@ -65,6 +66,7 @@ def apply_overrides(
         if path and (names is None or path[0] in names):
             with suppress(LookupError, ValueError, OverflowError):
                 merger.apply(path, each)
+    merger.finish()
 
 
 class _Merger:
@@ -74,6 +76,20 @@ class _Merger:
         self.data = data
         self.packing = packing
         self.is_partial = is_partial
+        # Packed arrays and the table of managed objects stay taken apart until `finish`: one override is one element.
+        self._unpacked: dict[tuple[int, str | int], tuple[Any, list[int], int]] = {}
+        self._has_declared = False
+
+    def finish(self) -> None:
+        """Puts together what the overrides have taken apart."""
+        for (_, step), (holder, numbers, width) in self._unpacked.items():
+            holder[step] = pack_hex(numbers, width)
+        if self._has_declared:
+            self.data[TABLE] = managed_references.table_with(self.data, list(self._entries.values()))
+
+    @cached_property
+    def _entries(self) -> dict[str, dict[str, Any]]:
+        return managed_references.entries_of(self.data)
 
     def apply(self, path: PropertyPath, override: Modification) -> None:
         holder: Any = self.data
@@ -134,7 +150,7 @@ class _Merger:
         value = override.value
         if isinstance(old, Reference) or (old is None and not override.object_reference.is_null):
             return override.object_reference
-        if managed_references.is_field(old) or (old is None and self._entry(value) is not None):
+        if managed_references.is_field(old) or (old is None and value in self._entries):
             if _TYPE_NAME.fullmatch(value):
                 return self._declare(self._free_rid(), value)
             return {"rid": value or NULL_RID}
@@ -144,35 +160,34 @@ class _Merger:
 
     def _repack(self, holder: Any, step: str | int, path: PropertyPath, at: int, number: int | None) -> None:
         """Sets element `at` of a packed array or, with no `number`, makes that its size."""
-        known = self.packing(path) if self.packing else None
-        guessed_width = 1 if len(holder[step]) % 8 else 4
-        width, signed = known or (guessed_width, True)
-        numbers = unpack_hex(holder[step], width, signed=signed)
+        if (id(holder), step) not in self._unpacked:
+            known = self.packing(path) if self.packing else None
+            guessed_width = 1 if len(holder[step]) % 8 else 4
+            width, signed = known or (guessed_width, True)
+            self._unpacked[id(holder), step] = holder, unpack_hex(holder[step], width, signed=signed), width
+        _, numbers, width = self._unpacked[id(holder), step]
         if number is None:
             last = numbers[-1] if numbers else 0
-            numbers = numbers[:at] + [last] * (at - len(numbers))
+            numbers[:] = numbers[:at] + [last] * (at - len(numbers))
         else:
+            pack_hex([number], width)  # raises if it does not fit
             numbers[at] = number
-        holder[step] = pack_hex(numbers, width)
-
-    def _entry(self, rid: str) -> dict[str, Any] | None:
-        return managed_references.entries_of(self.data).get(rid)
 
     def _free_rid(self) -> str:
-        return str(max([0, *map(as_int, managed_references.entries_of(self.data))]) + 1)
+        return str(max([0, *map(as_int, self._entries)]) + 1)
 
     def _declare(self, rid: str, type_name: str) -> dict[str, str]:
         """Makes sure that the managed object `rid` exists with that type, and gives a field that holds it."""
         if managed_references.is_old(self.data):
             raise LookupError(rid)
-        entries = managed_references.entries_of(self.data)
+        entries = self._entries
         if rid not in entries or managed_references.type_of(entries[rid]) != type_name:
             entries[rid] = managed_references.new_entry(rid, type_name)
-            self.data[TABLE] = managed_references.table_with(self.data, list(entries.values()))
+            self._has_declared = True
         return {"rid": rid}
 
     def _managed_data(self, rid: str) -> dict[str, Any]:
-        entry = self._entry(rid)
+        entry = self._entries.get(rid)
         if entry is None:
             raise LookupError(rid)
         if not isinstance(entry.get("data"), dict):
@@ -188,10 +203,10 @@ def array_sized_by(path: PropertyPath) -> PropertyPath:
 
 def fillers(old: dict[str, Any], given: list[PropertyPath], is_partial: bool) -> Callable[[PropertyPath, Leaf], bool]:
     """Makes the test for the leaves that only pad a change at the `given` paths, and must not become overrides."""
-    wholes = [array_sized_by(path) or path for path in given]
+    wholes = {array_sized_by(path) or path for path in given}
 
     def is_filler(path: PropertyPath, leaf: Leaf) -> bool:
-        if any(path[: len(whole)] == whole for whole in wholes):
+        if any(path[:length] in wholes for length in range(len(path) + 1)):
             return False
         if path[-2:] == ARRAY_SIZE:
             # Setting one element of an array inside a model must not cut the array off there.

@@ -213,12 +213,15 @@ class OverrideApplication:
 
     def _clear_levels(self) -> None:
         """Drops the applied overrides at every level, since one that stayed in between would hide the new value."""
+        by_file: dict[Hierarchy, dict[UnityObject, set[str]]] = {}
         for member, paths in self.applied.items():
             chain, _ = self._chain(member)
             for instance, level in zip(chain, member.levels(), strict=False):
                 if not paths.isdisjoint(instance.overrides_of(level)):
-                    with self.objects.editing(instance.hierarchy) as writer:
-                        drop(writer, level, paths)
+                    by_file.setdefault(instance.hierarchy, {}).setdefault(level, set()).update(paths)
+        for hierarchy, doomed in by_file.items():
+            with self.objects.editing(hierarchy) as writer:
+                drop(writer, doomed)
 
     def _point_at_copies(self, uses: list[referrers.LocalUse]) -> None:
         """Makes what pointed at an added object point at the member that the prefab now brings in its stead."""

@@ -1,6 +1,7 @@
 """Lists how an instance differs from its source, and reverts those differences."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from unitycli.engine.prefabs import ROOT_POSE_FIELDS, Override
@@ -132,19 +133,24 @@ def target_of(hierarchy: Hierarchy, override: Override) -> UnityObject:
     return obj
 
 
-def drop(writer: Writer, member: UnityObject, paths: set[str]) -> None:
-    """Removes the overrides of those property paths that the writer's file has for a member."""
-    instance = member.instance
-    assert instance
-    doomed = [each for path, each in instance.overrides_of(member).items() if path in paths]
-
-    def is_doomed(each: Modification) -> bool:
-        return each.target.file_id == member.source_id and each.property_path in paths
-
-    instance_documents.drop_overrides(instance, is_doomed)
-    if isinstance(member, GameObject):
-        writer.hierarchy.refresh(member)
+def drop(writer: Writer, paths: Mapping[UnityObject, set[str]]) -> None:
+    """Removes the overrides of those property paths that the writer's file has for these members."""
+    by_instance: dict[PrefabInstance, dict[int, set[str]]] = {}
+    doomed: list[Modification] = []
+    for member, names in paths.items():
+        assert member.instance
+        by_instance.setdefault(member.instance, {})[member.source_id] = names
+        doomed += [each for path, each in member.instance.overrides_of(member).items() if path in names]
+    for instance, by_member in by_instance.items():
+        instance_documents.drop_overrides(instance, partial(_is_among, by_member))
+    for member in paths:
+        if isinstance(member, GameObject):
+            writer.hierarchy.refresh(member)
     writer.prune(writer.hierarchy.resolve(each.object_reference) for each in doomed)
+
+
+def _is_among(paths_by_member: dict[int, set[str]], override: Modification) -> bool:
+    return override.property_path in paths_by_member.get(override.target.file_id, ())
 
 
 def revert(writer: Writer, instance: PrefabInstance, overrides: Sequence[Override]) -> None:
@@ -155,8 +161,8 @@ def revert(writer: Writer, instance: PrefabInstance, overrides: Sequence[Overrid
     for override, target in targets:
         if override.kind == "property":
             paths.setdefault(target, set()).add(override.name)
+    drop(writer, paths)
     for member, names in paths.items():
-        drop(writer, member, names)
         if member.origin is None or not names.isdisjoint(("m_Script", ROOT_ORDER)):
             # What the object is, where it is or that it exists was known from these overrides.
             hierarchy.mark_outdated()

@@ -46,6 +46,7 @@ class Coercion:
 
     def __init__(self, area: Area, owner: ObjectId, whole: Value = None) -> None:
         self._area, self._owner, self._whole = area, owner, whole
+        self._managed_types: dict[tuple[str, str], ValueType] = {}
 
     @cached_property
     def _held(self) -> dict[bytes, Value]:
@@ -172,7 +173,9 @@ class Coercion:
         class_name = members.get("$type") or (held and held.type)
         if not isinstance(class_name, str):
             raise invalid(label, f"'{label}' is empty, so give the class to put in it as \"$type\".")
-        fields_type = self._area.editor.properties.managed_type(self._owner, kind, class_name)
+        if (key := (kind.name, class_name)) not in self._managed_types:
+            self._managed_types[key] = self._area.editor.properties.managed_type(self._owner, kind, class_name)
+        fields_type = self._managed_types[key]
         old = held.fields if held and held.type == fields_type.name else None
         fields = self._struct({key: value for key, value in members.items() if key != "$type"}, fields_type, old, label)
         assert isinstance(fields, dict)

@@ -82,6 +82,7 @@ class FieldCodec:
     ) -> None:
         self._data, self._refs, self._version, self._declared = data, refs, version, declared
         self._has_defaults, self.partial = has_defaults and not partial, partial
+        self._structs: dict[str, SerializedType] = {}
 
     @cached_property
     def managed(self) -> ManagedObjects:
@@ -90,8 +91,11 @@ class FieldCodec:
 
     def struct_of(self, type_text: str) -> SerializedType:
         """The fields of a managed class: from its source, and from this object's instances of it."""
-        keys = [key for key in self.managed.all_keys() if self.managed.type_of(key) == type_text]
-        return refined(self._declared(type_text), [self.managed.data_of(key) for key in keys], "", self._version)
+        if type_text not in self._structs:
+            keys = [key for key in self.managed.all_keys() if self.managed.type_of(key) == type_text]
+            samples = [self.managed.data_of(key) for key in keys]
+            self._structs[type_text] = refined(self._declared(type_text), samples, "", self._version)
+        return self._structs[type_text]
 
     def held(self, key: str) -> SerializedType:
         """The fields of one managed object."""

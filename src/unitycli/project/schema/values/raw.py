@@ -4,6 +4,7 @@ Nothing here changes its arguments.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from unitycli.engine.catalog import SerializedField, SerializedType
@@ -24,11 +25,14 @@ def items_of(kind: SerializedType, raw: Any) -> list[Any]:
     if isinstance(raw, list):
         return raw
     packed = packing(kind) if isinstance(raw, str) else None
-    if packed is None:
-        return []
-    width, signed = packed
+    return [] if packed is None else _unpacked(raw, *packed)
+
+
+@lru_cache(maxsize=4)
+def _unpacked(text: str, width: int, signed: bool) -> list[str]:
+    """The latest arrays are kept, because their elements are often looked up one by one. Do not change the list."""
     try:
-        return [str(number) for number in unpack_hex(raw, width, signed=signed)]
+        return [str(number) for number in unpack_hex(text, width, signed=signed)]
     except ValueError:
         # The field had another type when the file was saved, and Unity would drop the value too.
         return []
