@@ -36,8 +36,9 @@ Arguments have the names that `invoke`, MCP and Python use; `*` marks a required
 [Properties](properties.md) the forms of values.
 
 In a result, `?` marks a key that may be absent, and `...Name` stands for the keys of that [type](#result-types).
-A result also begins with `action` if the tool has several, and that of a write ends with `saved`. With `dry_run` a
-write returns a `Preview` instead. A number that is not finite is the text `NaN`, `Infinity` or `-Infinity`.
+A result also begins with `action` if the tool has several, and that of a write ends with
+[`changedFiles`](safety.md#what-a-write-changed) and `saved`. With `dry_run` a write returns a `Preview` instead.
+A number that is not finite is the text `NaN`, `Infinity` or `-Infinity`.
 """
 _EFFECTS = {
     "none": "Reads.",
@@ -287,6 +288,8 @@ def _added_keys(action):
     if action["name"]:
         yield Key("action", str)
     if action["writes"]:
+        yield Key("changedFiles", list[str], optional=True)
+        yield Key("changedFilesOmitted", int, optional=True)
         yield Key("saved", bool, optional=True)
     if action["previewable"]:
         yield from (key._replace(optional=True) for key in _keys(Preview))

@@ -8,8 +8,10 @@ import sys
 
 import pytest
 
+from support.calls import COMMAND
 from support.faults import at_step
 from support.projects import snapshot
+from unitycli.backends import open_editor
 
 WAIT = "import sys; print(flush=True); sys.stdin.read()"
 
@@ -40,8 +42,10 @@ def start():
 
 
 @pytest.fixture
-def crashed(project):
+def crashed(project, monkeypatch):
     """What a crash leaves. The process id has since gone to a later process."""
+    if sys.platform == "linux":  # the tests themselves may run in a container
+        monkeypatch.setattr(open_editor, "_OUTERMOST_NAMESPACE", os.readlink("/proc/self/ns/pid"))
     leave_traces(project, os.getpid())
     os.utime(project / "Library/EditorInstance.json", (1e9, 1e9))
 
@@ -108,3 +112,16 @@ def test_a_unity_process_counts_only_for_its_own_project(unity, project, crashed
     assert not is_open(unity)
     start([*command, project], cwd=tmp_path)
     assert is_open(unity)
+
+
+def test_in_a_sandbox_that_hides_the_editor_and_its_lock_it_is_open(project, crashed, start):
+    sandbox = ["unshare", "--map-root-user", "--pid", "--fork", "--mount-proc"]
+    if not shutil.which("unshare") or subprocess.run([*sandbox, "true"], capture_output=True, check=False).returncode:
+        pytest.skip("process namespaces cannot be made here")
+    script = f"import fcntl; file = open('Temp/UnityLockfile', 'w'); fcntl.flock(file, fcntl.LOCK_EX); {WAIT}"
+    start([sys.executable, "-c", script], cwd=project)
+    before = snapshot(project)
+    command = [*sandbox, *COMMAND, "--no-bridge", "gameobject", "create", "Intruder"]
+    done = subprocess.run(command, cwd=project, capture_output=True, text=True, check=False)
+    assert "hides the processes" in done.stderr
+    assert snapshot(project) == before

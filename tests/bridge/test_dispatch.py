@@ -14,7 +14,7 @@ from unitycli.errors import EditorBusy
 
 def test_a_write_answers_with_its_action_first_and_says_that_it_is_saved(rig):
     response = rig.invoke("notes", action="add", text="a", request_id="r")
-    data = {"action": "add", "text": "a", "added": ["a"], "saved": True}
+    data = {"action": "add", "text": "a", "added": ["a"], "changedFiles": ["Assets/notes.txt"], "saved": True}
     assert response == {"requestId": "r", "ok": True, "status": "completed", "data": data, "source": "files"}
     assert next(iter(response["data"])) == "action"
 

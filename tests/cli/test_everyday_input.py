@@ -43,7 +43,7 @@ def test_a_value_that_is_shown_can_be_given_back(run):
     ]:
         run("gameobject", "create", name, "--components-to-add", component)
         for text in (given, shown):
-            assert run("component", "set", name, component, f"{name}={text}").stdout.endswith(f"  {shown}\n")
+            assert f"  {shown}\n" in run("component", "set", name, component, f"{name}={text}").stdout
 
 
 def test_a_short_command_takes_absolute_and_dotted_paths(run, project):
@@ -57,7 +57,7 @@ def test_a_short_command_takes_absolute_and_dotted_paths(run, project):
 @pytest.mark.parametrize(
     ("tool", "args"),
     [
-        ("prefab", {"action": "revert_overrides", "target": "Crate A", "property": ""}),
+        ("prefab", {"action": "revert_overrides", "target": "Crate A", "property": " "}),
         ("asset", {"action": "replace_references", "path": "Assets/Scenes/Main.unity", "replacement": WOOD}),
         ("gameobject", {"action": "create", "name": "A", "position": {"x": 1, "y": 2}}),
         ("history", {"action": "undo", "count": 2}),
@@ -113,7 +113,7 @@ def test_several_calls_are_undone_together_or_not_at_all(run, project):
     assert "Assets/Oak.mat" in run("undo", "3").stderr
     (project / "Assets/Oak.mat").write_bytes((project / WOOD).read_bytes().replace(b"m_Name: Wood", b"m_Name: Oak"))
     assert snapshot(project) == after
-    assert run("undo", "3").stdout.splitlines()[-1] == "Undid asset copy: Assets/Oak.mat"
+    assert run("undo", "3").stdout.splitlines()[-2] == "Undid asset copy: Assets/Oak.mat"
     assert snapshot(project) == before
     assert (run("redo", "3").code, snapshot(project)) == (0, after)
 

@@ -55,3 +55,21 @@ def test_a_damaged_open_scene_says_so_and_can_be_left(project, unity):
         unity.call("scene", action="get_hierarchy")
     unity.call("scene", action="load", path=OTHER)
     assert opened(unity) == [OTHER]
+
+
+@pytest.mark.parametrize("chooser", ["call", "editor"])
+def test_a_chosen_scene_that_is_gone_is_an_error_until_another_is_chosen(project, unity, chooser):
+    if chooser == "call":
+        unity.call("scene", action="load", path=OTHER)
+    else:
+        editor_had(project, MAIN, OTHER)
+    (project / OTHER).unlink()
+    before = (project / MAIN).read_bytes()
+    write = {"action": "set_property", "target": "Player", "component_type": "Rigidbody", "properties": {"mass": 9}}
+    with refused("not_found", OTHER, "scene load"):
+        unity.call("component", **write)
+    assert (project / MAIN).read_bytes() == before
+    assert unity.call("component", scene="Main", **write)["changedFiles"] == [MAIN]
+    unity.call("scene", action="load", path=MAIN, additive=True)
+    assert opened(unity) == [MAIN]
+    assert unity.call("gameobject", action="create", name="New")["changedFiles"] == [MAIN]

@@ -138,7 +138,7 @@ def test_undo_cannot_hide_other_writes_in_its_transaction(unity, project):
 
 
 def test_the_history_is_bounded_by_steps_and_by_size(unity, project, monkeypatch):
-    monkeypatch.setattr(history, "KEPT_STEPS", 4)
+    monkeypatch.setattr(history, "KEPT_CALLS", 4)
     monkeypatch.setattr(history, "KEPT_BYTES", 50_000)
     for number in range(6):
         unity.call("settings", action="add_tag", name=f"T{number}")
@@ -245,3 +245,19 @@ def test_a_large_file_that_is_rewritten_in_place_right_after_our_write_is_read_a
         unity.call("gameobject", action="modify", target="Child", name=f"Chil{number % 10}", **target)
         prefab.write_bytes(prefab.read_bytes().replace(b"Chil%d" % (number % 10), b"Child"))
         assert "Child" in str(unity.call("scene", action="get_hierarchy", page_size=2, **target))
+
+
+def test_a_batch_counts_as_one_call_and_is_kept_or_dropped_whole(unity, project, monkeypatch):
+    monkeypatch.setattr(history, "KEPT_CALLS", 3)
+    paths = [f"Assets/Note{number}.txt" for number in range(12)]
+    for path in paths:
+        (project / path).write_text(path)
+    before = snapshot(project)
+    unity.call("batch", commands=[{"tool": "asset", "args": {"action": "delete", "path": path}} for path in paths])
+    for name in "AB":
+        unity.call("settings", action="add_tag", name=name)
+    unity.call("history", action="undo", count=14)
+    assert snapshot(project) == before
+    unity.call("history", action="redo", count=14)
+    unity.call("settings", action="add_tag", name="C")
+    assert unity.call("history", action="list")["totalCount"] == 3

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 LOCK_FILE = "Temp/UnityLockfile"
 _PROJECT_FLAGS = ("-projectpath", "-createproject")
 _CLOCK_SLACK_SECONDS = 2
+# Linux gives the process namespace that holds all others this fixed number (PROC_PID_INIT_INO).
+_OUTERMOST_NAMESPACE = "pid:[4026531836]"
 
 
 def open_editor(root: str) -> str | None:
@@ -35,6 +37,8 @@ def open_editor(root: str) -> str | None:
         return f"it runs as process {process_id}"
     if other := _unity_process(root):
         return f"Unity runs as process {other}"
+    if not _sees_all_processes():
+        return f"{LOCK_FILE} exists, and this sandbox or container hides the processes and the locks outside it"
     application = instance.get("app_path")
     if isinstance(application, str) and not _is_installed(application):
         return f"{LOCK_FILE} was made by an Editor on another system, whose processes cannot be seen from here"
@@ -49,6 +53,16 @@ def ways_to_connect(why_no_bridge: str = "") -> str:
         "Wait until it has started, run `unitycli install` if it lacks the package, or fix the compile "
         "errors if it is in Safe Mode."
     )
+
+
+def _sees_all_processes() -> bool:
+    """Whether `/proc` shows every process and every `flock`. In a process namespace it leaves out those outside."""
+    if sys.platform != "linux":
+        return True
+    try:
+        return os.readlink("/proc/self/ns/pid") == _OUTERMOST_NAMESPACE
+    except OSError:
+        return False
 
 
 def _is_installed(application: str) -> bool:

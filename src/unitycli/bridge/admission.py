@@ -38,7 +38,7 @@ class BoundCommand(Struct, frozen=True):
 
 
 def _is_dry_run(tool: Tool, action: Action, given: dict[str, Any]) -> bool:
-    if given.get("dry_run") is None:
+    if given.get("dry_run") in (None, ""):
         return False
     dry_run = as_boolean(given["dry_run"])
     if dry_run is None:

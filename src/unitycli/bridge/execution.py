@@ -52,6 +52,7 @@ class Execution:
         self._editor: Editor | None = None  # the open transaction
         self._uses_editor = False
         self._saved: bool | None = None
+        self._changed_files: set[str] | None = None  # None until a step of a write has ended
         # The job's state covers a whole batch. These two say whether this one command could still start over.
         self._first_step = True
         self._has_effect = False
@@ -171,6 +172,7 @@ class Execution:
             fingerprint=self._job.fingerprint,
             dry_run=self._command.dry_run,
             atomic=self._joined is not None,
+            batch_id="" if self._request_id == self._job.request_id else self._job.request_id,
             received=self._job.received,
         )
         if self._first_step:
@@ -227,6 +229,14 @@ class Execution:
         self._context.warnings.extend(editor.warnings)
         if self._command.writes:
             self._saved = editor.saved()
+            # What a build, a menu item or the user's code writes cannot be known.
+            if self._command.action.effect is not Effect.IRREVERSIBLE:
+                self._note_changed(editor.changed_files())
+
+    def _note_changed(self, paths: Iterable[str]) -> None:
+        if self._changed_files is None:
+            self._changed_files = set()
+        self._changed_files.update(paths)
 
     def _end_transaction(self, response: Response | None, ids: Iterable[IdSlot] = ()) -> None:
         if self._command.dry_run:
@@ -244,7 +254,9 @@ class Execution:
         if command.dry_run:
             diff = self._editor.diff() if self._editor else None
             result = responses.preview(result, context.changes, diff)
-        response = responses.success(self._request_id, command.action, result, context.warnings, self._saved)
+        response = responses.success(
+            self._request_id, command.action, result, context.warnings, self._saved, self._changed_files
+        )
         response["source"] = self._job.source
         if command.writes:
             response = as_json(response)
@@ -260,6 +272,8 @@ class Execution:
             self._note_effect()
         item = Execution(self._services, self._job, command, f"{self._request_id}#{index}")
         response: Response = as_json((yield from item.run()))
+        if item._changed_files is not None:
+            self._note_changed(item._changed_files)
         return response
 
     def join(self, effect: Effect) -> None:
@@ -293,6 +307,8 @@ class Execution:
         if not self._has_effect:
             self._saved = None
         if editor is not None:
+            if not self._has_effect:
+                self._changed_files = None
             editor.rollback()
 
 

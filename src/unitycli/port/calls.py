@@ -49,11 +49,14 @@ class Call(Struct, frozen=True, kw_only=True):
     fingerprint: str = ""  # a hash of tool and arguments, to tell a repeat from a reuse of the id
     dry_run: bool = False
     atomic: bool = False  # an atomic batch: a primitive that cannot be rolled back must refuse
+    batch_id: str = ""  # the request id of the batch, if this is one of its commands and commits by itself
     received: float = float("inf")  # `time.monotonic()` when it arrived: a call meant for an Editor that died fails
 
     def request(self) -> StorageRequest:
         """Gives the part of the call that the journal, the history and the stored outcomes go by."""
-        return StorageRequest(self.request_id, self.label, self.fingerprint, self.effect.writes, self.dry_run)
+        return StorageRequest(
+            self.request_id, self.label, self.fingerprint, self.effect.writes, self.dry_run, self.batch_id
+        )
 
 
 class History(Protocol):
@@ -148,6 +151,9 @@ class Editor(Protocol):
 
     def saved(self) -> bool:
         """Tells whether all that the call has changed will be on disk after the commit."""
+
+    def changed_files(self) -> list[str]:
+        """Lists the asset paths that the call has changed, saved or not. Ask only when it is about to commit."""
 
     def diff(self) -> str | None:
         """Gives a unified diff of the files that the call has changed so far; None if the back end cannot tell."""

@@ -1,6 +1,7 @@
 """The open scenes. With no Editor they are only a choice of where calls work, kept from one call to the next."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from unitycli.project.settings.settings import ProjectSettings
 
 _STATE = "open-scenes.json"
+_REMEDY = "Open one with `unitycli scene load PATH`, or pass `scene`."
 _EDITOR_SETUP = "Library/LastSceneManagerSetup.txt"
 
 
@@ -61,20 +63,36 @@ class OpenScenes:
         self._choice = SceneChoice([], "")
 
     def current(self) -> SceneChoice:
-        """Gives the scenes chosen last, here or in the Editor; else the build's first; else the only one; else none."""
+        """Gives the scenes chosen last, here or in the Editor; else the build's first; else the only one; else none.
+
+        A chosen scene whose file is gone stays chosen, so that no call lands in another scene unasked.
+        """
         if not self._choice.paths or not all(map(self._workspace.exists, self._choice.paths)):
             self._choice = self._last_chosen() or self._default()
         return self._choice
 
+    def paths_to_work_in(self) -> list[str]:
+        """Gives the open scenes, and fails with `not_found` if there is none or one is gone."""
+        paths = self.current().paths
+        if not paths:
+            raise not_found(f"No scene is open. {_REMEDY}")
+        for path in paths:
+            self.require_scene(path)
+        return paths
+
     def require_scene(self, path: str) -> None:
         """Fails with `not_found` unless the scene exists, open or not."""
-        if not self._workspace.exists(path):
-            raise not_found(f"There is no scene '{path}'.", path=path)
+        if self._workspace.exists(path):
+            return
+        if path in self.current().paths:
+            raise not_found(f"The open scene '{path}' is gone, as after a switch of branches. {_REMEDY}", path=path)
+        raise not_found(f"There is no scene '{path}'.", path=path)
 
     def open(self, path: str, *, additive: bool = False) -> None:
         """Opens a scene instead of the others or, if `additive`, beside them."""
         paths, active = self.current() if additive else SceneChoice([], "")
-        self._remember(list(dict.fromkeys([*paths, path])), active or path)
+        paths = list(filter(self._workspace.exists, paths))
+        self._remember(list(dict.fromkeys([*paths, path])), active if active in paths else path)
 
     def close(self, path: str) -> None:
         """Closes a scene. If it was the active one, the first that is left becomes active."""
@@ -104,11 +122,11 @@ class OpenScenes:
         except msgspec.DecodeError:
             ours = _State([], 0)
         is_ours_newer = editors.editor_setup in (0, ours.editor_setup)
-        if is_ours_newer and (choice := self._still_there(ours)):
+        if is_ours_newer and (choice := self._choice_in(ours)):
             return choice
-        return self._still_there(editors)
+        return self._choice_in(editors)
 
-    def _still_there(self, state: _State) -> SceneChoice | None:
+    def _choice_in(self, state: _State) -> SceneChoice | None:
         found = {path: entry for entry in state.scenes if (path := self._whereabouts(entry))}
         if not found:
             return None
@@ -116,9 +134,11 @@ class OpenScenes:
         return SceneChoice(paths, next((path for path in paths if found[path].is_active), paths[0]))
 
     def _default(self) -> SceneChoice:
-        for scene in self._settings().build_scenes():
-            if scene.enabled and self._whereabouts(_Entry(scene.path)):
-                return SceneChoice([scene.path], scene.path)
+        # Without the build's list, the only scene is still the right one.
+        with suppress(UnreadableAsset):
+            for scene in self._settings().build_scenes():
+                if scene.enabled and self._whereabouts(_Entry(scene.path)) and self._workspace.exists(scene.path):
+                    return SceneChoice([scene.path], scene.path)
         indexed = self._database.files(".unity")
         scenes = [path for path in indexed if path.startswith("Assets/") and self._workspace.exists(path)]
         if len(scenes) == 1:
@@ -129,14 +149,14 @@ class OpenScenes:
         return self._workspace.derive(_EDITOR_SETUP, _editor_setup) or _State([], 0)
 
     def _whereabouts(self, entry: _Entry) -> str | None:
-        """Gives the path that a remembered scene has now, or None if it is gone. Its GUID finds it after a move."""
+        """Gives the path that a remembered scene has or last had, or None if it is invalid. The GUID follows moves."""
         try:
             path = guard(self._workspace, entry.path, write=False)
         except ToolError:
             return None
         if entry.guid and self._database.guid_of(path) != entry.guid:
             path = self._database.path_of(entry.guid) or path
-        return path if path.casefold().endswith(".unity") and self._workspace.exists(path) else None
+        return path if path.casefold().endswith(".unity") else None
 
     def _remember(self, paths: list[str], active: str) -> None:
         self._choice = SceneChoice(paths, active)

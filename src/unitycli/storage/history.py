@@ -3,13 +3,17 @@
 A step is the file `history/<number>-<bytes>.done`, or `.undone`. It lists the state of each path before and after, and
 for a file that was edited, the stretches that differ. A file that the step took out of the project, in either
 direction, waits in `history/<number>/<digest>`. Steps are written and renamed by the commit that they describe.
+
+Each command of a batch that is not atomic is a step of its own. Their names end in the same `-<checksum>` of the
+batch's request id, and the limits count them as one call.
 """
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import msgspec
 from msgspec import Struct
@@ -26,11 +30,11 @@ from unitycli.storage.request import StorageRequest
 from unitycli.storage.workspace import Workspace
 
 VERSION = 1
-KEPT_STEPS = 100
+KEPT_CALLS = 100
 KEPT_BYTES = 2**30
 HISTORY = f"{STATE}/history"
 PAST_IT = "To reach older calls, drop this one from the history with `unitycli history forget`."
-_NAME = lazy_regex(r"([0-9]{1,18})-([0-9]{1,18})\.(done|undone)")
+_NAME = lazy_regex(r"([0-9]{1,18})-([0-9]{1,18})(-[0-9a-f]{8})?\.(done|undone)")
 # What Finder and Explorer leave in any folder that they have shown.
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 
@@ -62,10 +66,11 @@ class _Slot(NamedTuple):
     number: int
     size: int
     undone: bool
+    batch: str = ""
 
     @property
     def name(self) -> str:
-        return f"{self.number:08}-{self.size}.{'undone' if self.undone else 'done'}"
+        return f"{self.number:08}-{self.size}{self.batch}.{'undone' if self.undone else 'done'}"
 
     @property
     def place(self) -> str:
@@ -76,10 +81,34 @@ class _Slot(NamedTuple):
         return f"{HISTORY}/{self.number:08}/{digest}"
 
 
-@lru_cache(4 * KEPT_STEPS)
+@lru_cache(4 * KEPT_CALLS)
 def _slot_named(name: str) -> _Slot | None:
     found = _NAME.fullmatch(name)
-    return _Slot(int(found[1]), int(found[2]), found[3] == "undone") if found else None
+    return _Slot(int(found[1]), int(found[2]), found[4] == "undone", found[3] or "") if found else None
+
+
+def _newest(names: Iterable[str]) -> _Slot | None:
+    return next(filter(None, map(_slot_named, sorted(names, reverse=True))), None)
+
+
+def _slot_after(newest: _Slot | None, call: StorageRequest) -> _Slot:
+    batch = f"-{crc32(call.batch_id.encode()):08x}" if call.batch_id else ""
+    return _Slot(newest.number + 1 if newest else 1, 0, False, batch)
+
+
+def _within_limits(slots: list[_Slot]) -> set[_Slot]:
+    """Returns the steps of the newest calls, each call whole. The newest one stays whatever its size."""
+    calls: dict[str | int, list[_Slot]] = {}
+    for slot in reversed(slots):
+        calls.setdefault(slot.batch or slot.number, []).append(slot)
+    kept: set[_Slot] = set()
+    total = 0
+    for steps in list(calls.values())[:KEPT_CALLS]:
+        total += sum(step.size for step in steps)
+        if kept and total > KEPT_BYTES:
+            break
+        kept.update(steps)
+    return kept
 
 
 def _mixed() -> ToolError:
@@ -103,7 +132,7 @@ class UndoHistory:
         self._workspace = workspace
         self._overlay = workspace.overlay
         self._writes_after_replay: int | None = None  # `workspace.writes` after this call's last undo or redo
-        self._kept: list[_Slot] | None = None  # the steps for `trim`, once this call has added one
+        self._has_added_call = False
         # Set by the live back end, which takes the part of a step that is on the Editor's Undo stack.
         self.with_editor = False
 
@@ -170,8 +199,8 @@ class UndoHistory:
         is_undo_or_redo = self._writes_after_replay is not None
         if is_undo_or_redo or (not changes and note is None):
             return
-        slots = self._slots()
-        slot = _Slot(slots[-1].number + 1 if slots else 1, 0, False)
+        newest = _newest(self._overlay.listing(HISTORY))
+        slot = _slot_after(newest, call)
         edits, size = {}, 0
         surviving = {change.after for change in changes}
         for change in changes:
@@ -187,19 +216,17 @@ class UndoHistory:
         )
         slot = slot._replace(size=size + len(data))
         self._overlay.put(slot.place, data)
-        self._kept = self._reachable([*slots, slot])
+        self._has_added_call = not (newest and slot.batch and slot.batch == newest.batch)
 
     def record_at_once(self, call: StorageRequest, note: Any) -> None:
         """Adds a step that changed no file. That is one rename, so it needs no journal and no commit."""
         folder = self._workspace.layout.state_folder("history")
-        newest = next(filter(None, map(_slot_named, sorted(os.listdir(folder), reverse=True))), None)
         data = msgspec.msgpack.encode(HistoryStep(VERSION, call.request_id, call.label, time.time(), note=note))
-        slot = _Slot(newest.number + 1 if newest else 1, len(data), False)
+        slot = _slot_after(_newest(os.listdir(folder)), call)._replace(size=len(data))
         disk.put(os.path.join(folder, slot.name), data)
         # Trimming costs more than the step itself.
-        if slot.number % 10 == 0:
-            self._kept = self._reachable(sorted({*self._slots(), slot}))
-            self.trim()
+        self._has_added_call = slot.number % 10 == 0
+        self.trim()
 
     def check_unmixed(self) -> None:
         """Raises if the call has written anything after an undo or a redo."""
@@ -207,18 +234,14 @@ class UndoHistory:
             raise _mixed()
 
     def trim(self) -> None:
-        """Drops the oldest steps once a new one is committed. The newest stays whatever its size."""
-        if self._kept is None:
+        """Drops the oldest calls once a new one is committed."""
+        if not self._has_added_call:
             return
-        kept: set[_Slot] = set()
-        total = 0
-        for slot in reversed(self._kept[-KEPT_STEPS:]):
-            total += slot.size
-            if kept and total > KEPT_BYTES:
-                break
-            kept.add(slot)
-        folder, numbers = self._workspace.layout.state_folder("history"), {slot.number for slot in kept}
-        for name in sorted(os.listdir(folder)):
+        folder = self._workspace.layout.state_folder("history")
+        names = sorted(os.listdir(folder))
+        kept = _within_limits(self._reachable(sorted(filter(None, map(_slot_named, names)))))
+        numbers = {slot.number for slot in kept}
+        for name in names:
             holds_kept_files = name.isdecimal() and int(name) in numbers
             if _slot_named(name) not in kept and not holds_kept_files:
                 disk.remove_tree(os.path.join(folder, name))

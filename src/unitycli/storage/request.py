@@ -9,3 +9,4 @@ class StorageRequest(Struct, frozen=True):
     fingerprint: str  # a hash of the tool and its arguments, kept with the outcome
     writes: bool
     dry_run: bool
+    batch_id: str = ""  # the request id of the batch, if this is one of its commands and commits by itself

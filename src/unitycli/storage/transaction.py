@@ -36,6 +36,7 @@ class FileTransaction:
         self._overlay = workspace.overlay
         self._layout = workspace.layout
         self._journal = Journal(self._layout)
+        self._planned: tuple[int, list[Write]] | None = None  # the last plan, and the workspace's revision then
         with self._disk_errors():
             self._lock = ProjectLock(self._layout, writes=call.writes)
             try:
@@ -64,7 +65,9 @@ class FileTransaction:
 
     def _plan(self) -> list[Write]:
         self._workspace.dump()
-        return self._overlay.plan(self._places(state=False))
+        if self._planned is None or self._planned[0] != self._workspace.revision:
+            self._planned = self._workspace.revision, self._overlay.plan(self._places(state=False))
+        return self._planned[1]
 
     def _net_changes(self, writes: list[Write]) -> list[FileChange]:
         """Returns the changes from the start of the call to its end, across everything that it has flushed."""
@@ -81,6 +84,11 @@ class FileTransaction:
         """Returns the asset paths that `flush` would change."""
         with self._disk_errors():
             return [self._layout.asset_path(write.place) for write in self._plan()]
+
+    def changed_paths(self) -> list[str]:
+        """Returns the asset paths of all that the call has changed so far, flushed or not."""
+        with self._disk_errors():
+            return [self._layout.asset_path(change.path) for change in self._net_changes(self._plan())]
 
     def diff(self) -> str:
         """Returns a unified diff of all that the call has changed so far."""
@@ -133,6 +141,7 @@ class FileTransaction:
                 self._allow(changes)
 
         stamps = self._journal.apply(writes, commit=commit, last_check=last_check) if writes else {}
+        self._planned = None
         self._workspace.written(places, writes, stamps)
 
     def commit(self, response: dict[str, Any] | None) -> None:

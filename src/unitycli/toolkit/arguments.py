@@ -21,16 +21,24 @@ ObjectRef: TypeAlias = Annotated[str | int | dict[str, Any], Meta(extra={"role":
 
 
 def arg(
-    description: str, *, positional: bool = False, pairs: bool = False, aliases: tuple[str, ...] = (), **limits: Any
+    description: str,
+    *,
+    positional: bool = False,
+    pairs: bool = False,
+    aliases: tuple[str, ...] = (),
+    keeps_empty: bool = False,
+    **limits: Any,
 ) -> Meta:
     """Describes a field: `count: Annotated[int, arg("How many.", ge=0)] = 10`.
 
     On the command line a `positional` field may also be given without its flag, in the order of the fields, and a
     `pairs` field (a dict) collects words like `mass=2`. `aliases` are other names that a call may use. `limits` are
     msgspec's `ge`, `gt`, `le` and `min_length`; for a string, `min_length=1` also refuses a blank one.
+
+    An empty text for an optional field counts as not given, unless `keeps_empty` says that it is a real value.
     """
     # msgspec refuses limits on an optional type, so they are put on it when the type is read.
-    extra = {"positional": positional, "pairs": pairs, "aliases": aliases, "limits": limits}
+    extra = {"positional": positional, "pairs": pairs, "aliases": aliases, "keeps_empty": keeps_empty, "limits": limits}
     return Meta(description=description, extra=extra)
 
 

@@ -37,6 +37,7 @@ class Parameter(NamedTuple):
     pairs: bool
     aliases: tuple[str, ...]
     role: Role | None
+    keeps_empty: bool  # an empty text is a value, and does not stand for an argument that was left out
 
 
 @cache
@@ -75,6 +76,7 @@ def _parameter(field: types.Field) -> Parameter:
         extra.get("pairs", False),
         extra.get("aliases", ()),
         _role(meta),
+        field.required or extra.get("keeps_empty", False),
     )
 
 
@@ -94,7 +96,8 @@ def bind(
 ) -> ArgsT:
     """Checks and converts a call's arguments. Each name that is not known adds a sentence to `unknown`.
 
-    A null counts as absent, except for an `Any` field. Absolute asset paths are made relative to the project's `root`.
+    A null counts as absent, and so does the empty text with which models fill optional arguments; an `Any` field keeps
+    both. Absolute asset paths are made relative to the project's `root`.
     """
     values = {}
     listed, (known, required) = parameters(args_type), _indices(args_type)
@@ -112,7 +115,7 @@ def bind(
     unknown.extend(
         f"'{prefix}{name}' is not an argument of this action.{suggestion(name, known)}"
         for name, value in given.items()
-        if name not in known and value is not None
+        if name not in known and value not in (None, "")
     )
     return args_type(**values)
 
@@ -120,16 +123,17 @@ def bind(
 def _given_value(parameter: Parameter, given: dict[str, Any], label: str) -> Any:
     """Gives what the call has under the parameter's name or an alias, or `UNSET`."""
     names = (parameter.name, *parameter.aliases)
-    keeps_null = isinstance(parameter.type, types.AnyType)
-    found = [given[name] for name in names if name in given and (keeps_null or given[name] is not None)]
+    found = [given[name] for name in names if name in given]
+    if not isinstance(parameter.type, types.AnyType):
+        filled = [value for value in found if value not in (None, "")]
+        if not filled and parameter.keeps_empty and "" in found:
+            return ""
+        found = filled
     if not found:
         return msgspec.UNSET
     value, *others = found
     if others and any(other != value for other in others):
         raise invalid(label, f"{' and '.join(map(repr, names))} mean the same, but differ. Give only one.")
-    # A blank choice means its default. Where there is none it could widen a filter, so it stays an error.
-    if value == "" and parameter.default and isinstance(parameter.type, types.LiteralType):
-        return msgspec.UNSET
     return value
 
 

@@ -33,7 +33,7 @@ class Inline(Record):
 
 
 class Result(Record):
-    """What an action returns. The dispatcher puts `action` before its fields, and `saved` after those of a write."""
+    """What an action returns. The dispatcher puts `action` before its fields, and a write's files after them."""
 
     @property
     def has_failed(self) -> bool:

@@ -122,7 +122,7 @@ class SetComponentResult(Result, kw_only=True, rename=None):
 
 def _values(args: SetComponentArgs) -> dict[str, Any]:
     if args.properties is not None:
-        if args.property is not None or args.value not in (UNSET, None):
+        if args.property is not None or args.value not in (UNSET, None, ""):
             raise invalid("properties", "Give 'properties', or 'property' with 'value', not both.")
         if not args.properties:
             raise invalid("properties", "'properties' is empty, so there is nothing to set.")

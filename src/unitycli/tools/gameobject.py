@@ -118,7 +118,7 @@ def _set_pose(placement: Placement, args: CreateObjectArgs | ModifyObjectArgs) -
 
 def _parent(area: Area, reference: ObjectRef | None) -> Node | None:
     """Finds the parent that a call names. The top of a scene is None, and that of a prefab is its root."""
-    if reference is None or reference in (0, "0", "", "/"):
+    if reference is None or reference in (0, "0", "/"):
         return area.prefab_root() if area.scope.prefab else None
     return area.resolve(reference, "parent")
 

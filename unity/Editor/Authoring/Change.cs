@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using UnityEditor;
 using UnityEngine;
 using UnityEngine.SceneManagement;
@@ -6,6 +7,9 @@ using Object = UnityEngine.Object;
 
 namespace UnityCli.Editor
 {
+    /// <summary>The user's scenes that a turn has changed.</summary>
+    sealed class ChangedScenes : HashSet<Scene> { }
+
     /// <summary>
     /// The one way in which primitives change an object: with Undo in the user's scenes, and without it in assets and in
     /// the turn's own documents, which the bridge's journal covers.
@@ -23,6 +27,8 @@ namespace UnityCli.Editor
             // The change could never be saved.
             if (IsUndoable && !scene.isDirty)
                 DiskChanges.RequireCurrent(scene);
+            if (IsUndoable)
+                turn.State<ChangedScenes>().Add(scene);
         }
 
         public Change(Turn turn, Object target) : this(turn, SceneOf(target)) { }
@@ -85,6 +91,7 @@ namespace UnityCli.Editor
             {
                 // Only a root can change scenes.
                 Undo.SetTransformParent(transform, null, false, turn.Name);
+                turn.State<ChangedScenes>().Add(parent.gameObject.scene);
                 Undo.MoveGameObjectToScene(transform.gameObject, parent.gameObject.scene, turn.Name);
                 Undo.SetTransformParent(transform, parent, false, turn.Name);
             }

@@ -46,6 +46,11 @@ namespace UnityCli.Editor
                 throw PrimitiveException.NotAllowed($"'{path}' has unsaved changes in Prefab Mode. {remedy}", new { path });
         }
 
+        /// <summary>The paths of the scenes that this turn has changed. An untitled scene goes by its handle.</summary>
+        [Primitive("scene.changed")]
+        static object Changed(Args args, Turn turn) =>
+            Open(turn).Where(open => turn.State<ChangedScenes>().Contains(open.scene)).Select(open => open.handle);
+
         [Primitive("scene.list")]
         static object List(Args args, Turn turn) => Open(turn).Select(open => new
         {

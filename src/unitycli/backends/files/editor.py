@@ -103,6 +103,9 @@ class FilesEditor:
     def saved(self) -> bool:
         return True
 
+    def changed_files(self) -> list[str]:
+        return self.transaction.changed_paths()
+
     def diff(self) -> str:
         return self.transaction.diff()
 

@@ -28,8 +28,8 @@ class FilesScenes:
             try:
                 infos.append(self.info(path))
             except ToolError as error:
-                # A damaged scene must not keep the user from opening another.
-                if error.code != "unreadable_asset":
+                # A scene that is damaged or gone must not keep the user from opening another.
+                if error.code not in ("unreadable_asset", "not_found"):
                     raise
                 self._warn(error.message)
                 infos.append(self._info(path, root_count=0, is_readable=False))

@@ -24,9 +24,7 @@ class FilesStage:
         self._path = path
 
     def _hierarchies(self) -> list[Hierarchy]:
-        paths = [self._path] if self._path else self._project.open_scenes.current().paths
-        if not paths:
-            raise not_found("No scene is open. Open one with `unitycli scene load PATH`, or pass `scene`.")
+        paths = [self._path] if self._path else self._project.open_scenes.paths_to_work_in()
         return [self._objects.hierarchy(path) for path in paths]
 
     def _object(self, target: ObjectId) -> tuple[Hierarchy, UnityObject]:

@@ -61,7 +61,7 @@ class LiveEditor:
 
     @property
     def packages(self) -> LivePackages:
-        return LivePackages(self._hold.engage(), atomic=self._hold.call.atomic)
+        return LivePackages(self._hold.engage(), self._edits.also_changed, atomic=self._hold.call.atomic)
 
     @cached_property
     def history(self) -> LiveHistory:
@@ -100,6 +100,9 @@ class LiveEditor:
 
     def saved(self) -> bool:
         return self._edits.will_be_saved()
+
+    def changed_files(self) -> list[str]:
+        return self._edits.changed_files()
 
     def diff(self) -> None:
         return None

@@ -14,6 +14,7 @@ from unitycli.protocol.messages import Response
 
 # Output is copied several times on its way to the launcher, so a long answer goes in pieces.
 _LINES_AT_ONCE = 1000
+_NAMED_FILES = 10
 
 
 def show(session: Session, response: Response, tool: str, action: str = "") -> None:
@@ -54,7 +55,7 @@ def _lines(response: Response, style: Style, tool: str, action: str) -> list[str
 def _result(data: dict[str, Any], style: Style, tool: str, action: str, *, is_whole: bool) -> list[str]:
     if data.get("action") == action or tool.startswith("script."):
         data.pop("action", None)
-    footer = _paging(data)
+    footer = _paging(data) + _changed_files(data)
     if data.get("saved") is True:
         del data["saved"]
     elif data.get("saved") is False:
@@ -88,6 +89,18 @@ def _batch_item(index: int, item: Response, style: Style, is_whole: bool) -> lis
     if status != "completed":
         heading += f": {status}"
     return [heading, *(f"  {line}" for line in body)]
+
+
+def _changed_files(data: dict[str, Any]) -> list[str]:
+    """Takes the files that a write has changed out of `data`, and returns the line that names them."""
+    if "changedFiles" not in data:
+        return []
+    paths = data.pop("changedFiles")
+    if not paths:
+        return ["No file changed."]
+    more = len(paths[_NAMED_FILES:]) + data.pop("changedFilesOmitted", 0)
+    named = ", ".join(map(inline, paths[:_NAMED_FILES]))
+    return [f"Changed {named} and {more} more" if more else f"Changed {named}"]
 
 
 def _paging(data: dict[str, Any]) -> list[str]:

@@ -162,7 +162,8 @@ def _field(parameter: inspect.Parameter, hint: Any) -> tuple[Any, ...]:
     if get_origin(hint) is Annotated:
         hint, *notes = get_args(hint)
     description = next((note for note in notes if isinstance(note, str)), "")
-    described = Annotated[hint, arg(description, positional=parameter.kind is parameter.POSITIONAL_OR_KEYWORD)]
+    is_positional, is_text = parameter.kind is parameter.POSITIONAL_OR_KEYWORD, str in (hint, *get_args(hint))
+    described = Annotated[hint, arg(description, positional=is_positional, keeps_empty=is_text)]
     if parameter.default is parameter.empty:
         return parameter.name, described
     return parameter.name, described, parameter.default

@@ -26,8 +26,10 @@ class DiffProjectArgs(Args, kw_only=True):
     new: Annotated[str | None, arg("The new Git revision. Default: the files on disk.")] = field(
         default=None, name="to"
     )
-    old_text: Annotated[str | None, arg("The old version of `path` itself; empty if it did not exist.")] = None
-    new_text: Annotated[str | None, arg("The new version. Default: the file on disk.")] = None
+    old_text: Annotated[
+        str | None, arg("The old version of `path` itself; empty if it did not exist.", keeps_empty=True)
+    ] = None
+    new_text: Annotated[str | None, arg("The new version. Default: the file on disk.", keeps_empty=True)] = None
     page_size: PageSize = None
     cursor: Cursor = 0
 

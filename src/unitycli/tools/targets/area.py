@@ -202,7 +202,7 @@ class Area:
 
 def _scalar(reference: dict[str, Any], parameter: str, method: str | None) -> tuple[Any, str | None]:
     """Gives the one value that the object form of a reference stands for, and how to read it."""
-    given = {key: value for key, value in reference.items() if value is not None}
+    given = {key: value for key, value in reference.items() if value not in (None, "")}
     method = str(given.get("search_method", method or "")).lower().replace("by_instanceid", "by_id")
     if method and method not in _KEY_METHODS.values():
         raise invalid(parameter, f"'{method}' is not a search method: use by_name, by_id, by_guid or by_path.")

@@ -9,10 +9,10 @@ Element: TypeAlias = Annotated[
     Literal["canvas", "panel", "text", "image", "button", "toggle", "slider", "input_field", "scroll_view"] | None,
     arg("Make this complete UI element."),
 ]
-Text: TypeAlias = Annotated[str | None, arg("The element's text, label or placeholder.")]
+Text: TypeAlias = Annotated[str | None, arg("The element's text, label or placeholder.", keeps_empty=True)]
 TextMeshPro: TypeAlias = Annotated[bool | None, arg("Use TextMeshPro; by default, if its resources are imported.")]
 
 
 def refuse_text_alone(ui: str | None, text: str | None, text_mesh_pro: bool | None) -> None:
-    if ui is None and (text is not None or text_mesh_pro is not None):
+    if ui is None and (text or text_mesh_pro is not None):
         raise invalid("text", "'text' and 'text_mesh_pro' are for a UI element: give `ui` too.")

@@ -97,6 +97,8 @@ class LiveHistory:
         self._hold.begin_writing()
         self._on_change()
         self._edits.changed_loaded_scene |= in_editor
+        if in_editor:
+            self._edits.also_changed.update(note.changed_scenes)
         self._sync.remember_scene_guids()
         scenes = [each for each in open_scenes.listed(self._sync.ask) if each.is_loaded]
         entry = self._flip(backwards)

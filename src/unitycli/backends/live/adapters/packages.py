@@ -5,6 +5,7 @@ from typing import Any
 from unitycli.backends.live.link.turn import Turn
 from unitycli.errors import ToolError, not_allowed
 from unitycli.port import FinishedRequest, PackageRequest, Packages
+from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK
 
 _TEXT_FIELDS = (
     "name", "displayName", "version", "description", "source", "packageId", "resolvedPath", "assetPath", "category",
@@ -14,7 +15,9 @@ _ACTIONS = {"search": "search", "add": "add_package", "remove": "remove_package"
 
 
 class LivePackages:
-    def __init__(self, turn: Turn, *, atomic: bool) -> None:
+    def __init__(self, turn: Turn, changed_files: set[str], *, atomic: bool) -> None:
+        """The files that the Package Manager is asked to write are added to `changed_files`."""
+        self._changed_files = changed_files
         self.turn = turn
         self._atomic = atomic
 
@@ -33,6 +36,8 @@ class LivePackages:
     def _start(self, verb: str, package: str) -> PackageRequest:
         if self._atomic:
             raise not_allowed("The Package Manager's work cannot be rolled back. Run it outside the atomic batch.")
+        if verb != "search":
+            self._changed_files.update((MANIFEST, PACKAGE_LOCK))
         return _RunningRequest(verb, self.turn.call("packages.start", verb=verb, package=package))
 
 

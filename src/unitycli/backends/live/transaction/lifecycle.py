@@ -24,6 +24,7 @@ class EditorNote(Struct, omit_defaults=True):
     step: str = ""  # its name on the Editor's Undo stack
     # An Undo step that Unity recorded by itself in a temporary stage. It changes nothing, but is in the way.
     empty_step: str = ""
+    changed_scenes: list[str] = []  # the paths of the loaded scenes that `step` changes
     scenes: tuple[SceneSetup, SceneSetup] | None = None  # before and after
 
 
@@ -147,7 +148,7 @@ class LiveTransaction:
             return None
         note = EditorNote(hold.turn.identity.session)
         if made_undo_step and self._edits.changed_loaded_scene:
-            note.step = hold.undo_name
+            note.step, note.changed_scenes = hold.undo_name, self._edits.changed_scenes
         elif made_undo_step and self._stages.were_changed:
             note.empty_step = hold.undo_name
         if self._sync.scenes_before and self._sync.touched:

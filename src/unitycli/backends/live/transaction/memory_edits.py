@@ -14,6 +14,8 @@ class MemoryEdits:
     def __init__(self, hold: CallHold, sync: AssetSync, stages: TemporaryStages) -> None:
         self.changed_loaded_scene = False
         self.scenes_to_save: list[str] = []  # the handles that an atomic batch leaves for its commit
+        self.also_changed: set[str] = set()  # files that Unity changes outside the journal and the Undo step
+        self.changed_scenes: list[str] = []  # the paths of the loaded scenes in the Undo step, after `changed_files`
         self._hold = hold
         self._sync = sync
         self._stages = stages
@@ -60,6 +62,7 @@ class MemoryEdits:
         """Saves a loaded scene. Saving cannot be rolled back, so an atomic batch leaves it for its commit."""
         self._hold.begin_writing()
         self._hold.workspace.writable(handle)
+        self.also_changed.add(handle)
         if self._hold.call.atomic:
             self.scenes_to_save.append(handle)
         else:
@@ -76,6 +79,16 @@ class MemoryEdits:
         with self._sync.unity_creates(path):
             self._sync.ask("scene.save", handle=handle, path=path)
         self._hold.advance(TransactionEvent.SAVE_AS)
+
+    def changed_files(self) -> list[str]:
+        """Saves what the commit would, and lists the changed files. What Play Mode changes belongs to no file."""
+        if self.changed_loaded_scene and not self._hold.is_playing:
+            self.changed_scenes = self._hold.turn.call("scene.changed")
+        on_disk = []
+        if self._hold.has_files:
+            self.save_assets()
+            on_disk = self._hold.files.changed_files()
+        return [*on_disk, *self.changed_scenes, *self.also_changed]
 
     def will_be_saved(self) -> bool:
         """Tells whether all that the call has changed will be on disk after the commit."""
