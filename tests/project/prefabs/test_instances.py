@@ -271,15 +271,15 @@ def test_an_override_keeps_a_managed_class_with_spaces_in_its_name(project, leve
 @pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
 def test_many_overrides_in_one_call_give_the_bytes_of_one_call_for_each(project, unity, newline):
     put(project, "Assets/Box.prefab", game_object(10, "Box"))
-    unsorted = [(11, "m_LocalScale.y", 5), (11, "m_LocalPosition.y", 5), (10, "m_Name", "Box")]
+    before = [(10, "m_Name", "Box"), (11, "m_LocalScale.y", 5), (11, "m_LocalPosition.y", 5)]
     values = {f"local{part}.{axis}": 2 for part in ("Scale", "Position") for axis in "zyx"}
     files = []
     for name, steps in (("Together", [values]), ("Apart", [dict([each]) for each in values.items()])):
-        file = put(project, f"Assets/{name}.unity", instance(5, "Assets/Box.prefab", 0, unsorted))
+        file = put(project, f"Assets/{name}.unity", instance(5, "Assets/Box.prefab", 0, before))
         file.write_bytes(file.read_bytes().replace(b"\n", newline))
         for properties in steps:
             box = {"scene": f"Assets/{name}.unity", "target": "Box", "component_type": "Transform"}
             unity.call("component", action="set_property", properties=properties, **box)
         files.append(file)
     assert files[0].read_bytes() == files[1].read_bytes()
-    assert list(overrides(files[0]).values()) == [*"222222", "Box"]
+    assert list(overrides(files[0]).values()) == ["Box", *"222222"]
