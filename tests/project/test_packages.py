@@ -4,11 +4,13 @@ import shutil
 import pytest
 
 from support.calls import Caller
+from unitycli.engine.manifest_entries import rejection
 from unitycli.errors import ToolError
+from unitycli.project.settings.manifest import Manifest
 
 MANIFEST = "Packages/manifest.json"
 CONTENT = {
-    "scopedRegistries": [{"name": 'Ours "}"', "scopes": ["com.ours"], "dependencies": {}}],
+    "scopedRegistries": [{"name": 'Ours "}"', "scopes": ["com.a", "org"], "dependencies": {}}],
     "dependencies": {"com.b": "1.0.0", "com.unity.ugui": "1.0.0", "com.unity.modules.ui": "1.0.0"},
     "testables": ["com.b"],
 }
@@ -31,7 +33,7 @@ def test_the_manifest_keeps_its_formatting_and_order(unity, project, style, name
     dependencies = list(CONTENT["dependencies"].items())
     dependencies.insert(place, (name, "1.0.0"))
 
-    unity.call("packages", action="add_package", package=f"{name}@0.1.0-pre.1")
+    unity.call("packages", action="add_package", package=name if "modules" in name else f"{name}@0.1.0-pre.1")
     result = unity.call("packages", action="add_package", package=f"{name}@1.0.0")["result"]
     assert (result["packageId"], result["isDirectDependency"]) == (f"{name}@1.0.0", True)
     assert (project / MANIFEST).read_bytes() == STYLES[style](CONTENT | {"dependencies": dict(dependencies)}).encode()
@@ -57,6 +59,10 @@ def test_the_first_package_and_the_last(unity, project, manifest):
         ({"action": "add_package", "package": "https://example.com/a.git"}, "editor_required", "Give the name too"),
         ({"action": "add_package", "package": "com.a@latest"}, "invalid_parameter", "not a version"),
         ({"action": "add_package", "package": 'Com"A@1.0.0'}, "invalid_parameter", "not a package name"),
+        ({"action": "add_package", "package": "com.unity.timeline@1.07.6"}, "invalid_parameter", "not a version"),
+        ({"action": "add_package", "package": "com.a@https://example.com/a.tgz"}, "invalid_parameter", "not a version"),
+        ({"action": "add_package", "package": "com.unity.modules.xr@2.0.0"}, "invalid_parameter", "always 1.0.0"),
+        ({"action": "add_package", "package": "com.unityx.tool@1.0.0"}, "invalid_parameter", "scopedRegistries"),
         ({"action": "add_package", "package": "file:../absent"}, "not_found", "package.json"),
         ({"action": "remove_package", "package": "com.unity.ugiu"}, "not_found", "Did you mean 'com.unity.ugui'"),
         ({"action": "get_info", "package": "com.absent"}, "not_found", "no package"),
@@ -77,6 +83,28 @@ def test_a_git_package_is_added_under_its_name_with_a_warning(unity):
     assert "Only the manifest has changed" in response["warnings"][0]
 
 
+@pytest.mark.parametrize(
+    ("given", "written"),
+    [
+        ("https://example.com/a/b", "git+https://example.com/a/b"),
+        ("https://example.com/a/b?path=/c.git#v1", "git+https://example.com/a/b?path=/c.git#v1"),
+        ("git@example.com:a/b#v1", "git@example.com:a/b.git#v1"),
+        ("https://example.com/a/b.git?path=/c#v1", "https://example.com/a/b.git?path=/c#v1"),
+        ("git://example.com/a/b", "git://example.com/a/b"),
+    ],
+)
+def test_a_git_url_is_written_so_that_unity_recognises_it(unity, project, given, written):
+    unity.call("packages", action="add_package", package=f"com.a@{given}")
+    assert json.loads((project / MANIFEST).read_text("utf-8"))["dependencies"]["com.a"] == written
+
+
+@pytest.mark.parametrize("name", ["mrtk-2021.3", "discover-2022.3", "explorer-6000.4"])
+def test_no_entry_of_a_real_manifest_is_rejected_even_without_the_lock_file(corpus, name):
+    manifest = Manifest((corpus / name / MANIFEST).read_bytes())
+    assert len(manifest.dependencies) > 30
+    assert not any(rejection(*entry, manifest.scopes) for entry in manifest.dependencies.items())
+
+
 @pytest.mark.parametrize("text", ['{"dependencies": {"a": "1",}}', "<<<<<<< HEAD\n{}", '{"dependencies": []}'])
 def test_a_broken_manifest_is_named_and_left_alone(unity, project, text):
     (project / MANIFEST).write_text(text)
@@ -88,6 +116,7 @@ def test_the_cache_describes_a_package_only_if_it_holds_that_version(unity, proj
     folder = project / "Library/PackageCache/com.a@0123abcd"
     folder.mkdir(parents=True)
     (folder / "package.json").write_text(json.dumps({"version": "1.0.0", "displayName": "Ay", "author": "Us"}))
+    (project / MANIFEST).write_text(json.dumps(CONTENT))
     unity.call("packages", action="add_package", package="com.a@1.0.0")
     found = unity.call("packages", action="get_info", package="AY")
     assert (found["isInstalled"], found["foundInRegistry"], found["info"]["author"]["name"]) == (True, False, "Us")

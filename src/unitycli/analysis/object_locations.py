@@ -121,7 +121,7 @@ class Locations:
     def _describe_alone(self, document: Document) -> dict[str, Any]:
         if self._path.endswith(".meta"):
             return {}
-        kind = document.type_name
+        kind = self._project.schema.engine_name(document.class_id, document.type_name).rpartition(".")[2]
         script, saved_name = script_of(document)
         if script.guid:
             full_name = self.class_names[script, saved_name] = self._project.schema.script_name(script, saved_name)

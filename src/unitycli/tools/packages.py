@@ -4,6 +4,7 @@ from typing import Annotated, Any, TypedDict, TypeVar, cast
 
 from msgspec import UNSET, UnsetType
 
+from unitycli.engine.manifest_entries import as_git_url, split_identifier
 from unitycli.errors import ToolError, not_found, suggestion
 from unitycli.port import PackageRequest
 from unitycli.toolkit import Args, Capability, Change, Context, Effect, Progress, Record, Result, Steps, Tool, arg
@@ -171,7 +172,8 @@ class AddPackageResult(Result, kw_only=True):
 @tool.action("add_package", Effect.TEXT, example="packages add com.unity.timeline@1.7.6", short_names=("add",))
 def add_package(ctx: Context, args: AddPackageArgs) -> Steps[AddPackageResult]:
     """Add a package, or change its version. Unity will run its code."""
-    package = args.package.strip()
+    name, version = split_identifier(args.package.strip())
+    package = "@".join(filter(None, (name, as_git_url(version))))
     ctx.intend(Change(op="add_package", target=package), unchecked="whether the package exists")
     rows = yield from _rows(ctx, ctx.editor.packages.add(package))
     return AddPackageResult(package=package, result=_summary(PackageInProject, rows[0]))

@@ -10,6 +10,7 @@ from unitycli.analysis.packages import absent_packages
 from unitycli.engine import catalog
 from unitycli.engine.asset_types import extension_of
 from unitycli.engine.builtin_assets import is_built_in
+from unitycli.engine.dll_scripts import UGUI_DLL_GUIDS
 from unitycli.engine.prefabs import PREFAB_FILE_ID
 from unitycli.errors import ToolError
 from unitycli.formats.meta_files import guid_in_meta
@@ -74,6 +75,8 @@ class ReferenceTargets:
             if self._has_object(path, reference.file_id):
                 return None
             return Absence(True, f"(fileID {reference.file_id}) is no longer in '{path}'")
+        if guid in UGUI_DLL_GUIDS:
+            return None
         if not self.absent_packages:
             return Absence(True, f"with the GUID {guid} is in neither the project nor its packages")
         if guid in self._deleted:

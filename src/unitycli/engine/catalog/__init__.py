@@ -8,8 +8,9 @@ from unitycli.engine.catalog.classes import (
     lineage,
     overloads,
     package_script,
+    saved_class,
 )
-from unitycli.engine.catalog.layouts import describe, value_type
+from unitycli.engine.catalog.layouts import describe, saves, value_type
 from unitycli.engine.catalog.members import BOOKKEEPING, unknown_property
 from unitycli.engine.catalog.serialized import SerializedField, SerializedType, UnityClass, UnityVersion, port_type
 from unitycli.engine.catalog.text import LATEST, parse_version
@@ -31,6 +32,8 @@ __all__ = [
     "package_script",
     "parse_version",
     "port_type",
+    "saved_class",
+    "saves",
     "unknown_property",
     "value_type",
 ]

@@ -7,6 +7,7 @@ from msgspec import Struct
 from unitycli.engine.catalog.serialized import UnityClass
 from unitycli.engine.catalog.text import blocks, read
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
+from unitycli.engine.dll_scripts import UGUI_ASSEMBLY, UGUI_DLL_GUIDS, dll_file_id
 
 
 class ClassEntry(Struct, frozen=True):
@@ -82,7 +83,26 @@ def engine_class(class_id: int) -> ClassEntry | None:
     return _by_id().get(class_id)
 
 
-def package_script(guid: str) -> ClassEntry | None:
+def saved_class(class_id: int, type_name: str) -> ClassEntry | None:
+    """The class of a document. Its id decides, since Unity heads some with a base's name: a FlareLayer is `Behaviour:`.
+
+    The name only tells apart two names for one id, and stands in for an id that is 0.
+    """
+    named = entry(type_name)
+    if named and class_id in (0, named.class_id):
+        return named
+    return engine_class(class_id) if class_id else None
+
+
+@cache
+def _in_ugui_dll() -> dict[int, ClassEntry]:
+    return {dll_file_id(entry.full_name): entry for entry in _scripts().values() if entry.assembly == UGUI_ASSEMBLY}
+
+
+def package_script(guid: str, file_id: int = 0) -> ClassEntry | None:
+    """The well-known script that a reference points at. The fileID counts only in uGUI's DLL."""
+    if guid in UGUI_DLL_GUIDS:
+        return _in_ugui_dll().get(file_id)
     return _by_guid().get(guid)
 
 

@@ -19,7 +19,10 @@ from unitycli.engine.catalog.serialized import (
 from unitycli.engine.catalog.text import blocks, parse_version, read, split_range, words_for
 
 # A search stops at the first file that has the name, so the most used come first.
-FILES = ("core", "physics", "rendering", "ui", "media", "physics2d", "textmeshpro", "packages", "assets", "particles")
+FILES = (
+    "core", "physics", "rendering", "ui", "media", "physics2d", "textmeshpro", "packages", "assets", "particles",
+    "scenes",
+)  # fmt: skip
 
 
 @cache
@@ -147,6 +150,12 @@ def value_type(name: str, version: UnityVersion) -> SerializedType | None:
     layout = _Layout(version)
     layout.add(block)
     return SerializedType("struct", full_name, fields=tuple(layout.fields), inline=kind == "inline")
+
+
+def saves(class_name: str, field_name: str, version: UnityVersion) -> bool:
+    """Whether this Unity version writes the field for one of the catalog's classes."""
+    entry = classes.entry(class_name)
+    return entry is not None and any(field.name == field_name for field in describe(entry, version).fields)
 
 
 @lru_cache(maxsize=1024)

@@ -31,14 +31,18 @@ def parse_version(text: str) -> UnityVersion:
 
 
 def split_range(text: str, version: UnityVersion) -> tuple[str, bool]:
-    """Takes an `@first..end` suffix off `text`, and says whether it includes `version`."""
-    rest, marked, span = text.rpartition("@")
+    """Takes an `@first..end` suffix off `text`, and says whether it includes `version`. Commas join ranges."""
+    rest, marked, spans = text.rpartition("@")
     if not marked:
         return text, True
+    return rest.rstrip(), any(_includes(span, version) for span in spans.split(","))
+
+
+def _includes(span: str, version: UnityVersion) -> bool:
     first, _, end = span.partition("..")
     has_begun = not first or version >= parse_version(first)
     has_ended = bool(end) and version >= parse_version(end)
-    return rest.rstrip(), has_begun and not has_ended
+    return has_begun and not has_ended
 
 
 def words_for(text: str, version: UnityVersion) -> list[str]:

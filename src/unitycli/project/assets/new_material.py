@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 from typing import Any
 
-from unitycli.engine.catalog import UnityVersion
+from unitycli.engine.catalog import UnityVersion, saves
 from unitycli.formats.unityyaml import NULL, UnityFile
 from unitycli.project.schema.materials.shaders import NO_TEXTURE, Shader
 
@@ -12,7 +12,7 @@ MATERIAL_ID = 2100000
 
 def new_material(path: str, shader: Shader, version: UnityVersion, *, fold_maps: bool) -> bytes:
     """Gives the file of a material that has the shader's default values, with the fields of that Unity version."""
-    has_keyword_lists, has_variants = version >= (2021, 2), version >= (2022, 1)
+    has_keyword_lists, has_variants = saves("Material", "m_ValidKeywords", version), version >= (2022, 1)
     fields: dict[str, Any] = {
         "serializedVersion": 8 if has_keyword_lists else 6,
         "m_ObjectHideFlags": 0,
@@ -36,9 +36,10 @@ def new_material(path: str, shader: Shader, version: UnityVersion, *, fold_maps:
     }
     if has_variants:
         fields["m_LockedProperties"] = ""
-    fields["m_SavedProperties"] = _saved_properties(shader, has_integers=has_keyword_lists)
-    fields["m_BuildTextureStacks"] = []
-    if version >= (6000,):
+    fields["m_SavedProperties"] = _saved_properties(shader, has_integers=version >= (2021, 1))
+    if version >= (2020, 1):
+        fields["m_BuildTextureStacks"] = []
+    if version >= (2023, 2):
         fields["m_AllowLocking"] = 1
     file = UnityFile.new(path, fold_maps=fold_maps)
     file.add(21, MATERIAL_ID, "Material", fields)

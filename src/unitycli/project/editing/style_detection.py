@@ -2,10 +2,10 @@
 
 from itertools import islice
 
-from unitycli.engine.catalog import UnityVersion
+from unitycli.engine.catalog import UnityVersion, saves
 from unitycli.engine.class_ids import MONO_BEHAVIOUR, TRANSFORMS
 from unitycli.formats.unityyaml import ROOT_ORDER, Document
-from unitycli.project.documents.style import CLASS_NAME, DocumentStyle
+from unitycli.project.documents.style import ADDITION_LISTS_SINCE, CLASS_NAME, DocumentStyle
 from unitycli.project.hierarchy.object_tree import Hierarchy
 
 _SCRIPTS_SAMPLED = 20
@@ -24,16 +24,22 @@ def style_of(hierarchy: Hierarchy, version: UnityVersion) -> DocumentStyle:
     elif transform:
         has_root_order = transform.field(ROOT_ORDER) is not None
     else:
-        has_root_order = (instance is not None and not shows_lists) or version < (2022, 3)
+        has_root_order = (instance is not None and not shows_lists) or saves("Transform", ROOT_ORDER, version)
     if transform:
         has_constrained_scale = transform.field("m_ConstrainProportionsScale") is not None
     else:
-        has_constrained_scale = version >= (2021, 2)
+        has_constrained_scale = saves("Transform", "m_ConstrainProportionsScale", version)
+    if instance:
+        has_addition_lists = shows_lists
+    else:
+        # A file with m_RootOrder is older than the lists, unless the project's Unity writes both.
+        writes_both = version >= ADDITION_LISTS_SINCE and has_root_order and saves("Transform", ROOT_ORDER, version)
+        has_addition_lists = writes_both or not has_root_order
     return DocumentStyle(
         version=version,
         has_root_order=has_root_order,
         has_constrained_scale=has_constrained_scale,
-        has_addition_lists=shows_lists if instance else not has_root_order,
+        has_addition_lists=has_addition_lists,
         quotes_indexed_paths=version >= (6000,),
         names_classes=_names_classes(hierarchy),
     )

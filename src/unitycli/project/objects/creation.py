@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 
-from unitycli.engine import geometry
+from unitycli.engine import catalog, geometry
 from unitycli.engine.builtin_assets import BUILT_IN_ASSETS, Primitive
 from unitycli.engine.class_ids import SCENE_ROOTS
 from unitycli.engine.prefabs import MAX_PREFAB_DEPTH
 from unitycli.errors import not_allowed, not_found
-from unitycli.formats.unityyaml import Reference, UnityFile
+from unitycli.formats.unityyaml import ROOT_ORDER, Reference
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.project.documents.style import CLASS_NAME
 from unitycli.project.editing import poses, rect_repair, structure
@@ -20,7 +20,7 @@ from unitycli.project.hierarchy.loader import check_size
 from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, UnityObject
 from unitycli.project.objects.project_objects import ProjectObjects
 from unitycli.project.schema import Schema
-from unitycli.project.schema.new_objects import Sibling
+from unitycli.project.schema.new_objects import Sibling, scene_settings
 from unitycli.project.settings.settings import ProjectSettings
 
 _PIPELINE_MATERIALS = {
@@ -33,7 +33,6 @@ _COLLIDERS: dict[str, tuple[str, dict[str, Any]]] = {
     "Capsule": ("CapsuleCollider", {"m_Height": "2"}),
     "Cylinder": ("CapsuleCollider", {"m_Height": "2"}),
 }
-_SCENE_ROOTS_SINCE = (2022, 3)
 _SCENE_ROOTS_ID = (1 << 63) - 1
 
 
@@ -85,9 +84,9 @@ class ObjectFactory:
         """Creates a scene with the settings, the camera and the light of Unity's default scene."""
         with self._objects.new_file(path) as writer:
             hierarchy = writer.hierarchy
-            for document in UnityFile.parse(Path(__file__).with_name("scene-settings.txt").read_bytes()):
-                hierarchy.file.add_copy(document, {})
-            if self._schema.version >= _SCENE_ROOTS_SINCE:
+            for file_id, new in enumerate(scene_settings(self._schema.version), 1):
+                hierarchy.file.add(new.class_id, file_id, new.type_name, new.fields)
+            if not catalog.saves("Transform", ROOT_ORDER, self._schema.version):
                 fields = {"m_ObjectHideFlags": "0", "m_Roots": []}
                 hierarchy.scene_roots = hierarchy.file.add(SCENE_ROOTS, _SCENE_ROOTS_ID, "SceneRoots", fields)
             self._add_camera(writer)

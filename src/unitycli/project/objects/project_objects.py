@@ -29,7 +29,7 @@ class ProjectObjects:
         self._schema = schema
         # The files whose ids the call may hold, the latest last.
         self._seen: dict[str, None] = {}
-        self._type_names: dict[str | Reference, str] = {}
+        self._type_names: dict[int | str | Reference, str] = {}
 
     def hierarchy(self, path: str) -> Hierarchy:
         hierarchy = self.loader.hierarchy(path)
@@ -51,7 +51,9 @@ class ProjectObjects:
 
     def type_name(self, obj: UnityObject) -> str:
         """Gives the full name of an object's class."""
-        name = self._type_names.get(obj.type)
+        # Several of the engine's classes share a type name.
+        key = (obj.class_id or obj.type) if isinstance(obj.type, str) else obj.type
+        name = self._type_names.get(key)
         if name is None:
             if isinstance(obj.type, str):
                 name = self._schema().engine_name(obj.class_id, obj.type)
@@ -61,7 +63,7 @@ class ProjectObjects:
                 name = self._schema().script_name(obj.type, saved_name)
             # The name of a script that is not on disk may yet come with another of its objects, or be written later.
             if not name.startswith("MonoBehaviour") and obj.type != Reference(0):
-                self._type_names[obj.type] = name
+                self._type_names[key] = name
         return name
 
     @contextmanager

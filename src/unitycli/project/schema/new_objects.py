@@ -1,13 +1,15 @@
 """Makes the fields of a new component or ScriptableObject, as Unity writes them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from unitycli.engine import catalog
 from unitycli.engine.asset_types import SCRIPT_FILE_ID
 from unitycli.engine.builtin_assets import built_in_asset
 from unitycli.engine.catalog import UnityClass, UnityVersion
 from unitycli.engine.catalog.serialized import SERIALIZED_VERSION
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
+from unitycli.engine.dll_scripts import UGUI_ASSEMBLY, UGUI_DLL_GUIDS, UGUI_PACKAGE_SINCE, dll_file_id
 from unitycli.errors import editor_required, not_allowed
 from unitycli.formats.unityyaml import NULL, Reference, as_read
 from unitycli.project.database.asset_database import AssetDatabase
@@ -19,6 +21,9 @@ from unitycli.project.schema.values.raw import default_of
 
 _NAMES_ITS_CLASS_SINCE = (6000, 2)
 _ANY_FILE_NAME_SINCE = (2022, 2)
+_SCENE_SETTINGS = ("OcclusionCullingSettings", "RenderSettings", "LightmapSettings", "NavMeshSettings")
+# Unity heads these classes' documents with the name of their base.
+_SAVED_AS = {"FlareLayer": "Behaviour"}
 # The size of each built-in mesh.
 _MESH_SIZES = {
     "Cube": (1, 1, 1),
@@ -47,6 +52,19 @@ class Sibling(NamedTuple):
     class_id: int
     type_name: str
     data: dict[str, Any]
+
+
+def _first_fields(described: UnityClass) -> dict[str, Any]:
+    version = {SERIALIZED_VERSION: str(described.leading_version)} if described.leading_version > 1 else {}
+    return {**version, "m_ObjectHideFlags": "0"}
+
+
+def scene_settings(version: UnityVersion) -> Iterator[NewObject]:
+    """The objects with which a new scene starts, in the order of their fileIDs."""
+    for entry in filter(None, map(catalog.entry, _SCENE_SETTINGS)):
+        described = catalog.describe(entry, version)
+        fields = {field.name: default_of(field) for field in described.fields}
+        yield NewObject(entry.class_id, entry.name, _first_fields(described) | fields)
 
 
 class NewObjects:
@@ -92,10 +110,7 @@ class NewObjects:
         self._check_creatable(layout, verb)
         described = layout.described
         is_script = described.class_id == MONO_BEHAVIOUR
-        fields: dict[str, Any] = {}
-        if described.leading_version > 1:
-            fields[SERIALIZED_VERSION] = str(described.leading_version)
-        fields["m_ObjectHideFlags"] = "0"
+        fields = _first_fields(described)
         fields |= dict.fromkeys(("m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset"), NULL)
         if described.is_component or is_script:
             fields["m_GameObject"] = NULL
@@ -104,9 +119,12 @@ class NewObjects:
             if default is not None:
                 fields[field.name] = default
         if not is_script:
-            return NewObject(described.class_id, described.name, fields)
+            return NewObject(described.class_id, _SAVED_AS.get(described.name, described.name), fields)
         guid, assembly = self._script_of(described)
-        fields["m_Script"] = Reference(SCRIPT_FILE_ID, guid, 3)
+        if assembly == UGUI_ASSEMBLY and self._version < UGUI_PACKAGE_SINCE:
+            fields["m_Script"] = Reference(dll_file_id(described.full_name), UGUI_DLL_GUIDS[0], 3)
+        else:
+            fields["m_Script"] = Reference(SCRIPT_FILE_ID, guid, 3)
         if self._version >= _NAMES_ITS_CLASS_SINCE:
             fields["m_EditorClassIdentifier"] = f"{assembly}::{described.full_name}"
         return NewObject(MONO_BEHAVIOUR, "MonoBehaviour", ManagedObjects({}).stored_in(fields))

@@ -4,11 +4,11 @@ import json
 from codecs import BOM_UTF8
 from typing import Any
 
+from unitycli.engine.manifest_entries import MODULE_PREFIX
 from unitycli.errors import ToolError
 from unitycli.formats import jsonc
+from unitycli.formats.unityyaml import as_list
 from unitycli.storage.package_folders import MANIFEST
-
-MODULE_PREFIX = "com.unity.modules."
 
 
 class Manifest:
@@ -27,6 +27,8 @@ class Manifest:
         if not isinstance(dependencies, dict) or not all(isinstance(value, str) for value in dependencies.values()):
             raise _unreadable("its 'dependencies' must map each package's name to a version")
         self.dependencies: dict[str, str] = dependencies
+        # What its scoped registries serve. None if it replaces Unity's own registry, and so may have any package.
+        self.scopes = None if "registry" in content else _scopes(content.get("scopedRegistries"))
 
     def with_package(self, name: str, version: str) -> bytes:
         """The file's bytes with a dependency added or changed."""
@@ -35,6 +37,11 @@ class Manifest:
     def without_package(self, name: str) -> bytes:
         """The file's bytes with a dependency removed."""
         return self._bom + jsonc.without_member(self._text, ["dependencies", name]).encode()
+
+
+def _scopes(registries: Any) -> list[str]:
+    listed = [each.get("scopes") for each in as_list(registries) if isinstance(each, dict)]
+    return [scope for scopes in listed for scope in as_list(scopes) if isinstance(scope, str)]
 
 
 def _rank(name: str) -> tuple[bool, str]:

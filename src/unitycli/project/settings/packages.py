@@ -1,22 +1,28 @@
 """Lists, adds and removes packages through the manifest. Nothing is downloaded."""
 
 import os
-import re
 from collections.abc import Callable
 from typing import Any
 
+from unitycli.engine.manifest_entries import (
+    MODULE_PREFIX,
+    MODULE_VERSION,
+    TARBALLS,
+    is_git_url,
+    is_version,
+    rejection,
+    split_identifier,
+)
 from unitycli.errors import ToolError, invalid, not_allowed, not_found, suggestion
 from unitycli.formats.json_files import json_object
 from unitycli.formats.unityyaml import as_text
-from unitycli.project.settings.manifest import MODULE_PREFIX, Manifest
+from unitycli.project.settings.manifest import Manifest
 from unitycli.storage import disk
 from unitycli.storage.overlay import FOLDER
 from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK, dependencies_in, local_folder
 from unitycli.storage.workspace import Workspace
 
-_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,213}")
-_VERSION = re.compile(r"[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?")
-_GIT_URL = re.compile(r"((git\+)?(https?|ssh|file)://|git://|git@)[!-~]+")
+_UNITY_REGISTRY_HOSTS = (".unity.com", ".unity.cn")
 _SOURCES = {
     "registry": "Registry",
     "builtin": "BuiltIn",
@@ -31,10 +37,10 @@ def _mapping(value: Any) -> dict[str, Any]:
 
 
 def _source_of(name: str, version: str) -> str:
-    if _GIT_URL.fullmatch(version):
+    if is_git_url(version):
         return "Git"
     if version.startswith("file:"):
-        return "LocalTarball" if version.endswith((".tgz", ".tar.gz")) else "Local"
+        return "LocalTarball" if version.endswith(TARBALLS) else "Local"
     return "BuiltIn" if name.startswith(MODULE_PREFIX) else "Registry"
 
 
@@ -86,13 +92,13 @@ class ProjectPackages:
         source = locked_source if is_resolved and locked_source else _source_of(name, version)
         if package and package.source != "Cached":
             source = package.source
-        elif _VERSION.fullmatch(version) and about.get("version") != version:
+        elif is_version(version) and about.get("version") != version:
             package, about = None, {}  # the cache holds another version
         folder = layout.absolute(package.place).removeprefix("\\\\?\\") if package else ""
         dependencies = _mapping(about.get("dependencies") if about else lock.get("dependencies"))
         author = about["author"] if isinstance(about.get("author"), dict) else {"name": about.get("author")}
         number = as_text(about.get("version"))
-        if not number and _VERSION.fullmatch(version):
+        if not number and is_version(version):
             number = version
         keywords = about["keywords"] if isinstance(about.get("keywords"), list) else []
         return {
@@ -135,10 +141,8 @@ class ProjectPackages:
 
     def _identify(self, package: str) -> tuple[str, str]:
         """The name and the version, URL or path that a caller's package identifier stands for."""
-        name, _, version = package.partition("@")
-        if re.match(r"git@|[a-z+]+:", package):
-            name, version = "", package
-        if version.startswith("file:") and not _GIT_URL.fullmatch(version):
+        name, version = split_identifier(package)
+        if version.startswith("file:") and not is_git_url(version):
             version = version.replace("\\", "/")
             name = self._local_name(name, version)
         elif not name:
@@ -147,11 +151,28 @@ class ProjectPackages:
                 "Only the Editor can download a repository to learn the package's name. "
                 f"Give the name too, as in com.company.tool@{version}, or run `unitycli editor open`.",
             )
-        elif version and not (_VERSION.fullmatch(version) or _GIT_URL.fullmatch(version)):
-            raise invalid("package", f"'{version}' is not a version such as 1.2.3, a Git URL or a file: path.")
-        if not _NAME.fullmatch(name):
-            raise invalid("package", f"'{name}' is not a package name, which is in lower case like com.unity.ugui.")
+        # Without a version, any valid one lets the name be judged.
+        reason = self.rejection(name, version) if version else rejection(name, MODULE_VERSION, None)
+        if reason:
+            raise invalid("package", reason)
         return name, version or self._version_in_use(name)
+
+    def rejection(self, name: str, value: str) -> str | None:
+        """Says why Unity would reject `"name": "value"` in this project's manifest. None if it would not."""
+        scopes = self._manifest().scopes
+        locked = _mapping((self._workspace.derive(PACKAGE_LOCK, dependencies_in) or {}).get(name))
+        was_found = str(locked.get("url")).endswith(_UNITY_REGISTRY_HOSTS)
+        return rejection(name, value, None if was_found else scopes)
+
+    def rejected(self) -> dict[str, str]:
+        """The entries of the manifest that Unity rejects, each with the reason."""
+        on_disk = self._workspace.layout.packages()
+        reasons = {
+            name: self.rejection(name, value)
+            for name, value in self._manifest().dependencies.items()
+            if name not in on_disk or on_disk[name].source != "Embedded"
+        }
+        return {name: reason for name, reason in reasons.items() if reason}
 
     def _local_name(self, given: str, version: str) -> str:
         """The name of the package at a `file:` path, checked against the name that was given, if any."""
@@ -173,7 +194,7 @@ class ProjectPackages:
         if row := self._rows().get(name):
             return str(row["packageId"]).removeprefix(name + "@")
         if name.startswith(MODULE_PREFIX):
-            return "1.0.0"
+            return MODULE_VERSION
         raise ToolError(
             "editor_required",
             f"Only the Editor can ask the registry which version of '{name}' to use. "

@@ -4,6 +4,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from unitycli.engine import catalog
+from unitycli.engine.asset_types import SCRIPT_FILE_ID
+from unitycli.engine.builtin_assets import is_built_in
 from unitycli.engine.catalog import ClassEntry, UnityClass, UnityVersion
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.engine.values import ComponentType
@@ -46,8 +48,8 @@ def short(name: str) -> str:
 
 
 def engine_class_name(class_id: int, type_name: str) -> str:
-    """The full name of one of the engine's classes. The class id counts only if there is no type name."""
-    entry = catalog.entry(type_name) if type_name else catalog.engine_class(class_id)
+    """The full name of one of the engine's classes, from the header of its document."""
+    entry = catalog.saved_class(class_id, type_name)
     return entry.full_name if entry else f"UnityEngine.{type_name}"
 
 
@@ -81,6 +83,7 @@ class ClassRegistry:
         self._by_name: dict[str, list[ClassLayout]] = {}
         # The file of each script whose name this call has given out.
         self._paths: dict[str, str] = {}
+        self._dlls: dict[str, str] = {}
 
     @cached_property
     def sources(self) -> "ScriptSources":
@@ -110,7 +113,7 @@ class ClassRegistry:
         if class_id == MONO_BEHAVIOUR:
             script, identifier = data.get("m_Script"), data.get("m_EditorClassIdentifier")
             return self.of_script(as_reference(script), as_text(identifier))
-        if entry := catalog.entry(type_name):
+        if entry := catalog.saved_class(class_id, type_name):
             return catalog_layout(catalog.describe(entry, self._version))
         return ClassLayout(UnityClass(type_name or "The object", engine_class_name(class_id, type_name), class_id))
 
@@ -148,6 +151,34 @@ class ClassRegistry:
         evidence = f"{self._workspace.derive(path, digest)} {self._version} {VERSION}"
         return self._class_names.get(path, evidence, read)
 
+    def _class_in_dll(self, script: Reference) -> str:
+        """The full name of the class that a reference into a DLL stands for; empty for any other reference."""
+        if script.file_id == SCRIPT_FILE_ID or not script.guid or is_built_in(script.guid):
+            return ""
+        path = self._database.path_of(script.guid) or ""
+        if not path.lower().endswith(".dll"):
+            return ""
+
+        def read() -> str:
+            from unitycli.project.schema.classes import dlls
+
+            return dlls.class_name(self._workspace, path, script.file_id)
+
+        name = self._class_names.get(f"{path}#{script.file_id}", f"{self._workspace.derive(path, digest)}", read)
+        if name:
+            self._dlls[name] = path
+        return name
+
+    def _in_dlls(self, name: str, paths: list[str]) -> list[ClassLayout]:
+        """The classes with this short or full name. Only a DLL whose bytes have the name is parsed."""
+        spelt = short(name).encode(errors="replace") + b"\0"
+        likely = [path for path in paths if spelt in (self._workspace.read(path) or b"")]
+        if not likely:
+            return []
+        from unitycli.project.schema.classes import dlls
+
+        return [layout for path in likely for layout in dlls.classes_named(self._workspace, path, name)]
+
     def script_name(self, script: Reference, identifier: str) -> str:
         """A script's full class name, or `MonoBehaviour(<guid>)`. `identifier` is its m_EditorClassIdentifier."""
         if (script, identifier) not in self._names:
@@ -155,11 +186,13 @@ class ClassRegistry:
         return self._names[script, identifier]
 
     def _script_name(self, script: Reference, identifier: str) -> str:
-        if entry := catalog.package_script(script.guid):
+        if entry := catalog.package_script(script.guid, script.file_id):
             return entry.full_name
         source = self._source_of(script.guid)
         if source and (name := self._class_in(source)):
             self._paths[name] = source
+            return name
+        if name := self._class_in_dll(script):
             return name
         path = self._database.path_of(script.guid, "script") or ""
         stem = path.rpartition("/")[2].removesuffix(".cs") if path.endswith(".cs") else ""
@@ -174,7 +207,7 @@ class ClassRegistry:
     def of_script(self, script: Reference, identifier: str) -> ClassLayout:
         """The fields of a script's class. A script that cannot be found has none."""
         if (script, identifier) not in self._by_script:
-            if entry := catalog.package_script(script.guid):
+            if entry := catalog.package_script(script.guid, script.file_id):
                 layout = self.of_entry(entry)
             elif part := self._script_part(script.guid):
                 layout = self.of_part(part)
@@ -193,6 +226,8 @@ class ClassRegistry:
         entry = catalog.entry(name)
         if entry and name == entry.full_name:
             return [self.of_entry(entry)]
+        if name in self._dlls:
+            return self._in_dlls(name, [self._dlls[name]])
         near = [self._paths[name]] if name in self._paths else []
         parts: list[DeclaredPart] = []
         paths = [*near, *self._database.scripts_named(short(name))]
@@ -222,6 +257,10 @@ class ClassRegistry:
     def one(self, name: str, base: str, parameter: str, noun: str) -> ClassLayout:
         """The one class of that name which is, or may be, a `base`. Errors blame `parameter` and call it a `noun`."""
         found = self.find(name) or self._ignoring_case(name)
+        if not found:
+            own_dlls = [path for path in self._database.files(".dll") if path.startswith("Assets/")]
+            # A plug-in often has a copy for each platform.
+            found = list({each.described.full_name: each for each in self._in_dlls(name, own_dlls)}.values())
         fitting = [layout for layout in found if self._derives(layout, base) is not False]
         if len(fitting) > 1:
             raise ambiguous(name, (layout.described.full_name for layout in fitting))
@@ -229,10 +268,7 @@ class ClassRegistry:
             return fitting[0]
         if found:
             raise invalid(parameter, f"{found[0].described.full_name} is not a {noun}.")
-        hint = (
-            suggestion(name, self._all_names())
-            or " If it is in a DLL or a package that is not on disk, open the Editor."
-        )
+        hint = suggestion(name, self._all_names()) or " If it is in a package, open the Editor."
         raise invalid(parameter, f"No {noun} type is called '{name}'.{hint}")
 
     def _all_names(self) -> list[str]:
@@ -290,6 +326,8 @@ class ClassRegistry:
         entry = catalog.entry(name)
         if entry and name == entry.full_name:
             return entry.saved_assembly
+        if name in self._dlls:
+            return self._dlls[name].rpartition("/")[2][: -len(".dll")]
         self.find(name)
         if path := self.path_of(name):
             return self.assemblies.of(path).name
