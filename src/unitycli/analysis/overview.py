@@ -1,11 +1,14 @@
 """Gathers the few facts that orient someone who is new to a project."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from unitycli.analysis.own_files import own_roots
 from unitycli.analysis.packages import absent_packages, declared_packages
 from unitycli.engine.settings import BUILT_IN_TAGS
+from unitycli.formats.unityyaml import UnreadableAsset
 from unitycli.project import Project
 
 _PLAYER_SETTINGS = "ProjectSettings/ProjectSettings.asset"
@@ -15,26 +18,41 @@ _LISTED = 40
 
 
 def overview(project: Project) -> dict[str, Any]:
-    """Returns the result of `project.info`."""
-    settings, player = project.settings, _player_settings(project)
-    files = _files_by_extension(project)
-    build_scenes = settings.build_scenes()
-    other_scenes = sorted(set(files["unity"]) - {scene.path for scene in build_scenes})
-    return {
-        "name": player.get("productName") or project.root.name,
+    """Returns the result of `project.info`. What a settings file that cannot be read would tell is left out."""
+    settings, files = project.settings, _files_by_extension(project)
+    facts = {
+        "name": project.root.name,
         "unityVersion": settings.unity_version(),
-        "renderPipeline": settings.pipeline(),
-        "inputSystem": _input_system(player),
-        "colorSpace": "linear" if player.get("m_ActiveColorSpace") == "1" else "gamma",
         "counts": {label: len(files[extension]) for extension, label in _COUNTED.items()},
         "packages": _package_versions(project),
         "packagesNotOnDisk": len(absent_packages(project)),
-        **_listed("buildScenes", [{"path": scene.path, "enabled": scene.enabled} for scene in build_scenes]),
-        **_listed("otherScenes", other_scenes),
+        **_listed("otherScenes", sorted(files["unity"])),
         **_listed("assemblies", _assemblies(project, files["cs"])),
-        "tags": [tag for tag in settings.tags() if tag not in BUILT_IN_TAGS],
-        "layers": {str(index): name for index, name in enumerate(settings.layers()) if name},
     }
+    with _if_readable(project, "the input system and the colour space"):
+        player = _player_settings(project)
+        facts["name"] = player.get("productName") or project.root.name
+        facts["inputSystem"] = _input_system(player)
+        facts["colorSpace"] = "linear" if player.get("m_ActiveColorSpace") == "1" else "gamma"
+    with _if_readable(project, "the render pipeline"):
+        facts["renderPipeline"] = settings.pipeline()
+    with _if_readable(project, "the build's scenes"):
+        in_build = settings.build_scenes()
+        facts.pop("otherScenesOmitted", None)
+        facts |= _listed("buildScenes", [{"path": scene.path, "enabled": scene.enabled} for scene in in_build])
+        facts |= _listed("otherScenes", sorted(set(files["unity"]) - {scene.path for scene in in_build}))
+    with _if_readable(project, "tags and layers"):
+        facts["tags"] = [tag for tag in settings.tags() if tag not in BUILT_IN_TAGS]
+        facts["layers"] = {str(index): name for index, name in enumerate(settings.layers()) if name}
+    return facts
+
+
+@contextmanager
+def _if_readable(project: Project, what: str) -> Iterator[None]:
+    try:
+        yield
+    except UnreadableAsset as error:
+        project.warn(f"This leaves out {what}. {error.message}")
 
 
 def _player_settings(project: Project) -> dict[str, Any]:

@@ -8,9 +8,9 @@ from msgspec import Struct
 # A 64-bit Editor id is a string, because JSON numbers would round it.
 ObjectId: TypeAlias = int | str
 
-# The longest that a write may make an array, in a file and in a running Editor.
+# The longest array that an override in a file may describe, and the longest that a write may make one.
 MAX_ARRAY_LENGTH = 1_000_000
-MAX_LIVE_ARRAY_LENGTH = 100_000
+MAX_WRITTEN_LENGTH = 100_000
 
 
 class Kind(StrEnum):
@@ -81,6 +81,7 @@ class Property(Struct, frozen=True, kw_only=True):
     value: Value
     writable: bool = True
     is_field: bool = False  # a C# field rather than a C# property
+    is_known: bool = True  # False if the files may not show all of the value, as inside a model
 
 
 class ComponentType(Struct, frozen=True, kw_only=True):

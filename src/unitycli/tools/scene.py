@@ -8,7 +8,7 @@ from typing import Annotated, Any, cast
 
 from msgspec import UNSET, UnsetType, field
 
-from unitycli.errors import ambiguous, invalid, missing, not_allowed, not_found, suggestion
+from unitycli.errors import ToolError, ambiguous, invalid, missing, not_allowed, not_found, suggestion
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.port import Editor, Node, SceneInfo, Scope
 from unitycli.toolkit import (
@@ -46,7 +46,13 @@ class OpenSceneArgs(Args, kw_only=True):
 
 
 def _build_indices(editor: Editor) -> dict[str, int]:
-    enabled = [entry.path for entry in editor.settings.build_scenes() if entry.enabled]
+    try:
+        enabled = [entry.path for entry in editor.settings.build_scenes() if entry.enabled]
+    except ToolError as error:
+        if error.code != "unreadable_asset":
+            raise
+        editor.warnings.append(f"Every build index is shown as -1, because none is known. {error.message}")
+        return {}
     return {path: index for index, path in reversed(list(enumerate(enabled)))}
 
 

@@ -178,7 +178,7 @@ def test_what_cannot_be_done_is_refused_with_the_cause(bench):
         bench.set("Thing", "Transform", "m_Father", "Player")
     with refused("not_found", "1 elements"):
         bench.set("Player", "MeshRenderer", "m_Materials[3]", None)
-    with refused("invalid_parameter", "1,000,000"):
+    with refused("invalid_parameter", "100,000"):
         bench.set("Player", "MeshRenderer", "m_Materials.Array.size", 2_000_000_000)
     with refused("not_found", "Did you mean 'mass'") as caught:
         bench.set("Player", "Rigidbody", "mas", 1)

@@ -67,6 +67,12 @@ def null_has_no_members(label: str) -> ToolError:
     return not_found(f"'{label}' is null, so it has no members. Set it to an object with \"$type\" first.")
 
 
+def not_a_number(label: str, text: object) -> ToolError:
+    """The error for a call that needs a stored number which cannot be read."""
+    message = f"'{label}' holds '{str(text)[:80]}', which is not a number. Set it to one with `component set` first."
+    return ToolError("unreadable_asset", message, {"property": label})
+
+
 def no_such_element(label: str, step: str | int, count: int) -> ToolError:
     """The error for a step that names no element of an array of `count` elements."""
     if isinstance(step, str):

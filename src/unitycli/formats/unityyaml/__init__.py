@@ -22,7 +22,15 @@ from unitycli.formats.unityyaml.lenient_fields import (
     reference_field,
     source_prefab,
 )
-from unitycli.formats.unityyaml.numbers import as_signed, format_double, format_float, pack_hex, to_float32, unpack_hex
+from unitycli.formats.unityyaml.numbers import (
+    as_signed,
+    format_double,
+    format_float,
+    pack_hex,
+    parse_float,
+    to_float32,
+    unpack_hex,
+)
 from unitycli.formats.unityyaml.paths import (
     ARRAY_SIZE,
     format_property_path,
@@ -83,6 +91,7 @@ __all__ = [
     "managed_references",
     "override_targets",
     "pack_hex",
+    "parse_float",
     "parse_property_path",
     "paths_overlap",
     "property_steps",

@@ -4,8 +4,28 @@ import math
 import struct
 from collections.abc import Iterable
 
+from unitycli.formats.lazy_regex import lazy_regex
+
 _FLOAT32 = struct.Struct("<f")
 _NOT_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
+# The bits of a float or a double. Unity adds the decimal value in brackets, and does not read that.
+HEX_FLOAT = lazy_regex(r"0x([0-9a-fA-F]{8}|[0-9a-fA-F]{16})(?: ?\([^()]*\))?")
+
+
+def parse_float(text: object) -> float | None:
+    """Reads a number that is written in decimal or as `0x40a00000(5)`. Returns None for anything else."""
+    if not isinstance(text, str):
+        return None
+    try:
+        return float(text)
+    except ValueError:
+        found = HEX_FLOAT.fullmatch(text)
+    if found is None:
+        return None
+    bits = bytes.fromhex(found[1])
+    if len(bits) == 4:
+        return float(format_float(struct.unpack(">f", bits)[0]))
+    return float(struct.unpack(">d", bits)[0])
 
 
 def to_float32(number: float) -> float:

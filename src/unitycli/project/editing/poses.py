@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from unitycli.engine.catalog.members import not_a_number
 from unitycli.engine.geometry import Pose, Quaternion, Vector
-from unitycli.formats.unityyaml import format_float, to_float32, value_at
+from unitycli.formats.unityyaml import format_float, parse_float, to_float32, value_at
 from unitycli.project.documents.style import POSE_DEFAULTS, RECT_DEFAULTS
 from unitycli.project.editing.siblings import transform_of
 from unitycli.project.editing.writer import Writer
@@ -17,20 +18,16 @@ _DEFAULTS = POSE_DEFAULTS | RECT_DEFAULTS
 _Pair = tuple[float, float]
 
 
-def _number(text: Any) -> float | None:
-    try:
-        return float(text)
-    except (TypeError, ValueError):
-        return None
-
-
 def _numbers(data: dict[str, Any], name: str) -> tuple[Any, ...]:
-    """Reads a vector or a quaternion. A part that is absent or not a number gets its default."""
+    """Reads a vector or a quaternion. A part that is absent gets its default, and one that is no number fails."""
     members = data[name] if isinstance(data.get(name), dict) else {}
     numbers = []
     for axis, default in _DEFAULTS[name].items():
-        number = _number(members.get(axis))
-        numbers.append(float(default) if number is None else number)
+        text = members.get(axis)
+        number = parse_float(text) if text else float(default)
+        if number is None:
+            raise not_a_number(f"{name}.{axis}", text)
+        numbers.append(number)
     return tuple(numbers)
 
 
@@ -129,7 +126,7 @@ def set_pose(
     new = dict(old)
     for name, numbers in wanted.items():
         for axis, number in zip(_DEFAULTS[name], numbers or (), strict=False):
-            now = _number(value_at(old, (name, axis)))
+            now = parse_float(value_at(old, (name, axis)))
             if number is not None and (now is None or to_float32(now) != to_float32(number)):
                 members = new.get(name)
                 new[name] = {**(members if isinstance(members, dict) else {}), axis: format_float(number)}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from unitycli.engine.class_ids import MONO_BEHAVIOUR, RECT_TRANSFORM
+from unitycli.formats.unityyaml import parse_float, value_at
 from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy
 
 CANVAS = 223
@@ -51,11 +52,10 @@ def is_screen(hierarchy: Hierarchy, target: GameObject) -> bool:
 def screen_size(hierarchy: Hierarchy, canvas: GameObject) -> tuple[float, float]:
     """Gives the size that a screen Canvas was designed for if its CanvasScaler tells, and otherwise `SCREEN`."""
     scaler = _script(hierarchy, canvas, _SCALER)
-    try:
-        size = float(scaler["m_ReferenceResolution"]["x"]), float(scaler["m_ReferenceResolution"]["y"])
-    except (LookupError, TypeError, ValueError):
+    width, height = (parse_float(value_at(scaler, ("m_ReferenceResolution", axis))) for axis in "xy")
+    if width is None or height is None:
         return SCREEN
-    return size if scaler.get("m_UiScaleMode") == _SCALE_WITH_SCREEN else SCREEN
+    return (width, height) if scaler.get("m_UiScaleMode") == _SCALE_WITH_SCREEN else SCREEN
 
 
 def left_to_layout(hierarchy: Hierarchy, target: GameObject) -> set[str]:

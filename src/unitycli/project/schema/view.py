@@ -15,7 +15,7 @@ from unitycli.engine.catalog import (
     unknown_property,
     value_type,
 )
-from unitycli.engine.catalog.members import bookkeeping_property, pick
+from unitycli.engine.catalog.members import bookkeeping_property, not_a_number, pick
 from unitycli.engine.catalog.serialized import UNKNOWN
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.engine.computed_members import ComputedMember, StoredFields, members_of, required
@@ -27,7 +27,7 @@ from unitycli.project.schema.asset_lookups import AssetLookups
 from unitycli.project.schema.classes.layout import ClassLayout
 from unitycli.project.schema.classes.managed_classes import managed_class, managed_struct
 from unitycli.project.schema.classes.registry import ClassRegistry
-from unitycli.project.schema.values.codec import FieldCodec, RefTranslator
+from unitycli.project.schema.values.codec import NUMERIC, FieldCodec, RefTranslator
 from unitycli.project.schema.values.follow_ups import follow_up
 from unitycli.project.schema.values.object_fields import ObjectFields
 from unitycli.project.schema.values.property_lookup import ValueSite, enter_managed, follow_path
@@ -102,7 +102,7 @@ class ObjectView:
                 )
             before = self._codec.member(self.data, target.field)
             self._store(target, value)
-            if self.data.get(target.field.name) != before:
+            if self._codec.member(self.data, target.field) != before:
                 follow_up(self, self.described, target.field.name, self._lookups.font_material)
         if self.described.class_id == MONO_BEHAVIOUR:
             return self._codec.managed.stored_in(self.data)
@@ -129,7 +129,10 @@ class ObjectView:
 
     def get(self, path: str) -> Any:
         site = self._site(parse_property_path(path))
-        return self._codec.decode(site.type, site.raw)
+        value = self._codec.decode(site.type, site.raw)
+        if site.type.kind in NUMERIC and isinstance(value, str):
+            raise not_a_number(path, value)
+        return value
 
     def put(self, path: str, value: Any) -> None:
         self._store(self._site(parse_property_path(path)), value)
@@ -144,7 +147,9 @@ class ObjectView:
             self._codec.encode(site.field.type, site.enclose(value), site.field.default)
         else:
             encoded = self._codec.encode_member(site.field, site.enclose(value), self.data)
-            self.data = with_member(self.data, site.field, encoded, self._order)
+            # A default that the file leaves out stays out, and a former name stays until the value changes.
+            if encoded != self._codec.member(self.data, site.field):
+                self.data = with_member(self.data, site.field, encoded, self._order)
 
     @cached_property
     def _computed(self) -> dict[str, ComputedMember]:
@@ -180,7 +185,9 @@ class ObjectView:
 
     def _property(self, name: str, target: ValueSite | ComputedMember) -> Property:
         if isinstance(target, ComputedMember):
-            return Property(name=name, path=target.path, type=self._type_of(target), value=self._value_of(target))
+            value = self._value_of(target)
+            is_known = value is not None and not self._partial
+            return Property(name=name, path=target.path, type=self._type_of(target), value=value, is_known=is_known)
         return Property(
             name=name,
             path=format_property_path(target.path),
@@ -188,6 +195,7 @@ class ObjectView:
             value=self._codec.decode(target.type, target.raw),
             writable=target.type.kind != "opaque",
             is_field=self._fields.is_script_field(target.field.name),
+            is_known=target.raw is not None and not self._partial,
         )
 
     def _value_of(self, member: ComputedMember) -> Any:
@@ -204,7 +212,7 @@ class ObjectView:
         try:
             return self._property(*self._locate(name))
         except ToolError as error:
-            if error.code != "not_found":
+            if error.code not in ("not_found", "unreadable_asset"):
                 raise
             return None
 

@@ -1,12 +1,12 @@
 """Reads and changes the settings in `ProjectSettings`: tags, layers, build scenes and the render pipeline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from unitycli.engine.asset_names import is_asset_path
 from unitycli.engine.settings import BUILT_IN_TAGS, VERSION_FILE, BuildScene, version_in
 from unitycli.errors import not_found, suggestion
-from unitycli.formats.unityyaml import Document, Reference, UnityFile, as_list
+from unitycli.formats.unityyaml import Document, Reference, UnityFile, UnreadableAsset, as_list
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK, dependencies_in
 from unitycli.storage.workspace import Workspace
@@ -112,18 +112,28 @@ class ProjectSettings:
         lists = (self._workspace.derive(file, dependencies_in) or {} for file in (MANIFEST, PACKAGE_LOCK))
         return any(name in names for names in lists) or name in self._workspace.layout.packages()
 
+    def _pipeline_assets(self) -> Iterator[Any]:
+        yield self._field("GraphicsSettings", "m_CustomRenderPipeline")
+        for level in as_list(self._field("QualitySettings", "m_QualitySettings")):
+            if isinstance(level, dict):
+                yield level.get("customRenderPipeline")
+
     def pipeline(self) -> Literal["builtin", "urp", "hdrp"]:
         """The render pipeline in use: an installed one counts only if a pipeline asset is assigned."""
-        assigned = [self._field("GraphicsSettings", "m_CustomRenderPipeline")]
-        levels = as_list(self._field("QualitySettings", "m_QualitySettings"))
-        assigned += [level.get("customRenderPipeline") for level in levels if isinstance(level, dict)]
-        assets = [each.guid for each in assigned if isinstance(each, Reference) and each.guid]
-        if not assets:
+        try:
+            asset = next(
+                (each.guid for each in self._pipeline_assets() if isinstance(each, Reference) and each.guid), ""
+            )
+        except UnreadableAsset:
+            if any(map(self.has_package, _PIPELINES)):
+                raise
+            asset = ""
+        if not asset:
             return "builtin"
         installed = {pipeline for package, pipeline in _PIPELINES.items() if self.has_package(package)}
         if len(installed) == 1:
             return installed.pop()
-        text = self._workspace.read(self._database.path_of(assets[0]) or "Assets") or b""
+        text = self._workspace.read(self._database.path_of(asset) or "Assets") or b""
         if b"m_RendererDataList:" in text:
             return "urp"
         return "hdrp" if b"m_RenderPipelineSettings:" in text else "builtin"

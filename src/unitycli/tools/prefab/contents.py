@@ -25,7 +25,7 @@ from unitycli.toolkit import (
 from unitycli.toolkit.binding import as_list
 from unitycli.tools.breakage.animated import warn_of_clips
 from unitycli.tools.breakage.removals import warn_of_outer_uses
-from unitycli.tools.object_edits.components import TRANSFORM
+from unitycli.tools.object_edits.components import TRANSFORM, plan_additions
 from unitycli.tools.object_edits.gameobjects import (
     Active,
     Additions,
@@ -46,6 +46,12 @@ from unitycli.tools.ui.options import Element, Text, TextMeshPro, refuse_text_al
 
 Position: TypeAlias = Annotated[Vec3 | None, arg("Local position.")]
 Rotation: TypeAlias = Annotated[Vec3 | None, arg("Local Euler angles, in degrees.")]
+
+# Components that no UI element has.
+_OF_THE_WORLD = (
+    "Rigidbody", "Rigidbody2D", "ArticulationBody", "Collider", "Collider2D", "Renderer", "MeshFilter", "LODGroup",
+    "Camera", "Light", "ReflectionProbe", "GridLayout", "WindZone", "AI.NavMeshAgent", "AI.NavMeshObstacle",
+)  # fmt: skip
 
 
 class NewChildArgs(Args, kw_only=True):
@@ -162,10 +168,26 @@ def _free_path(ctx: Context, path: str) -> str:
 
 class CreatePrefabArgs(PrefabContentsArgs, kw_only=True):
     name: Annotated[str | None, arg("The root's name; the file's by default.", min_length=1)] = None
-    rect_transform: Annotated[bool, arg("Give the root a RectTransform; turn it off for a 3D object.")] = True
+    rect_transform: Annotated[
+        bool | None,
+        arg("Give the root a RectTransform. By default it has one, unless a component is for the 3D or 2D world."),
+    ] = None
     ui: Element = None
     text: Text = None
     text_mesh_pro: TextMeshPro = None
+
+
+def _may_be_ui(ctx: Context, name: str, args: CreatePrefabArgs) -> bool:
+    """Tells whether the new prefab is for the UI, or nothing in it says otherwise."""
+    if args.ui:
+        return True
+    children = args.create_child if isinstance(args.create_child, list) else [args.create_child]
+    own = plan_additions(ctx.editor, name, [TRANSFORM], args.components_to_add)
+    others = [plan_additions(ctx.editor, child.name, [TRANSFORM], child.components_to_add) for child in children]
+    if RECT_TRANSFORM in own:
+        return True
+    added = [kind for planned in (own, *others) for kind in planned]
+    return not any(ctx.editor.types.is_a(kind, f"UnityEngine.{base}") for kind in added for base in _OF_THE_WORLD)
 
 
 class CreatePrefabResult(Result, kw_only=True, rename=None):
@@ -181,10 +203,11 @@ def create(ctx: Context, args: CreatePrefabArgs) -> CreatePrefabResult:
     path = _free_path(ctx, args.prefab_path)
     name = args.name.strip() if args.name else PurePosixPath(path).stem
     refuse_text_alone(args.ui, args.text, args.text_mesh_pro)
-    if args.ui and not args.rect_transform:
+    if args.ui and args.rect_transform is False:
         raise invalid("rect_transform", "A UI element needs a RectTransform.")
     area = prefab_area(ctx, path)
-    present: tuple[str, ...] = (RECT_TRANSFORM if args.rect_transform else TRANSFORM,)
+    has_rect = _may_be_ui(ctx, name, args) if args.rect_transform is None else args.rect_transform
+    present: tuple[str, ...] = (RECT_TRANSFORM if has_rect else TRANSFORM,)
     if args.ui:
         from unitycli.tools.ui.building import UiBuilder
 
@@ -192,7 +215,7 @@ def create(ctx: Context, args: CreatePrefabArgs) -> CreatePrefabResult:
         present = builder.root_components()
     plan = _Plan(ctx, args, name, present)
     ctx.intend(Change(op="create_prefab", target=path), *plan.changes(), unchecked=plan.unchecked)
-    area.stage = ctx.editor.new_prefab(path, name, None, rect=args.rect_transform)
+    area.stage = ctx.editor.new_prefab(path, name, None, rect=has_rect)
     if args.ui:
         builder.fill(area.prefab_root().id)
     made = plan.apply(area, area.prefab_root())

@@ -115,9 +115,9 @@ class _Bulk:
         return self._search.inspector(find(self._search.project, address))
 
     def _differing(self, inspector: Inspector) -> list[Property]:
-        coercion = Coercion(inspector.area, inspector.target)
         found = []
         for (name, given), prop in zip(self._values.items(), inspector.read(list(self._values)), strict=True):
+            coercion = Coercion(inspector.area, inspector.target, prop)
             with suppress(ToolError):  # An object that the value names in a prefab may go by another path out here.
                 if is_same(prop.value, coercion.value(given, prop.type, prop.value, name)):
                     continue
@@ -131,7 +131,8 @@ class _Bulk:
             changes = inspector.plan(self._values).changes()
         except ToolError as error:
             raise ToolError(error.code, f"{address.file}, {inspector.label}: {error.message}", error.details) from error
-        differing = {prop.name for prop in self._differing(inspector)}
+        # A member that only C# has, such as `bounds.size`, is set as part of its struct.
+        differing = {name for prop in self._differing(inspector) for name in (prop.name, prop.name.rpartition(".")[0])}
         return [replace(change, file=address.file) for change in changes if change.property in differing]
 
     def serialized_paths(self, address: Address) -> list[str]:

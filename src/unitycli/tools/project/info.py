@@ -24,20 +24,20 @@ class AssemblySummary(Record, kw_only=True):
 class ProjectInfoResult(Result, kw_only=True):
     name: str
     unity_version: str
-    render_pipeline: str
-    input_system: Literal["input_manager", "input_system", "both"]
-    color_space: Literal["linear", "gamma"]
+    render_pipeline: str | UnsetType = UNSET
+    input_system: Literal["input_manager", "input_system", "both"] | UnsetType = UNSET
+    color_space: Literal["linear", "gamma"] | UnsetType = UNSET
     counts: Annotated[dict[str, int], "of scenes, prefabs, scripts and materials"]
     packages: Annotated[dict[str, str], "versions by name"]
     packages_not_on_disk: int
-    build_scenes: list[SceneInBuild]
+    build_scenes: list[SceneInBuild] | UnsetType = UNSET
     build_scenes_omitted: int | UnsetType = UNSET
     other_scenes: list[str]
     other_scenes_omitted: int | UnsetType = UNSET
     assemblies: list[AssemblySummary]
     assemblies_omitted: int | UnsetType = UNSET
-    tags: Annotated[list[str], "the project's own"]
-    layers: Annotated[dict[str, str], "names by number"]
+    tags: Annotated[list[str] | UnsetType, "the project's own"] = UNSET
+    layers: Annotated[dict[str, str] | UnsetType, "names by number"] = UNSET
 
 
 @tool.action("", Effect.READ, example="project info")
@@ -46,6 +46,6 @@ def info(ctx: Context, args: Args) -> ProjectInfoResult:
     facts = overview(ctx.editor.on_disk().project)
     return ProjectInfoResult.from_json(
         facts,
-        build_scenes=[SceneInBuild.from_json(row) for row in facts["buildScenes"]],
+        build_scenes=[SceneInBuild.from_json(row) for row in facts["buildScenes"]] if "buildScenes" in facts else UNSET,
         assemblies=[AssemblySummary.from_json(row) for row in facts["assemblies"]],
     )

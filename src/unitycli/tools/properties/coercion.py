@@ -7,12 +7,13 @@ from typing import Any
 import msgspec
 
 from unitycli.engine import geometry
-from unitycli.engine.values import Kind, Managed, ObjectId, Ref, Value, ValueType
-from unitycli.errors import ToolError, invalid, suggestion
+from unitycli.engine.values import MAX_WRITTEN_LENGTH, Kind, Managed, ObjectId, Property, Ref, Value, ValueType
+from unitycli.errors import ToolError, editor_required, invalid, suggestion
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unquoted_json import parse_list
 from unitycli.toolkit import as_json
 from unitycli.toolkit.binding import as_boolean, as_items, as_number, as_text, unwrapped
+from unitycli.tools.properties.csharp_forms import as_members, csharp_member, is_keyframe
 from unitycli.tools.properties.presenting import present_ref
 from unitycli.tools.properties.reference_targets import REFERENCE_KEYS, resolve_reference
 from unitycli.tools.properties.unity_events import is_event, new_call, present_call
@@ -31,6 +32,9 @@ _INTEGER_RANGES = {
     "ulong": (0, 2**64),
 }
 _HEX_COLOUR = lazy_regex(r"#([0-9a-fA-F]{6}(?:[0-9a-fA-F]{2})?)")
+_DECIMAL = lazy_regex(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_VERSION = lazy_regex(r"[0-9]+(\.[0-9]+){2,}")
+_QUOTED = lazy_regex(r'"(.*)"')
 _WHOLE_STRUCTS = ("Vector2", "Vector3", "Vector4", "Vector2Int", "Vector3Int", "Quaternion", "Color", "Color32")
 _COLOURS = ("Color", "Color32")
 _NUMERIC = (Kind.FLOAT, Kind.INT, Kind.NUMBER)
@@ -42,17 +46,19 @@ _UNKNOWN = ValueType(Kind.UNKNOWN)
 
 
 class Coercion:
-    """Converts what a caller gives for one property of the object `owner`. The property holds `whole` now."""
+    """Converts what a caller gives for one property of the object `owner`."""
 
-    def __init__(self, area: Area, owner: ObjectId, whole: Value = None) -> None:
-        self._area, self._owner, self._whole = area, owner, whole
+    def __init__(self, area: Area, owner: ObjectId, prop: Property | None = None) -> None:
+        """`prop` is the property that is to be set. Without it, the value is only for comparing."""
+        self._area, self._owner, self._prop = area, owner, prop
+        self._is_script_field = prop is None or prop.is_field
         self._managed_types: dict[tuple[str, str], ValueType] = {}
 
     @cached_property
     def _held(self) -> dict[bytes, Value]:
         """Its references and listeners, by how they are shown. What is given back stays, even if it cannot be found."""
         held: dict[bytes, Value] = {}
-        waiting = [self._whole]
+        waiting = [self._prop.value] if self._prop else []
         for value in waiting:
             if isinstance(value, Ref) and value != _LOST:
                 held[_key(present_ref(value))] = value
@@ -80,6 +86,10 @@ class Coercion:
             if isinstance(given, str | int | float):
                 return as_text(given)
             raise _misfit(label, "text", given)
+        if isinstance(current, str) and given == current:
+            return current  # raw data, or a number that cannot be read, which is given back as it was shown
+        if self._prop and kind.kind is Kind.NUMBER and isinstance(given, str) and given != "NaN":
+            return self._untyped_text(given, current, label)
         given = unwrapped(given)
         if isinstance(given, str) and (kind.kind is Kind.ARRAY or _is_bracketed(given, kind)):
             given = parse_list(given)
@@ -104,21 +114,58 @@ class Coercion:
                 hint = current if isinstance(current, Ref) else None
                 return resolve_reference(self._area, given, kind.name, hint, label)
             case Kind.ARRAY if isinstance(given, list):
-                old = current if isinstance(current, list) else []
-                element = kind.element or _UNKNOWN
-                return [
-                    self.value(item, element, old[min(index, len(old) - 1)] if old else None, f"{label}[{index}]")
-                    for index, item in enumerate(given)
-                ]
+                return self._array(given, kind.element or _UNKNOWN, current, label)
             case Kind.STRUCT:
                 return self._struct(given, kind, current, label)
             case Kind.MANAGED:
                 return self._managed(given, kind, current, label)
             case Kind.UNKNOWN:
-                return self._by_shape(given, label)
+                return self._by_shape(given, label, kind.name if kind.name != Kind.UNKNOWN else "")
             case Kind.OPAQUE:
                 raise invalid(label, f"'{label}' holds {kind.name or 'raw'} data, which cannot be set as a value.")
         raise _misfit(label, "a list, such as [a, b]" if kind.kind is Kind.ARRAY else "true or false", given)
+
+    def _untyped_text(self, given: str, current: Value, label: str) -> Value:
+        """Reads text for a field that shows only digits. It may be a string, so the text keeps its spelling."""
+        number = as_number(given)
+        if given in _INFINITIES or (number is not None and as_text(number) == given):
+            return _untyped_number(given, label)
+        if _DECIMAL.fullmatch(given) or _VERSION.fullmatch(given):
+            return given
+        may_be_boolean = current in (0, 1, None) and given.strip().lower() in ("true", "false")
+        # Digits in one of the engine's own fields are a number.
+        if may_be_boolean or not self._is_script_field:
+            return _untyped_number(given, label)
+        if quoted := _QUOTED.fullmatch(given):
+            return str(quoted[1])
+        if given.isascii() and given.isidentifier() and given[0].isupper():
+            raise invalid(
+                label,
+                f"The source of '{label}' is not on disk, so '{given}' could be text or a member of an enum. "
+                f"Give the member's number, or the text in double quotes: '\"{given}\"'.",
+            )
+        self._area.ctx.warnings.append(
+            f"'{label}' was written as text. Its source is not on disk; if it is a number or an enum, give a number."
+        )
+        return given
+
+    def _array(self, given: list[Any], element: ValueType, current: Value, label: str) -> Value:
+        old = current if isinstance(current, list) else []
+        check_length(len(given), len(old), label)
+        items = []
+        for index, each in enumerate(given):
+            nearest = old[min(index, len(old) - 1)] if old else None
+            item = self.value(each, element, nearest, f"{label}[{index}]")
+            if index >= len(old) and not self._is_script_field:  # zeros make a whole element of a script's list
+                _require_whole(item, element, nearest, f"{label}[{index}]")
+            # A script's list may hold plain values; in the engine's lists a word may stand for a whole struct.
+            is_plain = (
+                item is None or isinstance(item, Ref) or (self._is_script_field and not isinstance(item, dict | list))
+            )
+            if element.kind is Kind.UNKNOWN and not is_plain:
+                raise editor_required(f"The files do not show what the elements of '{label}' hold, so adding one")
+            items.append(item)
+        return in_order(items) if is_keyframe(element) else items
 
     def _may_stay(self, ref: Ref, kind: ValueType, current: Value) -> bool:
         """Tells whether a reference that was given back fits here. It may come from a member of another class."""
@@ -147,8 +194,7 @@ class Coercion:
                 kept = self._kept(each, None)
                 calls.append(kept if isinstance(kept, dict) else new_call(self._area, each, f"{label}[{index}]"))
             return {"m_PersistentCalls": {"m_Calls": calls}}
-        if _is_curve(kind) and isinstance(given, list):
-            given = {"m_Curve": [_keyframe(key, f"{label}[{index}]") for index, key in enumerate(given)]}
+        given = as_members(given, kind, label)
         name = short_name(kind.name)
         members = given if isinstance(given, dict) else _positional(given, kind, label)
         old = current if isinstance(current, dict) else {}
@@ -156,6 +202,10 @@ class Coercion:
         if name in _COLOURS and "a" in kind.fields:
             values["a"] = 255 if name == "Color32" else 1.0
         for key, member in members.items():
+            if key not in kind.fields and (form := csharp_member(kind, key)):
+                converted = self.value(member, form.type, None, f"{label}.{key}")
+                values = _merged(values, form.write(_merged(old, values), converted))
+                continue
             field = _field_name(key, kind, label)
             values[field] = self.value(member, kind.fields[field], old.get(field), f"{label}.{key}")
         if name in _WHOLE_STRUCTS and (absent := [field for field in kind.fields if field not in values]):
@@ -181,8 +231,8 @@ class Coercion:
         assert isinstance(fields, dict)
         return Managed(fields_type.name, fields)
 
-    def _by_shape(self, given: Any, label: str) -> Value:
-        """With no type to go by, JSON's own types decide, and only an object can be a reference."""
+    def _by_shape(self, given: Any, label: str, class_name: str = "") -> Value:
+        """With no type to go by, JSON's own types decide, and only an object can be a reference to `class_name`."""
         if isinstance(given, list):
             return [self._by_shape(item, f"{label}[{index}]") for index, item in enumerate(given)]
         if isinstance(given, dict) and not given.keys() & (REFERENCE_KEYS - {"name", "path", "target"}):
@@ -191,7 +241,7 @@ class Coercion:
         elif isinstance(given, str) and given.startswith(("Assets/", "Packages/")):
             raise invalid(label, f"Nothing shows whether '{label}' is text or a reference. Use {{\"asset\": ...}}.")
         if given is None or isinstance(given, dict):
-            return resolve_reference(self._area, given, "", None, label)
+            return resolve_reference(self._area, given, class_name, None, label)
         return given if isinstance(given, str) else _untyped_number(given, label)
 
 
@@ -262,17 +312,42 @@ def _is_bracketed(given: str, kind: ValueType) -> bool:
     return given.startswith("[") and kind.kind in (Kind.STRUCT, Kind.LAYER_MASK, Kind.ENUM)
 
 
-def _is_curve(kind: ValueType) -> bool:
-    return short_name(kind.name) == "AnimationCurve"
+def in_order(keys: list[Any]) -> list[Any]:
+    """Sorts a curve's keys by time, as Unity's setter does. It evaluates a curve wrongly if they are not in order."""
+    if all(isinstance(key, dict) and isinstance(key.get("time"), int | float) for key in keys):
+        return sorted(keys, key=lambda key: key["time"])
+    return keys
 
 
-def _keyframe(given: Any, label: str) -> Any:
-    """Reads a key as `new Keyframe` takes it: time and value, and perhaps both slopes."""
-    if not isinstance(given, list):
-        return given
-    if len(given) not in (2, 4):
-        raise _misfit(label, "[time, value] or [time, value, inSlope, outSlope]", given)
-    return dict(zip(("time", "value", "inSlope", "outSlope"), [*given, 0, 0], strict=False))
+def check_length(length: Value, present: Value, label: str) -> None:
+    """Refuses to make an array longer than both back ends can handle, unless it is that long already."""
+    longest = max(MAX_WRITTEN_LENGTH, present if isinstance(present, int) else 0)
+    if isinstance(length, int) and not 0 <= length <= longest:
+        raise invalid(label, f"The size of an array must be from 0 to {longest:,}.")
+
+
+def _require_whole(value: Value, kind: ValueType, model: Value, label: str) -> None:
+    """Refuses a new element that lacks a member of `model`, an element of the same list, if no default is known."""
+    if isinstance(value, list) and isinstance(model, list) and model:
+        for index, item in enumerate(value):
+            _require_whole(item, kind.element or _UNKNOWN, model[-1], f"{label}[{index}]")
+    if not (isinstance(value, dict) and isinstance(model, dict)) or kind.name:
+        return
+    is_entry_of_map = len(model) == len(value) == 1
+    absent = [] if is_entry_of_map else [name for name in model if name not in value]
+    if absent:
+        message = f"'{label}' is new, and the defaults of its type are not known. Give {', '.join(absent)} too."
+        raise invalid(label, message, members=list(model))
+    for name, member in value.items():
+        _require_whole(member, kind.fields.get(name, _UNKNOWN), model.get(name), f"{label}.{name}")
+
+
+def _merged(whole: dict[str, Any], parts: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(whole)
+    for name, part in parts.items():
+        old = whole.get(name)
+        merged[name] = _merged(old, part) if isinstance(old, dict) and isinstance(part, dict) else part
+    return merged
 
 
 def _positional(given: Any, kind: ValueType, label: str) -> dict[str, Any]:

@@ -5,34 +5,47 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from unitycli.engine.values import Kind, ObjectId, Property, Value
-from unitycli.errors import invalid
+from unitycli.errors import ToolError, invalid
+from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.port import Component, Node
-from unitycli.toolkit import Change
-from unitycli.tools.properties.coercion import Coercion
+from unitycli.toolkit import Change, as_json
+from unitycli.toolkit.binding import unwrapped
+from unitycli.tools.properties import particle_modules
+from unitycli.tools.properties.coercion import Coercion, check_length, in_order
+from unitycli.tools.properties.csharp_forms import csharp_member
 from unitycli.tools.properties.presenting import PropertyRow, present_value, property_row
 from unitycli.tools.properties.transforms import ComputedProperties
 from unitycli.tools.summaries.scalars import short_name
 from unitycli.tools.targets.area import Area
+
+# The path of a curve's key or of its time, with that of all the keys in the first group.
+_KEY_TIME = lazy_regex(r"(.*\.m_Curve)\.Array\.data\[\d+\](\.time)?")
 
 
 class _Assignment(NamedTuple):
     name: str  # as the caller gave it
     prop: Property
     value: Value
+    is_needed: bool  # False if the property has that value already
 
 
 class Inspector:
     """The properties of a component, an asset's object, an importer or settings. `label` names it in previews."""
 
-    def __init__(self, area: Area, target: ObjectId, label: str, computed: ComputedProperties | None = None) -> None:
+    def __init__(
+        self, area: Area, target: ObjectId, label: str, computed: ComputedProperties | None = None, type_name: str = ""
+    ) -> None:
         self.area, self.target, self.label = area, target, label
         self._computed = computed
+        self._has_modules = type_name == particle_modules.PARTICLE_SYSTEM
 
     @classmethod
     def of(cls, area: Area, node: Node, component: Component) -> "Inspector":
         label = f"{node.path}:{short_name(component.type)}"
-        return cls(area, component.id, label, ComputedProperties(area, node, component))
+        return cls(area, component.id, label, ComputedProperties(area, node, component), component.type)
 
     def is_stored(self, name: str) -> bool:
         """Tells a stored property from a computed one, which can depend on other objects, as `position` does."""
@@ -42,6 +55,35 @@ class Inspector:
         return self._computed.read(name) if self._computed else None
 
     def read(self, names: Sequence[str]) -> list[Property]:
+        return [_member_of(prop, member) if member else prop for prop, member in self._locate(names)]
+
+    def _locate(self, names: Sequence[str]) -> list[tuple[Property, str]]:
+        """Reads each name's property. For a member that only C# has, it gives the struct and the member's name."""
+        if self._has_modules:
+            names = list(map(particle_modules.serialized_path, names))
+        try:
+            return [(prop, "") for prop in self._read(names)]
+        except ToolError as error:
+            if error.code != "not_found":
+                raise
+        return list(map(self._locate_one, names))
+
+    def _locate_one(self, name: str) -> tuple[Property, str]:
+        try:
+            return self._read([name])[0], ""
+        except ToolError as error:
+            holder, _, member = name.rpartition(".")
+            if error.code != "not_found" or not holder:
+                raise
+            try:
+                prop, inner = self._locate_one(holder)
+            except ToolError:
+                raise error from None
+            if not csharp_member(_member_of(prop, inner).type if inner else prop.type, member):
+                raise
+            return prop, f"{inner}.{member}".lstrip(".")
+
+    def _read(self, names: Sequence[str]) -> list[Property]:
         computed = [self.computed(name) for name in names]
         stored_names = [name for name, prop in zip(names, computed, strict=True) if prop is None]
         stored = iter(self.area.editor.properties.read(self.target, stored_names) if stored_names else ())
@@ -59,24 +101,69 @@ class Inspector:
 
     def plan(self, values: dict[str, Any]) -> "PropertyEdit":
         """Checks every name and value, and changes nothing."""
+        if self._has_modules:
+            values = particle_modules.by_member(values)
         names = sorted(values)
         assignments = []
-        for name, prop in zip(names, self.read(names), strict=True):
-            if not prop.writable:
-                raise invalid(name, f"'{prop.name}' of {self.label} is read-only.")
-            value = Coercion(self.area, self.target, prop.value).value(values[name], prop.type, prop.value, name)
-            if prop.type.kind is Kind.ENUM and not prop.path and not prop.type.flags:
-                _check_member(name, value, prop)
-            assignments.append(_Assignment(name, prop, value))
+        by_struct: dict[str, tuple[Property, dict[str, Any]]] = {}
+        for name, (prop, member) in zip(names, self._locate(names), strict=True):
+            if not member:
+                assignments.append(self._assignment(name, prop, values[name]))
+                continue
+            # Members such as `min` and `max` bear on each other, so those of one struct are set together.
+            members = by_struct.setdefault(prop.name, (prop, {}))[1]
+            *above, last = member.split(".")
+            for step in above:
+                members = members.setdefault(step, {})
+            members[last] = values[name]
+        assignments += [self._assignment(name, prop, members) for name, (prop, members) in by_struct.items()]
         return PropertyEdit(self, assignments)
+
+    def _assignment(self, name: str, prop: Property, given: Any) -> _Assignment:
+        if self._is_given_back(given, prop):
+            return _Assignment(name, prop, prop.value, is_needed=False)
+        if not prop.writable:
+            raise invalid(name, f"'{prop.name}' of {self.label} is read-only.")
+        value = Coercion(self.area, self.target, prop).value(given, prop.type, prop.value, name)
+        if prop.type.kind is Kind.ENUM and not prop.path and not prop.type.flags:
+            _check_member(name, value, prop)
+        if prop.path.endswith(".Array.size"):
+            check_length(value, prop.value, name)
+        is_there = prop.is_known and self.is_stored(name) and value == prop.value
+        return _Assignment(name, prop, value, is_needed=not is_there)
+
+    def _is_given_back(self, given: Any, prop: Property) -> bool:
+        """Tells whether a value is just what a read shows, which can be rounded, cut short, or null if unknown."""
+        if given is None and prop.type.kind in (Kind.REFERENCE, Kind.MANAGED):
+            return prop.is_known and prop.value is None
+        if prop.type.kind is not Kind.STRING:
+            given = unwrapped(given)
+        editor = self.area.editor
+        return any(
+            given == as_json(present_value(editor, prop.value, prop.type, brief=brief)) for brief in (False, True)
+        )
 
     def write(self, assignments: Sequence[_Assignment]) -> None:
         for is_computed, run in groupby(assignments, key=lambda each: self.computed(each.name) is not None):
             if is_computed and self._computed:
-                for name, _, value in run:
-                    self._computed.write(name, value)
+                for each in run:
+                    self._computed.write(each.name, each.value)
             else:
-                self.area.editor.properties.write(self.target, [(prop, value) for _, prop, value in run])
+                self.area.editor.properties.write(self.target, [(each.prop, each.value) for each in run])
+        for path in {found[1] for each in assignments if (found := _KEY_TIME.fullmatch(each.prop.path))}:
+            (keys,) = self._read([path])
+            if isinstance(keys.value, list) and in_order(keys.value) != keys.value:
+                self.area.editor.properties.write(self.target, [(keys, in_order(keys.value))])
+
+
+def _member_of(prop: Property, member: str) -> Property:
+    """Gives a member that only C# has for the struct in `prop`. It may be a path of several."""
+    for step in member.split("."):
+        form = csharp_member(prop.type, step)
+        assert form
+        value = form.read(prop.value) if prop.is_known and prop.value else None
+        prop = replace(prop, name=f"{prop.name}.{step}", type=form.type, value=value)
+    return prop
 
 
 def _check_member(name: str, value: Value, prop: Property) -> None:
@@ -100,17 +187,21 @@ class PropertyEdit:
                 from_=present_value(editor, prop.value, prop.type, brief=True),
                 to=present_value(editor, value, prop.type, brief=True),
             )
-            for _, prop, value in self._assignments
+            for _, prop, value, _ in self._assignments
         ]
 
     def apply(self) -> None:
-        self._inspector.write(self._assignments)
+        self._inspector.write([each for each in self._assignments if each.is_needed])
 
     def read_back(self) -> list[PropertyRow]:
         """Reads the written properties again, and warns of a number that came out otherwise."""
-        found = self._inspector.read([name for name, _, _ in self._assignments])
-        for prop, (_, _, given) in zip(found, self._assignments, strict=True):
-            if prop.type.kind in (Kind.FLOAT, Kind.INT) and _is_other_number(prop.value, given):
+        found = self._inspector.read([each.name for each in self._assignments])
+        for prop, (_, _, given, _) in zip(found, self._assignments, strict=True):
+            if (
+                prop.type.kind in (Kind.FLOAT, Kind.INT)
+                and _is_other_number(prop.value, given)
+                and not _KEY_TIME.fullmatch(prop.path)
+            ):
                 self._inspector.area.ctx.warnings.append(
                     f"'{prop.name}' is now {prop.value}, not {given}: Unity limits it, or another value bears on it."
                 )
@@ -118,6 +209,6 @@ class PropertyEdit:
 
 
 def _is_other_number(found: Value, given: Value) -> bool:
-    if isinstance(found, float | int) and isinstance(given, float | int):
+    if isinstance(found, float | int) and isinstance(given, float | int) and not math.isnan(given):
         return not math.isclose(found, given, rel_tol=1e-4, abs_tol=1e-5)
     return False

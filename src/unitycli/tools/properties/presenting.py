@@ -10,6 +10,7 @@ from unitycli.port import Editor
 from unitycli.toolkit import InstanceId, Record
 from unitycli.tools.properties.unity_events import is_event, present_event
 from unitycli.tools.summaries.scalars import number, short_name
+from unitycli.tools.targets.layers import shown_layers
 
 _BRIEF_ITEMS = 32
 _BRIEF_CHARACTERS = 1_000
@@ -134,4 +135,4 @@ def _enum_names(value: int, kind: ValueType) -> str | int:
 def _layer_names(editor: Editor, mask: int) -> list[str | int]:
     if mask == 2**32 - 1:
         return ["Everything"]
-    return [name or index for index, name in enumerate(editor.settings.layers()) if mask >> index & 1]
+    return [name or index for index, name in enumerate(shown_layers(editor)) if mask >> index & 1]

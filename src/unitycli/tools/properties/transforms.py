@@ -1,11 +1,12 @@
 """The properties of a Transform or RectTransform that are computed from others rather than stored."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 from unitycli.engine import geometry
+from unitycli.engine.catalog.members import not_a_number
 from unitycli.engine.values import Kind, Property, Value, ValueType
 from unitycli.errors import ToolError
 from unitycli.port import Component, Node
@@ -35,6 +36,16 @@ class _NotShown(ToolError):
     """Inside a model or an absent prefab, the files have only what is overridden."""
 
 
+@contextmanager
+def _null_if_unknown() -> Iterator[None]:
+    """Passes over a value that is worked out from one which the files do not show, or which is not a number."""
+    try:
+        yield
+    except ToolError as error:
+        if not isinstance(error, _NotShown) and error.code != "unreadable_asset":
+            raise
+
+
 class _Frame:
     """One Transform, read afresh for each property because an earlier one may have moved it."""
 
@@ -51,6 +62,9 @@ class _Frame:
             if not isinstance(prop.value, dict) or not {"x", "y"} <= prop.value.keys():
                 message = f"The files do not show '{prop.name}' of '{self._node.path}'. Set the whole of it first."
                 raise _NotShown("not_found", message)
+            for axis, number in prop.value.items():
+                if isinstance(number, str):
+                    raise not_a_number(f"{prop.path}.{axis}", number)
         return [(cast(Any, prop.value)["x"], cast(Any, prop.value)["y"]) for prop in stored]
 
     def write_rect(self, **values: Sequence[float]) -> None:
@@ -152,7 +166,7 @@ class ComputedProperties:
     def _read(self, frame: _Frame, known: str, part: str) -> Property:
         computed = self._table[known]
         value: Value = None
-        with suppress(_NotShown):
+        with _null_if_unknown():
             parts = [number if computed.is_exact else rounded(number) for number in computed.get(frame)]
             members: dict[str, Value] = dict(zip(computed.type.fields, parts, strict=False))
             if part:

@@ -11,6 +11,7 @@ from unitycli.toolkit import InstanceId, Record
 from unitycli.tools.placement.positions import to_world
 from unitycli.tools.summaries.scalars import numbers
 from unitycli.tools.targets.area import Area
+from unitycli.tools.targets.layers import shown_layers
 
 
 class ObjectHandle(Record, kw_only=True):
@@ -82,7 +83,7 @@ def object_summary(area: Area, node: Node) -> ObjectSummary:
         active_in_hierarchy=node.active_in_hierarchy,
         tag=node.tag,
         layer=node.layer,
-        layer_name=area.editor.settings.layers()[node.layer % 32],
+        layer_name=shown_layers(area.editor)[node.layer % 32],
         parent_instance_id=node.parent or 0,
         parentInstanceID=node.parent or 0,
         scene=scene_name,

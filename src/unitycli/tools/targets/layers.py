@@ -1,7 +1,18 @@
 """Finds the layer or the tag that a call names."""
 
-from unitycli.errors import invalid, suggestion
+from unitycli.errors import ToolError, invalid, suggestion
 from unitycli.port import Editor
+
+
+def shown_layers(editor: Editor) -> list[str]:
+    """Gives the layers' names for a result. They are empty, with a warning, if the settings cannot be read."""
+    try:
+        return editor.settings.layers()
+    except ToolError as error:
+        if error.code != "unreadable_asset":
+            raise
+        editor.warnings.append(f"Layers are shown without their names. {error.message}")
+        return [""] * 32
 
 
 def layer_index(editor: Editor, layer: str | int, parameter: str = "layer") -> int:

@@ -16,7 +16,7 @@ from unitycli.backends.live.transaction.hold import CallHold
 from unitycli.backends.live.transaction.memory_edits import MemoryEdits
 from unitycli.engine import catalog
 from unitycli.engine.catalog.members import dotted_class_name, is_array_size, no_such_element, null_has_no_members, pick
-from unitycli.engine.values import MAX_LIVE_ARRAY_LENGTH, Kind, Managed, ObjectId, Property, Value, ValueType
+from unitycli.engine.values import Kind, Managed, ObjectId, Property, Value, ValueType
 from unitycli.errors import ToolError, ambiguous, invalid, not_found
 from unitycli.formats.unityyaml import ARRAY_SIZE, PropertyPath, PropertyStep, format_property_path, parse_property_path
 
@@ -190,8 +190,6 @@ class LiveProperties:
             (top,) = self._fetch([(raw, accessor)])
             steps, kind, value = (), top.type, _patched(top.value, steps, value)
         elif steps[-2:] == ARRAY_SIZE:
-            if not 0 <= value <= MAX_LIVE_ARRAY_LENGTH:
-                raise invalid("value", f"An array's size is from 0 to {MAX_LIVE_ARRAY_LENGTH:,}.")
             steps = steps[:-2]
         elif spot.holder and spot.holder.name in ("Color", "Color32"):
             steps, kind, value = steps[:-1], spot.holder, {steps[-1]: value}

@@ -241,7 +241,7 @@ class ScriptTypes:
         ]
         if is_fixed_buffer:
             return SerializedField(field.name, kind, NO_DEFAULT)
-        is_unknown = (kind.element or kind) is UNKNOWN
+        is_unknown = (kind.element or kind).kind == "unknown"
         default = NO_DEFAULT
         if is_compiled and not (is_unknown or has_code):
             default = default_from(field.initializer, kind, partial(self._constant, scope.part, 0))
@@ -255,7 +255,7 @@ class ScriptTypes:
         )
 
     def _type(self, text: str, scope: GenericScope, depth: int, is_managed: bool) -> SerializedType | None:
-        """The type that `text` names. None if Unity skips such a field, and UNKNOWN if its source is not on disk."""
+        """The type that `text` names. None if Unity skips such a field, and only its name if it is not on disk."""
         is_nullable = text.endswith("?")
         text, scope = scope.substituted(text.removesuffix("?"))
         name, arguments = split_generic(text)
@@ -282,7 +282,7 @@ class ScriptTypes:
                 return None
             return self._of_symbol(_bound(found, text, scope), depth)
         if found is None:
-            return None if is_interface(text) else UNKNOWN
+            return None if is_interface(text) else SerializedType("unknown", name.rpartition(".")[2])
         is_class = found.name.endswith(("UnityEvent", "AnimationCurve", "Gradient", "RectOffset"))
         if found is NOT_SERIALIZED or (is_nullable and not is_class):
             return None
@@ -304,7 +304,7 @@ class ScriptTypes:
         if isinstance(root, ClassEntry):
             return SerializedType("reference", symbol.first.full_name)
         if not symbol.has_attribute("Serializable"):
-            return None if is_known else UNKNOWN
+            return None if is_known else SerializedType("unknown", symbol.first.full_name)
         if symbol.has_modifier("abstract"):
             return None
         return UNKNOWN if depth == _MAX_DEPTH else self._struct(level, depth + 1)

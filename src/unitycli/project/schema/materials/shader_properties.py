@@ -62,7 +62,7 @@ def _member(material: StoredFields, saved: _SavedProperty, texture_field: str = 
     def read(material: StoredFields) -> Any:
         if path := saved.path(material):
             value = material.get(path + below)
-            return float(value) if type_name == "float" else value
+            return float(value) if type_name == "float" and isinstance(value, int) else value
         # A variant takes what it does not list from its parent.
         return default if as_reference(material.data.get("m_Parent")).is_null else None
 

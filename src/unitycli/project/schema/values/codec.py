@@ -7,10 +7,11 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from unitycli.engine.catalog import SerializedField, SerializedType, UnityVersion
+from unitycli.engine.catalog.members import not_a_number
 from unitycli.engine.catalog.serialized import COLOR32, LAYER_MASK, SERIALIZED_VERSION, UNKNOWN
-from unitycli.engine.values import MAX_ARRAY_LENGTH, Managed, Ref, Value
+from unitycli.engine.values import Managed, Ref, Value
 from unitycli.errors import invalid
-from unitycli.formats.unityyaml import NULL, FlowMap, Reference, walk
+from unitycli.formats.unityyaml import NULL, FlowMap, Reference, parse_float, walk
 from unitycli.formats.unityyaml.managed_references import NULL_RID
 from unitycli.project.schema.values import raw as raws
 from unitycli.project.schema.values.inference import is_null_instance, refined
@@ -18,6 +19,8 @@ from unitycli.project.schema.values.managed_objects import ManagedObjects
 
 # Managed objects can form chains and cycles. Past this depth, and on a second visit, only the class is given.
 _MAX_MANAGED_DEPTH = 24
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+NUMERIC = frozenset({"bool", "int", "char", "enum", "float", "number"})
 
 
 class RefTranslator(Protocol):
@@ -41,25 +44,43 @@ class LengthWrite(Struct, frozen=True):
     length: int
 
 
-def _number(raw: Any) -> int | float:
-    """The number that text spells. Any other text reads as zero, as in Unity."""
+def _number(raw: Any) -> int | float | None:
+    """The number that text spells, or None if it spells none. An override may leave a zero out."""
     try:
-        return -0.0 if raw == "-0" else int(raw)
+        return -0.0 if raw == "-0" else int(raw or 0)
     except (TypeError, ValueError):
-        try:
-            return float(raw)
-        except (TypeError, ValueError):
-            return 0
+        return parse_float(raw)
 
 
-def _integer(raw: Any) -> int:
+def _scalar(kind: str, raw: Any) -> Any:
+    """The value of a field of one of the `NUMERIC` kinds. Text that cannot be read as one stays text."""
+    if not isinstance(raw, str):
+        return None
+    if kind == "bool" and raw in _TRUTHS:
+        return _TRUTHS[raw]
     number = _number(raw)
-    return int(number) if abs(number) < 2**64 else 0
+    if number is None:
+        return raw
+    if kind == "number":
+        return number
+    if kind == "bool":
+        return number != 0
+    if kind == "float":
+        return float(number)
+    return int(number) if abs(number) < 2**64 else raw
+
+
+def _bits(raw: Any, key: str) -> Any:
+    """The one number in which a LayerMask or a Color32 is stored."""
+    bits = _scalar("int", raw.get(key, "0") if isinstance(raw, dict) else raw)
+    return bits % 2**32 if isinstance(bits, int) else bits
 
 
 def channels(raw: Any) -> dict[str, int]:
     """The bytes of a Color32."""
-    packed = _integer(raw.get("rgba")) if isinstance(raw, dict) else 0
+    packed = _bits(raw, "rgba")
+    if not isinstance(packed, int):
+        raise not_a_number("rgba", packed)
     return {name: packed >> 8 * index & 0xFF for index, name in enumerate("rgba")}
 
 
@@ -106,21 +127,20 @@ class FieldCodec:
         found = raws.member_of(raw, field)
         if found is None and self._has_defaults and not field.optional:
             return raws.default_of(field)
+        is_partly_there = field.type.inline and isinstance(found, dict) and len(found) < len(field.type.fields)
+        if is_partly_there and self._has_defaults and (whole := raws.default_of(field)):
+            # An instance overrides one axis of a vector that its prefab was saved without.
+            return FlowMap(whole | found)
         return found
 
     def decode(self, kind: SerializedType, raw: Any, visiting: tuple[str, ...] = ()) -> Value:
         """The value that `raw` holds. `visiting` has the keys of the managed objects that enclose it."""
         if raw is None:
             return None
+        if kind.kind in NUMERIC:
+            number: Value = _scalar(kind.kind, raw)
+            return number
         match kind.kind:
-            case "bool":
-                return raw in ("true", "yes") or _number(raw) != 0
-            case "int" | "char" | "enum":
-                return _integer(raw)
-            case "float":
-                return float(_number(raw))
-            case "number":
-                return _number(raw)
             case "string":
                 return raw if isinstance(raw, str) else ""
             case "reference":
@@ -136,10 +156,9 @@ class FieldCodec:
         return None
 
     def _decode_struct(self, kind: SerializedType, raw: Any, visiting: tuple[str, ...]) -> Value:
-        if kind.name == LAYER_MASK:
-            return _integer(raw.get("m_Bits") if isinstance(raw, dict) else raw) % 2**32
-        if kind.name == COLOR32:
-            return dict[str, Value](channels(raw))
+        if kind.name in (LAYER_MASK, COLOR32):
+            bits: Value = _bits(raw, "rgba" if kind.name == COLOR32 else "m_Bits")
+            return dict[str, Value](channels(raw)) if kind.name == COLOR32 and isinstance(bits, int) else bits
         return self._decode_fields(kind, raw, visiting)
 
     def _decode_fields(self, kind: SerializedType, raw: Any, visiting: tuple[str, ...]) -> dict[str, Value]:
@@ -178,10 +197,7 @@ class FieldCodec:
             case "opaque":
                 return old
         text = raws.scalar(kind, value)
-        was_float = kind.kind == "float" and isinstance(old, str) and _is_numeral(old)
-        if was_float and raws.scalar(kind, float(old)) == text:
-            return old
-        return text
+        return old if kind.kind in NUMERIC and old != text and _spells(kind, old, text) else text
 
     def _encode_reference(self, value: Ref | Reference | None, old: Any) -> Any:
         if value is None:
@@ -220,8 +236,6 @@ class FieldCodec:
         return self.encode(element, value, raws.blank(element) if old is None else old)
 
     def _resized(self, element: SerializedType, items: list[Any], length: int) -> list[Any]:
-        if not 0 <= length <= MAX_ARRAY_LENGTH:
-            raise invalid("value", f"The size of an array must be from 0 to {MAX_ARRAY_LENGTH:,}.")
         if length <= len(items) or self.partial:
             return items[:length] + [None] * (length - len(items))
         # Like SerializedProperty.arraySize, it repeats the last element.
@@ -236,7 +250,8 @@ class FieldCodec:
         elif kind.name == COLOR32 and "rgba" not in value:
             if old is None and len(value) < 4:
                 raise invalid("value", "The files do not show the other channels of this colour. Set the whole of it.")
-            value = {"rgba": int.from_bytes(bytes((channels(old) | value).values()), "little")}
+            whole = value if len(value) == 4 else channels(old) | value
+            value = {"rgba": int.from_bytes(bytes(whole[channel] for channel in "rgba"), "little")}
         result = old
         if not isinstance(old, dict):
             result = FlowMap() if kind.inline else {}
@@ -244,7 +259,10 @@ class FieldCodec:
         order = list(fields)
         for name, member in value.items():
             field = fields.get(name) or SerializedField(name, UNKNOWN, optional=True)
-            result = raws.with_member(result, field, self.encode_member(field, member, result), order)
+            encoded = self.encode_member(field, member, result)
+            # A default that the file leaves out stays out.
+            if old is None or encoded != self.member(result, field):
+                result = raws.with_member(result, field, encoded, order)
         return result
 
     def _encode_managed(self, value: Managed | None, old: Any) -> Any:
@@ -269,8 +287,14 @@ def _same_entry(value: Any, old: Any) -> Any:
     return old if old and old.keys() == value.keys() else {}
 
 
-def _is_numeral(text: str) -> bool:
-    return text in ("0", "-0") or _number(text) != 0
+def _spells(kind: SerializedType, old: Any, text: str) -> bool:
+    """Whether `old` is another spelling of the number `text`, as `-0`, `1.0` and `0x3f800000(1)` are."""
+    number, wanted = _scalar(kind.kind, old), _scalar(kind.kind, text)
+    if kind.kind == "number" and not isinstance(wanted, str) and raws.scalar(kind, wanted) != text:
+        return False  # `007` may be meant for a string
+    if isinstance(number, float) and raws.scalar(kind, number) == text:
+        return True
+    return bool(number == wanted)
 
 
 def _type_by_value(value: Any) -> SerializedType:

@@ -10,6 +10,7 @@ from unitycli.engine.catalog import SerializedField, SerializedType, UnityVersio
 from unitycli.engine.catalog.serialized import PRIMITIVES, SERIALIZED_VERSION, UNKNOWN, array_of
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml import FlowMap, Reference, Repeated, value_at
+from unitycli.formats.unityyaml.numbers import HEX_FLOAT
 
 NUMBER = SerializedType("number", "number")
 _STRING = PRIMITIVES["string"]
@@ -50,7 +51,9 @@ def refined(kind: SerializedType, samples: list[Any], name: str, version: UnityV
     """`kind` with its gaps filled from values of the field `name`; the same object if it has none."""
     if kind.kind == "unknown":
         samples = [raw for raw in samples if raw is not None]
-        return _from_text(samples, name, version) if samples else kind
+        shown = _from_text(samples, name, version) if samples else kind
+        # A script names the class of its reference, even where that class is not on disk.
+        return SerializedType("reference", kind.name) if shown is _ANY_REFERENCE and kind is not UNKNOWN else shown
     if kind.element is not None:
         element = refined(kind.element, [item for raw in samples if type(raw) is list for item in raw], name, version)
         return kind if element is kind.element else array_of(element)
@@ -86,7 +89,11 @@ def _refined_struct(kind: SerializedType, samples: list[Any], version: UnityVers
 
 
 def _are_numerals(texts: Iterable[Any]) -> bool:
-    return all(isinstance(text, str) and _NUMERAL.fullmatch(text) for text in texts)
+    return all(isinstance(text, str) and (_NUMERAL.fullmatch(text) or _is_hex_float(text)) for text in texts)
+
+
+def _is_hex_float(text: str) -> bool:
+    return text.endswith(")") and bool(HEX_FLOAT.fullmatch(text))
 
 
 def _from_text(samples: list[Any], name: str, version: UnityVersion) -> SerializedType:
