@@ -9,10 +9,10 @@ import pytest
 
 from support.calls import Caller
 from support.faults import STRIDE, at_step
-from unitycli.client.custom.trust import is_trusted
 from unitycli.storage.layout import STATE, Layout
 from unitycli.storage.outcome import Receipt
 from unitycli.storage.outcome_store import OutcomeStore
+from unitycli.system.trust import is_trusted
 
 STORED = Path(__file__).with_name("written-by-0.4.0")
 # A project that was left by a kill in the middle of a rename. `state` is its Library/UnityCliBridge, with the records

@@ -1,4 +1,6 @@
-"""Says which names and paths Unity takes for assets."""
+"""Says which names and paths Unity takes for assets, and what a script's folder means."""
+
+_FIRST_PASS = ("assets/plugins/", "assets/standard assets/", "assets/pro standard assets/")
 
 
 def is_hidden(name: str) -> bool:
@@ -19,3 +21,10 @@ def is_indexed(name: str) -> bool:
 def is_asset_path(path: str) -> bool:
     """Whether a path stays within `Assets` or `Packages`. One that a project's file names may lead anywhere."""
     return path.startswith(("Assets/", "Packages/")) and ".." not in path.split("/")
+
+
+def predefined_assembly(script: str) -> str:
+    """Names the assembly of a script that no .asmdef or .asmref covers."""
+    path = script.casefold()
+    name = "Assembly-CSharp-Editor" if "/editor/" in path else "Assembly-CSharp"
+    return f"{name}-firstpass" if path.startswith(_FIRST_PASS) else name

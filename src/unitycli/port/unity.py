@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Protocol
 
 from unitycli.engine.values import ObjectId
@@ -43,6 +44,9 @@ class UnityProcess(Protocol):
 
     def launch(self, *, headless: bool) -> Launch:
         """Starts the project's version of Unity."""
+
+    def contents_folder(self) -> Path:
+        """Finds the folder in which the project's version of Unity has its compiler and its libraries."""
 
     def logged_compile_errors(self) -> list[str] | None:
         """Gives the errors of the latest compile in the Editor's log, or None if this project has no log."""

@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 import tempfile
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,7 +9,8 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from unitycli.errors import ToolError, not_allowed
+from unitycli.analysis.compilation import roslyn
+from unitycli.errors import not_allowed
 from unitycli.port.unity import under_way
 from unitycli.protocol.state.folders import state_folder
 from unitycli.system.files import replace_file
@@ -103,18 +103,6 @@ def _source(code: str) -> str:
     return f'{ours}\n#line 1 "code"\n{usings}\n{opening}\n#line 1 "code"\n{body}\nreturn null; }} }}\n'
 
 
-def _compiler(contents: Path) -> list[str]:
-    dotnet = "dotnet.exe" if os.name == "nt" else "dotnet"
-    for base in (contents, contents / "Resources" / "Scripting"):
-        for runtime, pattern in (
-            ("NetCoreRuntime", "DotNetSdkRoslyn"),
-            ("DotNetSdk", "DotNetSdk/sdk/*/Roslyn/bincore"),
-        ):
-            if (base / runtime / dotnet).is_file() and (found := sorted(base.glob(f"{pattern}/csc.dll"))):
-                return [str(base / runtime / dotnet), "exec", str(found[-1])]
-    raise ToolError("tool_execution_failed", f"This Unity's C# compiler was not found in {contents}. Upgrade unitycli.")
-
-
 def _compile(wait: Wait, code: str, environment: dict[str, Any], assembly: Path) -> Steps[list[str]]:
     """Compiles the code into `assembly`, and gives the errors."""
     folder = assembly.parent
@@ -131,16 +119,8 @@ def _compile(wait: Wait, code: str, environment: dict[str, Any], assembly: Path)
     options += [f"-out:{assembly.name}", "snippet.cs", *(f'-r:"{path}"' for path in environment["references"])]
     # In a file, because Windows limits the length of a command line.
     (folder / "snippet.rsp").write_bytes("\n".join(options).encode("utf-8-sig"))
-    with (folder / "compiler.log").open("wb") as log:
-        process = subprocess.Popen(
-            [*_compiler(Path(environment["contentsPath"])), "-noconfig", "@snippet.rsp"],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            env=os.environ | {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+    compiler = roslyn.find(Path(environment["contentsPath"]))
+    process = roslyn.start(compiler, folder / "snippet.rsp", folder, folder / "compiler.log")
     try:
         while process.poll() is None:
             yield from wait.pause()

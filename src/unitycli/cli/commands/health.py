@@ -5,7 +5,7 @@ import click
 from unitycli.cli.click_base import command
 from unitycli.cli.session import Session
 from unitycli.cli.views.response import show
-from unitycli.client.custom.trust import TOOLS_FOLDER, set_trusted
+from unitycli.system.trust import TOOLS_FOLDER, set_trusted
 
 
 @command()
@@ -29,7 +29,10 @@ def doctor(session: Session) -> None:
 @click.option("--revoke", is_flag=True, help="Stop trusting it.")
 @click.pass_obj
 def trust(session: Session, revoke: bool) -> None:
-    """Let this project's own Python tools run, with all your rights. Read UnityCliTools/*.py first."""
+    """Let this project's own Python tools and Roslyn analyzers run, with all your rights.
+
+    Read UnityCliTools/*.py first. The analyzers run when `compile` works without an Editor.
+    """
     session.require_local()
     session.errors_to_stderr = True
     set_trusted(session.root, not revoke)

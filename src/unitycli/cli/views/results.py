@@ -160,6 +160,8 @@ def _check(data: Data, style: Style) -> list[str]:
 def _validate(data: Data, style: Style) -> list[str]:
     shown = [_message(data["path"], item, item["severity"], style) for item in data["diagnostics"]]
     shown = shown or [f"{inline(data['path'])}: no problems found."]
+    if data["syntaxOnly"]:
+        shown.append("Only the syntax was checked. `unitycli compile` also checks names and types.")
     _keep(data, "sha256", "isCompiling")
     if not data.get("isCompiling"):
         _drop(data, "isCompiling")
@@ -170,6 +172,11 @@ def _compile(data: Data, style: Style) -> list[str]:
     shown = [
         _message(item.get("file"), item, kind, style) for kind in ("error", "warning") for item in data.pop(f"{kind}s")
     ]
+    if blocked := data.pop("blocked", None):
+        shown.append(f"Not checked until these errors are fixed: {', '.join(map(inline, blocked))}.")
+    if (compiled := data.pop("compiled", None)) is not None:
+        _drop(data, "reloaded")
+        shown.append(f"Without the Editor. Assemblies compiled anew: {', '.join(map(inline, compiled)) or 'none'}.")
     verdict = style("Compiled", "green") if data.pop("success") else style("Failed", "red")
     return [*shown, f"{verdict}: {data.pop('errorCount')} errors, {data.pop('warningCount')} warnings."]
 

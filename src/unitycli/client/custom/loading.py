@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from unitycli.client.custom.trust import TOOLS_FOLDER, is_trusted
+from unitycli.system.trust import TOOLS_FOLDER, is_trusted
 from unitycli.toolkit import Tool
 from unitycli.tools import BUILT_IN
 

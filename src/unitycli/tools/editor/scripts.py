@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 
 from unitycli.errors import ToolError
 from unitycli.toolkit import Args, Change, Context, Result, Steps, arg
@@ -49,6 +49,8 @@ class CompileResult(Result, kw_only=True):
     errors: list[CompilerMessage]
     warnings: list[CompilerMessage]
     reloaded: Annotated[bool, "whether the Editor loaded the scripts anew"]
+    compiled: Annotated[list[str] | UnsetType, "with no Editor: the assemblies that had to be compiled"] = UNSET
+    blocked: Annotated[list[str] | UnsetType, "with no Editor: those left unchecked, as they need a failed one"] = UNSET
 
     @property
     def has_failed(self) -> bool:
@@ -81,7 +83,9 @@ def refresh(ctx: Context, args: RefreshArgs) -> Steps[RefreshResult]:
 
 
 def compile_scripts(ctx: Context, args: CompileArgs) -> Steps[CompileResult]:
-    """Compile the scripts as they are on disk, wait until they are loaded, and return errors and warnings."""
+    """Compile the scripts as they are on disk, and return errors and warnings. An open Editor also loads them."""
+    if ctx.editors.status()["state"] == "closed":
+        return (yield from _compile_closed(ctx, args.timeout))
     flags_in_mode(ctx, playing=False)
     ctx.intend(Change(op="compile", target="Assets"))
     before = ctx.editor.unity.call("compile.state")
@@ -133,3 +137,23 @@ def _located(reported: dict[str, Any]) -> CompilerMessage:
     if message.file is UNSET and reported.get("file"):
         message.file, message.line, message.column = reported["file"], reported["line"], reported["column"]
     return message
+
+
+def _compile_closed(ctx: Context, timeout: float) -> Steps[CompileResult]:
+    from unitycli.tools.editor.closed_compile import compile_closed
+
+    verdict = yield from compile_closed(ctx, timeout)
+    errors, warnings = (list(map(compiler_message, texts)) for texts in (verdict.errors, verdict.warnings))
+    shown = fitting(errors + warnings, None)
+    if left := len(errors) + len(warnings) - len(shown):
+        ctx.warnings.append(f"{left} more messages are left out. Fix these, and compile again.")
+    return CompileResult(
+        success=not errors,
+        error_count=len(errors),
+        warning_count=len(warnings),
+        errors=shown[: len(errors)],
+        warnings=shown[len(errors) :],
+        reloaded=False,
+        compiled=verdict.compiled,
+        blocked=verdict.blocked,
+    )

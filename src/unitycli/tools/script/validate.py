@@ -41,6 +41,7 @@ class ValidateScriptResult(Result, kw_only=True):
     is_updating: bool
     current_compile_state: Literal["compiling", "idle"]
     valid: bool
+    syntax_only: Annotated[bool, "true with no Editor: names and types were not checked, as `compile` does"]
     sha256: str
     diagnostics: list[Diagnostic]
 
@@ -69,6 +70,7 @@ def validate(ctx: Context, args: ValidateScriptArgs) -> ValidateScriptResult:
         is_updating=bool(status.get("isUpdating")),
         current_compile_state="compiling" if compiling else "idle",
         valid=all(diagnostic.severity != "error" for diagnostic in diagnostics),
+        syntax_only=status["state"] in ("closed", "not_connected"),
         sha256=sha256(source.text),
         diagnostics=diagnostics,
     )

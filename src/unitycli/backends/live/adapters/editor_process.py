@@ -37,6 +37,10 @@ class LiveProcess:
     def launch(self, *, headless: bool) -> Launch:
         return launch.start(self._root, headless=headless)
 
+    def contents_folder(self) -> Path:
+        folder = launch.find_editor(self._root).resolve().parent
+        return folder.parent if folder.name == "MacOS" else folder / "Data"
+
     def logged_compile_errors(self) -> list[str] | None:
         return editor_log.compile_errors(self._root)
 

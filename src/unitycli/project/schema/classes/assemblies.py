@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
+from unitycli.engine.asset_names import predefined_assembly
 from unitycli.formats.json_files import json_object
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.storage.workspace import Workspace
-
-_FIRST_PASS = ("Assets/Plugins/", "Assets/Standard Assets/", "Assets/Pro Standard Assets/")
 
 
 class Assembly(NamedTuple):
@@ -27,11 +26,8 @@ class Assemblies:
         while folder := folder.rpartition("/")[0]:
             if folder in self._definitions and (found := self._defined_by(self._definitions[folder])):
                 return found
-        is_editor = "editor" in script.casefold().split("/")[:-1]
-        name = "Assembly-CSharp-Editor" if is_editor else "Assembly-CSharp"
-        if script.startswith(_FIRST_PASS):
-            name += "-firstpass"
-        return Assembly(name, is_editor)
+        name = predefined_assembly(script)
+        return Assembly(name, editor_only="-Editor" in name)
 
     def _defined_by(self, path: str) -> Assembly | None:
         members = self._workspace.derive(path, json_object) or {}

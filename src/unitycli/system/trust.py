@@ -1,4 +1,4 @@
-"""Records which projects may run their own Python. It is kept with the user, so no project can vouch for itself."""
+"""Records which projects may run their own Python and analyzers. It is kept with the user, out of their reach."""
 
 import os
 from pathlib import Path
