@@ -19,6 +19,7 @@ from unitycli.formats.unityyaml.lenient_fields import (
     as_reference,
     as_text,
     file_ids,
+    read_scalar,
     reference_field,
     source_prefab,
 )
@@ -96,6 +97,7 @@ __all__ = [
     "paths_overlap",
     "property_steps",
     "read_instance",
+    "read_scalar",
     "reference_field",
     "scalar_text",
     "short_property_path",

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from unitycli.formats.unityyaml.block import read_block
 from unitycli.formats.unityyaml.document import Document
+from unitycli.formats.unityyaml.faults import Malformed
 from unitycli.formats.unityyaml.values import NULL, Reference
 
 # The serialized name of each of a GameObject's own properties.
@@ -48,3 +50,14 @@ def file_ids(items: Any) -> list[int]:
 def source_prefab(instance: Document) -> Reference:
     """Returns the reference to the prefab or model that a PrefabInstance document is an instance of."""
     return reference_field(instance, "m_SourcePrefab", "m_ParentPrefab")
+
+
+def read_scalar(source: str) -> str:
+    """Reads a text that a search found after a key's colon, which may be quoted or folded. A damaged one is empty."""
+    source = source.strip()
+    if source[:1] not in ("'", '"') and "\n" not in source:
+        return source
+    try:
+        return as_text(read_block(f"\n  _: {source}\n")["_"])
+    except Malformed:
+        return ""

@@ -1,0 +1,49 @@
+"""Reads what clips animate and call. It searches the text, since clips can be far too large to parse for this."""
+
+from msgspec import Struct
+
+from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.formats.mentions import with_lines
+from unitycli.formats.unityyaml import read_scalar
+
+_TRANSFORM = 4
+# A long path is folded. Curves of position, rotation and scale have only a path.
+_BINDING = lazy_regex(
+    r"\n    (?:attribute: ([^\n]*(?:\n      [^\n]*)*)\n    )?path:( [^\n]*(?:\n      [^\n]*)*|)"
+    r"(?:\n    classID: (\d{1,10})\n    script: \{fileID: -?\d+(?:,\s+guid: (\w{32}))?)?"
+)
+_EVENT = lazy_regex(r"\n +functionName: ([^\n]+)")
+
+
+class Curve(Struct, frozen=True):
+    """One property that a clip animates. `path` leads from the Animator to the object, and is empty for itself."""
+
+    path: str
+    class_id: int
+    script: str  # its GUID
+    attribute: str  # empty for position, rotation and scale
+    line: int
+
+
+class AnimationEvent(Struct, frozen=True):
+    method: str
+    line: int
+
+
+class Clip(Struct, frozen=True):
+    curves: tuple[Curve, ...]
+    events: tuple[AnimationEvent, ...]
+
+
+def read_clip(data: bytes) -> Clip:
+    """Reads an AnimationClip's document. Of the parts of a vector or a colour, only the first is kept."""
+    text = data.decode(errors="replace").replace("\r\n", "\n")
+    curves: dict[tuple[str, int, str, str], int] = {}
+    for match, line in with_lines(_BINDING.finditer(text)):
+        class_id = int(match[3] or _TRANSFORM)
+        attribute = "" if class_id == _TRANSFORM else read_scalar(match[1] or "")
+        if attribute[-2:-1] == ".":
+            attribute = attribute[:-2]
+        curves.setdefault((read_scalar(match[2]), class_id, match[4] or "", attribute), line + 1)
+    events = (AnimationEvent(read_scalar(match[1]), line + 1) for match, line in with_lines(_EVENT.finditer(text)))
+    return Clip(tuple(Curve(*key, line) for key, line in curves.items()), tuple(each for each in events if each.method))
