@@ -13,6 +13,8 @@ _BINDING = lazy_regex(
     r"(?:\n    classID: (\d{1,10})\n    script: \{fileID: -?\d+(?:,\s+guid: (\w{32}))?)?"
 )
 _EVENT = lazy_regex(r"\n +functionName: ([^\n]+)")
+# In `internalIDToNameTable`, or before that in `fileIDToRecycleName`.
+_CLIP_NAME = lazy_regex(rb"\n +(?:74: )?(-?\d+)(?:\n +second)?: ([^\n]+)")
 
 
 class Curve(Struct, frozen=True):
@@ -47,3 +49,12 @@ def read_clip(data: bytes) -> Clip:
         curves.setdefault((read_scalar(match[2]), class_id, match[4] or "", attribute), line + 1)
     events = (AnimationEvent(read_scalar(match[1]), line + 1) for match, line in with_lines(_EVENT.finditer(text)))
     return Clip(tuple(Curve(*key, line) for key, line in curves.items()), tuple(each for each in events if each.method))
+
+
+def events_in_model(meta: bytes, file_id: int) -> tuple[AnimationEvent, ...]:
+    """Lists the events that a model's import settings give one of its clips."""
+    head, *clips = meta.replace(b"\r\n", b"\n").split(b"\n    - serializedVersion: ")
+    number = b"%d" % file_id
+    names = [name for found, name in _CLIP_NAME.findall(head) if found == number]
+    marks = [b"\n      internalID: %s\n" % number, *(b"\n      name: %s\n" % name for name in names)]
+    return next((read_clip(clip).events for clip in clips if any(mark in clip for mark in marks)), ())

@@ -8,7 +8,8 @@ from operator import attrgetter
 
 from unitycli.analysis.checks.findings import Finding, Severity
 from unitycli.analysis.checks.targets import Absence, ReferenceTargets
-from unitycli.analysis.checks.unity_events import check_listeners, may_have_listeners
+from unitycli.analysis.checks.unity_events import check_listeners
+from unitycli.analysis.uses.listeners import may_have_listeners
 from unitycli.analysis.instance_fields import MODIFICATIONS, SOURCE_FIELDS, is_instance_bookkeeping, source_field
 from unitycli.analysis.object_locations import Locations
 from unitycli.analysis.own_files import has_hierarchy

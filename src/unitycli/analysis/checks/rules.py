@@ -5,7 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec import Struct
 
 from unitycli.analysis.checks.findings import Finding
-from unitycli.analysis.index import Lookup, Reads
+from unitycli.analysis.index import Lookup, Reads, ending, unity_yaml
+from unitycli.analysis.own_files import HIERARCHY_SUFFIXES
+from unitycli.analysis.checks.assembly_definitions import check_definition
+from unitycli.analysis.checks.components import check_asset_types, check_combinations
+from unitycli.analysis.checks.script_classes import check_script_classes
+from unitycli.analysis.checks.scripts import check_script
 from unitycli.analysis.uses.finding import DERIVED_USES, uses_in
 
 
@@ -17,10 +22,15 @@ class Rule(Struct, frozen=True):
 
 
 def _broken_uses(lookup: Lookup, path: str) -> Iterator[Finding]:
-    """Reports each use whose kind finds a problem with it."""
+    """Reports each use whose kind finds a problem with it. What cannot be judged is said once for a file."""
+    unknown = set()
     for kind, use in uses_in(lookup, path):
         if problem := kind.resolve(lookup, path, use).problem:
             about = f"{kind.name} {use.key}"
+            if problem.severity == "unknown":
+                if about in unknown:
+                    continue
+                unknown.add(about)
             yield Finding(
                 problem.severity, problem.rule, path, use.line, problem.message, use.document, use.path, about
             )
@@ -28,4 +38,9 @@ def _broken_uses(lookup: Lookup, path: str) -> Iterator[Finding]:
 
 RULES: tuple[Rule, ...] = (
     Rule(lambda path, outline: outline.has_uses or DERIVED_USES.reads(path, outline), _broken_uses),
+    Rule(ending(".cs"), check_script),
+    Rule(ending(".asmdef", ".asmref"), check_definition),
+    Rule(unity_yaml, check_script_classes),
+    Rule(ending(*HIERARCHY_SUFFIXES), check_combinations),
+    Rule(unity_yaml, check_asset_types),
 )

@@ -22,16 +22,20 @@ class Duplicate(Struct, frozen=True):
 
 
 class CompileErrors(Struct, frozen=True):
-    syntax: tuple[Problem, ...]
-    duplicates: tuple[Duplicate, ...]
+    """The first syntax error or, if there is none, the duplicates."""
+
+    syntax: Problem | None = None
+    condition: str = ""  # the `#if` under which that error is compiled
+    duplicates: tuple[Duplicate, ...] = ()
 
 
 def compile_errors(data: bytes) -> CompileErrors:
     syntax = Syntax(SourceText.decode(data).text)
     if problems := syntax.problems(1):
-        return CompileErrors(tuple(problems), ())
+        lines_above = syntax.code.split(b"\n")[: problems[0].line - 1]
+        return CompileErrors(problems[0], syntax.condition_at(sum(len(line) + 1 for line in lines_above)))
     found = (each for root in syntax.roots for declared in types_in(root) for each in _twice(syntax, declared.node))
-    return CompileErrors((), tuple(dict.fromkeys(found)))
+    return CompileErrors(duplicates=tuple(dict.fromkeys(found)))
 
 
 def _twice(syntax: Syntax, owner: Node) -> Iterator[Duplicate]:

@@ -52,8 +52,12 @@ class TypeOutline(Struct, frozen=True):
     bases: tuple[str, ...]
     line: int
 
+    @property
+    def full_name(self) -> str:
+        return ".".join(filter(None, (self.namespace, *self.outer, self.name)))
 
-class Outline(Struct, frozen=True):
+
+class ScriptOutline(Struct, frozen=True):
     """A script's types, the namespaces that it imports, and the strings with which it asks Unity for something.
 
     The form of such a string is the call, such as `Shader.Find`, or the property, such as `tag`.
@@ -65,12 +69,12 @@ class Outline(Struct, frozen=True):
     strings: tuple[Mention, ...]
 
 
-def outline(data: bytes) -> Outline:
+def read_outline(data: bytes) -> ScriptOutline:
     """Reads a script, in all its `#if` branches."""
     code = without_comments(SourceText.decode(data).text, _COMMENT)
     bare = without_comments(code, _ANY_STRING)
     usings = _USING.findall(bare)
-    return Outline(
+    return ScriptOutline(
         tuple(_types(bare)),
         tuple(target for alias, target in usings if not alias),
         {alias: target for alias, target in usings if alias},

@@ -1,0 +1,62 @@
+"""Finds objects whose script is on disk, but has no class that Unity can load for them."""
+
+from collections.abc import Iterator
+
+from unitycli.analysis.checks.findings import Finding
+from unitycli.analysis.index import Lookup
+from unitycli.analysis.uses.kind import Problem
+from unitycli.analysis.uses.shared import is_own
+from unitycli.engine.class_ids import MONO_BEHAVIOUR
+from unitycli.formats.unityyaml import reference_field
+
+# From this version on, a script's only class may have another name than its file.
+_ANY_CLASS_NAME = (2022, 2)
+_RULE = "invalid_script"
+
+
+def _problem(lookup: Lookup, guid: str, is_component: bool) -> Problem | None:
+    project = lookup.project
+    path = project.database.path_of(guid, "script")
+    if not (path and path.endswith(".cs") and is_own(lookup, path) and project.workspace.exists(path)):
+        return None
+    types, stem = project.types, path.rpartition("/")[2].removesuffix(".cs")
+    if types.sources.has_errors(path):
+        return None
+    part = types.sources.of_script(path)
+    if part is None:
+        is_sure = project.schema.version < _ANY_CLASS_NAME or not _has_candidates(lookup, path)
+        message = f"'{path}' has no class {stem}. Give the file and its class one name."
+        return Problem("error" if is_sure else "warning", _RULE, message)
+    layout, name = types.of_part(part), part.declaration.name
+    base = "MonoBehaviour" if is_component else "ScriptableObject"
+    if layout.described.abstract:
+        return Problem("error", _RULE, f"Its class {name} is abstract, so Unity cannot load it.")
+    if layout.bases_known and not layout.described.is_a(f"UnityEngine.{base}"):
+        return Problem("error", _RULE, f"Its class {name} is no {base}, so Unity cannot load it.")
+    assembly = types.assemblies.of(path)
+    if assembly.editor_only and is_component:
+        return Problem("error", "editor_script", f"{name} is in {assembly.name}, which is only for the Editor. Move its script.")
+    if name != stem:
+        message = f"The class in '{path}' is called {name}. Give the file and its class one name."
+        return Problem("error" if project.schema.version < _ANY_CLASS_NAME else "note", "misnamed_script", message)
+    if assembly.editor_only:
+        return Problem("note", "editor_script", f"{name} is only for the Editor, so a build cannot load this asset.")
+    return None
+
+
+def _has_candidates(lookup: Lookup, path: str) -> bool:
+    """Says whether a script has classes among which Unity may still choose one."""
+    declared = (part.declaration for part in lookup.project.types.sources.in_file(path))
+    return any(each.kind == "class" and each.bases and not (each.outer or each.type_parameters) for each in declared)
+
+
+def check_script_classes(lookup: Lookup, path: str) -> Iterator[Finding]:
+    """Finds scripts that have no class of their name, or one that is abstract, of the wrong kind or the Editor's."""
+    is_editor_asset = "/editor/" in path.casefold() or path.startswith("ProjectSettings/")
+    for document in lookup.project.workspace.parsed(path).file:
+        if document.class_id != MONO_BEHAVIOUR or document.stripped:
+            continue
+        guid = reference_field(document, "m_Script").guid
+        problem = lookup.shared(_problem, guid, bool(reference_field(document, "m_GameObject").file_id))
+        if problem and not (problem.rule == "editor_script" and is_editor_asset):
+            yield Finding(problem.severity, problem.rule, path, 0, problem.message, document.file_id, ("m_Script",), guid)
