@@ -3,8 +3,8 @@
 from functools import cache
 
 from unitycli.engine import catalog
+from unitycli.engine.manifest_entries import MODULE_PREFIX
 
-MODULE_PREFIX = "com.unity.modules."
 # The module of each class and of those that derive from it. The others are in modules that cannot be turned off.
 _CLASSES = {
     "ai": "NavMeshAgent NavMeshObstacle OffMeshLink",

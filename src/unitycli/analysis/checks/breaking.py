@@ -40,4 +40,6 @@ def newly_breaking(before: Iterable[Finding], after: Iterable[Finding], written:
     """
     known = set(map(_cause, before))
     new = (each for each in after if each.severity != "error" and _cause(each) not in known)
-    return [each for each in new if each.rule in _IN_ANY_FILE or (each.rule in _FROM_ELSEWHERE and each.file not in written)]
+    return [
+        each for each in new if each.rule in _IN_ANY_FILE or (each.rule in _FROM_ELSEWHERE and each.file not in written)
+    ]

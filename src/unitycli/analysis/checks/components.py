@@ -93,4 +93,6 @@ def check_asset_types(lookup: Lookup, path: str) -> Iterator[Finding]:
             name, end = match[1] or (name if is_next_item else b""), match.end()
             reference = Reference(int(match[2]), match[3].decode())
             if name in fields and (message := mismatch(lookup, path, reference, fields[name])):
-                yield Finding("error", "wrong_type", path, 0, message, document.file_id, (name.decode(),), reference.guid)
+                yield Finding(
+                    "error", "wrong_type", path, 0, message, document.file_id, (name.decode(),), reference.guid
+                )

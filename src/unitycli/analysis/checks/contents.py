@@ -9,10 +9,10 @@ from operator import attrgetter
 from unitycli.analysis.checks.findings import Finding, Severity
 from unitycli.analysis.checks.targets import Absence, ReferenceTargets
 from unitycli.analysis.checks.unity_events import check_listeners
-from unitycli.analysis.uses.listeners import may_have_listeners
 from unitycli.analysis.instance_fields import MODIFICATIONS, SOURCE_FIELDS, is_instance_bookkeeping, source_field
 from unitycli.analysis.object_locations import Locations
 from unitycli.analysis.own_files import has_hierarchy
+from unitycli.analysis.uses.listeners import may_have_listeners
 from unitycli.engine.class_ids import MONO_BEHAVIOUR, PREFAB_INSTANCE
 from unitycli.engine.prefabs import PREFAB_FILE_ID
 from unitycli.errors import ToolError

@@ -35,7 +35,9 @@ def _problem(lookup: Lookup, guid: str, is_component: bool) -> Problem | None:
         return Problem("error", _RULE, f"Its class {name} is no {base}, so Unity cannot load it.")
     assembly = types.assemblies.of(path)
     if assembly.editor_only and is_component:
-        return Problem("error", "editor_script", f"{name} is in {assembly.name}, which is only for the Editor. Move its script.")
+        return Problem(
+            "error", "editor_script", f"{name} is in {assembly.name}, which is only for the Editor. Move its script."
+        )
     if name != stem:
         message = f"The class in '{path}' is called {name}. Give the file and its class one name."
         return Problem("error" if project.schema.version < _ANY_CLASS_NAME else "note", "misnamed_script", message)
@@ -59,4 +61,6 @@ def check_script_classes(lookup: Lookup, path: str) -> Iterator[Finding]:
         guid = reference_field(document, "m_Script").guid
         problem = lookup.shared(_problem, guid, bool(reference_field(document, "m_GameObject").file_id))
         if problem and not (problem.rule == "editor_script" and is_editor_asset):
-            yield Finding(problem.severity, problem.rule, path, 0, problem.message, document.file_id, ("m_Script",), guid)
+            yield Finding(
+                problem.severity, problem.rule, path, 0, problem.message, document.file_id, ("m_Script",), guid
+            )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from unitycli.analysis.checks.findings import Finding, Severity
 from unitycli.analysis.index import Lookup
 from unitycli.analysis.uses.classes import declarations_of, types_in
-from unitycli.formats.csharp import TypeDeclaration
+from unitycli.formats.csharp import FieldDeclaration, PropertyDeclaration, TypeDeclaration
 
 
 def check_script(lookup: Lookup, path: str) -> Iterator[Finding]:
@@ -33,7 +33,7 @@ def _always_compiled(lookup: Lookup, path: str, full_name: str) -> list[TypeDecl
 
 def _members(declaration: TypeDeclaration) -> dict[tuple[object, ...], int]:
     """Gives the line of each member by its signature, which starts with its name."""
-    values = [*declaration.fields, *declaration.properties]
+    values: list[FieldDeclaration | PropertyDeclaration] = [*declaration.fields, *declaration.properties]
     found: dict[tuple[object, ...], int] = {}
     # One without modifiers may implement an interface explicitly, and then shares its name with others.
     for each in values:
@@ -68,4 +68,6 @@ def _declared_elsewhere(lookup: Lookup, path: str, full_name: str) -> Iterator[F
             for signature, line in _members(own).items():
                 if signature in theirs:
                     name = f"{own.name}.{signature[0]}"
-                    yield Finding("error", "duplicate_member", path, line, f"{name} is also declared in '{script}'.", about=name)
+                    yield Finding(
+                        "error", "duplicate_member", path, line, f"{name} is also declared in '{script}'.", about=name
+                    )

@@ -39,7 +39,9 @@ def _keys(lookup: Lookup, target: Target) -> Iterable[str]:
 
 def assemblies_on_disk(lookup: Lookup) -> dict[str, str]:
     """Gives the .asmdef file of each assembly, those of downloaded packages included."""
-    return {as_text(_members(lookup, path).get("name")): path for path in sorted(lookup.project.database.files(".asmdef"))}
+    return {
+        as_text(_members(lookup, path).get("name")): path for path in sorted(lookup.project.database.files(".asmdef"))
+    }
 
 
 def _resolve(lookup: Lookup, path: str, use: Use) -> Resolution:

@@ -5,9 +5,9 @@ So the uses are in the scene or prefab that has the Animator, and what they reso
 
 from collections.abc import Iterable, Iterator
 
-from unitycli.analysis.uses.animators import ANIMATOR, animators, clips_of, document_of
 from unitycli.analysis.index import Lookup, ending
 from unitycli.analysis.own_files import HIERARCHY_SUFFIXES
+from unitycli.analysis.uses.animators import ANIMATOR, animators, clips_of, document_of
 from unitycli.analysis.uses.fields import lacks_field
 from unitycli.analysis.uses.kind import Kind, Problem, Resolution, Target, Use
 from unitycli.analysis.uses.shared import judged, problem_of
@@ -48,7 +48,9 @@ def _has_component(lookup: Lookup, obj: GameObject, curve: Curve) -> bool:
     if obj.origin is None or curve.class_id in (GAME_OBJECT, TRANSFORM, ANIMATOR):
         return True
     project = lookup.project
-    if any(each.script.guid == curve.script if each.script else each.class_id == curve.class_id for each in obj.components):
+    if any(
+        each.script.guid == curve.script if each.script else each.class_id == curve.class_id for each in obj.components
+    ):
         return True
     if curve.class_id == MONO_BEHAVIOUR:
         wanted = project.schema.script_name(Reference(0, curve.script))

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from unitycli.analysis.index import Lookup, ending, unity_yaml
-from unitycli.analysis.uses.reference_types import mismatch
-from unitycli.analysis.uses.stored_fields import PART, StoredField, script_fields, stored_fields
 from unitycli.analysis.uses.classes import declarations_of, simple_name, with_subclasses
 from unitycli.analysis.uses.kind import Kind, Problem, SourceFile, Target, Use
+from unitycli.analysis.uses.reference_types import mismatch
 from unitycli.analysis.uses.shared import as_judged, judged
+from unitycli.analysis.uses.stored_fields import PART, StoredField, script_fields, stored_fields
 from unitycli.engine.catalog import SerializedType
 from unitycli.engine.catalog.members import backed_property, backing_field
 from unitycli.formats.animation import read_clip
@@ -60,7 +60,9 @@ def _problem(lookup: Lookup, path: str, stored: StoredField) -> Problem | None:
         if stored.owner.is_closed:
             message = f"{owner} has no serialized field '{name}', so Unity drops the stored value."
             return Problem("note", "stale_field", message)
-        return Problem("unknown", "stale_field", f"The source of {owner} has no field '{name}'. A base class may have it.")
+        return Problem(
+            "unknown", "stale_field", f"The source of {owner} has no field '{name}'. A base class may have it."
+        )
     wanted = field.type.element or field.type
     if wanted.kind == "reference":
         for each in value if isinstance(value, list) else [value]:

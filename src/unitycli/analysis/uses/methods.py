@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from unitycli.analysis.uses.animators import animators, clips_of, document_of
 from unitycli.analysis.index import Lookup, ending
-from unitycli.analysis.uses.listeners import listeners_in, may_have_listeners
 from unitycli.analysis.own_files import HIERARCHY_SUFFIXES
+from unitycli.analysis.uses.animators import animators, clips_of, document_of
 from unitycli.analysis.uses.classes import with_subclasses
 from unitycli.analysis.uses.kind import Kind, Problem, Target, Use
+from unitycli.analysis.uses.listeners import listeners_in, may_have_listeners
 from unitycli.analysis.uses.shared import as_judged, judged
 from unitycli.engine import catalog
 from unitycli.project import Hierarchy, UnityObject

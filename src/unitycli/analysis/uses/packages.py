@@ -8,7 +8,8 @@ from unitycli.analysis.packages import installed_packages
 from unitycli.analysis.uses.kind import Kind, Resolution, SourceFile, Target, Use
 from unitycli.analysis.uses.shared import NOTHING, broken
 from unitycli.engine import catalog
-from unitycli.engine.modules import MODULE_PREFIX, module_of
+from unitycli.engine.manifest_entries import MODULE_PREFIX
+from unitycli.engine.modules import module_of
 from unitycli.formats.lazy_regex import lazy_regex
 
 _HEADER = lazy_regex(rb"\n--- !u!(\d{1,10}) &(-?\d{1,20})\r?\n")

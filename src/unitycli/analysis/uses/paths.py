@@ -56,7 +56,9 @@ def _is_in_absent_package(lookup: Lookup, path: str) -> bool:
 
 
 def _find_includes(file: SourceFile) -> Iterable[Use]:
-    return [Use(_file_name(each.text), each.line, detail=(each.text, each.form)) for each in includes.includes_in(file.data)]
+    return [
+        Use(_file_name(each.text), each.line, detail=(each.text, each.form)) for each in includes.includes_in(file.data)
+    ]
 
 
 def _resolve_include(lookup: Lookup, path: str, use: Use) -> Resolution:
@@ -75,7 +77,9 @@ def _resolve_include(lookup: Lookup, path: str, use: Use) -> Resolution:
             return Resolution(nearby)
     # A shader for a pipeline that the project lacks is common in bought assets, and harms nothing while unused.
     is_sure = is_program and form == includes.INCLUDE and not from_root.startswith("Packages/com.unity.")
-    return broken("error" if is_sure else "warning", "missing_include", f"The include '{written}' is missing. {_REMEDY}")
+    return broken(
+        "error" if is_sure else "warning", "missing_include", f"The include '{written}' is missing. {_REMEDY}"
+    )
 
 
 def ui_files(file: SourceFile) -> list[Mention]:

@@ -36,7 +36,9 @@ def _class_of_asset(lookup: Lookup, guid: str, file_id: int) -> str:
     if extension_of(path) in _NATIVE:
         with suppress(ToolError):  # A file that cannot be read has a finding of its own.
             return _class_in(lookup, path, file_id)
-    elif path and file_id // IDS_PER_CLASS in _SHOWN_BY_ID and (entry := catalog.engine_class(file_id // IDS_PER_CLASS)):
+    elif (
+        path and file_id // IDS_PER_CLASS in _SHOWN_BY_ID and (entry := catalog.engine_class(file_id // IDS_PER_CLASS))
+    ):
         return entry.full_name
     return ""
 

@@ -10,9 +10,9 @@ from unitycli.analysis.index import Lookup
 from unitycli.analysis.instance_fields import MODIFICATIONS
 from unitycli.analysis.object_locations import script_of
 from unitycli.analysis.own_files import has_hierarchy
-from unitycli.engine.catalog import BOOKKEEPING, SerializedField, SerializedType
 from unitycli.analysis.uses.classes import declarations_of
 from unitycli.analysis.uses.shared import is_own
+from unitycli.engine.catalog import BOOKKEEPING, SerializedField, SerializedType
 from unitycli.engine.catalog.members import dotted_class_name
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.formats.unityyaml import (
@@ -73,7 +73,9 @@ def script_fields(lookup: Lookup, guid: str) -> ClassFields | None:
     if part is None:
         return None
     layout = project.types.of_part(part)
-    fields: dict[str, Callable[[], SerializedField | None]] = {name: _given(each) for name, each in layout.known.items()}
+    fields: dict[str, Callable[[], SerializedField | None]] = {
+        name: _given(each) for name, each in layout.known.items()
+    }
     fields |= {name: own.resolve for name, own in layout.own.items()}
     return ClassFields(layout.described.full_name, layout.closed, fields)
 

@@ -8,7 +8,7 @@ from unitycli.formats.csharp.source import SourceText
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.mentions import Mention, with_lines, without_comments
 
-_STRING = r'''@"(?:[^"]|"")*+"|"(?!"")(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)++\''''
+_STRING = r"""@"(?:[^"]|"")*+"|"(?!"")(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)++\'"""
 _COMMENT = lazy_regex(rf'(?s)({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|#[ \t]*region[^\n]*')
 _ANY_STRING = lazy_regex(rf"(\A\Z)|{_STRING}")
 _LITERAL = r'@?"[^"\\\n]*"'

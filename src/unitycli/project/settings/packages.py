@@ -51,7 +51,8 @@ class ProjectPackages:
         self._workspace = workspace
         self._warn = warn
 
-    def _manifest(self) -> Manifest:
+    def manifest(self) -> Manifest:
+        """Parses the manifest, or raises `unreadable_asset`."""
         return Manifest(self._workspace.read(MANIFEST))
 
     def installed(self) -> list[dict[str, Any]]:
@@ -59,7 +60,7 @@ class ProjectPackages:
 
     def _rows(self) -> dict[str, dict[str, Any]]:
         """What the manifest and the embedded packages need. The lock file may still list more."""
-        direct = self._manifest().dependencies
+        direct = self.manifest().dependencies
         locked = self._workspace.derive(PACKAGE_LOCK, dependencies_in) or {}
         embedded = [name for name, package in self._workspace.layout.packages().items() if package.source == "Embedded"]
         waiting = [*direct.items(), *((name, "") for name in embedded)]
@@ -129,7 +130,7 @@ class ProjectPackages:
         on_disk = self._workspace.layout.packages().get(name)
         if on_disk and on_disk.source == "Embedded":
             raise not_allowed(f"'{name}' is embedded in {on_disk.place}, which Unity uses whatever the manifest says.")
-        manifest = self._manifest()
+        manifest = self.manifest()
         if manifest.dependencies.get(name) != version:
             if not self._workspace.exists("Packages"):
                 self._workspace.write("Packages", FOLDER)
@@ -159,7 +160,7 @@ class ProjectPackages:
 
     def rejection(self, name: str, value: str) -> str | None:
         """Says why Unity would reject `"name": "value"` in this project's manifest. None if it would not."""
-        scopes = self._manifest().scopes
+        scopes = self.manifest().scopes
         locked = _mapping((self._workspace.derive(PACKAGE_LOCK, dependencies_in) or {}).get(name))
         was_found = str(locked.get("url")).endswith(_UNITY_REGISTRY_HOSTS)
         return rejection(name, value, None if was_found else scopes)
@@ -169,7 +170,7 @@ class ProjectPackages:
         on_disk = self._workspace.layout.packages()
         reasons = {
             name: self.rejection(name, value)
-            for name, value in self._manifest().dependencies.items()
+            for name, value in self.manifest().dependencies.items()
             if name not in on_disk or on_disk[name].source != "Embedded"
         }
         return {name: reason for name, reason in reasons.items() if reason}
@@ -202,7 +203,7 @@ class ProjectPackages:
         )
 
     def remove(self, name: str) -> None:
-        manifest, rows = self._manifest(), self._rows()
+        manifest, rows = self.manifest(), self._rows()
         if name not in rows:
             raise not_found(f"The project has no package '{name}'.{suggestion(name, rows)}", package=name)
         if rows[name]["source"] == "Embedded":
