@@ -31,7 +31,8 @@ BUILD = "ProjectSettings/EditorBuildSettings.asset"
 @pytest.fixture
 def whole(project):
     """With no package that is not on disk, every GUID can be judged."""
-    put(project, "Packages/manifest.json", '{"dependencies": {"com.unity.modules.physics": "1.0.0"}}')
+    for package in ("textmeshpro", "ugui"):
+        edit(project, "Packages/manifest.json", f".*com.unity.{package}.*\n", "")
     return project
 
 
@@ -159,7 +160,8 @@ def test_a_reference_to_an_object_that_its_prefab_has_lost(unity):
 def test_a_method_that_an_unknown_base_class_may_have_is_not_missing(unity, project):
     add_listener(unity)
     edit(project, HEALTH, "MonoBehaviour([^$]*)void Heal", r"Vendor.Actor\1void Cure")
-    assert found(unity) == [("unknown", "missing_method", SCENE, "Player")]
+    expected = [("unknown", "missing_method", SCENE, "Player"), ("unknown", "missing_base_class", HEALTH, None)]
+    assert found(unity) == expected
 
 
 def test_a_guid_that_an_absent_package_may_have_is_unknown(unity, project):

@@ -5,7 +5,6 @@ from itertools import combinations
 
 from unitycli.analysis.checks.findings import Finding
 from unitycli.analysis.index import Lookup
-from unitycli.analysis.uses.animators import document_of
 from unitycli.analysis.uses.kind import Problem
 from unitycli.analysis.uses.reference_types import mismatch
 from unitycli.engine import catalog
@@ -35,7 +34,7 @@ def _clash(lookup: Lookup, *pair: tuple[int, str | Reference]) -> Problem | None
         return None
     for one, other in ((first, second), (second, first)):
         for excluded in filter(other.is_a, one.excludes):
-            # Only the Add Component menu enforces this for scripts; the engine's own classes fail to load.
+            # For scripts, Unity enforces this only when one is added.
             is_script = one.class_id == MONO_BEHAVIOUR
             if one.is_a(excluded):
                 message = f"It has more than one {excluded.rpartition('.')[2]}. Remove one."
@@ -69,7 +68,9 @@ def check_combinations(lookup: Lookup, path: str) -> Iterator[Finding]:
         kinds = tuple((each.class_id, each.type) for each in components)
         for one, other, problem in lookup.shared(_clashes, kinds):
             if own := [each for each in (components[other], components[one]) if not _is_inherited(each)]:
-                yield Finding(problem.severity, problem.rule, path, 0, problem.message, document_of(own[0]))
+                # When a prefab has since got the component that its instance added, the prefab's own still works.
+                severity = problem.severity if len(own) == 2 else "warning"
+                yield Finding(severity, problem.rule, path, 0, problem.message, own[0].file_id)
 
 
 def _asset_fields(lookup: Lookup, class_id: int, script: str) -> dict[bytes, str]:

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 
 from unitycli.analysis.checks.findings import Finding
 from unitycli.analysis.index import Lookup
+from unitycli.analysis.uses.classes import declarations_of
 from unitycli.analysis.uses.kind import Problem
 from unitycli.analysis.uses.shared import is_own
+from unitycli.engine import catalog
+from unitycli.engine.catalog import UnityClass
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.formats.unityyaml import reference_field
 
@@ -31,7 +34,11 @@ def _problem(lookup: Lookup, guid: str, is_component: bool) -> Problem | None:
     base = "MonoBehaviour" if is_component else "ScriptableObject"
     if layout.described.abstract:
         return Problem("error", _RULE, f"Its class {name} is abstract, so Unity cannot load it.")
-    if layout.bases_known and not layout.described.is_a(f"UnityEngine.{base}"):
+    if (
+        layout.bases_known
+        and not layout.described.is_a(f"UnityEngine.{base}")
+        and not _has_other_header(lookup, layout.described)
+    ):
         return Problem("error", _RULE, f"Its class {name} is no {base}, so Unity cannot load it.")
     assembly = types.assemblies.of(path)
     if assembly.editor_only and is_component:
@@ -44,6 +51,13 @@ def _problem(lookup: Lookup, guid: str, is_component: bool) -> Problem | None:
     if assembly.editor_only:
         return Problem("note", "editor_script", f"{name} is only for the Editor, so a build cannot load this asset.")
     return None
+
+
+def _has_other_header(lookup: Lookup, described: UnityClass) -> bool:
+    """Says whether the class's last base derives from one of Unity's in another `#if` branch than the one we read."""
+    last = (described.full_name, *described.bases)[-1]
+    bases = (base for _, each in declarations_of(lookup, last) for base in each.bases)
+    return any(map(catalog.entry, bases))
 
 
 def _has_candidates(lookup: Lookup, path: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from unitycli.analysis.index import Lookup, ending
+from unitycli.analysis.packages import absent_packages
 from unitycli.analysis.uses.kind import Definition, Kind, Resolution, SourceFile, Target, Use
 from unitycli.analysis.uses.shared import NOTHING, broken
 from unitycli.formats.json_files import json_object
@@ -52,8 +53,11 @@ def _resolve(lookup: Lookup, path: str, use: Use) -> Resolution:
         return Resolution((found,))
     elif use.key.startswith(("Unity.", "UnityEngine.", "UnityEditor.")):
         return NOTHING
+    message = f"No assembly definition on disk is '{use.key}'."
+    if absent_packages(lookup.project):
+        return broken("unknown", "missing_assembly", f"{message} It may be in a package that is not on disk.")
     # Unity passes over such a reference, which is how optional packages are used.
-    return broken("note", "missing_assembly", f"No assembly definition on disk is '{use.key}'.")
+    return broken("note", "missing_assembly", message)
 
 
 def can_see(lookup: Lookup, user: str, other: str) -> bool:

@@ -7,7 +7,7 @@ from unitycli.analysis.uses.assemblies import can_see
 from unitycli.analysis.uses.kind import Definition, Kind, Problem, Resolution, SourceFile, Target, Use
 from unitycli.analysis.uses.shared import NOTHING, broken, is_own, is_script
 from unitycli.engine import catalog
-from unitycli.formats.csharp.outline import TypeOutline, read_outline
+from unitycli.formats.csharp.outline import ScriptOutline, TypeOutline, read_outline
 from unitycli.formats.lazy_regex import lazy_regex
 
 BASE_KIND = "base class"
@@ -31,17 +31,23 @@ def simple_name(name: str) -> str:
     return name.rpartition(".")[2]
 
 
+def _bases(outline: ScriptOutline) -> Iterator[Use]:
+    """Yields a use for each base. Its detail is the base as written, the type that has it, and the usings."""
+    for declared in outline.types:
+        for base in declared.bases:
+            first, dot, rest = base.partition(".")
+            written = outline.aliases.get(first, first) + dot + rest
+            yield Use(
+                simple_name(written), declared.line, detail=(written, declared.full_name, " ".join(outline.usings))
+            )
+
+
 def _find(file: SourceFile) -> Iterator[Use | Definition]:
     outline = file.parsed(read_outline)
     if b"MovedFrom" in file.data:
         yield Definition(MOVED_FROM)
     yield from map(Definition, dict.fromkeys(each.name for each in outline.types))
-    for declared in outline.types:
-        for base in declared.bases:
-            first, dot, rest = base.partition(".")
-            written = outline.aliases.get(first, first) + dot + rest
-            scope = (declared.full_name, declared.namespace, " ".join(outline.usings))
-            yield Use(simple_name(written), declared.line, detail=(written, *scope))
+    yield from _bases(outline)
 
 
 def types_in(lookup: Lookup, path: str) -> tuple[TypeOutline, ...]:
@@ -63,17 +69,18 @@ def with_subclasses(lookup: Lookup, name: str) -> dict[str, str]:
     waiting = list(found) or [name]
     for base in waiting:
         for path in lookup.users(BASE_KIND, simple_name(base)):
-            for use in _find(SourceFile(path, lookup.project.workspace.read(path) or b"")):
-                is_subclass = isinstance(use, Use) and use.key == simple_name(base) and use.detail[1] not in found
-                if is_subclass and isinstance(use, Use) and _may_mean(use, base):
-                    found[use.detail[1]] = path
-                    waiting.append(use.detail[1])
+            outline = lookup.project.workspace.derive(path, read_outline)
+            for use in _bases(outline) if outline else ():
+                subclass = use.detail[1]
+                if subclass not in found and _may_mean(use, base):
+                    found[subclass] = path
+                    waiting.append(subclass)
     return found
 
 
 def _may_mean(use: Use, full_name: str) -> bool:
     """Says whether a base, as it is written, reaches a type of that full name through the namespaces in scope."""
-    written, user, _, usings = use.detail
+    written, user, usings = use.detail
     if not f".{full_name}".endswith(f".{written}"):
         return False
     prefix = full_name.removesuffix(written).removesuffix(".")
@@ -89,7 +96,7 @@ def _keys(lookup: Lookup, target: Target) -> Iterable[str]:
 
 
 def _resolve(lookup: Lookup, path: str, use: Use) -> Resolution:
-    written, user, _, usings = use.detail
+    written, user, usings = use.detail
     # A nested type is also in scope in the classes that derive from the one around it.
     scripts = [
         script

@@ -38,7 +38,7 @@ _SCOPE = lazy_regex(
     r"\s*(?P<opens>[{;])"
 )
 _BRACKETED = lazy_regex(r"<[^<>]*>|\([^()]*\)")
-_BASE = lazy_regex(r"(?:^|,)\s*(?:global::)?([\w.]+)")
+_BASE = lazy_regex(r"(?:^|,)\s*(?:\w+::)?([\w.]+)")
 _AFTER_BASES = lazy_regex(r"\bwhere\b|#")
 _MOST_BRACKETS = 16
 

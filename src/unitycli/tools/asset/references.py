@@ -27,7 +27,16 @@ class AssetOrGuidArgs(Args, kw_only=True):
     ]
 
 
-class FindReferencesArgs(AssetOrGuidArgs, kw_only=True):
+class FindReferencesArgs(Args, kw_only=True):
+    path: Annotated[
+        AssetPath,
+        arg(
+            "An asset path or a GUID, also of an asset that is gone. Or tag:NAME, layer:, sorting_layer:, class:, "
+            "parameter:, package:, field:Class.name or method:Class.name.",
+            positional=True,
+            aliases=("guid",),
+        ),
+    ]
     uses_per_file: Annotated[int, arg("How many uses to list in each file; 0 lists only the files.", ge=0)] = 10
     page_size: PageSize = None
     cursor: Cursor = 0
@@ -91,8 +100,8 @@ class UsingFile(Record, kw_only=True):
 
 class FindReferencesResult(Result, kw_only=True):
     path: str | UnsetType = UNSET
-    guid: str
-    exists: bool
+    guid: Annotated[str | UnsetType, "of an asset"] = UNSET
+    exists: Annotated[bool | UnsetType, "of an asset"] = UNSET
     paging: Paging
     results: list[UsingFile]
     unsearched: Unsearched
@@ -100,7 +109,8 @@ class FindReferencesResult(Result, kw_only=True):
 
 @tool.action("references", Effect.READ, example="asset references Assets/Materials/Wood.mat", short_names=("refs",))
 def references(ctx: Context, args: FindReferencesArgs) -> FindReferencesResult:
-    """List the files that use an asset or a script, with the object, component and property of each use."""
+    """List the files that use an asset, a script, a tag or the like, with the object and property of each use."""
+    from unitycli.analysis.references.by_name import describe_uses, named_target
     from unitycli.analysis.references.index import ReferenceIndex
     from unitycli.analysis.references.links import users_by_name, uses_by_name
     from unitycli.analysis.references.usage import uses_in
@@ -109,18 +119,20 @@ def references(ctx: Context, args: FindReferencesArgs) -> FindReferencesResult:
     from unitycli.analysis.visiting import visit
 
     project = ctx.editor.on_disk().project
-    path, guid = _subject(project, args.path)
+    no_asset = named_target(args.path)
+    path, guid = (None, "") if no_asset else _subject(project, args.path)
     index = ReferenceIndex(project, ctx.report)
-    named, target = project_index(project, ctx.report), Target("asset", path or "", guid)
-    users = sorted({*index.users([guid]), *users_by_name(named, target)})
+    named, target = project_index(project, ctx.report), no_asset or Target("asset", path or "", guid)
+    users = sorted({*index.users([guid] if guid else []), *users_by_name(named, target)})
     size = args.page_size or (_DEFAULT_FILES if args.uses_per_file else len(users))
 
     def rows() -> Iterator[UsingFile]:
         for user in visit(project, users[args.cursor : args.cursor + size], "Reading", ctx.report):
             if args.uses_per_file:
-                count, uses = uses_in(project, user, guid, args.uses_per_file)
-                others = [{"line": use.line or 1} for _, use in uses_by_name(named.lookup, user, target)]
-                listed = [AssetUse.from_json(use) for use in [*uses, *others][: args.uses_per_file]]
+                count, uses = uses_in(project, user, guid, args.uses_per_file) if guid else (0, [])
+                others = [use for _, use in uses_by_name(named.lookup, user, target)]
+                described = describe_uses(project, user, others[: args.uses_per_file - len(uses)])
+                listed = [AssetUse.from_json(use) for use in [*uses, *described]]
                 yield UsingFile(file=user, count=count + len(others), uses=listed)
             else:
                 yield UsingFile(file=user)
@@ -128,8 +140,8 @@ def references(ctx: Context, args: FindReferencesArgs) -> FindReferencesResult:
     results = fitting(rows(), args.page_size)
     return FindReferencesResult(
         path=path or UNSET,
-        guid=guid,
-        exists=path is not None,
+        guid=guid or UNSET,
+        exists=path is not None if guid else UNSET,
         paging=paging(len(users), args.cursor, len(results)),
         results=results,
         unsearched=_unsearched(ctx, index.unsearched()),
