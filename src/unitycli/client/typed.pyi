@@ -27,7 +27,7 @@ AssetSummary = TypedDict("AssetSummary", {"name": str, "path": str, "type": str,
 AssetObject = TypedDict("AssetObject", {"name": str, "type": str, "fileID": str})
 PropertyRow = TypedDict("PropertyRow", {"name": str, "type": str, "enumType": NotRequired[str], "memberKind": Literal['field', 'property'], "writable": bool, "supported": bool, "serializedPath": NotRequired[str], "value": Any, "definedIn": NotRequired[str], "overriddenIn": NotRequired[list[str]]})
 SetAssetPropertiesResult = TypedDict("SetAssetPropertiesResult", {"asset": "AssetSummary", "importer": NotRequired[bool], "object": NotRequired["AssetObject"], "updated_properties": list["PropertyRow"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
-FindReferencesResult = TypedDict("FindReferencesResult", {"path": NotRequired[str], "guid": str, "exists": bool, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "results": list["UsingFile"], "unsearched": NotRequired[list[str]], "unsearchedCount": NotRequired[int], "action": str})
+FindReferencesResult = TypedDict("FindReferencesResult", {"path": NotRequired[str], "guid": NotRequired[str], "exists": NotRequired[bool], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "results": list["UsingFile"], "unsearched": NotRequired[list[str]], "unsearchedCount": NotRequired[int], "action": str})
 UsingFile = TypedDict("UsingFile", {"file": str, "count": NotRequired[int], "uses": NotRequired[list["AssetUse"]]})
 AssetUse = TypedDict("AssetUse", {"line": int, "object": NotRequired[str], "component": NotRequired[str], "property": NotRequired[str], "override": NotRequired[bool]})
 DependenciesResult = TypedDict("DependenciesResult", {"path": str, "unresolvedCount": int, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "results": list["Dependency"], "action": str})
@@ -160,9 +160,9 @@ class _Asset(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R1
     def set(self, path: _Text, *, sub_asset: _Text | None = ..., importer: bool | None = ..., properties: Mapping[str, Any], dry_run: bool = ...) -> _R1:
         'Set properties of an asset, a sub-asset or an importer. The result has the values as read back.'
     def references(self, path: _Text, *, uses_per_file: int | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R2:
-        'List the files that use an asset or a script, with the object, component and property of each use.'
+        'List the files that use an asset, a script, a tag or the like, with the object and property of each use.'
     def refs(self, path: _Text, *, uses_per_file: int | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R2:
-        'List the files that use an asset or a script, with the object, component and property of each use.'
+        'List the files that use an asset, a script, a tag or the like, with the object and property of each use.'
     def dependencies(self, path: _Text, *, recursive: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
         'List the assets and scripts that an asset uses, then the GUIDs that it names and no asset on disk has.'
     def deps(self, path: _Text, *, recursive: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
