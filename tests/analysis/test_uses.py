@@ -140,7 +140,7 @@ NAMED = {
         ("Assets/Resources/Texts/Intro.txt", ""),
         (
             USER,
-            'class User { const string Folder = "Texts";\n// Resources.Load("x")\nobject all = Resources.LoadAll(Folder); }',
+            'class U { const string Folder = "Texts";\n// Resources.Load("x")\nvar a = Resources.LoadAll(Folder); }',
         ),
         ("warning", "missing_resource"),
     ),
