@@ -62,3 +62,75 @@ def test_any_setting_by_its_page_or_file(settings):
     assert 0.01 in values.values()
     with refused("not_found", "Did you mean 'TimeManager'"):
         settings("get", name="TimeManger")
+
+
+def test_a_tag_and_a_layer_are_removed(settings):
+    settings("add_tag", name="First")
+    settings("add_tag", name="Second")
+    assert settings("remove_tag", name="First")["tags"][-2:] == ["GameController", "Second"]
+    settings("add_layer", name="Low", index=20)
+    settings("add_layer", name="High", index=21)
+    assert settings("remove_layer", name="Low")["layers"][-2:] == [
+        {"index": 5, "name": "UI"},
+        {"index": 21, "name": "High"},
+    ]
+    for action, built_in in (("remove_tag", "Player"), ("remove_layer", "Water")):
+        with refused("not_allowed", "Unity's own"):
+            settings(action, name=built_in)
+        with refused("not_found"):
+            settings(action, name="Absent")
+
+
+def test_sorting_layers_keep_their_ids(settings, unity):
+    def ids(action, **args):
+        return {layer["name"]: layer["id"] for layer in settings(action, **args)["sortingLayers"]}
+
+    settings("add_sorting_layer", name="Front: #1")
+    added = ids("add_sorting_layer", name="Back", index=0)
+    assert list(added) == ["Back", "Default", "Front: #1"]
+    assert len(set(added.values())) == 3
+    assert added["Default"] == 0
+    assert ids("add_sorting_layer", name="Back") == ids("list") == added
+    assert ids("rename_sorting_layer", name="Back", new_name="Sky")["Sky"] == added["Back"]
+    assert len(set(ids("add_sorting_layer", name="Back").values())) == 4
+    assert list(ids("move_sorting_layer", name="Default", index=3)) == ["Sky", "Front: #1", "Back", "Default"]
+    assert list(ids("remove_sorting_layer", name="Back")) == ["Sky", "Front: #1", "Default"]
+    saved = (unity.project / "ProjectSettings/TagManager.asset").read_text("utf-8")
+    assert f"- name: Sky\n    uniqueID: {added['Back'] % 2**32}\n    locked: 0\n" in saved
+    for code, action, args in (
+        ("not_allowed", "remove_sorting_layer", {"name": "Default"}),
+        ("not_allowed", "rename_sorting_layer", {"name": "Default", "new_name": "Mine"}),
+        ("invalid_parameter", "rename_sorting_layer", {"name": "Sky", "new_name": "Default"}),
+        ("invalid_parameter", "move_sorting_layer", {"name": "Sky", "index": 3}),
+        ("not_found", "move_sorting_layer", {"name": "Skye", "index": 0}),
+    ):
+        with refused(code):
+            settings(action, **args)
+
+
+@pytest.mark.parametrize(
+    "properties",
+    [
+        {"layers": ["A", "B"]},
+        {"layers": ["A"] * 32},
+        {"layers.Array.size": 2},
+        {"layers[5]": "Mine"},
+        {"m_SortingLayers": [{"name": "Default"}, {"name": "Front"}]},
+        {"m_SortingLayers.Array.size": 2},
+        {"m_SortingLayers[0].uniqueID": 7},
+    ],
+)
+def test_set_cannot_cut_or_corrupt_the_layers(settings, properties):
+    with refused("invalid_parameter", "_layer"):
+        settings("set", name="Tags", properties=properties)
+
+
+def test_set_takes_whole_layers_and_what_was_read(settings):
+    values = {
+        row["name"]: row["value"]
+        for row in settings("get", name="Tags", fields=["layers", "m_SortingLayers"])["properties"]
+    }
+    values["layers"][30] = "Thirty"
+    settings("set", name="Tags", properties=values)
+    settings("set", name="Tags", properties={"layers[31]": "Last"})
+    assert [layer["name"] for layer in settings("list")["layers"]][-2:] == ["Thirty", "Last"]

@@ -137,11 +137,15 @@ CreateScriptResult = TypedDict("CreateScriptResult", {"action": str, "path": str
 TextEditsResult = TypedDict("TextEditsResult", {"action": str, "path": str, "fullPath": str, "editCount": int, "imported": bool, "sha256_before": str, "sha256_after": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 ValidateScriptResult = TypedDict("ValidateScriptResult", {"action": str, "path": str, "fullPath": str, "exists": bool, "imported": bool, "isMonoScript": bool, "isCompiling": bool, "isUpdating": bool, "currentCompileState": Literal['compiling', 'idle'], "valid": bool, "syntaxOnly": bool, "sha256": str, "diagnostics": list["Diagnostic"]})
 Diagnostic = TypedDict("Diagnostic", {"severity": str, "source": Literal['syntax', 'name', 'compiler'], "line": NotRequired[int], "column": NotRequired[int], "code": NotRequired[str], "message": str})
-ListSettingsResult = TypedDict("ListSettingsResult", {"unityVersion": str, "tags": list[str], "layers": list["NamedLayer"], "buildScenes": list["BuildListEntry"], "files": list[str], "action": str})
+ListSettingsResult = TypedDict("ListSettingsResult", {"unityVersion": str, "tags": list[str], "layers": list["NamedLayer"], "sortingLayers": list["NamedSortingLayer"], "buildScenes": list["BuildListEntry"], "files": list[str], "action": str})
 NamedLayer = TypedDict("NamedLayer", {"index": int, "name": str})
+NamedSortingLayer = TypedDict("NamedSortingLayer", {"name": str, "id": int})
 BuildListEntry = TypedDict("BuildListEntry", {"path": str, "enabled": bool, "buildIndex": int})
 AddTagResult = TypedDict("AddTagResult", {"tag": str, "added": bool, "tags": list[str], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+RemoveTagResult = TypedDict("RemoveTagResult", {"tags": list[str], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 AddLayerResult = TypedDict("AddLayerResult", {"layer": str, "index": int, "added": bool, "layers": list["NamedLayer"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+RemoveLayerResult = TypedDict("RemoveLayerResult", {"layers": list["NamedLayer"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+SortingLayersResult = TypedDict("SortingLayersResult", {"sortingLayers": list["NamedSortingLayer"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 BuildListResult = TypedDict("BuildListResult", {"buildScenes": list["BuildListEntry"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 GetSettingsResult = TypedDict("GetSettingsResult", {"name": str, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "properties": list["PropertyRow"], "action": str})
 SetSettingsResult = TypedDict("SetSettingsResult", {"name": str, "updated_properties": list["PropertyRow"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
@@ -394,22 +398,34 @@ class _Script(Generic[_R0, _R1, _R2, _R3]):
     def validate(self, path: _Text) -> _R3:
         "Report a script's syntax errors, a class that does not match the file name and, with an Editor, what the compiler last said about it."
 
-class _Settings(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
+class _Settings(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8]):
     def list(self) -> _R0:
         'Show the tags, the layers, the scenes of the build, and the names of the settings files.'
     def add_tag(self, name: _Text, *, dry_run: bool = ...) -> _R1:
         'Add a tag, unless the project has it already.'
-    def add_layer(self, name: _Text, *, index: int | None = ..., dry_run: bool = ...) -> _R2:
+    def remove_tag(self, name: _Text, *, dry_run: bool = ...) -> _R2:
+        'Remove a tag.'
+    def add_layer(self, name: _Text, *, index: int | None = ..., dry_run: bool = ...) -> _R3:
         'Name a free layer, unless one has that name already.'
-    def add_build_scene(self, path: _Text, *, index: int | None = ..., enabled: bool | None = ..., dry_run: bool = ...) -> _R3:
+    def remove_layer(self, name: _Text, *, dry_run: bool = ...) -> _R4:
+        'Free a layer. The others keep their numbers.'
+    def add_sorting_layer(self, name: _Text, *, index: int | None = ..., dry_run: bool = ...) -> _R5:
+        'Add a sorting layer, or move one that exists.'
+    def move_sorting_layer(self, name: _Text, index: int, *, dry_run: bool = ...) -> _R5:
+        'Change the order of the sorting layers.'
+    def rename_sorting_layer(self, name: _Text, new_name: _Text, *, dry_run: bool = ...) -> _R5:
+        'Rename a sorting layer. Its renderers stay in it.'
+    def remove_sorting_layer(self, name: _Text, *, dry_run: bool = ...) -> _R5:
+        'Remove a sorting layer.'
+    def add_build_scene(self, path: _Text, *, index: int | None = ..., enabled: bool | None = ..., dry_run: bool = ...) -> _R6:
         "Put a scene in the build's list, or move, enable or disable one that is in it."
-    def remove_build_scene(self, path: _Text, *, dry_run: bool = ...) -> _R3:
+    def remove_build_scene(self, path: _Text, *, dry_run: bool = ...) -> _R6:
         "Take a scene off the build's list, also one that no longer exists."
-    def set_build_scenes(self, scenes: Sequence[_Text] | Pending, *, dry_run: bool = ...) -> _R3:
+    def set_build_scenes(self, scenes: Sequence[_Text] | Pending, *, dry_run: bool = ...) -> _R6:
         "Replace the build's list of scenes."
-    def get(self, name: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, page_size: int | None = ..., cursor: int | None = ...) -> _R4:
+    def get(self, name: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, page_size: int | None = ..., cursor: int | None = ...) -> _R7:
         'Read the properties of a settings file. Long values are cut unless `fields` names them.'
-    def set(self, name: _Text, *, properties: Mapping[str, Any], dry_run: bool = ...) -> _R5:
+    def set(self, name: _Text, *, properties: Mapping[str, Any], dry_run: bool = ...) -> _R8:
         'Set properties in a settings file. The result has the values as read back.'
 
 class _Tests(Generic[_R0]):
@@ -431,7 +447,7 @@ class Tools:
     project: _Project[CheckProjectResult, DiffProjectResult, ProjectInfoResult, QueryProjectResult, SetInProjectResult]
     scene: _Scene[OneSceneResult, SceneHierarchyResult, BuildSettingsResult, OpenScenesResult, LoadSceneResult, CloseSceneResult]
     script: _Script[ApplyEditsResult, CreateScriptResult, TextEditsResult, ValidateScriptResult]
-    settings: _Settings[ListSettingsResult, AddTagResult, AddLayerResult, BuildListResult, GetSettingsResult, SetSettingsResult]
+    settings: _Settings[ListSettingsResult, AddTagResult, RemoveTagResult, AddLayerResult, RemoveLayerResult, SortingLayersResult, BuildListResult, GetSettingsResult, SetSettingsResult]
     tests: _Tests[RunTestsResult]
 
 class PendingTools:
@@ -449,5 +465,5 @@ class PendingTools:
     project: _Project[Pending, Pending, Pending, Pending, Pending]
     scene: _Scene[Pending, Pending, Pending, Pending, Pending, Pending]
     script: _Script[Pending, Pending, Pending, Pending]
-    settings: _Settings[Pending, Pending, Pending, Pending, Pending, Pending]
+    settings: _Settings[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
     tests: _Tests[Pending]

@@ -22,7 +22,15 @@ _FILE_IDS = {
     },
     (DEFAULT_RESOURCES, "Font"): {"LegacyRuntime": 10102},
     (BUILTIN_EXTRA, "Material"): {"Default-Material": 10303, "Default-Skybox": 10304, "Sprites-Default": 10754},
-    (BUILTIN_EXTRA, "Shader"): {"Standard": 46},
+    (BUILTIN_EXTRA, "Shader"): {
+        "Standard": 46,
+        "Standard (Specular setup)": 45,
+        "Unlit/Color": 10755,
+        "Unlit/Texture": 10752,
+        "Unlit/Transparent": 10750,
+        "Sprites/Default": 10753,
+        "UI/Default": 10770,
+    },
     (BUILTIN_EXTRA, "Sprite"): {
         "Checkmark": 10901,
         "UISprite": 10905,

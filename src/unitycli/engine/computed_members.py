@@ -50,8 +50,6 @@ class MaterialMember(NamedTuple):
 
     properties: tuple[str, ...]
     """The shader properties that can be the main one, best first."""
-    getter_needs: tuple[str, ...]
-    """Unity's getter logs an error unless the shader has one of these, so the Editor lists it only then."""
     texture_field: str = ""
     """The field of the texture's entry that holds it; empty for a colour."""
 
@@ -288,9 +286,9 @@ STATIC_MEMBER_PATHS = {
     name: member.path for members in COMPUTED_MEMBERS.values() for name, member in members.items() if member.is_static
 }
 
-_MAIN_TEXTURE = MaterialMember(("_BaseMap", "_BaseColorMap", "_UnlitColorMap", "_MainTex"), ("_BaseMap", "_MainTex"))
+_MAIN_TEXTURE = MaterialMember(("_BaseMap", "_BaseColorMap", "_UnlitColorMap", "_MainTex"))
 MATERIAL_MEMBERS = {
-    "color": MaterialMember(("_BaseColor", "_UnlitColor", "_Color"), ("_BaseColor", "_Color")),
+    "color": MaterialMember(("_BaseColor", "_UnlitColor", "_Color")),
     "mainTexture": _MAIN_TEXTURE._replace(texture_field="m_Texture"),
     "mainTextureScale": _MAIN_TEXTURE._replace(texture_field="m_Scale"),
     "mainTextureOffset": _MAIN_TEXTURE._replace(texture_field="m_Offset"),

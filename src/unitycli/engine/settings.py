@@ -1,10 +1,11 @@
-"""What every project's settings have: a Unity version, the built-in tags and a list of build scenes."""
+"""What every project's settings have: a Unity version, the built-in tags, sorting layers and a list of build scenes."""
 
 import re
 
 from msgspec import Struct
 
 VERSION_FILE = "ProjectSettings/ProjectVersion.txt"
+BUILT_IN_LAYERS = {0: "Default", 1: "TransparentFX", 2: "Ignore Raycast", 4: "Water", 5: "UI"}
 BUILT_IN_TAGS = ("Untagged", "Respawn", "Finish", "EditorOnly", "MainCamera", "Player", "GameController")
 
 
@@ -13,6 +14,14 @@ class BuildScene(Struct, frozen=True):
 
     path: str
     enabled: bool
+
+
+class SortingLayer(Struct, frozen=True):
+    """A sorting layer. Renderers refer to it by its id, which is 0 for Default and has no sign here."""
+
+    name: str
+    id: int
+    locked: bool = False
 
 
 def version_in(project_version: bytes) -> str:

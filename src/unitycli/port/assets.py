@@ -55,6 +55,15 @@ class Assets(Protocol):
     def create_material(self, path: str, shader: str | None) -> None:
         """Creates a material. `shader` is a name or an asset path; None is the render pipeline's default."""
 
+    def update_materials(self, path: str, before: bytes) -> None:
+        """Does to an asset's materials what the Inspector does after an edit: keywords, blend state, passes and queue.
+
+        `before` is the file as it was before their properties were set.
+        """
+
+    def shader(self, name: str) -> Ref:
+        """Finds a shader by its name in the shader menu, or raises `not_found`."""
+
     def create_scriptable_object(self, path: str, type_name: str) -> None:
         """Creates an asset of a ScriptableObject class, which is given by its short or full name."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from unitycli.engine.settings import BuildScene
+from unitycli.engine.settings import BuildScene, SortingLayer
 from unitycli.engine.values import ObjectId
 
 
@@ -22,8 +22,17 @@ class Settings(Protocol):
     def add_tag(self, name: str) -> None:
         """Adds a tag that the project does not have yet."""
 
+    def remove_tag(self, name: str) -> None:
+        """Removes one of the project's own tags."""
+
     def set_layer(self, index: int, name: str) -> None:
-        """Names the layer with this index."""
+        """Names the layer with this index. An empty name frees it."""
+
+    def sorting_layers(self) -> list[SortingLayer]:
+        """Lists the sorting layers from the back to the front."""
+
+    def set_sorting_layers(self, layers: Sequence[SortingLayer]) -> None:
+        """Replaces the list of sorting layers."""
 
     def build_scenes(self) -> list[BuildScene]:
         """Lists the scenes of the Build Settings in order, enabled or not."""

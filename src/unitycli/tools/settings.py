@@ -1,10 +1,15 @@
-"""The `settings` tool: tags, layers, the build's scenes, and any project setting."""
+"""The `settings` tool: tags, layers, sorting layers, the build's scenes, and any project setting."""
 
+import zlib
 from itertools import count
 from typing import Annotated, TypeAlias
 
-from unitycli.engine.settings import BuildScene
+from msgspec.structs import replace
+
+from unitycli.engine.settings import BUILT_IN_LAYERS, BUILT_IN_TAGS, BuildScene, SortingLayer
+from unitycli.engine.values import Property, Value
 from unitycli.errors import invalid, not_allowed, not_found, suggestion
+from unitycli.formats.unityyaml import parse_property_path
 from unitycli.port import Editor
 from unitycli.toolkit import Args, AssetPath, Capability, Change, Context, Effect, Record, Result, Tool, arg
 from unitycli.toolkit.paging import Cursor, PageSize
@@ -13,7 +18,7 @@ from unitycli.tools.properties.inspector import Inspector
 from unitycli.tools.properties.presenting import PropertyRow
 from unitycli.tools.targets.area import Area, scene_handle
 
-_BUILT_IN_LAYERS = (0, 1, 2, 4, 5)
+_LAYER_COUNT = 32
 # Layers 3, 6 and 7 were reserved before Unity 2020.2, so they are given out last.
 _USER_LAYERS = (*range(8, 32), 3, 6, 7)
 # The Project Settings window's names for the files.
@@ -50,6 +55,11 @@ class NamedLayer(Record, kw_only=True):
     name: str
 
 
+class NamedSortingLayer(Record):
+    name: str
+    id: Annotated[int, "as `sortingLayerID` has it"]
+
+
 class BuildListEntry(Record, kw_only=True):
     path: str
     enabled: bool
@@ -58,6 +68,12 @@ class BuildListEntry(Record, kw_only=True):
 
 def _layers(editor: Editor) -> list[NamedLayer]:
     return [NamedLayer(index=index, name=name) for index, name in enumerate(editor.settings.layers()) if name]
+
+
+def _sorting_layers(editor: Editor) -> list[NamedSortingLayer]:
+    # The settings store an id without a sign, and renderers with one.
+    layers = editor.settings.sorting_layers()
+    return [NamedSortingLayer(name=layer.name, id=(layer.id + 2**31) % 2**32 - 2**31) for layer in layers]
 
 
 def _build_list(editor: Editor) -> list[BuildListEntry]:
@@ -72,6 +88,7 @@ class ListSettingsResult(Result, kw_only=True):
     unity_version: str
     tags: list[str]
     layers: list[NamedLayer]
+    sorting_layers: list[NamedSortingLayer]
     build_scenes: list[BuildListEntry]
     files: list[str]
 
@@ -84,6 +101,7 @@ def overview(ctx: Context, args: Args) -> ListSettingsResult:
         unity_version=editor.settings.unity_version(),
         tags=editor.settings.tags(),
         layers=_layers(editor),
+        sorting_layers=_sorting_layers(editor),
         build_scenes=_build_list(editor),
         files=editor.settings.files(),
     )
@@ -93,10 +111,19 @@ def _plain(name: str) -> str:
     name = name.strip()
     if not name.isprintable():
         raise invalid("name", f"{name!r} has a line break or a control character in it.")
+    if not name:
+        raise invalid("name", "A name cannot be only spaces.")
     return name
 
 
-class AddTagArgs(Args):
+def _position(name: str, names: list[str], noun: str) -> int:
+    if name not in names:
+        known = list(filter(None, names))
+        raise not_found(f"The project has no {noun} '{name}'.{suggestion(name, known)}", available=known)
+    return names.index(name)
+
+
+class NameArgs(Args):
     name: Name
 
 
@@ -107,7 +134,7 @@ class AddTagResult(Result, kw_only=True):
 
 
 @tool.action("add_tag", Effect.ASSETS, example="settings add_tag Enemy")
-def add_tag(ctx: Context, args: AddTagArgs) -> AddTagResult:
+def add_tag(ctx: Context, args: NameArgs) -> AddTagResult:
     """Add a tag, unless the project has it already."""
     name, settings = _plain(args.name), ctx.editor.settings
     is_new = name not in settings.tags()
@@ -117,6 +144,22 @@ def add_tag(ctx: Context, args: AddTagArgs) -> AddTagResult:
     else:
         ctx.intend()
     return AddTagResult(tag=name, added=is_new, tags=settings.tags())
+
+
+class RemoveTagResult(Result):
+    tags: list[str]
+
+
+@tool.action("remove_tag", Effect.ASSETS, destructive=True)
+def remove_tag(ctx: Context, args: NameArgs) -> RemoveTagResult:
+    """Remove a tag."""
+    name, settings = _plain(args.name), ctx.editor.settings
+    if name in BUILT_IN_TAGS:
+        raise not_allowed(f"'{name}' is one of Unity's own tags, which every project has.")
+    _position(name, settings.tags(), "tag")
+    ctx.intend(Change(op="remove_tag", target=name))
+    settings.remove_tag(name)
+    return RemoveTagResult(tags=settings.tags())
 
 
 class AddLayerArgs(Args):
@@ -146,8 +189,8 @@ def add_layer(ctx: Context, args: AddLayerArgs) -> AddLayerResult:
     elif index is None:
         index = next((free for free in _USER_LAYERS if not layers[free]), None)
         if index is None:
-            raise not_allowed("All 32 layers are in use. Free one with `unitycli settings set TagManager`.")
-    elif layers[index] or index in _BUILT_IN_LAYERS:
+            raise not_allowed("All 32 layers are in use. Free one with `unitycli settings remove_layer`.")
+    elif layers[index] or index in BUILT_IN_LAYERS:
         raise invalid("index", f"Layer {index} is '{layers[index]}'. Give a free one, or leave out 'index'.")
     if is_new:
         ctx.intend(Change(op="add_layer", target=name, index=index))
@@ -155,6 +198,107 @@ def add_layer(ctx: Context, args: AddLayerArgs) -> AddLayerResult:
     else:
         ctx.intend()
     return AddLayerResult(layer=name, index=index, added=is_new, layers=_layers(ctx.editor))
+
+
+class RemoveLayerResult(Result):
+    layers: list[NamedLayer]
+
+
+@tool.action("remove_layer", Effect.ASSETS, destructive=True)
+def remove_layer(ctx: Context, args: NameArgs) -> RemoveLayerResult:
+    """Free a layer. The others keep their numbers."""
+    name = _plain(args.name)
+    index = _position(name, ctx.editor.settings.layers(), "layer")
+    if index in BUILT_IN_LAYERS:
+        raise not_allowed(f"'{name}' is one of Unity's own layers, which every project has.")
+    ctx.intend(Change(op="remove_layer", target=name, index=index))
+    ctx.editor.settings.set_layer(index, "")
+    return RemoveLayerResult(layers=_layers(ctx.editor))
+
+
+class SortingLayersResult(Result):
+    sorting_layers: Annotated[list[NamedSortingLayer], "from the back to the front"]
+
+
+def _set_sorting_layers(ctx: Context, layers: list[SortingLayer]) -> SortingLayersResult:
+    before = ctx.editor.settings.sorting_layers()
+    if layers != before:
+        old, new = ([layer.name for layer in each] for each in (before, layers))
+        ctx.intend(Change(op="set", target="sorting layers", from_=old, to=new))
+        ctx.editor.settings.set_sorting_layers(layers)
+    else:
+        ctx.intend()
+    return SortingLayersResult(sorting_layers=_sorting_layers(ctx.editor))
+
+
+def _new_sorting_layer(name: str, others: list[SortingLayer]) -> SortingLayer:
+    """Its id follows from its name, so that a preview shows it, and two branches that add the layer agree on it."""
+    taken = {0, *(layer.id for layer in others)}
+    # With 31 bits, it is spelt alike in the settings and in renderers.
+    ids = (zlib.crc32(name.encode(), attempt) >> 1 for attempt in count())
+    return SortingLayer(name, next(each for each in ids if each not in taken))
+
+
+def _own_sorting_layer(name: str, layers: list[SortingLayer]) -> int:
+    """The position of a sorting layer that may be renamed or removed."""
+    at = _position(name, [layer.name for layer in layers], "sorting layer")
+    # A later layer with the id 0 is damage, which removing it repairs.
+    if at == next((index for index, layer in enumerate(layers) if layer.id == 0), None):
+        raise not_allowed(f"'{name}' is Unity's own sorting layer. It can only be moved.")
+    return at
+
+
+class AddSortingLayerArgs(Args):
+    name: Name
+    index: Annotated[int | None, arg("Its place, 0 at the back. Default: where it is, else in front.", ge=0)] = None
+
+
+@tool.action("add_sorting_layer", Effect.ASSETS, example="settings add_sorting_layer Background --index 0")
+def add_sorting_layer(ctx: Context, args: AddSortingLayerArgs) -> SortingLayersResult:
+    """Add a sorting layer, or move one that exists."""
+    name, layers = _plain(args.name), ctx.editor.settings.sorting_layers()
+    at = next((index for index, layer in enumerate(layers) if layer.name == name), len(layers))
+    layer = layers.pop(at) if at < len(layers) else _new_sorting_layer(name, layers)
+    if args.index is not None and args.index > len(layers):
+        raise invalid("index", f"'index' can be at most {len(layers)}, which is the front.")
+    layers.insert(at if args.index is None else args.index, layer)
+    return _set_sorting_layers(ctx, layers)
+
+
+class MoveSortingLayerArgs(Args):
+    name: Name
+    index: Annotated[int, arg("Its place, 0 at the back.", positional=True, ge=0)]
+
+
+@tool.action("move_sorting_layer", Effect.ASSETS, example="settings move_sorting_layer Default 0")
+def move_sorting_layer(ctx: Context, args: MoveSortingLayerArgs) -> SortingLayersResult:
+    """Change the order of the sorting layers."""
+    _position(_plain(args.name), [layer.name for layer in ctx.editor.settings.sorting_layers()], "sorting layer")
+    return add_sorting_layer(ctx, AddSortingLayerArgs(name=args.name, index=args.index))
+
+
+class RenameSortingLayerArgs(Args):
+    name: Name
+    new_name: Annotated[str, arg("Its new name.", positional=True, min_length=1)]
+
+
+@tool.action("rename_sorting_layer", Effect.ASSETS)
+def rename_sorting_layer(ctx: Context, args: RenameSortingLayerArgs) -> SortingLayersResult:
+    """Rename a sorting layer. Its renderers stay in it."""
+    new_name, layers = _plain(args.new_name), ctx.editor.settings.sorting_layers()
+    at = _own_sorting_layer(_plain(args.name), layers)
+    if any(layer.name == new_name for layer in layers if layer is not layers[at]):
+        raise invalid("new_name", f"Another sorting layer is called '{new_name}' already.")
+    layers[at] = replace(layers[at], name=new_name)
+    return _set_sorting_layers(ctx, layers)
+
+
+@tool.action("remove_sorting_layer", Effect.ASSETS, destructive=True)
+def remove_sorting_layer(ctx: Context, args: NameArgs) -> SortingLayersResult:
+    """Remove a sorting layer."""
+    layers = ctx.editor.settings.sorting_layers()
+    del layers[_own_sorting_layer(_plain(args.name), layers)]
+    return _set_sorting_layers(ctx, layers)
 
 
 def _scene(editor: Editor, scene: str) -> str:
@@ -261,6 +405,23 @@ def get(ctx: Context, args: GetSettingsArgs) -> GetSettingsResult:
     return GetSettingsResult(name=name, page=read_members(inspector, args.fields, args.cursor, args.page_size))
 
 
+def _keep_layers_whole(prop: Property, value: Value) -> None:
+    """Refuses a value of the TagManager that would renumber layers or leave sorting layers without their ids."""
+    field, *rest = parse_property_path(prop.path)
+    if field == "m_SortingLayers":
+        actions = "add_sorting_layer, move_sorting_layer, rename_sorting_layer or remove_sorting_layer"
+        raise invalid(prop.name, f"Sorting layers need ids of their own. Use the action {actions}.")
+    if field != "layers":
+        return
+    if isinstance(value, list):
+        is_whole = len(value) == _LAYER_COUNT and all(value[index] == name for index, name in BUILT_IN_LAYERS.items())
+    else:
+        is_whole = bool(rest) and rest[0] in _USER_LAYERS
+    if not is_whole:
+        message = f"There are always {_LAYER_COUNT} layers, and Unity names 0, 1, 2, 4 and 5."
+        raise invalid(prop.name, f"{message} Use add_layer or remove_layer, or set one, as in 'layers[8]'.")
+
+
 class SetSettingsArgs(Args):
     name: SettingsName
     properties: NewValues
@@ -275,4 +436,5 @@ class SetSettingsResult(Result, kw_only=True, rename=None):
 def set_values(ctx: Context, args: SetSettingsArgs) -> SetSettingsResult:
     """Set properties in a settings file. The result has the values as read back."""
     name, inspector = _inspector(ctx, args.name)
-    return SetSettingsResult(name=name, updated_properties=set_members(ctx, inspector, args.properties))
+    check = _keep_layers_whole if name == "TagManager" else None
+    return SetSettingsResult(name=name, updated_properties=set_members(ctx, inspector, args.properties, check))

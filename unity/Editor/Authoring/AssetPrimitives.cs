@@ -156,12 +156,25 @@ namespace UnityCli.Editor
         {
             var name = args.String("shader", null);
             var pipeline = UnityEngine.Rendering.GraphicsSettings.currentRenderPipeline;
-            var shader = name == null && pipeline != null ? pipeline.defaultShader : Shader.Find(name ?? "Standard");
-            if (shader == null && name != null)
+            var shader = name == null && pipeline != null ? pipeline.defaultShader : null;
+            return Create(new Material(shader != null ? shader : FindShader(name ?? "Standard")), args.String("path"));
+        }
+
+        [Primitive("asset.shader")]
+        static object ShaderByName(Args args, Turn turn)
+        {
+            var places = new Places(turn);
+            return new { row = places.Reference(FindShader(args.String("name"))), places = places.Rows };
+        }
+
+        static Shader FindShader(string name)
+        {
+            var shader = Shader.Find(name);
+            if (shader == null)
                 shader = AssetDatabase.LoadMainAssetAtPath(name) as Shader;
             if (shader == null)
                 throw PrimitiveException.NotFound($"The Editor has no shader '{name}'. Give its name as in the shader menu, or its asset path.");
-            return Create(new Material(shader), args.String("path"));
+            return shader;
         }
 
         [Primitive("asset.createScriptableObject")]
@@ -182,6 +195,16 @@ namespace UnityCli.Editor
         {
             ImportIfBehind("ProjectSettings/TagManager.asset");
             return new { UnityEditorInternal.InternalEditorUtility.tags, layers = Enumerable.Range(0, 32).Select(LayerMask.LayerToName) };
+        }
+
+        [Primitive("settings.removeTag")]
+        static object RemoveTag(Args args, Turn turn)
+        {
+            var manager = args.Target();
+            var change = new Change(turn, manager);
+            PrepareToEdit(manager, turn);
+            change.Set(manager, () => UnityEditorInternal.InternalEditorUtility.RemoveTag(args.String("name")));
+            return null;
         }
 
         [Primitive("settings.buildScenes")]

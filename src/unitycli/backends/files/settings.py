@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from unitycli.engine.settings import BuildScene
+from unitycli.engine.settings import BuildScene, SortingLayer
 from unitycli.engine.values import ObjectId
 from unitycli.project.settings.settings import ProjectSettings
 
@@ -27,6 +27,15 @@ class FilesSettings:
 
     def set_layer(self, index: int, name: str) -> None:
         self._settings.set_layer(index, name)
+
+    def remove_tag(self, name: str) -> None:
+        self._settings.remove_tag(name)
+
+    def sorting_layers(self) -> list[SortingLayer]:
+        return self._settings.sorting_layers()
+
+    def set_sorting_layers(self, layers: Sequence[SortingLayer]) -> None:
+        self._settings.set_sorting_layers(layers)
 
     def build_scenes(self) -> list[BuildScene]:
         return self._settings.build_scenes()

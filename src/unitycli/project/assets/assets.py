@@ -14,6 +14,7 @@ from unitycli.engine.asset_types import (
     extension_of,
     type_by_extension,
 )
+from unitycli.engine.builtin_assets import built_in_asset
 from unitycli.engine.values import ObjectId, Ref
 from unitycli.errors import ToolError, invalid, not_allowed, not_found
 from unitycli.formats.meta_files import guid_in_meta, meta_with_guid, new_guid
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from unitycli.project.schema.materials.shaders import Shaders
     from unitycli.project.settings.settings import ProjectSettings
 
+_SHADER = "UnityEngine.Shader"
 _SCRIPTABLE_OBJECT_ID = 11400000
 
 
@@ -117,6 +119,20 @@ class ProjectAssets:
         found = self._shaders().find(shader) if shader else self._shaders().default()
         data = new_material(path, found, self._schema().version, fold_maps=self._workspace.folds_maps())
         self._database.create(path, data, MATERIAL_ID)
+        self.update_materials(path, b"")
+
+    def update_materials(self, path: str, before: bytes) -> None:
+        from unitycli.project.assets.material_updates import MaterialUpdates
+
+        if self._workspace.is_yaml(path):
+            MaterialUpdates(self._workspace, self._database, self._shaders(), self._schema().version).update(
+                path, before
+            )
+
+    def shader(self, name: str) -> Ref:
+        file_id, guid, _ = self._shaders().find(name).reference
+        path = self._database.path_of(guid) or ""
+        return built_in_asset(guid, file_id) or Ref(guid=guid, file_id=file_id, name=name, type=_SHADER, asset=path)
 
     def create_scriptable_object(self, path: str, type_name: str) -> None:
         new = self._schema().new_scriptable_object(type_name, PurePosixPath(path).stem)

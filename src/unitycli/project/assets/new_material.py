@@ -31,7 +31,7 @@ def new_material(path: str, shader: Shader, version: UnityVersion, *, fold_maps:
         "m_EnableInstancingVariants": 0,
         "m_DoubleSidedGI": 0,
         "m_CustomRenderQueue": -1,
-        "stringTagMap": shader.tags,
+        "stringTagMap": {},
         "disabledShaderPasses": [],
     }
     if has_variants:

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from unitycli.engine.asset_names import is_asset_path
-from unitycli.engine.settings import BUILT_IN_TAGS, VERSION_FILE, BuildScene, version_in
+from unitycli.engine.settings import BUILT_IN_LAYERS, BUILT_IN_TAGS, VERSION_FILE, BuildScene, SortingLayer, version_in
 from unitycli.errors import not_found, suggestion
-from unitycli.formats.unityyaml import Document, Reference, UnityFile, UnreadableAsset, as_list
+from unitycli.formats.unityyaml import Document, Reference, UnityFile, UnreadableAsset, as_int, as_list, as_text
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK, dependencies_in
 from unitycli.storage.workspace import Workspace
 
 _TAG_MANAGER = "ProjectSettings/TagManager.asset"
-_BUILT_IN_LAYERS = {0: "Default", 1: "TransparentFX", 2: "Ignore Raycast", 4: "Water", 5: "UI"}
+_SORTING_LAYERS = "m_SortingLayers"
 _PIPELINES: dict[str, Literal["urp", "hdrp"]] = {
     "com.unity.render-pipelines.universal": "urp",
     "com.unity.render-pipelines.high-definition": "hdrp",
@@ -22,7 +22,7 @@ _NO_GUID = "0" * 32
 
 def _layer_names(listed: Any) -> list[str]:
     named = dict(enumerate(as_list(listed)))
-    return [str(named.get(index) or _BUILT_IN_LAYERS.get(index, "")) for index in range(32)]
+    return [str(named.get(index) or BUILT_IN_LAYERS.get(index, "")) for index in range(32)]
 
 
 def _layers_in(tag_manager: bytes) -> list[str]:
@@ -54,7 +54,7 @@ class ProjectSettings:
 
     def _edit_tag_manager(self) -> Document:
         sorting = [{"name": "Default", "uniqueID": 0, "locked": 0}]
-        fields = {"serializedVersion": 2, "tags": [], "layers": self.layers(), "m_SortingLayers": sorting}
+        fields = {"serializedVersion": 2, "tags": [], "layers": self.layers(), _SORTING_LAYERS: sorting}
         return self._edit("TagManager", 78, fields)
 
     def unity_version(self) -> str:
@@ -71,6 +71,26 @@ class ProjectSettings:
 
     def set_layer(self, index: int, name: str) -> None:
         self._edit_tag_manager().set(("layers", index), name)
+
+    def remove_tag(self, name: str) -> None:
+        manager = self._edit_tag_manager()
+        manager.remove_all("tags", [index for index, tag in enumerate(as_list(manager.field("tags"))) if tag == name])
+
+    def sorting_layers(self) -> list[SortingLayer]:
+        entries = [each for each in as_list(self._field("TagManager", _SORTING_LAYERS)) if isinstance(each, dict)]
+        layers = [
+            SortingLayer(as_text(each.get("name")), as_int(each.get("uniqueID")) % 2**32, each.get("locked") == "1")
+            for each in entries
+        ]
+        return layers or [SortingLayer("Default", 0)]
+
+    def set_sorting_layers(self, layers: Sequence[SortingLayer]) -> None:
+        entries = [{"name": layer.name, "uniqueID": layer.id, "locked": layer.locked} for layer in layers]
+        manager = self._edit_tag_manager()
+        if _SORTING_LAYERS in manager.data:
+            manager.set(_SORTING_LAYERS, entries)
+        else:
+            manager.insert(_SORTING_LAYERS, entries, after="layers")
 
     def build_scenes(self) -> list[BuildScene]:
         entries = as_list(self._field("EditorBuildSettings", "m_Scenes"))

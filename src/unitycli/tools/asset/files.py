@@ -11,6 +11,7 @@ from unitycli.errors import invalid, missing, not_found
 from unitycli.port import Editor
 from unitycli.toolkit import AssetPath, Change, Context, Effect, Result, arg
 from unitycli.tools.asset.definition import AssetPathArgs, tool
+from unitycli.tools.asset.materials import set_material
 from unitycli.tools.asset.properties import inspector_of
 from unitycli.tools.breakage.users import some_of, users_of
 from unitycli.tools.properties.presenting import PropertyRow
@@ -123,7 +124,9 @@ def create(ctx: Context, args: CreateAssetArgs) -> CreateAssetResult:
         editor.assets.create_scriptable_object(path, kind)
     (asset,) = editor.assets.describe([path])
     result = CreateAssetResult(asset_type=short_name(asset.type), asset=asset_summary(asset))
-    if args.properties:
+    if args.properties and is_material:
+        result.updated_properties = set_material(ctx, inspector_of(ctx, asset)[0], path, args.properties, is_new=True)
+    elif args.properties:
         edit = inspector_of(ctx, asset)[0].plan(args.properties)
         ctx.changes.extend(edit.changes())
         edit.apply()

@@ -11,6 +11,7 @@ from unitycli.errors import ToolError, invalid, not_found, suggestion
 from unitycli.toolkit import Context, Effect, Inline, Result, arg, as_json
 from unitycli.toolkit.paging import Cursor, PageSize
 from unitycli.tools.asset.definition import AssetPathArgs, tool
+from unitycli.tools.asset.materials import set_material
 from unitycli.tools.breakage.removals import watching_imported
 from unitycli.tools.properties.asset_members import Fields, NewValues, PropertyPage, read_members, set_members
 from unitycli.tools.properties.inspector import Inspector
@@ -108,6 +109,9 @@ def set_properties(ctx: Context, args: SetAssetPropertiesArgs) -> SetAssetProper
     """Set properties of an asset, a sub-asset or an importer. The result has the values as read back."""
     asset = existing_asset(ctx.editor, args.path, write=True)
     inspector, inspected = inspector_of(ctx, asset, args.sub_asset, args.importer)
-    with watching_imported(ctx, asset.path) if args.importer else nullcontext():
-        updated = set_members(ctx, inspector, args.properties)
+    if args.properties and inspected.object and inspected.object.type == "Material":
+        updated = set_material(ctx, inspector, asset.path, args.properties)
+    else:
+        with watching_imported(ctx, asset.path) if args.importer else nullcontext():
+            updated = set_members(ctx, inspector, args.properties)
     return SetAssetPropertiesResult(inspected=inspected, updated_properties=updated)

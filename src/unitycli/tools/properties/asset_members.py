@@ -1,7 +1,9 @@
 """Reads and sets the properties of an object that is not in a hierarchy: an asset, an importer, settings."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, TypeAlias
 
+from unitycli.engine.values import Property, Value
 from unitycli.errors import invalid
 from unitycli.toolkit import Context, Inline, arg
 from unitycli.toolkit.binding import as_list
@@ -28,11 +30,16 @@ def read_members(
     return PropertyPage(paging=paging(len(members), cursor, len(rows)), properties=rows)
 
 
-def set_members(ctx: Context, inspector: Inspector, values: dict[str, Any]) -> list[PropertyRow]:
-    """Checks, announces and writes the values, and gives them as read back."""
+def set_members(
+    ctx: Context, inspector: Inspector, values: dict[str, Any], check: Callable[[Property, Value], None] | None = None
+) -> list[PropertyRow]:
+    """Checks, announces and writes the values, and gives them as read back. `check` may refuse each new value."""
     if not values:
         raise invalid("properties", "'properties' is empty, so there is nothing to set.")
     edit = inspector.plan(values)
+    if check:
+        for prop, value in edit.new_values():
+            check(prop, value)
     ctx.intend(*edit.changes())
     edit.apply()
     return edit.read_back()

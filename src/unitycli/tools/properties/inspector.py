@@ -190,6 +190,10 @@ class PropertyEdit:
             for _, prop, value, _ in self._assignments
         ]
 
+    def new_values(self) -> list[tuple[Property, Value]]:
+        """The properties that would change, each with its new value."""
+        return [(prop, value) for _, prop, value in self._assignments if value != prop.value]
+
     def apply(self) -> None:
         self._inspector.write([each for each in self._assignments if each.is_needed])
 

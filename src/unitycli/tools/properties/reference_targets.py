@@ -28,6 +28,8 @@ def resolve_reference(area: Area, given: Any, expected: str, current: Ref | None
     """Finds the object that `given` names. `expected` is the field's class; if unknown, `current` is the hint."""
     if given is None or given == {"fileID": 0}:
         return None
+    if short_name(expected) == "Shader" and _is_plain_name(given):
+        return area.editor.assets.shader(given.strip())
     if isinstance(given, dict):
         candidates, choice = _from_object(area, given, label)
     elif isinstance(given, str | int) and not isinstance(given, bool) and str(given).strip():
@@ -42,6 +44,11 @@ def resolve_reference(area: Area, given: Any, expected: str, current: Ref | None
     if not expected and current and current.type:
         fitting = [ref for ref in fitting if ref.type == current.type] or fitting
     return _single(fitting, choice, candidates[0] if expected else None, label, _shown(given))
+
+
+def _is_plain_name(given: Any) -> bool:
+    text = given.strip() if isinstance(given, str) else ""
+    return bool(text) and not (text.lower().startswith("builtin:") or ASSET_PATH.match(text) or GUID.fullmatch(text))
 
 
 def _shown(given: Any) -> str:

@@ -143,5 +143,7 @@ namespace UnityEditorInternal
     {
         public static string[] tags => "Untagged Respawn Finish EditorOnly MainCamera Player GameController".Split(' ')
             .Concat(Assets.Settings("TagManager")?.NativeData["tags"].Children.Select(tag => (string)tag.Value) ?? new string[0]).ToArray();
+
+        public static void RemoveTag(string tag) => Assets.Settings("TagManager").NativeData["tags"].Children.RemoveAll(each => (string)each.Value == tag);
     }
 }

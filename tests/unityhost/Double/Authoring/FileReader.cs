@@ -174,7 +174,7 @@ namespace UnityDouble
             if (value is List<object> items)
                 return new Node { Name = name, Element = Infer("data", items.FirstOrDefault() ?? ""), Children = items.ConvertAll(item => Infer("data", item)) };
             var isNumber = ((string)value).Length < 16 && double.TryParse((string)value, NumberStyles.Float, CultureInfo.InvariantCulture, out _);
-            return Codec.Capture(name, !isNumber ? typeof(string) : name == "serializedVersion" ? typeof(int) : typeof(float), null);
+            return Codec.Capture(name, !isNumber ? typeof(string) : name == "serializedVersion" ? typeof(int) : name == "uniqueID" ? typeof(uint) : typeof(float), null);
         }
 
         Object Local(object reference) => reference is Map map && byId.TryGetValue(long.Parse(map.Text("fileID")), out var found) ? found : null;

@@ -26,7 +26,7 @@ namespace UnityEngine
         internal static readonly List<(string name, object initial)> Properties = new List<(string, object)>
         {
             ("_Color", new Color(1, 1, 1)), ("_MainTex", new Material.Slot()), ("_Cutoff", 0.5f), ("_Glossiness", 0.5f), ("_Metallic", 0f),
-            ("_BumpMap", new Material.Slot()), ("_EmissionColor", new Color(0, 0, 0)),
+            ("_BumpMap", new Material.Slot()), ("_EmissionColor", new Color(0, 0, 0)), ("_Mode", 0f), ("_DstBlend", 0f),
         };
 
         public static Shader Find(string name) => UnityEditor.AssetDatabase.LoadAllAssetsAtPath(Assets.Extra).OfType<Shader>().FirstOrDefault(shader => shader.name == name);

@@ -109,6 +109,16 @@ class LiveAssets:
     def create_material(self, path: str, shader: str | None) -> None:
         with self._sync.unity_creates(path):
             self._sync.ask("asset.createMaterial", path=path, shader=shader)
+        self.update_materials(path, b"")
+
+    def update_materials(self, path: str, before: bytes) -> None:
+        """Setting a property from a script does not run the shader's Inspector, so the rules run on the saved file."""
+        self._about_to_change(path)
+        self._files.update_materials(path, before)
+
+    def shader(self, name: str) -> Ref:
+        reply = self._sync.ask("asset.shader", name=name)
+        return NodeRows(reply, self._hold.ids).ref(reply["row"])
 
     def create_scriptable_object(self, path: str, type_name: str) -> None:
         found = self._types.find_class(type_name, "UnityEngine.ScriptableObject", "asset_type")

@@ -37,13 +37,6 @@ class Accessor(NamedTuple):
         return self._replace(route="field", key=str(self.path[0]), writable=True)
 
 
-def _computed_members(classes: list[str], shader_properties: set[str]) -> list[str]:
-    """Gives the members that a listing shows besides the serialized fields."""
-    of_classes = [name for each in classes for name in COMPUTED_MEMBERS.get(each, ())]
-    of_material = [name for name, member in MATERIAL_MEMBERS.items() if shader_properties & set(member.getter_needs)]
-    return of_classes + of_material
-
-
 class ObjectAccessors:
     """The accessors of one object by name, from the answer to `property.names`. A listing shows `listed`."""
 
@@ -66,8 +59,21 @@ class ObjectAccessors:
         self.listed += shader
         self._by_name |= {accessor.key: accessor for accessor in shader}
         self._add_members(playing)
-        computed = _computed_members(classes, set(names["shader"]))
+        computed = [name for each in classes for name in COMPUTED_MEMBERS.get(each, ())]
         self.listed += [self._by_name[name] for name in computed if name in self._members]
+        if "UnityEngine.Material" in classes:
+            self.listed += self._add_main_properties(names["shader"])
+
+    def _add_main_properties(self, shader_properties: list[str]) -> Iterator[Accessor]:
+        """Makes `color` and `mainTexture` stand for the same shader properties as on files."""
+        for name, member in MATERIAL_MEMBERS.items():
+            main = next((each for each in member.properties if each in shader_properties), None)
+            if main is None:
+                continue
+            if member.texture_field in ("", "m_Texture"):
+                self._by_name[name] = Accessor(name, "shader", main, (main,))
+            if name in self._by_name:
+                yield self._by_name[name]
 
     def _add_field(self, name: str, is_script: bool) -> Accessor:
         known, backing = self._known.get(name), backed_property(name)

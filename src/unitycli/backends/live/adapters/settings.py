@@ -8,9 +8,11 @@ from unitycli.backends.live.adapters.properties import LiveProperties
 from unitycli.backends.live.transaction.asset_sync import AssetSync
 from unitycli.backends.live.transaction.hold import CallHold
 from unitycli.backends.live.transaction.memory_edits import MemoryEdits
-from unitycli.engine.settings import BUILT_IN_TAGS, BuildScene
+from unitycli.engine.settings import BUILT_IN_TAGS, BuildScene, SortingLayer
 from unitycli.engine.values import ObjectId
 from unitycli.errors import not_allowed
+
+_TAG_MANAGER = "ProjectSettings/TagManager.asset"
 
 
 class LiveSettings:
@@ -25,7 +27,7 @@ class LiveSettings:
         return self._hold.turn.identity.unity_version
 
     def _tags_and_layers(self) -> dict[str, Any]:
-        if self._names is None or self._edits.has_changed("ProjectSettings/TagManager.asset"):
+        if self._names is None or self._edits.has_changed(_TAG_MANAGER):
             self._names = self._sync.ask("settings.names")
         return self._names or {}
 
@@ -45,6 +47,23 @@ class LiveSettings:
         manager = self.object("TagManager")
         (layer,) = self._properties.read(manager, [f"layers[{index}]"])
         self._properties.write(manager, [(layer, name)])
+
+    def remove_tag(self, name: str) -> None:
+        """Loaded objects hold their tags as numbers, which only Unity's own method keeps right."""
+        raw = self._hold.ids.raw(self.object("TagManager"))
+        self._edits.about_to_change_object(raw, _TAG_MANAGER)
+        self._sync.ask("settings.removeTag", id=raw, name=name)
+
+    def sorting_layers(self) -> list[SortingLayer]:
+        (listed,) = self._properties.read(self.object("TagManager"), ["m_SortingLayers"])
+        rows: Any = listed.value
+        return [SortingLayer(row["name"], int(row["uniqueID"]) % 2**32, bool(row.get("locked"))) for row in rows]
+
+    def set_sorting_layers(self, layers: Sequence[SortingLayer]) -> None:
+        manager = self.object("TagManager")
+        (listed,) = self._properties.read(manager, ["m_SortingLayers"])
+        rows: Any = [{"name": layer.name, "uniqueID": layer.id, "locked": layer.locked} for layer in layers]
+        self._properties.write(manager, [(listed, rows)])
 
     def build_scenes(self) -> list[BuildScene]:
         return [BuildScene(row.get("path", ""), row["enabled"]) for row in self._sync.ask("settings.buildScenes")]

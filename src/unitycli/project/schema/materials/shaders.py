@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from unitycli.engine.asset_types import SHADER_FILE_ID, SHADER_GRAPH_ID
 from unitycli.engine.builtin_assets import is_built_in
-from unitycli.engine.shaders import DEFAULT_SHADERS, KNOWN_SHADERS, SHADER_PACKAGES, KnownShader
+from unitycli.engine.catalog import parse_version
+from unitycli.engine.shaders import DEFAULT_SHADERS, KNOWN_SHADERS, SHADER_PACKAGES, KnownShader, known_shader_name
 from unitycli.errors import ToolError, invalid, not_found, suggestion
 from unitycli.formats.shaderlab import ShaderProperties, read_shader_graph, read_shaderlab
 from unitycli.formats.unityyaml import NULL, Reference
@@ -20,16 +21,10 @@ NO_TEXTURE = {"m_Texture": NULL, "m_Scale": {"x": 1, "y": 1}, "m_Offset": {"x": 
 
 
 class Shader(NamedTuple):
-    """A shader, with what a new material saves for it. Unity takes any other property's value from the shader."""
+    """A shader, with its properties and their defaults."""
 
     reference: Reference
     properties: ShaderProperties
-    tags: dict[str, str] = {}
-
-
-def _from_table(known: KnownShader) -> Shader:
-    reference = Reference(known.file_id, known.guid, 0 if is_built_in(known.guid) else 3)
-    return Shader(reference, known.properties, known.tags)
 
 
 class Shaders:
@@ -37,6 +32,10 @@ class Shaders:
 
     def __init__(self, workspace: Workspace, database: AssetDatabase, settings: ProjectSettings) -> None:
         self._workspace, self._database, self._settings = workspace, database, settings
+
+    def _from_table(self, known: KnownShader) -> Shader:
+        reference = Reference(known.file_id, known.guid, 0 if is_built_in(known.guid) else 3)
+        return Shader(reference, known.properties(parse_version(self._settings.unity_version())))
 
     def _from_file(self, path: str) -> Shader:
         is_graph = path.lower().endswith(".shadergraph")
@@ -58,7 +57,7 @@ class Shaders:
         absent = tuple(prefix for prefix, package in SHADER_PACKAGES.items() if not self._settings.has_package(package))
         known = {name: shader for name, shader in KNOWN_SHADERS.items() if not name.startswith(absent)}
         if wanted in known:
-            return _from_table(known[wanted])
+            return self._from_table(known[wanted])
         files = {f"Shader Graphs/{PurePosixPath(path).stem}": path for path in self._database.files(".shadergraph")}
         for path in self._database.files(".shader"):
             if declared := self._workspace.derive(path, read_shaderlab):
@@ -73,20 +72,20 @@ class Shaders:
         )
 
     def declares_all(self, reference: Reference) -> bool:
-        """Whether the shader is a ShaderLab file on disk, which shows every property that it has."""
+        """Whether the shader is well known or a ShaderLab file on disk, so that every property of it is known."""
+        if known_shader_name(reference.guid, reference.file_id):
+            return True
         path = self._database.path_of(reference.guid) or ""
         return path.endswith(".shader") and self._workspace.exists(path)
 
     def default(self) -> Shader:
         """The shader that a new material gets in the project's render pipeline."""
-        return _from_table(KNOWN_SHADERS[DEFAULT_SHADERS[self._settings.pipeline()]])
+        return self._from_table(KNOWN_SHADERS[DEFAULT_SHADERS[self._settings.pipeline()]])
 
     def of(self, reference: Reference) -> Shader | None:
         """The shader that a material refers to, from its source if that is on disk. None if nothing is known of it."""
         path = self._database.path_of(reference.guid) or ""
         if path.lower().endswith((".shader", ".shadergraph")) and self._workspace.exists(path):
             return self._from_file(path)
-        for known in KNOWN_SHADERS.values():
-            if (known.file_id, known.guid) == (reference.file_id, reference.guid):
-                return _from_table(known)
-        return None
+        name = known_shader_name(reference.guid, reference.file_id)
+        return self._from_table(KNOWN_SHADERS[name]) if name else None
