@@ -1,6 +1,7 @@
 """What the Inspector derives for each pipeline's shaders. The expected values are those of Unity's source."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from support.level import refused
 from unitycli.backends.live.adapters.property_accessors import ObjectAccessors
 from unitycli.engine.shaders import SHADER_PACKAGES
-from unitycli.formats.unityyaml import UnityFile
+from unitycli.formats.unityyaml import UnityFile, parse_float
 
 PATH, WOOD, BARK = "Assets/New.mat", "Assets/Materials/Wood.mat", "Assets/Bark.png"
 URP_LIT, URP_UNLIT = "Universal Render Pipeline/Lit", "Universal Render Pipeline/Unlit"
@@ -19,7 +20,7 @@ def state(path):
     data = UnityFile.parse(path.read_bytes(), path.name)[2100000].read()
     saved = data["m_SavedProperties"]
     return {
-        **{name: float(value) for entry in saved["m_Floats"] for name, value in entry.items()},
+        **{name: parse_float(value) for entry in saved["m_Floats"] for name, value in entry.items()},
         **{
             name: [float(part) for part in rgba.values()] for entry in saved["m_Colors"] for name, rgba in entry.items()
         },
@@ -151,6 +152,15 @@ def test_an_edit_leaves_alone_what_does_not_depend_on_it(project, change):
     (project / WOOD).write_bytes(text.replace("_EmissionColor: {r: 0", "_EmissionColor: {r: 1").encode())
     before = state(project / WOOD)
     assert change(WOOD, _Metallic=1, _BumpMap=BARK) == before | {"_Metallic": 1, "keywords": "_NORMALMAP"}
+
+
+@pytest.mark.parametrize(("offset", "queue"), [("0x40a00000(5)", 3005), ("Infinity", -1), ("five", -1)])
+def test_nothing_is_derived_from_what_is_no_finite_number(project, change, offset, queue):
+    change(WOOD, shader=URP_UNLIT, _QueueOffset=1)
+    text = (project / WOOD).read_text("utf-8").replace("_QueueOffset: 1", f"_QueueOffset: {offset}")
+    (project / WOOD).write_bytes(re.sub(r"m_CustomRenderQueue: .*", "m_CustomRenderQueue: -1", text).encode())
+    found = change(WOOD, _Surface=1)
+    assert (found["queue"], found["_ZWrite"]) == (queue, 0)
 
 
 def test_a_variant_goes_by_its_parents_values(unity, project, change):

@@ -4,6 +4,7 @@ A table maps each derived thing to the function that gives its value, or None to
 shader property, one of the material's own fields, a `keyword:`, a `pass:` (whether it is enabled) or a `tag:`.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -33,6 +34,10 @@ class TextureSlot(Struct, frozen=True):
         return self.is_assigned
 
 
+class _NotFinite(Exception):
+    """Ends a rule that reads a value from which nothing can be derived."""
+
+
 class Material:
     """A material's values as rules see them. It notes what a rule reads. What the shader lacks reads as 0."""
 
@@ -42,7 +47,12 @@ class Material:
 
     def __getitem__(self, name: str) -> Any:
         self.read.add(name)
-        return self.values.get(name, 0)
+        value = self.values.get(name, 0)
+        if not isinstance(value, TextureSlot) and not all(
+            map(math.isfinite, value if isinstance(value, tuple) else [value])
+        ):
+            raise _NotFinite
+        return value
 
 
 Rule: TypeAlias = Callable[[Material], Any]
@@ -58,7 +68,10 @@ def derive(rules: Rules, material: Material, *, everything: bool) -> dict[str, A
         if is_absent or (target in material.edited and target != GI_FLAGS):
             continue
         material.read.clear()
-        value = rule(material)
+        try:
+            value = rule(material)
+        except _NotFinite:
+            continue
         if value is not None and (everything or material.read & changed):
             if value != material.values.get(target):
                 changed.add(target)

@@ -29,6 +29,7 @@ from unitycli.formats.unityyaml import (
     as_read,
     as_text,
     format_float,
+    parse_float,
     value_at,
 )
 from unitycli.formats.unityyaml.lenient_fields import as_reference
@@ -59,11 +60,9 @@ def _entries(data: dict[str, Any], list_name: str) -> list[dict[str, Any]]:
 
 
 def _number(text: Any) -> float:
-    """NaN for what is no number, which no rule takes for a mode."""
-    try:
-        return float(text)
-    except (TypeError, ValueError):
-        return float("nan")
+    """NaN for what cannot be read, from which no rule derives anything."""
+    number = parse_float(text)
+    return math.nan if number is None else number
 
 
 def _slot(entry: Any) -> TextureSlot:

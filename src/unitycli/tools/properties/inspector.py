@@ -192,7 +192,7 @@ class PropertyEdit:
 
     def new_values(self) -> list[tuple[Property, Value]]:
         """The properties that would change, each with its new value."""
-        return [(prop, value) for _, prop, value in self._assignments if value != prop.value]
+        return [(each.prop, each.value) for each in self._assignments if each.is_needed]
 
     def apply(self) -> None:
         self._inspector.write([each for each in self._assignments if each.is_needed])

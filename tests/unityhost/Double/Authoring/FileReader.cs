@@ -53,7 +53,8 @@ namespace UnityDouble
 
         void Create(long id, string typeName, Map body)
         {
-            var type = typeName != "MonoBehaviour" ? Layouts.Named(typeName) ?? typeof(Object)
+            // Unity heads a FlareLayer with the name of its base.
+            var type = typeName != "MonoBehaviour" ? Layouts.Named(typeName == "Behaviour" ? "FlareLayer" : typeName) ?? typeof(Object)
                 : Layouts.OfScript(body.Inner("m_Script").Text("guid")) ?? (body.Inner("m_GameObject").Text("fileID") == "0" ? typeof(ScriptableObject) : typeof(MonoBehaviour));
             if (!known.TryGetValue(id, out var made) || made.GetType() != type)
                 made = type == typeof(GameObject) ? new GameObject(bare: true) : (Object)Activator.CreateInstance(type, true);
