@@ -1,6 +1,6 @@
 """How one call deals with a back end: it begins, uses the primitives, then commits or rolls back."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeAlias
@@ -176,6 +176,10 @@ class OnDisk(Editor, Protocol):
     @property
     def project(self) -> Project:
         """What the analysis of a whole project works on."""
+
+    @property
+    def opener(self) -> Callable[[Project], "OnDisk"]:
+        """A function that puts these primitives over another `Project`, only for reading. It can be pickled."""
 
 
 class Editors(Protocol):

@@ -1,1 +1,1 @@
-"""Selects objects across all scenes and prefabs."""
+"""Selects objects across all scenes, prefabs, assets and import settings."""

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from unitycli.analysis.index import ProjectIndex
 from unitycli.analysis.own_files import has_hierarchy, is_writable
 from unitycli.analysis.query.selection import Match
-from unitycli.analysis.references.index import ReferenceIndex
+from unitycli.analysis.uses.finding import FACTS
+from unitycli.analysis.uses.guids import GUID
 from unitycli.analysis.visiting import ReportProgress, visit
 from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import paths_overlap
@@ -47,9 +49,10 @@ def find(project: Project, address: Address) -> Match:
     return Match(hierarchy, hierarchy.objects[address.key])
 
 
-def masks(project: Project, properties: Mapping[Address, Sequence[str]], report: ReportProgress) -> list[Address]:
+def masks(index: ProjectIndex, properties: Mapping[Address, Sequence[str]], report: ReportProgress) -> list[Address]:
     """Lists the objects, anywhere in the project, that override these serialized properties; the innermost first."""
-    users = _built_on(project, {address.file for address in properties}, report)
+    project = index.project
+    users = _built_on(index, {address.file for address in properties if has_hierarchy(address.file)})
     fields = {path.partition(".")[0].encode() for paths in properties.values() for path in paths}
     found: list[tuple[int, Address]] = []
     for path in visit(project, sorted(users), "Looking for overrides", report):
@@ -62,13 +65,12 @@ def masks(project: Project, properties: Mapping[Address, Sequence[str]], report:
     return [address for _, address in sorted(found)]
 
 
-def _built_on(project: Project, prefabs: set[str], report: ReportProgress) -> set[str]:
+def _built_on(index: ProjectIndex, prefabs: set[str]) -> set[str]:
     """Returns the scenes and prefabs that use these prefabs, directly or through others."""
-    index = ReferenceIndex(project, report)
     users: set[str] = set()
     while True:
-        guids = {project.database.guid_of(path) for path in prefabs} - {""}
-        fresh = set(filter(has_hierarchy, index.users(guids))) - users
+        guids = {index.project.database.guid_of(path) for path in prefabs} - {""}
+        fresh = set(filter(has_hierarchy, index.having(FACTS, f"uses {GUID.name}", guids))) - users
         if not fresh:
             return users
         users |= fresh

@@ -1,35 +1,27 @@
-"""Picks objects across all scenes and prefabs."""
+"""Picks objects from the index's tables: GameObjects and components, or the objects of assets and import settings."""
 
-from collections.abc import Callable, Iterator, Sequence
-from fnmatch import fnmatchcase
-from functools import cache
+import re
+from collections.abc import Callable, Iterable, Sequence
+from fnmatch import translate
+from functools import lru_cache
 from typing import NamedTuple
 
-from unitycli.analysis.own_files import hierarchy_files
+from msgspec import Struct
+from msgspec.structs import replace
+
+from unitycli.analysis.index import Derivation, ProjectIndex
 from unitycli.analysis.path_arguments import asset_path
-from unitycli.analysis.query.classes import ClassFilter
-from unitycli.analysis.visiting import ReportProgress, visit
-from unitycli.errors import ToolError, not_found
-from unitycli.project import GameObject, Hierarchy, Project, UnityObject
-
-
-class ObjectSelector(NamedTuple):
-    """The conditions that an object must all meet. In a pattern, `*` is any text and `?` any one character."""
-
-    files: Sequence[str] = ()
-    path: str | None = None
-    name: str | None = None
-    components: Sequence[str] = ()
-    tag: str | None = None
-    layer: int | None = None
-    own_only: bool = False
+from unitycli.analysis.query import tables
+from unitycli.analysis.query.tables import UNTAGGED, ObjectClass, ObjectTable, class_keys
+from unitycli.errors import not_found
+from unitycli.project import Hierarchy, Project, UnityObject
 
 
 class Match(NamedTuple):
     """An object that was selected, and the hierarchy that it is in."""
 
     hierarchy: Hierarchy
-    obj: UnityObject  # a component if the selector names any, else the GameObject
+    obj: UnityObject  # a component if the selector names any, else the GameObject; or an asset's object
 
 
 def last_changed(match: Match) -> tuple[str, int]:
@@ -40,97 +32,154 @@ def last_changed(match: Match) -> tuple[str, int]:
     return path, obj.key
 
 
+@lru_cache(maxsize=64)
+def _matcher(pattern: str) -> Callable[[str], object]:
+    return re.compile(translate(pattern.casefold().replace("[", "[[]"))).match
+
+
 def matches_pattern(text: str, pattern: str) -> bool:
     """Compares without regard to case. Brackets stand for themselves, as in `[Managers]` and `Slot[1]`."""
-    return fnmatchcase(text.casefold(), pattern.casefold().replace("[", "[[]"))
+    return bool(_matcher(pattern)(text.casefold()))
 
 
-def chosen_files(project: Project, patterns: Sequence[str]) -> list[str]:
-    """Lists the project's own scenes and prefabs that match any pattern; without patterns, all of them.
+def _has_wildcard(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern
+
+
+def _keys_for(class_name: str) -> set[str]:
+    return {class_name, f"~{class_name.casefold()}"}
+
+
+class ObjectSelector(Struct, frozen=True, kw_only=True):
+    """The conditions that an object must all meet. In a pattern, `*` is any text and `?` any one character."""
+
+    in_assets: bool = False
+    classes: tuple[str, ...] = ()  # with their subclasses; none for the GameObjects themselves
+    path: str | None = None
+    name: str | None = None
+    tag: str | None = None
+    layer: int | None = None
+    own_only: bool = False
+
+    def class_keys(self) -> set[str]:
+        return {key for name in self.classes for key in _keys_for(name)}
+
+    def has_owner(self, name: str, tag: str, layer: int, path: Callable[[], str]) -> bool:
+        """Says whether a GameObject fits, whatever its components are."""
+        return (
+            (self.name is None or matches_pattern(name, self.name))
+            and (self.tag is None or tag.casefold() == self.tag.casefold())
+            and (self.layer is None or layer == self.layer)
+            and (self.path is None or matches_pattern(path(), self.path.strip("/")))
+        )
+
+    def pick(self, table: ObjectTable) -> list[int]:
+        """Lists the parts of a table that fit."""
+        keys = self.class_keys()
+        wanted = {at for at, each in enumerate(table.classes) if not keys.isdisjoint(class_keys(each))} if keys else {0}
+        parts = [part for part, number in enumerate(table.class_of) if number in wanted]
+        if self.own_only:
+            parts = [part for part in parts if not table.prefab_of[part]]
+        if self.name is not None:
+            names = {name for name in set(table.names) if matches_pattern(name, self.name)}
+            parts = [part for part in parts if table.names[table.owner_of[part]] in names]
+        if (self.tag, self.layer, self.path) != (None, None, None):
+            parts = [part for part in parts if self._has_owner_in(table, table.owner_of[part])]
+        return parts
+
+    def _has_owner_in(self, table: ObjectTable, owner: int) -> bool:
+        tag, layer = table.tags.get(owner, UNTAGGED), table.layers.get(owner, 0)
+        return self.has_owner(table.names[owner], tag, layer, lambda: table.path_of(owner))
+
+    def derivations(self) -> list[Derivation[ObjectTable]]:
+        """Lists the sorts of table that can have such objects."""
+        if not self.in_assets:
+            return [tables.GAME_OBJECTS]
+        if any(name.casefold().endswith("importer") for name in self.classes):
+            return [tables.ASSET_OBJECTS, tables.IMPORTERS]
+        return [tables.ASSET_OBJECTS]
+
+
+def chosen_files(project: Project, everything: list[str], patterns: Sequence[str], noun: str) -> list[str]:
+    """Lists those of `everything` that match any pattern; without patterns, all. A `.meta` file goes by its asset.
 
     A pattern is a file, a folder, or a path or file name with wildcards. One that matches nothing is an error.
     """
-    everything = hierarchy_files(project)
     chosen: set[str] = set()
     for given in patterns:
         pattern = given.strip().replace("\\", "/").replace("**/", "*")
-        if not set(pattern) & set("*?"):
+        if not _has_wildcard(pattern):
             pattern = asset_path(project, given) or pattern
+        pattern = pattern.removesuffix(".meta")
         found = [
             path
+            for form in (pattern, f"{pattern}/*", f"*/{pattern}")
             for path in everything
-            if any(matches_pattern(path, form) for form in (pattern, f"{pattern}/*", f"*/{pattern}"))
+            if matches_pattern(path.removesuffix(".meta"), form)
         ]
         if not found:
-            raise not_found(f"No scene or prefab of the project matches '{given}'.", parameter="files")
+            raise not_found(f"No {noun} of the project matches '{given}'.", parameter="files")
         chosen.update(found)
     return sorted(chosen) if patterns else everything
 
 
 class ObjectSelection:
-    """Iterates over the objects that a selector picks.
+    """Finds the files that may have objects for a selector, without reading the tables of the others."""
 
-    Files that cannot be read are left out, and put in `unreadable`.
-    """
-
-    def __init__(self, project: Project, selector: ObjectSelector, report: ReportProgress) -> None:
-        self._project, self._selector, self._report = project, selector, report
-        self._is_wanted: Callable[[str], bool] = cache(self._is_wanted_class)
-        self._seen_classes: set[str] = set()
-        self.paths = chosen_files(project, selector.files)
-        self.unreadable: dict[str, str] = {}
-
-    def __iter__(self) -> Iterator[Match]:
-        classes = ClassFilter(self._project, self._is_wanted)
-        for path in visit(self._project, self.paths, "Searching", self._report):
-            if self._selector.components and not classes.may_hold(path):
-                continue
-            try:
-                hierarchy = self._project.hierarchy(path)
-            except ToolError as error:
-                if error.code != "unreadable_asset":
-                    raise
-                self.unreadable[path] = error.message
-                continue
-            yield from (Match(hierarchy, obj) for obj in self._in_hierarchy(hierarchy))
-        # A misspelt class must not look like a search that found nothing.
-        for name in set(self._selector.components) - self._seen_classes:
-            self._project.types.component(name)
-
-    def _in_hierarchy(self, hierarchy: Hierarchy) -> Iterator[UnityObject]:
-        selector, type_name = self._selector, self._project.type_name
-        for target in hierarchy.walk():
-            if not self._fits(target):
-                continue
-            parts: Sequence[UnityObject] = [target]
-            if selector.components:
-                parts = [part for part in target.components if self._is_wanted(type_name(part))]
-            parts = [part for part in parts if not (selector.own_only and part.instance)]
-            if parts and self._is_at_path(hierarchy, target):
-                yield from parts
-
-    def has_owner_of(self, match: Match) -> bool:
-        """Says whether the match's GameObject fits the selector, whichever file it is in."""
-        owner = match.obj.owner
-        return owner is not None and self._fits(owner) and self._is_at_path(match.hierarchy, owner)
-
-    def _is_at_path(self, hierarchy: Hierarchy, target: GameObject) -> bool:
-        return self._selector.path is None or matches_pattern(hierarchy.path_of(target), self._selector.path.strip("/"))
-
-    def _fits(self, target: GameObject) -> bool:
-        selector = self._selector
-        return (
-            (selector.name is None or matches_pattern(target.name, selector.name))
-            and (selector.tag is None or target.tag.casefold() == selector.tag.casefold())
-            and (selector.layer is None or target.layer == selector.layer)
+    def __init__(self, index: ProjectIndex, selector: ObjectSelector, files: Sequence[str]) -> None:
+        self._index, self._derivations = index, selector.derivations()
+        everything = sorted(path for each in self._derivations for path in index.files(each))
+        self.paths = chosen_files(
+            index.project, everything, files, "asset" if selector.in_assets else "scene or prefab"
         )
+        # What a script that is not on disk is called, if any of its objects has saved that.
+        self.script_names = dict(key.split(" ", 1) for key in self._keys(tables.SCRIPT_NAME))
+        self._refuse_unknown_classes(selector)
+        keys = selector.class_keys()
+        unnamed = [each for each, name in self.script_names.items() if keys.intersection(class_keys(ObjectClass(name)))]
+        self.selector = replace(selector, classes=(*selector.classes, *unnamed))
+        self.unreadable: dict[str, str] = {}
+        for path in self._having(tables.NOTICE, [tables.NOTICE]).intersection(self.paths):
+            table = self.table(path)
+            if table.unreadable:
+                self.unreadable[path] = table.unreadable
+            for warning in table.warnings:
+                index.project.warn(warning)
+        self.unreadable = dict(sorted(self.unreadable.items()))
 
-    def _is_wanted_class(self, class_name: str) -> bool:
-        spellings = (class_name.casefold(), class_name.rpartition(".")[2].casefold())
-        names = [
-            name
-            for name in self._selector.components
-            if name.casefold() in spellings or self._project.types.is_a(class_name, name)
-        ]
-        self._seen_classes.update(names)
-        return bool(names)
+    def table(self, path: str) -> ObjectTable:
+        return self._index.lookup.result(tables.tables_for(path), path)
+
+    def candidates(self) -> list[str]:
+        """Lists the files that have something for each part of the selector, sorted."""
+        selector, found = self.selector, set(self.paths).difference(self.unreadable)
+        if selector.classes:
+            found &= self._having(tables.CLASS, selector.class_keys())
+        if selector.name is not None and selector.name.strip("*"):
+            names = [selector.name.casefold()]
+            if _has_wildcard(selector.name):
+                names = list(filter(_matcher(selector.name), self._keys(tables.NAME)))
+            found &= self._having(tables.NAME, names)
+        if selector.tag is not None and selector.tag.casefold() != UNTAGGED.casefold():
+            found &= self._having(tables.TAG, [selector.tag.casefold()])
+        if selector.layer:
+            found &= self._having(tables.LAYER, [str(selector.layer)])
+        return sorted(found)
+
+    def _having(self, topic: str, keys: Iterable[str]) -> set[str]:
+        listed = list(keys)
+        return {path for each in self._derivations for path in self._index.having(each, topic, listed)}
+
+    def _keys(self, topic: str) -> list[str]:
+        return [key for each in self._derivations for key in self._index.keys(each, topic)]
+
+    def _refuse_unknown_classes(self, selector: ObjectSelector) -> None:
+        """A misspelt class must not look like a search that found nothing."""
+        for name in selector.classes:
+            if self._having(tables.CLASS, _keys_for(name)):
+                continue
+            types = self._index.project.types
+            if selector.in_assets:
+                types.asset_class(name)
+            else:
+                types.component(name)

@@ -39,6 +39,13 @@ class FilesEditor:
         self._why_no_bridge = why_no_bridge
         self._caches = caches
 
+    @classmethod
+    def opener(cls, project: Project) -> "FilesEditor":
+        """Gives an editor that can only read, since it has neither lock nor transaction."""
+        editor = cls.__new__(cls)
+        editor.root, editor.project, editor.warnings = project.root, project, []
+        return editor
+
     @property
     def assets(self) -> Assets:
         return self.project.assets

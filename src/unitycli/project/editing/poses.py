@@ -39,14 +39,20 @@ class _Rect(NamedTuple):
 
 
 class Poses:
-    """Reads the poses of a hierarchy. It remembers the rectangles that it works out, so a write makes it stale."""
+    """Reads the poses of a hierarchy. It remembers what it works out, so a write makes it stale."""
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy = hierarchy
         self._rects: dict[GameObject | None, _Rect] = {}
+        self._poses: dict[GameObject, Pose] = {}
 
     def of(self, target: GameObject) -> Pose:
         """Gives an object's local pose. Its `guessed` names the parts that no file holds."""
+        if target not in self._poses:
+            self._poses[target] = self._read(target)
+        return self._poses[target]
+
+    def _read(self, target: GameObject) -> Pose:
         if target.transform is None:
             return Pose()
         data = self._hierarchy.data(target.transform, (_POSITION, _ROTATION, _SCALE, "m_AnchoredPosition"))

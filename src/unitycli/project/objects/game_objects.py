@@ -18,6 +18,8 @@ class GameObjectEdits:
     def __init__(self, objects: ProjectObjects, warn: Callable[[str], None]) -> None:
         self._objects = objects
         self._warn = warn
+        # The poses that were read last, and the hierarchy and the revision of its file for which they hold.
+        self._latest: tuple[Hierarchy, int, poses.Poses] | None = None
 
     def create(self, hierarchy: Hierarchy, name: str, parent: GameObject | None, *, rect: bool = False) -> GameObject:
         """Adds an empty GameObject as the last child of `parent`."""
@@ -38,7 +40,9 @@ class GameObjectEdits:
 
     def lineage(self, hierarchy: Hierarchy, target: GameObject) -> list[Pose]:
         """Gives the local poses from the root down to `target`, and warns if the files do not hold all of them."""
-        reader, ancestry = poses.Poses(hierarchy), target.ancestry()
+        if self._latest is None or self._latest[:2] != (hierarchy, hierarchy.file.revision):
+            self._latest = hierarchy, hierarchy.file.revision, poses.Poses(hierarchy)
+        reader, ancestry = self._latest[2], target.ancestry()
         if hierarchy.opaque and (unknown := reader.unknown_in(ancestry)):
             self._warn(
                 f"The files do not show all poses inside '{unknown.name}', which is a model or an absent prefab. "

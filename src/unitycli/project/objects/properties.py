@@ -62,6 +62,12 @@ class ObjectProperties:
         packing = self.packing(hierarchy, obj) if obj.instance else None
         return self._view(hierarchy, obj, hierarchy.data(obj, None, packing))
 
+    def view_of_fields(self, hierarchy: Hierarchy, obj: UnityObject, data: dict[str, Any]) -> "ObjectView":
+        """Gives a view of some of an object's fields, as `Hierarchy.data` gave them. Only those may be read from it."""
+        if obj.script:
+            data = hierarchy.data(obj, ("m_GameObject", "m_EditorClassIdentifier")) | data
+        return self._view(hierarchy, obj, data)
+
     def packing(self, hierarchy: Hierarchy, obj: UnityObject) -> Packing:
         """Tells how an object's arrays are packed. It reads the origin, and only when an override needs that."""
         view = cache(lambda: self._view(hierarchy, obj, obj.origin.read() if obj.origin else {}))

@@ -86,6 +86,15 @@ class ObjectView:
         """The properties with these scripting names or serialized paths."""
         return [self._property(*self._locate(name)) for name in names]
 
+    def field_holding(self, name: str) -> str | None:
+        """The one top-level field in which a property is stored; None if it is computed, managed or unknown."""
+        try:
+            _, target = self._locate(name)
+        except ToolError:
+            return None
+        is_stored = isinstance(target, ValueSite) and target.path[0] == target.field.name != OVERRIDE_ROOT
+        return target.field.name if isinstance(target, ValueSite) and is_stored else None
+
     def write(self, values: Sequence[tuple[Property, Value]]) -> dict[str, Any]:
         """Sets the properties in order, and gives the object's new data. The old data is not changed."""
         for prop, value in values:

@@ -1,6 +1,7 @@
 """Puts objects where callers ask, in world or local terms, and writes only the parts of a pose that change."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 from unitycli.engine import geometry
@@ -23,8 +24,11 @@ class Placement:
         *self._above, self.local = self.lineage
         if unflatten:
             self._above = [Pose(at, turn, (x or 1.0, y or 1.0, z or 1.0)) for at, turn, (x, y, z), *_ in self._above]
-        self._parent = Space(self._above)
         self._worlds: dict[Pose, Pose] = {}  # by local pose: each takes a walk through all the ancestors
+
+    @cached_property
+    def _parent(self) -> Space:
+        return Space(self._above)
 
     @property
     def world(self) -> Pose:

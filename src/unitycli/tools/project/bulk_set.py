@@ -1,6 +1,6 @@
-"""The `project.set` tool, which sets properties in all scenes and prefabs."""
+"""The `project.set` tool, which sets properties in all scenes, prefabs, assets and import settings."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache
 from typing import Annotated, Any, Literal
 
@@ -12,7 +12,9 @@ from unitycli.engine.values import Property
 from unitycli.errors import ToolError, invalid, not_found
 from unitycli.toolkit import Capability, Change, Context, Effect, Result, Tool, arg
 from unitycli.toolkit.paging import fitting
+from unitycli.tools.breakage.removals import watching_imported
 from unitycli.tools.project.conditions import is_same
+from unitycli.tools.project.reading import ObjectReader
 from unitycli.tools.project.selecting import MatchLocation, ProjectSearch, Searched, SelectorArgs
 from unitycli.tools.properties.coercion import Coercion
 from unitycli.tools.properties.inspector import Inspector
@@ -20,7 +22,7 @@ from unitycli.tools.properties.presenting import present_value
 
 tool = Tool(
     "project.set",
-    "Set properties on every object that a selector finds, across all scenes and prefabs.",
+    "Set properties on every object that a selector finds, across all scenes, prefabs and assets.",
     Capability.WriteAssets | Capability.SceneMutation,
 )
 
@@ -63,23 +65,24 @@ def set_everywhere(ctx: Context, args: SetInProjectArgs) -> SetInProjectResult:
     """
     if not args.properties:
         raise invalid("properties", "'properties' is empty. Give at least one name and value.")
-    if not any((args.component, args.name, args.path, args.tag, args.layer, args.where, args.files)):
+    if not any((args.component, args.asset_type, args.name, args.path, args.tag, args.layer, args.where, args.files)):
         raise invalid("component", "Without a selector this would change every GameObject. To do that, pass name='*'.")
     search = ProjectSearch(ctx, args)
     fits = cache(lambda address: search.fits(find(search.project, address)))
-    homes = [(definition(search.project, match, fits), match.hierarchy.path) for match in search]
     search.refuse_unreadable()
+    matches = (match for found in search.visit(search.found) for match in search.objects(found))
+    homes = [(definition(search.project, match, fits), match.hierarchy.path) for match in matches]
     if not homes:
         raise not_found("No object matches the selector, so nothing was set. Try it with `project query`.")
     if read_only := sorted({file for home, file in homes if home is None}):
         ctx.warnings.append(
             f"Matches in {len(read_only)} read-only file(s), such as '{read_only[0]}', were left alone."
         )
-    bulk = _Bulk(search, args.properties)
+    bulk = _Bulk(ctx, search.reader, args.properties)
     targets = sorted({home for home, _ in homes if home})
     changes = [change for address in targets for change in bulk.plan(address)]
     paths = {address: bulk.serialized_paths(address) for address in targets}
-    hiding = [address for address in masks(search.project, paths, ctx.report) if address not in paths]
+    hiding = [address for address in masks(search.index, paths, ctx.report) if address not in paths]
     if args.overrides == "update":
         updated = [address for address in hiding if is_writable(search.project, address.file)]
         changes += [change for address in updated for change in bulk.plan(address)]
@@ -108,11 +111,11 @@ def set_everywhere(ctx: Context, args: SetInProjectArgs) -> SetInProjectResult:
 class _Bulk:
     """Sets the same values on one object after another."""
 
-    def __init__(self, search: ProjectSearch, values: dict[str, Any]) -> None:
-        self._search, self._values = search, values
+    def __init__(self, ctx: Context, reader: ObjectReader, values: dict[str, Any]) -> None:
+        self._ctx, self._reader, self._values = ctx, reader, values
 
     def _inspector(self, address: Address) -> Inspector:
-        return self._search.inspector(find(self._search.project, address))
+        return self._reader.inspector(find(self._reader.project, address))
 
     def _differing(self, inspector: Inspector) -> list[Property]:
         found = []
@@ -130,7 +133,8 @@ class _Bulk:
         try:
             changes = inspector.plan(self._values).changes()
         except ToolError as error:
-            raise ToolError(error.code, f"{address.file}, {inspector.label}: {error.message}", error.details) from error
+            where = inspector.label if inspector.label.startswith(address.file) else f"{address.file}, {inspector.label}"
+            raise ToolError(error.code, f"{where}: {error.message}", error.details) from error
         # A member that only C# has, such as `bounds.size`, is set as part of its struct.
         differing = {name for prop in self._differing(inspector) for name in (prop.name, prop.name.rpartition(".")[0])}
         return [replace(change, file=address.file) for change in changes if change.property in differing]
@@ -144,15 +148,17 @@ class _Bulk:
 
     def write(self, address: Address) -> bool:
         inspector = self._inspector(address)
-        file = self._search.project.workspace.parsed(address.file).file
+        file = self._reader.project.workspace.parsed(address.file).file
         before = file.revision
         if self._differing(inspector):
-            inspector.plan(self._values).apply()
+            asset = address.file.removesuffix(".meta")
+            with watching_imported(self._ctx, asset) if asset != address.file else nullcontext():
+                inspector.plan(self._values).apply()
         return file.revision != before
 
     def masked(self, address: Address) -> list[MaskedValue]:
-        files = self._search.editor
-        location = self._search.location(find(self._search.project, address))
+        files = self._reader.editor
+        location = self._reader.location(find(self._reader.project, address))
         return [
             MaskedValue(**location, property=prop.name, value=present_value(files, prop.value, prop.type, brief=True))
             for prop in self._differing(self._inspector(address))

@@ -1,16 +1,24 @@
-"""The `project.query` tool, which finds objects in all scenes and prefabs."""
+"""The `project.query` tool, which finds objects in all scenes, prefabs, assets and import settings."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from msgspec import UNSET, UnsetType
 
+from unitycli.analysis.query.selection import Match
+from unitycli.analysis.query.tables import ObjectTable
+from unitycli.errors import invalid
 from unitycli.toolkit import Capability, Context, Effect, InstanceId, Result, Tool, arg
 from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
-from unitycli.tools.project.selecting import MatchLocation, ProjectSearch, Searched, SelectorArgs, as_names
+from unitycli.tools.project.reading import ObjectReader
+from unitycli.tools.project.selecting import FileMatches, MatchLocation, ProjectSearch, Searched, SelectorArgs, as_names
 from unitycli.tools.properties.presenting import present_value
+from unitycli.tools.summaries.scalars import short_name
 
 tool = Tool(
-    "project.query", "Find objects across all scenes and prefabs, and read their properties.", Capability.ReadOnly
+    "project.query",
+    "Find objects across all scenes, prefabs and assets, and read their properties.",
+    Capability.ReadOnly,
 )
 
 # More rows than these never fit a page.
@@ -19,17 +27,20 @@ _MOST_ROWS = 300
 
 class QueryProjectArgs(SelectorArgs, kw_only=True):
     fields: Annotated[list[str] | str | None, arg("The properties to return for each match.")] = None
+    all_fields: Annotated[bool, arg("Return all properties.")] = False
     page_size: PageSize = None
     cursor: Cursor = 0
 
 
-class QueryMatch(MatchLocation, kw_only=True):
-    instance_id: Annotated[InstanceId, "of the GameObject"]
+class QueryMatch(MatchLocation):
+    type: Annotated[str | UnsetType, "the class of an asset or an importer"] = UNSET
+    sub_asset: Annotated[str | UnsetType, "its fileID, where the asset has several objects"] = UNSET
+    instance_id: Annotated[InstanceId | UnsetType, "of the GameObject"] = UNSET
     defined_in: Annotated[str | UnsetType, "the prefab that it comes from"] = UNSET
     values: Annotated[dict[str, Any] | UnsetType, "of the `fields`"] = UNSET
 
 
-class QueryProjectResult(Result, kw_only=True):
+class QueryProjectResult(Result):
     searched: Searched
     paging: Paging
     results: list[QueryMatch]
@@ -37,22 +48,65 @@ class QueryProjectResult(Result, kw_only=True):
 
 @tool.action("", Effect.READ, example="project query --component Rigidbody --where 'mass > 1' --fields mass")
 def query(ctx: Context, args: QueryProjectArgs) -> QueryProjectResult:
-    """Find objects in all scenes and prefabs by name, path, component and property values."""
-    search, fields = ProjectSearch(ctx, args), as_names(args.fields)
-    rows: list[QueryMatch] = []
-    total = 0
-    for total, match in enumerate(search, 1):
-        if not args.cursor < total <= args.cursor + (args.page_size or _MOST_ROWS):
-            continue
-        row = QueryMatch(**search.location(match), instance_id=match.hierarchy.id_of(match.obj.owner or match.obj))
-        if sources := [level.instance.label for level in match.obj.levels() if level.instance]:
-            row.defined_in = sources[-1]
-        if fields:
-            inspector = search.inspector(match)
-            row.values = {}
-            for name in fields:
-                if prop := search.read(inspector, name):
-                    row.values[name] = present_value(search.editor, prop.value, prop.type, brief=True)
-        rows.append(row)
-    rows = fitting(rows, args.page_size)
+    """Find objects in all scenes and prefabs, or assets, by name, path, class and property values."""
+    if args.all_fields and args.fields:
+        raise invalid("fields", "Give `fields` or `all_fields`, not both.")
+    search = ProjectSearch(ctx, args)
+    rows = fitting(_rows(search, args), args.page_size)
+    search.refuse_unknown_properties()
+    total = sum(len(each.parts) for each in search.found)
     return QueryProjectResult(searched=search.searched(), paging=paging(total, args.cursor, len(rows)), results=rows)
+
+
+def _page(found: list[FileMatches], cursor: int, size: int) -> Iterator[FileMatches]:
+    for each in found:
+        if parts := each.parts[cursor : cursor + size]:
+            yield FileMatches(each.path, parts)
+        cursor, size = max(cursor - len(each.parts), 0), size - len(parts)
+
+
+def _rows(search: ProjectSearch, args: QueryProjectArgs) -> Iterator[QueryMatch]:
+    """Yields the rows from the cursor on. A file is opened only for its values, and only if the page has room."""
+    fields = as_names(args.fields)
+    most = args.page_size or _MOST_ROWS
+    page = list(_page(search.found, args.cursor, most))
+    held: list[QueryMatch] = []
+    for found in search.visit(page):
+        table = search.selection.table(found.path)
+        objects = search.objects(found) if fields or args.all_fields else []
+        for at, part in enumerate(found.parts):
+            row = _row(search, found.path, table, part)
+            if objects:
+                row.values = _values(search.reader, objects[at], fields)
+            held.append(row)
+            # A property counts as misspelt only if the rows that a page could hold all lack it.
+            if not any(search.reader.unknown.values()):
+                yield from held
+                held.clear()
+    yield from held
+
+
+def _row(search: ProjectSearch, path: str, table: ObjectTable, part: int) -> QueryMatch:
+    owner, class_name = table.owner_of[part], table.classes[table.class_of[part]].name
+    class_name = short_name(search.selection.script_names.get(class_name, class_name))
+    if search.selection.selector.in_assets:
+        sub_asset = table.file_ids.get(owner, UNSET)
+        return QueryMatch(
+            file=path.removesuffix(".meta"), object=table.names[owner], type=class_name, sub_asset=sub_asset
+        )
+    return QueryMatch(
+        file=path,
+        object=table.path_of(owner),
+        component=class_name or UNSET,
+        instance_id=table.ids[owner],
+        defined_in=table.prefabs[table.prefab_of[part]] or UNSET,
+    )
+
+
+def _values(reader: ObjectReader, match: Match, fields: list[str]) -> dict[str, Any]:
+    inspector = reader.inspector(match)
+    if fields:
+        found = {name: prop for name in fields if (prop := reader.read(inspector, name))}
+    else:
+        found = {prop.name: prop for prop in inspector.read_all()}
+    return {name: present_value(reader.editor, prop.value, prop.type, brief=True) for name, prop in found.items()}

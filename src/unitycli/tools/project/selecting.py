@@ -1,52 +1,57 @@
 """Finds the objects that the selector of `project.query` or `project.set` names."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, Struct, UnsetType
 
-from unitycli.analysis.kept_results import Recent
-from unitycli.analysis.object_locations import location_of
-from unitycli.analysis.query.selection import Match, ObjectSelection, ObjectSelector, last_changed
-from unitycli.engine.values import Kind, Property
-from unitycli.errors import ToolError
-from unitycli.port import Component, Scope
+from unitycli.analysis.query.selection import Match, ObjectSelection, ObjectSelector
+from unitycli.analysis.query.tables import parts_of
+from unitycli.analysis.uses.finding import project_index
+from unitycli.analysis.visiting import visit
+from unitycli.errors import ToolError, invalid
 from unitycli.toolkit import Args, AssetPath, Context, Inline, Record, arg
 from unitycli.toolkit.binding import as_list
 from unitycli.tools.project.conditions import Condition
-from unitycli.tools.properties.inspector import Inspector
-from unitycli.tools.targets.area import Area
+from unitycli.tools.project.reading import ObjectReader, Question
 from unitycli.tools.targets.layers import layer_index
 
 _LISTED = 20
-_KEPT_VERDICTS = 30_000
 
 
 class SelectorArgs(Args, kw_only=True):
     component: Annotated[
         list[str] | str | None, arg("Components of these classes or their subclasses. Default: the GameObjects.")
     ] = None
-    name: Annotated[str | None, arg("A pattern for the GameObject's name, such as 'Enemy*'.")] = None
+    asset_type: Annotated[
+        list[str] | str | None,
+        arg("Assets instead: a ScriptableObject class, Material, TextureImporter...", aliases=("type",)),
+    ] = None
+    name: Annotated[str | None, arg("A pattern for the GameObject's or asset's name, such as 'Enemy*'.")] = None
     path: Annotated[str | None, arg("A pattern for its hierarchy path, such as '*/Header/*'.")] = None
     tag: Annotated[str | None, arg("Its tag.")] = None
     layer: Annotated[str | None, arg("Its layer, by name or number.")] = None
     where: Annotated[list[str] | str | None, arg("Conditions on properties, such as 'mass > 2'.")] = None
-    files: Annotated[
-        list[AssetPath] | AssetPath | None,
-        arg("Scenes, prefabs, folders or patterns. Default: all."),
-    ] = None
+    files: Annotated[list[AssetPath] | AssetPath | None, arg("Files, folders or patterns. Default: all.")] = None
     own_only: Annotated[bool, arg("Leave out the objects that a file only inherits from a prefab.")] = False
 
 
-class MatchLocation(Record, kw_only=True):
+class MatchLocation(Record):
     file: str
     object: str | UnsetType = UNSET
     component: str | UnsetType = UNSET
 
 
-class Searched(Inline, kw_only=True):
+class Searched(Inline):
     searched_files: int
     unreadable: Annotated[list[str] | UnsetType, "why files were left out"] = UNSET
+
+
+class FileMatches(Struct, frozen=True):
+    """The parts of one file's table that a search has found."""
+
+    path: str
+    parts: list[int]
 
 
 def as_names(given: list[str] | str | None) -> list[str]:
@@ -54,104 +59,85 @@ def as_names(given: list[str] | str | None) -> list[str]:
     return [name.strip() for each in as_list(given) for name in each.split(",") if name.strip()]
 
 
-def _is_known(match: Match, prop: Property) -> bool:
-    """Tells a null reference from a value that no file shows, as inside a model. Both read as None."""
-    can_be_null = prop.type.kind in (Kind.REFERENCE, Kind.MANAGED) and match.obj.origin is not None
-    return prop.value is not None or can_be_null
-
-
-def _is_plain(value: object) -> bool:
-    """Tells whether a value is the same in every instance, as a reference is not."""
-    return isinstance(value, str | int | float) or (isinstance(value, dict) and all(map(_is_plain, value.values())))
+def _selector(ctx: Context, args: SelectorArgs) -> ObjectSelector:
+    if classes := as_names(args.asset_type):
+        for name in ("component", "path", "tag", "layer"):
+            if getattr(args, name) is not None:
+                raise invalid(name, f"An asset has no {name}. Choose among assets by `name`, `files` and `where`.")
+        return ObjectSelector(in_assets=True, classes=tuple(classes), name=args.name)
+    return ObjectSelector(
+        classes=tuple(as_names(args.component)),
+        path=args.path,
+        name=args.name,
+        tag=args.tag,
+        layer=None if args.layer is None else layer_index(ctx.editor.on_disk(scenes=False), args.layer, "layer"),
+        own_only=args.own_only,
+    )
 
 
 class ProjectSearch:
-    """Goes through the project's files, and gives the objects that fit a selector."""
+    """The objects that fit a selector, in all of the project's files."""
 
     def __init__(self, ctx: Context, args: SelectorArgs) -> None:
-        self.editor = on_disk = ctx.editor.on_disk()
-        self.project = on_disk.project
-        self._ctx = Context(ctx.root, ctx.editors, lambda: on_disk)
-        self._ctx.warnings = ctx.warnings
-        self._conditions = [Condition.parse(text) for text in as_list(args.where)]
-        layer = None if args.layer is None else layer_index(on_disk, args.layer, "layer")
-        components = as_names(args.component)
-        selector = ObjectSelector(as_list(args.files), args.path, args.name, components, args.tag, layer, args.own_only)
-        self._selection = ObjectSelection(self.project, selector, ctx.report)
-        self._area: Area | None = None
-        self._verdicts: Recent[bool] = Recent(_KEPT_VERDICTS)
-        # For each property: None once an object has had it, else the error of one that lacks it.
-        self._unknown: dict[str, ToolError | None] = {}
-
-    def __iter__(self) -> Iterator[Match]:
-        for match in self._selection:
-            if not self._conditions or self._passes(match):
-                yield match
+        self._ctx = ctx
+        self._conditions = tuple(Condition.parse(text) for text in as_list(args.where))
+        selector = _selector(ctx, args)
+        on_disk = ctx.editor.on_disk(scenes=not selector.in_assets)
+        self.project, self.reader = on_disk.project, ObjectReader(on_disk)
+        self.index = project_index(self.project, ctx.report)
+        self.selection = ObjectSelection(self.index, selector, as_list(args.files))
+        self.found = [each for each in self._search() if each.parts]
         self.refuse_unknown_properties()
+
+    def _search(self) -> Iterator[FileMatches]:
+        selector, candidates = self.selection.selector, self.selection.candidates()
+        if not self._conditions:
+            yield from (FileMatches(path, selector.pick(self.selection.table(path))) for path in candidates)
+            return
+        question = Question(selector, self._conditions, self.reader.editor.opener)
+        for path, verdicts in self.index.results(question.derivation(), candidates):
+            if verdicts.failure:
+                raise ToolError(*verdicts.failure)
+            for name, failure in verdicts.unknown.items():
+                if failure is None or name not in self.reader.unknown:
+                    self.reader.unknown[name] = failure
+            for warning in verdicts.warnings:
+                self.project.warn(warning)
+            yield FileMatches(path, verdicts.parts)
+
+    def visit(self, found: list[FileMatches]) -> Iterator[FileMatches]:
+        """Yields each file's matches, and now and then lets go of the files that were opened for them."""
+        by_path = {each.path: each for each in found}
+        return map(by_path.__getitem__, visit(self.project, list(by_path), "Reading", self._ctx.report))
+
+    def objects(self, found: FileMatches) -> list[Match]:
+        """Opens a file, and gives the objects that were found in it."""
+        hierarchy = self.project.hierarchy(found.path)
+        parts = parts_of(hierarchy)
+        return [Match(hierarchy, parts[part]) for part in found.parts]
 
     def fits(self, match: Match) -> bool:
         """Tells whether the selector also finds a match as one of its prefabs has it."""
-        return self._selection.has_owner_of(match) and (not self._conditions or self._passes(match))
-
-    def _passes(self, match: Match) -> bool:
-        """Tests the conditions. A verdict on plain stored values is kept, as most instances override nothing."""
-        origin = last_changed(match)
-        if (verdict := self._verdicts.get(origin)) is not None:
-            return verdict
-        inspector, is_plain, verdict = self.inspector(match), True, True
-        for condition in self._conditions:
-            prop = self.read(inspector, condition.name)
-            is_plain &= prop is not None and inspector.is_stored(condition.name) and _is_plain(prop.value)
-            verdict = prop is not None and _is_known(match, prop) and condition.holds(inspector, prop)
-            if not verdict:
-                break
-        if is_plain:
-            self._verdicts.put(origin, verdict, 1)
-        return verdict
-
-    def read(self, inspector: Inspector, name: str) -> Property | None:
-        """Reads a property. Gives None if the object lacks it, as one of several classes or a part of a model may."""
-        try:
-            (prop,) = inspector.read([name])
-        except ToolError as error:
-            if error.code not in ("not_found", "editor_required"):
-                raise
-            self._unknown.setdefault(name, error)
-            return None
-        self._unknown[name] = None
-        return prop
+        hierarchy, owner = match.hierarchy, match.obj.owner
+        selector = self.selection.selector
+        if not (owner and selector.has_owner(owner.name, owner.tag, owner.layer, lambda: hierarchy.path_of(owner))):
+            return False
+        return all(self.reader.meeting(condition, {0: match}) for condition in self._conditions)
 
     def refuse_unknown_properties(self) -> None:
         """Raises for a property that no object has: it is misspelt, and must not look like an empty search."""
-        for error in filter(None, self._unknown.values()):
-            raise error
-
-    def inspector(self, match: Match) -> Inspector:
-        hierarchy, obj = match
-        scope = Scope(scene=hierarchy.path) if hierarchy.is_scene else Scope(prefab=hierarchy.path)
-        if self._area is None or self._area.scope != scope:
-            self._area = Area(self._ctx, scope)
-        area, target = self._area, hierarchy.id_of(obj)
-        self.project.hierarchy(hierarchy.path)
-        if obj.owner and obj is obj.owner.transform:
-            component = Component(target, self.project.type_name(obj))
-            return Inspector.of(area, area.node(target), component)
-        location = self.location(match)
-        return Inspector(area, target, ":".join(location[key] for key in ("object", "component") if key in location))
-
-    def location(self, match: Match) -> dict[str, Any]:
-        """Gives the fields of a `MatchLocation`."""
-        return {"file": match.hierarchy.path, **location_of(self.project, *match)}
+        for failure in filter(None, self.reader.unknown.values()):
+            raise ToolError(*failure)
 
     def refuse_unreadable(self) -> None:
         """Raises if a file could not be read: a write is for all matches or none, and it may hold some."""
-        for path, cause in self._selection.unreadable.items():
+        for path, cause in self.selection.unreadable.items():
             raise ToolError("unreadable_asset", f"{cause} To go on without it, name the other `files`.", {"path": path})
 
     def searched(self) -> Searched:
         """Tells how many files were searched, and warns of those that could not be."""
-        unreadable = self._selection.unreadable
-        searched = Searched(searched_files=len(self._selection.paths) - len(unreadable))
+        unreadable = self.selection.unreadable
+        searched = Searched(searched_files=len(self.selection.paths) - len(unreadable))
         if unreadable:
             self._ctx.warnings.append(
                 f"{len(unreadable)} file(s) could not be read, and were left out; see `unreadable`."

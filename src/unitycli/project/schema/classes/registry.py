@@ -1,5 +1,6 @@
 """Finds classes by name or by script, in the catalog and in the project's source together."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -289,6 +290,25 @@ class ClassRegistry:
             abstract=described.abstract,
         )
 
+    def asset_class(self, name: str) -> ClassLayout:
+        """The one class of that name which an asset or an importer can have."""
+        layout = self.one(name, OBJECT, "asset_type", "asset")
+        if layout.described.is_component:
+            raise invalid("asset_type", f"{layout.described.full_name} is a component. Give it as `component`.")
+        return layout
+
+    def names_of(self, name: str) -> set[str]:
+        """All that a class `is_a`: itself, its bases and its interfaces, each by its full and its short name."""
+        names = {name, OBJECT, *(other for pair in _RENAMED.items() if name in pair for other in pair)}
+        if entry := catalog.entry(_RENAMED.get(name, name)):
+            names.update(each.full_name for each in catalog.lineage(entry))
+        if not (entry and name in (entry.full_name, *_RENAMED)):
+            found = [] if _is_stand_in(name) else self.find(name)
+            described = (found[0] if found else _unknown_script(name)).described
+            interfaces = self._supertypes(described.full_name)
+            names.update((described.full_name, *described.bases, *interfaces))
+        return names | set(map(short, names))
+
     def is_a(self, name: str, base: str) -> bool | None:
         name, base = _RENAMED.get(name, name), _RENAMED.get(base, base)
         if base in (name, short(name), OBJECT, "Object"):
@@ -314,13 +334,11 @@ class ClassRegistry:
         return None
 
     def _implements(self, name: str, interface: str) -> bool:
-        if name not in self._paths or catalog.entry(interface):
-            return False
-        parts = self.parts_named(name, [self._paths[name]], thorough=False)
-        if not parts:
-            return False
-        supertypes = self.scripts.supertypes(self.sources.symbol(parts[0]))
-        return any(interface in (each, short(each)) for each in supertypes)
+        return not catalog.entry(interface) and any(interface in (each, short(each)) for each in self._supertypes(name))
+
+    def _supertypes(self, name: str) -> Iterable[str]:
+        parts = self.parts_named(name, [self._paths[name]], thorough=False) if name in self._paths else []
+        return self.scripts.supertypes(self.sources.symbol(parts[0])) if parts else ()
 
     def assembly(self, name: str) -> str:
         entry = catalog.entry(name)

@@ -1,0 +1,146 @@
+"""Reads the properties of the objects that a search has found, and tests conditions on them."""
+
+from collections.abc import Callable
+from functools import partial
+from hashlib import blake2b
+from typing import Any, cast
+
+import msgspec
+from msgspec import Struct
+
+from unitycli.analysis.index import Derivation, Lookup, Outline
+from unitycli.analysis.object_locations import class_name, location_of
+from unitycli.analysis.own_files import has_hierarchy
+from unitycli.analysis.query.selection import Match, ObjectSelector
+from unitycli.analysis.query.tables import parts_of, tables_for
+from unitycli.analysis.query.values import StoredValues
+from unitycli.engine.class_ids import TRANSFORMS
+from unitycli.engine.values import Kind, Property
+from unitycli.errors import ToolError
+from unitycli.port import Component, Editors, OnDisk, Scope
+from unitycli.project import Project
+from unitycli.toolkit import Context
+from unitycli.tools.project.conditions import Condition
+from unitycli.tools.properties.inspector import Inspector
+from unitycli.tools.targets.area import Area
+
+# The code, message and details of a `ToolError`.
+Failure = tuple[str, str, Any]
+
+
+def _is_known(match: Match, prop: Property) -> bool:
+    """Tells a null reference from a value that no file shows, as inside a model. Both read as None."""
+    can_be_null = prop.type.kind in (Kind.REFERENCE, Kind.MANAGED) and match.obj.origin is not None
+    return prop.value is not None or can_be_null
+
+
+class ObjectReader:
+    """Opens one object after another, in whichever file it is."""
+
+    def __init__(self, editor: OnDisk) -> None:
+        self.editor, self.project = editor, editor.project
+        self._ctx = Context(self.project.root, cast("Editors", None), lambda: editor)  # An area needs no other one.
+        self._ctx.warnings = editor.warnings
+        self._area: Area | None = None
+        # For each property: None once an object has had it, else the error of one that lacks it.
+        self.unknown: dict[str, Failure | None] = {}
+
+    def inspector(self, match: Match) -> Inspector:
+        hierarchy, obj = match
+        scope = Scope()
+        if has_hierarchy(hierarchy.path):
+            scope = Scope(scene=hierarchy.path) if hierarchy.is_scene else Scope(prefab=hierarchy.path)
+        if self._area is None or self._area.scope != scope:
+            self._area = Area(self._ctx, scope)
+        area, target = self._area, hierarchy.id_of(obj)
+        self.project.hierarchy(hierarchy.path)
+        if obj.owner and obj is obj.owner.transform:
+            component = Component(target, self.project.type_name(obj))
+            return Inspector.of(area, area.node(target), component)
+        if not obj.owner:
+            is_one_of_many = len(hierarchy.objects) > 1
+            part = f"#{self.location(match).get('object') or class_name(self.project, obj)}" if is_one_of_many else ""
+            return Inspector(area, target, hierarchy.path + part)
+        location = self.location(match)
+        return Inspector(area, target, ":".join(location[key] for key in ("object", "component") if key in location))
+
+    def location(self, match: Match) -> dict[str, Any]:
+        """Gives the fields of a `MatchLocation`."""
+        return {"file": match.hierarchy.path, **location_of(self.project, *match)}
+
+    def read(self, inspector: Inspector, name: str) -> Property | None:
+        """Reads a property. Gives None if the object lacks it, as one of several classes or a part of a model may."""
+        try:
+            (prop,) = inspector.read([name])
+        except ToolError as error:
+            if error.code not in ("not_found", "editor_required"):
+                raise
+            self.unknown.setdefault(name, (error.code, error.message, error.details))
+            return None
+        self.unknown[name] = None
+        return prop
+
+    def meeting(self, condition: Condition, matches: dict[int, Match]) -> dict[int, Match]:
+        """Gives those objects of one file that meet a condition."""
+        stored = StoredValues(self.project, condition.name)
+        # Where the value is plain, the inspector of a class's first object stands for all.
+        inspectors: dict[object, Inspector] = {}
+        verdicts: dict[int, bool] = {}
+
+        def holds(match: Match) -> bool:
+            if match.obj.type not in inspectors:
+                inspectors[match.obj.type] = self.inspector(match)
+            typical = inspectors[match.obj.type]
+            is_stored = match.obj.class_id not in TRANSFORMS or typical.is_stored(condition.name)
+            if is_stored and (prop := stored.read(match)):
+                if id(prop) not in verdicts:
+                    self.unknown[condition.name] = None
+                    verdicts[id(prop)] = prop.value is not None and condition.holds(typical, prop)
+                return verdicts[id(prop)]
+            inspector = self.inspector(match)
+            prop = self.read(inspector, condition.name)
+            return prop is not None and _is_known(match, prop) and condition.holds(inspector, prop)
+
+        return {part: match for part, match in matches.items() if holds(match)}
+
+
+class Verdicts(Struct, array_like=True):
+    """What the conditions of a search come to in one file."""
+
+    parts: list[int]  # those that meet them
+    unknown: dict[str, Failure | None]  # as `ObjectReader` has it
+    warnings: list[str]
+    failure: Failure | None = None
+
+
+class Question(Struct, frozen=True):
+    """A search with conditions, in a form that can be sent to another process."""
+
+    selector: ObjectSelector
+    conditions: tuple[Condition, ...]
+    open_editor: Callable[[Project], OnDisk]
+
+    def derivation(self) -> Derivation[Verdicts]:
+        """Has the index keep the verdicts, so that the next page, or the same search after an edit, costs little."""
+        digest = blake2b(msgspec.json.encode([self.selector, self.conditions]), digest_size=12).hexdigest()
+        return Derivation(name=f"verdicts {digest}", type=Verdicts, reads=_any_file, compute=partial(_verdicts, self))
+
+
+def _any_file(path: str, outline: Outline) -> bool:
+    return True
+
+
+def _verdicts(question: Question, lookup: Lookup, path: str) -> Verdicts:
+    reader = ObjectReader(question.open_editor(lookup.project))
+    try:
+        picked = question.selector.pick(lookup.result(tables_for(path), path))
+        matches: dict[int, Match] = {}
+        if picked:
+            hierarchy = lookup.project.hierarchy(path)
+            parts = parts_of(hierarchy)
+            matches = {part: Match(hierarchy, parts[part]) for part in picked}
+        for condition in question.conditions:
+            matches = reader.meeting(condition, matches)
+    except ToolError as error:
+        return Verdicts([], {}, [], (error.code, error.message, error.details))
+    return Verdicts(list(matches), reader.unknown, reader.editor.warnings)
