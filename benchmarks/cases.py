@@ -79,6 +79,8 @@ def on_files(scene):
         read("", "__test.sleep", ms=0),
         read("Box.prefab", "asset", "references", path=WOOD),
         read("Wood.mat", "asset", "dependencies", path=BOX),
+        read("totalBytes", "asset", "unused"),
+        read("neededBy", "asset", "why", path=WOOD),
         write("Box.prefab", "asset", "replace_references", path=WOOD, replacement=METAL),
         read("_Metallic", "asset", "get_properties", path=WOOD),
         write("0.25", "asset", "set_properties", path=WOOD, properties={"_Metallic": 0.25}),

@@ -4,7 +4,7 @@ import os
 
 from unitycli.cli.commands import COMMANDS
 from unitycli.cli.output.formats import FORMATS
-from unitycli.cli.session import INTERRUPTED, Connect, Session, misuse
+from unitycli.cli.session import INTERRUPTED, NO_ROWS, Connect, Session, misuse
 from unitycli.cli.terminal import Terminal
 from unitycli.errors import ToolError
 from unitycli.protocol.relay import split_options
@@ -48,6 +48,8 @@ def _dispatch(words: list[str], session: Session) -> None:
             command, length = found
             command.run(session, " ".join(["unitycli", words[0].lower(), *words[1:length]]), words[length:])
             return
+    if session.as_csv and not wants_help:
+        raise misuse(NO_ROWS)
     from unitycli.cli.click_base import run_command
     from unitycli.cli.tree import root
 
@@ -60,9 +62,10 @@ def _take_global_options(words: list[str], session: Session) -> list[str]:
     format = (options.get("--format", "human") or "").strip().lower()
     if format == "pretty":
         format = "pretty-json"
-    if format not in FORMATS:
-        raise misuse(f"--format must be one of {', '.join(FORMATS)}.")
-    session.format = format
+    session.as_csv = format == "csv"
+    if format not in FORMATS and not session.as_csv:
+        raise misuse(f"--format must be one of {', '.join(FORMATS)}, csv.")
+    session.format = "human" if session.as_csv else format
     session.project = options.get("--project")
     session.no_bridge = "--no-bridge" in options
     if "--project" in options and not session.project:

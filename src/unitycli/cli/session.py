@@ -19,6 +19,7 @@ from unitycli.protocol.messages import Response, unavailable
 Connect: TypeAlias = Callable[[Path, bool, Callable[[], str]], Client]
 
 FAILURE, NO_BRIDGE, WORK_FAILED, INTERRUPTED = 1, 2, 3, 130
+NO_ROWS = "--format csv is for commands that list rows in pages, such as `unitycli project query`."
 
 
 def misuse(message: str) -> ToolError:
@@ -37,6 +38,7 @@ class Session:
     def __init__(self, terminal: Terminal, connect: Connect) -> None:
         self.terminal = terminal
         self.format = "human"
+        self.as_csv = False  # rows are printed as CSV, and all else in the human format
         self.project: str | None = None
         self.no_bridge = False
         self.errors_to_stderr = False  # as one sentence, in the human format; else errors are documents like any other

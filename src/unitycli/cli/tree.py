@@ -12,7 +12,7 @@ from unitycli.version import VERSION
 
 _GLOBAL_OPTIONS = [
     ("--project PATH", "The Unity project, or anything in it. Default: the working directory."),
-    ("--format FORMAT", "human (the default), json or pretty-json."),
+    ("--format FORMAT", "human (the default), json, pretty-json or, for rows, csv."),
     ("--no-bridge", "Work on the project's files from this process, without the bridge."),
 ]
 

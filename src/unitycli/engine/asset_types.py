@@ -52,6 +52,11 @@ def extension_of(path: str) -> str:
     return extension.lower() if stem else ""
 
 
+def extensions_of(*class_names: str) -> frozenset[str]:
+    """The extensions of the files whose main object is of one of these classes."""
+    return frozenset(extension for extension, name in _TYPES.items() if name in class_names)
+
+
 def type_by_extension(path: str) -> str | None:
     """The full class name of the main object; None if the extension does not decide it."""
     return _TYPES.get(extension_of(path))

@@ -1,7 +1,7 @@
 """The primitives that tools are written on. The files back end and the live one each implement all of them."""
 
 from unitycli.port.assets import Assets
-from unitycli.port.calls import Call, Editor, Editors, Effect, History, IdSlot
+from unitycli.port.calls import Call, Editor, Editors, Effect, History, IdSlot, OnDisk
 from unitycli.port.objects import Component, InstanceRoot, Node, Origin, Page, Query, Scope, Stage
 from unitycli.port.packages import FinishedRequest, PackageRequest, Packages
 from unitycli.port.properties import Properties, Types
@@ -10,6 +10,6 @@ from unitycli.port.settings import Settings
 
 __all__ = [
     "Assets", "Call", "Component", "Editor", "Editors", "Effect", "FinishedRequest", "History", "IdSlot",
-    "InstanceRoot", "Node", "Origin", "PackageRequest", "Packages", "Page", "Properties", "Query",
+    "InstanceRoot", "Node", "OnDisk", "Origin", "PackageRequest", "Packages", "Page", "Properties", "Query",
     "SceneInfo", "Scenes", "Scope", "Settings", "Stage", "Types",
 ]  # fmt: skip

@@ -63,6 +63,12 @@ class Workspace:
     def read(self, path: str) -> bytes | None:
         return self.overlay.bytes_of(self.content(path))
 
+    def size(self, path: str) -> int:
+        """Returns the number of bytes in a file; 0 if there is none."""
+        content = self.content(path)
+        stamp = self.overlay.stamp(content.place) if isinstance(content, Held) else None
+        return stamp.size if stamp else len(self.overlay.bytes_of(content) or b"")
+
     def head(self, path: str, size: int) -> bytes:
         """Returns the start of a file, which is empty if there is no such file."""
         place = self.layout.place(path)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from unitycli.cli.output.progress import showing_progress
-from unitycli.cli.session import Session, misuse, with_usage
+from unitycli.cli.session import NO_ROWS, Session, misuse, with_usage
 from unitycli.cli.short.words import Parameter, WordParser, folded, is_list, spelled, takes_objects
 from unitycli.cli.views.response import show
 from unitycli.errors import ToolError
@@ -143,16 +143,26 @@ class ShortCommand:
             raise with_usage(error.message, command, [" ".join([command, *self.usage_pieces()])]) from None
         options = {each["name"]: args.pop(each["name"], None) for each in common if each is not DRY_RUN}
         tool, name = self.tool["id"], self.entry["name"]
-        with showing_progress(session.terminal, command) as on_progress:
-            response = session.call(
-                tool,
-                {"action": name, **args} if name else args,
-                request_id=options.get("request_id"),
-                timeout_ms=messages.milliseconds(options.get("timeout_ms"), "--timeout-ms"),
-                full=str(options.get("full")).lower() == "true",
-                on_progress=on_progress,
-            )
-        show(session, response, tool, name)
+
+        def call(arguments: dict[str, Any]) -> messages.Response:
+            with showing_progress(session.terminal, command) as on_progress:
+                return session.call(
+                    tool,
+                    {"action": name, **arguments} if name else arguments,
+                    request_id=options.get("request_id"),
+                    timeout_ms=messages.milliseconds(options.get("timeout_ms"), "--timeout-ms"),
+                    full=session.as_csv or str(options.get("full")).lower() == "true",
+                    on_progress=on_progress,
+                )
+
+        if not session.as_csv:
+            show(session, call(args), tool, name)
+        elif {folded("cursor"), folded("page_size")} <= own:
+            from unitycli.cli.short.all_rows import show_all_rows
+
+            show_all_rows(session, call, args)
+        else:
+            raise misuse(NO_ROWS)
 
     def _parse(self, session: Session, words: list[str], common: list[Parameter]) -> dict[str, Any]:
         def read(file: str) -> str:

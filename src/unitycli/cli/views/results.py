@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
+from unitycli.cli.output.formats import printable
 from unitycli.cli.output.text import Style, aligned, block, diff, inline, table, tree
 from unitycli.cli.views import generic
 
@@ -273,6 +274,31 @@ def _query(data: Data, style: Style) -> list[str]:
     return table(rows, style) if rows else ["Nothing found."]
 
 
+def _unused(data: Data, style: Style) -> list[str]:
+    rows = [{"size": _size(row.pop("bytes")), **row} for row in data.pop("unused")]
+    lines = [*table(rows, style), f"{_size(data['totalBytes'])} in all."] if rows else ["No asset is unused."]
+    del data["totalBytes"]
+    if (count := data.pop("doubtfulCount")) and not any("doubt" in row for row in rows):
+        lines.append(f"Code may load {count} more that nothing refers to; --doubtful lists them.")
+    return [*lines, data.pop("cannotKnow")]
+
+
+def _size(count: int) -> str:
+    return f"{count / 1e6:,.1f} MB" if count >= 10**6 else f"{count / 1e3:.1f} KB"
+
+
+def _why(data: Data, style: Style) -> list[str]:
+    verdicts = {
+        "build": "is in the build",
+        "project": "is needed by the project, though no build is known to have it",
+        "doubtful": "may be needed",
+        "nothing": "is reached by nothing",
+        "unknown": "cannot be judged",
+    }
+    lines = [f"{inline(data.pop('path'))} {verdicts[data.pop('neededBy')]}.", printable(data.pop("reason"))]
+    return lines + [f"  -> {inline(link['path'])} ({link['by']})" for link in data.pop("chain")[1:]]
+
+
 def _info(data: Data, style: Style) -> list[str]:
     """Shortens the packages' Git addresses, which `packages list` shows in full."""
     for name, version in data["packages"].items():
@@ -326,6 +352,8 @@ VIEWS: dict[tuple[str, str], View] = {
         ("prefab", action): _prefab_written
         for action in ("create", "create_from_gameobject", "create_variant", "modify_contents")
     },
+    ("asset", "unused"): _unused,
+    ("asset", "why"): _why,
     ("project.check", ""): _check,
     ("project.info", ""): _info,
     ("project.query", ""): _query,

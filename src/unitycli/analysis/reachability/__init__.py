@@ -1,0 +1,1 @@
+"""Finds what the build and the Editor reach, and so which assets nothing needs."""

@@ -1,0 +1,108 @@
+"""`asset unused` and `asset why`."""
+
+import pytest
+
+from support.level import refused
+from support.tampering import CRATE, HEAVY, SCENE, WOOD, edit, guid_of, put, text_of
+
+ART, GUID = "Assets/Art/Rock.png", "0123456789abcdef" * 2
+FOLDER_GUID = "f0" * 16
+ASSET = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!114 &11400000\nMonoBehaviour:\n  m_Name: Data\n"
+USING = f"{ASSET}  icon: {{fileID: 2800000, guid: {GUID}, type: 3}}\n"
+LFS = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"
+
+
+@pytest.fixture(autouse=True)
+def texture(project):
+    add(project, ART, b"\x89PNG\0" * 2000, GUID)
+    put(project, "Assets/Art.meta", f"fileFormatVersion: 2\nguid: {FOLDER_GUID}\nfolderAsset: yes\n")
+
+
+def add(project, path, content, guid="ab" * 16):
+    (project / path).parent.mkdir(parents=True, exist_ok=True)
+    put(project, path, content, guid)
+
+
+def use_in_scene(project, guid="ab" * 16):
+    edit(project, SCENE, r"m_SkyboxMaterial: .*", f"m_SkyboxMaterial: {{fileID: 1, guid: {guid}, type: 2}}")
+
+
+def unused(unity, **args):
+    return {row["path"]: row for row in unity.call("asset", action="unused", **args)["unused"]}
+
+
+def why(unity, path):
+    answer = unity.call("asset", action="why", path=path)
+    return answer["neededBy"], [link["path"] for link in answer["chain"]]
+
+
+def test_what_nothing_reaches_is_listed_by_size(unity, project):
+    answer = unity.call("asset", action="unused")
+    sizes = [(path, (project / path).stat().st_size) for path in (ART, HEAVY)]
+    assert [(row["path"], row["bytes"]) for row in answer["unused"]][:2] == sizes
+    assert answer["totalBytes"] == sum(row["bytes"] for row in answer["unused"])
+    assert list(unused(unity, path="Assets/Art")) == [ART]
+    assert why(unity, ART) == ("nothing", [])
+    assert why(unity, WOOD) == ("build", [SCENE, CRATE, WOOD])
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "need"),
+    [
+        ("Assets/UI/resources/Data.asset", USING, "build"),
+        ("Assets/Editor/Resources/Data.asset", USING, "project"),
+        ("Assets/Group.asset", f"{ASSET}  m_SerializeEntries:\n  - m_GUID: {GUID}\n", "build"),
+        ("Assets/Group.asset", f"{ASSET}  m_SerializeEntries:\n  - m_GUID: {FOLDER_GUID}\n", "build"),
+        ("ProjectSettings/Custom.asset", USING, "build"),
+        ("Assets/Icons.spriteatlas", USING.replace(GUID, FOLDER_GUID), "project"),
+        ("Assets/Tool.cs", 'class Tool { string icon = Folder + "/rock.PNG"; }', "project"),
+        ("Assets/Data.asset", USING, "doubtful"),
+    ],
+)
+def test_roots(unity, project, path, content, need):
+    add(project, path, content)
+    needed_by, chain = why(unity, ART)
+    assert (needed_by, chain[0], chain[-1]) == (need, path, ART)
+    assert ART not in unused(unity)
+    assert (ART in unused(unity, doubtful=True)) == (need == "doubtful")
+
+
+def test_a_bundle_name_on_a_folder_keeps_what_is_in_it(unity, project):
+    put(project, "Assets/Art.meta", text_of(project, "Assets/Art.meta") + "DefaultImporter:\n  assetBundleName: art\n")
+    assert why(unity, ART) == ("build", ["Assets/Art", ART])
+
+
+def test_a_scene_that_is_turned_off_is_kept_but_not_built(unity, project):
+    edit(project, "ProjectSettings/EditorBuildSettings.asset", "enabled: 1", "enabled: 0")
+    assert why(unity, WOOD) == ("project", [SCENE, CRATE, WOOD])
+
+
+def test_assets_that_only_use_each_other_are_unused(unity, project):
+    add(project, "Assets/Old.mat", text_of(project, WOOD).replace("{fileID: 0}", f"{{fileID: 1, guid: {GUID}, type: 3}}"))
+    rows = unused(unity)
+    assert rows[ART]["usedBy"] == "Assets/Old.mat" and "usedBy" not in rows["Assets/Old.mat"]
+
+
+def test_a_model_keeps_a_texture_that_it_names_in_another_format(unity, project):
+    add(project, "Assets/Cliff.fbx", b"Kaydara FBX Binary  \0S\x12\0\0\0C:\\work\\Rock.psd\0\0")
+    assert ART in unused(unity)
+    use_in_scene(project)
+    assert why(unity, ART) == ("build", [SCENE, "Assets/Cliff.fbx", ART])
+
+
+def test_a_binary_asset_keeps_what_its_header_lists(unity, project):
+    header = bytes(8) + (17).to_bytes(4) + (64).to_bytes(4) + b"\0odd" + b"\0" + bytes.fromhex(GUID[::-1])[::-1]
+    add(project, "Assets/LightingData.asset", header.ljust(100, b"\0"))
+    use_in_scene(project)
+    assert why(unity, ART) == ("build", [SCENE, "Assets/LightingData.asset", ART])
+
+
+def test_nothing_is_called_unused_while_a_needed_file_cannot_be_read(unity, project):
+    put(project, HEAVY, LFS)
+    assert HEAVY in unused(unity)
+    use_in_scene(project, guid_of(project, HEAVY))
+    with refused("unreadable_asset", HEAVY, "git lfs pull"):
+        unused(unity)
+    assert why(unity, ART) == ("unknown", [])
+    answer = unity.invoke("asset", action="unused", allow_unsearched=True)
+    assert HEAVY in answer["data"]["unsearched"][0] and HEAVY in answer["warnings"][0]
