@@ -9,7 +9,14 @@ from support.level import Level, refused
 from support.projects import snapshot
 from support.tampering import METAL, WOOD, edit, put, text_of
 
-TEXTURE_META = "fileFormatVersion: 2\nguid: {}\nTextureImporter:\n  isReadable: 0\n  maxTextureSize: {}\n"
+TEXTURE_META = """fileFormatVersion: 2
+guid: {}
+TextureImporter:
+  isReadable: 0
+  platformSettings:
+  - buildTarget: DefaultTexturePlatform
+    maxTextureSize: {}
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -96,7 +103,7 @@ def test_a_condition_follows_a_changed_default(unity, project):
 def sheet(run, *words):
     done = run("project", "query", *words, "--format", "csv")
     assert done.code == 0, done
-    return list(csv.DictReader(io.StringIO(done.out.removeprefix("\ufeff"))))
+    return list(csv.DictReader(io.StringIO(done.stdout.removeprefix("\ufeff"))))
 
 
 def test_all_fields_as_csv(run):

@@ -78,7 +78,11 @@ def test_a_scene_that_is_turned_off_is_kept_but_not_built(unity, project):
 
 
 def test_assets_that_only_use_each_other_are_unused(unity, project):
-    add(project, "Assets/Old.mat", text_of(project, WOOD).replace("{fileID: 0}", f"{{fileID: 1, guid: {GUID}, type: 3}}"))
+    add(
+        project,
+        "Assets/Old.mat",
+        text_of(project, WOOD).replace("{fileID: 0}", f"{{fileID: 1, guid: {GUID}, type: 3}}"),
+    )
     rows = unused(unity)
     assert rows[ART]["usedBy"] == "Assets/Old.mat" and "usedBy" not in rows["Assets/Old.mat"]
 
@@ -88,13 +92,6 @@ def test_a_model_keeps_a_texture_that_it_names_in_another_format(unity, project)
     assert ART in unused(unity)
     use_in_scene(project)
     assert why(unity, ART) == ("build", [SCENE, "Assets/Cliff.fbx", ART])
-
-
-def test_a_binary_asset_keeps_what_its_header_lists(unity, project):
-    header = bytes(8) + (17).to_bytes(4) + (64).to_bytes(4) + b"\0odd" + b"\0" + bytes.fromhex(GUID[::-1])[::-1]
-    add(project, "Assets/LightingData.asset", header.ljust(100, b"\0"))
-    use_in_scene(project)
-    assert why(unity, ART) == ("build", [SCENE, "Assets/LightingData.asset", ART])
 
 
 def test_nothing_is_called_unused_while_a_needed_file_cannot_be_read(unity, project):

@@ -20,6 +20,8 @@ _R9 = TypeVar("_R9")
 _R10 = TypeVar("_R10")
 _R11 = TypeVar("_R11")
 _R12 = TypeVar("_R12")
+_R13 = TypeVar("_R13")
+_R14 = TypeVar("_R14")
 _Text: TypeAlias = str | PathLike[str] | Pending
 
 GetAssetPropertiesResult = TypedDict("GetAssetPropertiesResult", {"asset": "AssetSummary", "importer": NotRequired[bool], "object": NotRequired["AssetObject"], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "properties": list["PropertyRow"], "action": str})
@@ -43,6 +45,10 @@ RenameAssetResult = TypedDict("RenameAssetResult", {"renamed": bool, "oldPath": 
 DeleteAssetResult = TypedDict("DeleteAssetResult", {"deleted": bool, "asset": "AssetSummary", "deletedCount": int, "referencedBy": list[str], "referencedByCount": NotRequired[int], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 SearchAssetsResult = TypedDict("SearchAssetsResult", {"path": str, "searchPattern": str, "filterType": str, "pageSize": int, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "assets": list["AssetSummary"], "action": str})
 AssetInfoResult = TypedDict("AssetInfoResult", {"asset": "AssetSummary", "subAssetCount": NotRequired[int], "subAssets": NotRequired[list["AssetObject"]], "action": str})
+UnusedAssetsResult = TypedDict("UnusedAssetsResult", {"totalBytes": int, "doubtfulCount": int, "cannotKnow": str, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "unused": list["UnusedAsset"], "unsearched": NotRequired[list[str]], "action": str})
+UnusedAsset = TypedDict("UnusedAsset", {"path": str, "bytes": int, "usedBy": NotRequired[str], "doubt": NotRequired[str]})
+WhyAssetResult = TypedDict("WhyAssetResult", {"path": str, "neededBy": Literal['build', 'project', 'doubtful', 'nothing', 'unknown'], "reason": str, "chain": list["ChainLink"], "action": str})
+ChainLink = TypedDict("ChainLink", {"path": str, "by": NotRequired[str]})
 BatchResult = TypedDict("BatchResult", {"results": list["BatchItem"], "failed_count": int, "total_count": int, "rolled_back": NotRequired[bool], "saved": NotRequired[bool], "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 BatchItem = TypedDict("BatchItem", {"tool": str, "ok": bool, "status": Literal['completed', 'error', 'rolled_back', 'previewed', 'unchecked'], "message": NotRequired[str], "data": NotRequired[Any], "error": NotRequired["BatchError"], "failed": NotRequired[bool], "warnings": NotRequired[list[str]]})
 BatchError = TypedDict("BatchError", {"code": NotRequired[str], "message": NotRequired[str], "details": NotRequired[Any], "index": NotRequired[int]})
@@ -119,7 +125,7 @@ ProjectInfoResult = TypedDict("ProjectInfoResult", {"name": str, "unityVersion":
 SceneInBuild = TypedDict("SceneInBuild", {"path": str, "enabled": bool})
 AssemblySummary = TypedDict("AssemblySummary", {"name": str, "scripts": int, "editorOnly": NotRequired[bool]})
 QueryProjectResult = TypedDict("QueryProjectResult", {"searchedFiles": int, "unreadable": NotRequired[list[str]], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "results": list["QueryMatch"]})
-QueryMatch = TypedDict("QueryMatch", {"file": str, "object": NotRequired[str], "component": NotRequired[str], "instanceId": int | str, "definedIn": NotRequired[str], "values": NotRequired[dict[str, Any]]})
+QueryMatch = TypedDict("QueryMatch", {"file": str, "object": NotRequired[str], "component": NotRequired[str], "type": NotRequired[str], "subAsset": NotRequired[str], "instanceId": NotRequired[int | str], "definedIn": NotRequired[str], "values": NotRequired[dict[str, Any]]})
 SetInProjectResult = TypedDict("SetInProjectResult", {"searchedFiles": int, "unreadable": NotRequired[list[str]], "matchedCount": int, "changedCount": int, "fileCount": int, "files": list[str], "maskedCount": int, "masked": list["MaskedValue"], "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 MaskedValue = TypedDict("MaskedValue", {"file": str, "object": NotRequired[str], "component": NotRequired[str], "property": str, "value": Any})
 OneSceneResult = TypedDict("OneSceneResult", {"scene": "SceneSummary", "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
@@ -154,7 +160,7 @@ FinishedTest = TypedDict("FinishedTest", {"name": str, "status": str, "duration"
 Preview = TypedDict("Preview", {"dry_run": bool, "changes": list["Change"], "diff": NotRequired[str]})
 Change = TypedDict("Change", {"op": str, "target": str, "kind": NotRequired[str], "path": NotRequired[str], "type": NotRequired[str], "property": NotRequired[str], "from": NotRequired[Any], "to": NotRequired[Any], "value": NotRequired[Any], "sourceValue": NotRequired[Any], "name": NotRequired[str], "default": NotRequired[bool], "completely": NotRequired[bool], "primitive_type": NotRequired[str], "prefab_path": NotRequired[str], "ui": NotRequired[str], "parent": NotRequired[str], "base": NotRequired[str], "offset": NotRequired[list[float]], "by": NotRequired[list[float]], "index": NotRequired[int], "file": NotRequired[str], "member": NotRequired[str], "line": NotRequired[int], "deletedCount": NotRequired[int], "referencedBy": NotRequired[list[str]], "referencedByCount": NotRequired[int], "requestId": NotRequired[str], "files": NotRequired[list[str]], "frames": NotRequired[int]})
 
-class _Asset(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R11, _R12]):
+class _Asset(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R11, _R12, _R13, _R14]):
     def get_properties(self, path: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, sub_asset: _Text | None = ..., importer: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
         'Read the properties of an asset, a sub-asset or an importer. Long values are cut unless `fields` names them.'
     def get(self, path: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, sub_asset: _Text | None = ..., importer: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
@@ -203,6 +209,10 @@ class _Asset(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R1
         'Describe one asset, given by path or GUID, with its sub-assets.'
     def info(self, path: _Text) -> _R12:
         'Describe one asset, given by path or GUID, with its sub-assets.'
+    def unused(self, path: _Text | None = ..., *, doubtful: bool | None = ..., allow_unsearched: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R13:
+        'List the assets that no build scene, Resources folder, Addressables group, setting or script reaches.'
+    def why(self, path: _Text) -> _R14:
+        'Give the chain of uses that puts an asset in the build, or else keeps it in the project.'
 
 class _Batch(Generic[_R0]):
     def __call__(self, commands: Sequence[Any] | Pending, *, fail_fast: bool | None = ..., atomic: bool | None = ..., dry_run: bool = ...) -> _R0:
@@ -353,9 +363,9 @@ class _Project(Generic[_R0, _R1, _R2, _R3, _R4]):
         'List the objects that were added, removed, moved and renamed, and the properties and overrides that changed.'
     def info(self) -> _R2:
         'Show the Unity version, render pipeline, input system, packages, scenes, assemblies, tags and layers.'
-    def query(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
-        'Find objects in all scenes and prefabs by name, path, component and property values.'
-    def set(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., properties: Mapping[str, Any], overrides: Literal['report', 'update'] | None = ..., dry_run: bool = ...) -> _R4:
+    def query(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., all_fields: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
+        'Find objects in all scenes and prefabs, or assets, by name, path, class and property values.'
+    def set(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., properties: Mapping[str, Any], overrides: Literal['report', 'update'] | None = ..., dry_run: bool = ...) -> _R4:
         'Set properties on all matches in one step, each in the prefab that defines it, and report overrides that hide it.'
 
 class _Scene(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
@@ -433,7 +443,7 @@ class _Tests(Generic[_R0]):
         'Run tests, across frames and domain reloads. The command line exits 3 if any fails.'
 
 class Tools:
-    asset: _Asset[GetAssetPropertiesResult, SetAssetPropertiesResult, FindReferencesResult, DependenciesResult, ReplaceReferencesResult, CreateFolderResult, CreateAssetResult, CopyAssetResult, MoveAssetResult, RenameAssetResult, DeleteAssetResult, SearchAssetsResult, AssetInfoResult]
+    asset: _Asset[GetAssetPropertiesResult, SetAssetPropertiesResult, FindReferencesResult, DependenciesResult, ReplaceReferencesResult, CreateFolderResult, CreateAssetResult, CopyAssetResult, MoveAssetResult, RenameAssetResult, DeleteAssetResult, SearchAssetsResult, AssetInfoResult, UnusedAssetsResult, WhyAssetResult]
     batch: _Batch[BatchResult]
     build: _Build[BuildResult]
     code: _Code[ExecuteCodeResult]
@@ -451,7 +461,7 @@ class Tools:
     tests: _Tests[RunTestsResult]
 
 class PendingTools:
-    asset: _Asset[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
+    asset: _Asset[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
     batch: _Batch[Pending]
     build: _Build[Pending]
     code: _Code[Pending]

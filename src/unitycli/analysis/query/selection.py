@@ -1,9 +1,11 @@
 """Picks objects from the index's tables: GameObjects and components, or the objects of assets and import settings."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fnmatch import translate
 from functools import lru_cache
+from heapq import merge
+from operator import itemgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -139,16 +141,15 @@ class ObjectSelection:
         unnamed = [each for each, name in self.script_names.items() if keys.intersection(class_keys(ObjectClass(name)))]
         self.selector = replace(selector, classes=(*selector.classes, *unnamed))
         self.unreadable: dict[str, str] = {}
-        for path in self._having(tables.NOTICE, [tables.NOTICE]).intersection(self.paths):
-            table = self.table(path)
+        for path, table in self.tables(self._having(tables.NOTICE, [tables.NOTICE]).intersection(self.paths)):
             if table.unreadable:
                 self.unreadable[path] = table.unreadable
             for warning in table.warnings:
                 index.project.warn(warning)
-        self.unreadable = dict(sorted(self.unreadable.items()))
 
-    def table(self, path: str) -> ObjectTable:
-        return self._index.lookup.result(tables.tables_for(path), path)
+    def tables(self, paths: Collection[str]) -> Iterator[tuple[str, ObjectTable]]:
+        """Yields these files with their tables, sorted."""
+        return merge(*(self._index.results(each, paths) for each in self._derivations), key=itemgetter(0))
 
     def candidates(self) -> list[str]:
         """Lists the files that have something for each part of the selector, sorted."""

@@ -10,7 +10,6 @@ from unitycli.analysis.index import ProjectIndex
 from unitycli.analysis.own_files import SETTINGS
 from unitycli.analysis.reachability.hints import HINTS, MODELS, NAMED_MATERIALS, TEXTURES, Hints
 from unitycli.analysis.reachability.roots import Need, Root, roots
-from unitycli.analysis.references.binary_uses import guids_in_header
 from unitycli.analysis.references.links import LINKS, Link
 from unitycli.analysis.uses.finding import FACTS
 from unitycli.engine.asset_types import extension_of
@@ -82,10 +81,7 @@ class Reach:
         if need is not Need.BUILD:
             yield from self._names_in(path)
         for file in (path, f"{path}.meta"):
-            cause = self._hints.get(file, _NO_HINTS).unsearched
-            if cause == "binary" and (guids := guids_in_header(self._project, file, self._guids)) is not None:
-                yield from ((self._guids[guid], "guid") for guid in guids)
-            elif cause:
+            if cause := self._hints.get(file, _NO_HINTS).unsearched:
                 self.unsearched[file] = cause
 
     def uses_of(self, path: str) -> Iterator[tuple[str, str]]:
@@ -128,11 +124,6 @@ class Reach:
             if is_there and extension_of(path) == "mat":
                 found.setdefault(f"{above}/", []).append(path)
         return found
-
-    @cached_property
-    def _guids(self) -> dict[str, str]:
-        """The assets that a binary file can use, by GUID."""
-        return {self._project.database.guid_of(path): path for path in self.assets if extension_of(path) != "cs"}
 
     def chain(self, path: str) -> list[tuple[str, str]]:
         """Lists the assets from a root to this one, each with the kind of use that leads to it."""

@@ -18,14 +18,6 @@ def binary_users(project: Project, paths: Iterable[str], guids: Collection[str])
     return [path for path in paths if _holds_any(_metadata(project, path), wanted)]
 
 
-def guids_in_header(project: Project, path: str, guids: Collection[str]) -> list[str] | None:
-    """Returns those of the GUIDs that a binary asset names, sorted; None if the file is no such asset."""
-    # Each byte has its two digits the other way round.
-    digits = _metadata(project, path)[::-1].hex()[::-1]
-    windows = (digits[at : at + 2 * _GUID_BYTES] for at in range(0, len(digits), 2))
-    return sorted({guid for guid in windows if guid in guids}) if digits else None
-
-
 def _holds_any(metadata: bytes, guids: set[bytes]) -> bool:
     if len(guids) < _MANY:
         return any(guid in metadata for guid in guids)

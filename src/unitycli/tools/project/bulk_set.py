@@ -133,7 +133,9 @@ class _Bulk:
         try:
             changes = inspector.plan(self._values).changes()
         except ToolError as error:
-            where = inspector.label if inspector.label.startswith(address.file) else f"{address.file}, {inspector.label}"
+            where = (
+                inspector.label if inspector.label.startswith(address.file) else f"{address.file}, {inspector.label}"
+            )
             raise ToolError(error.code, f"{where}: {error.message}", error.details) from error
         # A member that only C# has, such as `bounds.size`, is set as part of its struct.
         differing = {name for prop in self._differing(inspector) for name in (prop.name, prop.name.rpartition(".")[0])}

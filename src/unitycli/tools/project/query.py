@@ -71,8 +71,9 @@ def _rows(search: ProjectSearch, args: QueryProjectArgs) -> Iterator[QueryMatch]
     most = args.page_size or _MOST_ROWS
     page = list(_page(search.found, args.cursor, most))
     held: list[QueryMatch] = []
+    tables = dict(search.selection.tables([found.path for found in page]))
     for found in search.visit(page):
-        table = search.selection.table(found.path)
+        table = tables[found.path]
         objects = search.objects(found) if fields or args.all_fields else []
         for at, part in enumerate(found.parts):
             row = _row(search, found.path, table, part)

@@ -92,7 +92,7 @@ class ProjectSearch:
     def _search(self) -> Iterator[FileMatches]:
         selector, candidates = self.selection.selector, self.selection.candidates()
         if not self._conditions:
-            yield from (FileMatches(path, selector.pick(self.selection.table(path))) for path in candidates)
+            yield from (FileMatches(path, selector.pick(table)) for path, table in self.selection.tables(candidates))
             return
         question = Question(selector, self._conditions, self.reader.editor.opener)
         for path, verdicts in self.index.results(question.derivation(), candidates):
