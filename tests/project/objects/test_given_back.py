@@ -1,7 +1,11 @@
 """A value that is read and given back changes nothing, whatever the files can tell about it."""
 
+import random
+from collections import Counter
+
 import pytest
 
+from support.calls import Caller
 from support.unity_text import game_object, guid_of, instance, put
 
 GONE = "Assets/Gone.prefab"
@@ -89,3 +93,25 @@ def test_an_entry_can_be_taken_out_of_a_map_replaced_or_added(unity, table):
     assert entries() == [others[1], *others[1:]]
     unity.call("asset", action="set_properties", properties={name: [*others[1:], others[1], others[2]]}, **asset)
     assert entries()[-1] == others[2]
+
+
+def test_no_real_object_changes_when_all_its_values_are_given_back(real_project):
+    rng, tried = random.Random(3), 0
+    small = sorted(path for path in (real_project / "Assets").rglob("*.prefab") if path.stat().st_size < 50_000)
+    with Caller(real_project) as unity:
+        for file in rng.sample(small, min(len(small), 8)):
+            scope = {"prefab_path": file.relative_to(real_project).as_posix()}
+            nodes = unity.call("scene", action="get_hierarchy", **scope)["nodes"]
+            for node in rng.sample(nodes, min(len(nodes), 3)):
+                at = {"target": node["instanceId"], **scope}
+                seen = Counter()
+                for component in unity.call("component", action="get_info", **at)["components"]:
+                    which = {"component_type": component["type"], "index": seen[component["type"]]}
+                    seen[component["type"]] += 1
+                    if values := {row["name"]: row["value"] for row in component["properties"]}:
+                        tried += 1
+                        preview = unity.call(
+                            "component", action="set_property", properties=values, dry_run=True, **which, **at
+                        )
+                        assert "diff" not in preview, (scope, node["path"], which)
+    assert tried > 20

@@ -66,8 +66,7 @@ def test_deleting_part_of_an_instance_lists_inherited_references_too(level):
     level.component("add", "Crate", "Health", properties={"spawnPoint": "Lid"}, in_prefab=CRATE)
     level.set("Player", "Health", "spawnPoint", "Props/Crate A/Lid")
     result = level.gameobject("delete", "Props/Crate A/Lid")
-    (cleared,) = (value for value in result.values() if isinstance(value, list))
-    assert sorted(cleared) == ["Player:Health.spawnPoint", "Props/Crate A:Health.spawnPoint"]
+    assert sorted(result["cleared_references"]) == ["Player:Health.spawnPoint", "Props/Crate A:Health.spawnPoint"]
     assert level.get("Crate A", "Health", "spawnPoint") is None
     assert level.get("Crate B", "Health", "spawnPoint")["path"] == "Props/Crate B/Lid"
 

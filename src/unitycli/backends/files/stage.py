@@ -210,5 +210,7 @@ class FilesStage:
         return Origin(
             defined_in=instances[-1].label if instances else hierarchy.path,
             defined_as=provenance.innermost_id(obj) or target,
-            overridden_in=provenance.overriding_files(obj, property_path),
+            overridden_in=provenance.overriding_files(
+                obj, property_path, self._project.properties.field_types(hierarchy, obj)
+            ),
         )

@@ -25,7 +25,14 @@ from unitycli.project.editing.style_detection import style_of
 from unitycli.project.hierarchy import opaque, referrers
 from unitycli.project.hierarchy.expansion import bind
 from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, PrefabInstance, UnityObject
-from unitycli.project.hierarchy.override_values import Leaf, Packing, array_sized_by, changed_leaves, with_references
+from unitycli.project.hierarchy.override_values import (
+    FieldTypes,
+    Leaf,
+    array_sized_by,
+    changed_leaves,
+    present_path,
+    with_references,
+)
 
 
 class Writer:
@@ -78,7 +85,7 @@ class Writer:
         obj: UnityObject,
         old: dict[str, Any],
         new: dict[str, Any],
-        packing: Packing | None = None,
+        field_types: FieldTypes | None = None,
         is_filler: Callable[[PropertyPath, Leaf], bool] = lambda path, leaf: False,
     ) -> None:
         """Writes the differences between an object's fields `old`, as `Hierarchy.data` gave them, and `new`.
@@ -91,8 +98,10 @@ class Writer:
         if obj.instance:
             if managed_references.TABLE in changed and managed_references.is_old(new):
                 raise editor_required("Overriding a [SerializeReference] field that was saved before Unity 2021.2")
-            leaves = changed_leaves(old, new, packing)
+            leaves = changed_leaves(old, new, field_types)
             meant = {path: leaf for path, leaf in leaves.items() if not is_filler(property_steps(path), leaf)}
+            if field_types:
+                self.rename_overrides(obj, field_types, meant)
             self._override(obj, meant)
         else:
             self._rewrite(obj, old, new, changed)
@@ -114,6 +123,24 @@ class Writer:
                 at = order.index(name)
                 document.insert(name, self.written(new[name]), after=order[at - 1] if at else None)
         referrers.note(self.hierarchy, document)
+
+    def rename_overrides(self, member: UnityObject, field_types: FieldTypes, paths: Iterable[str]) -> None:
+        """Gives the present names to a member's overrides of the top-level fields in `paths`, as Unity would.
+
+        Otherwise one under a [FormerlySerializedAs] name would stay behind when the value is set, applied or reverted.
+        """
+        instance = member.instance
+        assert instance
+        renamed = renamed_overrides(member, field_types, paths)
+        if not renamed:
+            return
+        overrides = instance.overrides_of(member)
+        moved = {new: _leaf_of(overrides[old]) for old, new in renamed.items() if new not in overrides}
+        instance_documents.drop_overrides(
+            instance, lambda each: each.target.file_id == member.source_id and each.property_path in renamed
+        )
+        instance_documents.set_overrides(member, moved, self.style)
+        self.prune(self.hierarchy.resolve(overrides[old].object_reference) for old in renamed)
 
     def _override(self, member: UnityObject, leaves: dict[str, Leaf]) -> None:
         instance = member.instance
@@ -219,6 +246,19 @@ class Writer:
                 instance.forget_overrides()
             else:
                 document.remap(lambda old: NULL if is_doomed(old) else old)
+
+
+def renamed_overrides(member: UnityObject, field_types: FieldTypes, paths: Iterable[str]) -> dict[str, str]:
+    """Maps the paths of a member's overrides that have former names to the present ones, in the fields of `paths`."""
+    if member.instance is None or member.script is None:
+        return {}
+    fields = {property_steps(path)[:1] for path in paths}
+    present = ((path, present_path(field_types, path)) for path in member.instance.overrides_of(member))
+    return {old: new for old, new in present if new != old and property_steps(new)[:1] in fields}
+
+
+def _leaf_of(override: Modification) -> Leaf:
+    return override.value if override.object_reference.is_null else override.object_reference
 
 
 def _holds_addition(member: UnityObject) -> bool:

@@ -27,7 +27,7 @@ from unitycli.formats.unityyaml import (
     read_instance,
 )
 from unitycli.project.hierarchy.name_index import NameIndex
-from unitycli.project.hierarchy.override_values import Packing, apply_overrides, with_references
+from unitycli.project.hierarchy.override_values import FieldTypes, apply_overrides, with_references
 
 if TYPE_CHECKING:
     from unitycli.project.documents.order import DocumentOrder
@@ -361,7 +361,7 @@ class Hierarchy:
         return self.path_of(obj.owner) if obj.owner else obj.type_name
 
     def data(
-        self, obj: UnityObject, names: Sequence[str] | None = None, packing: Packing | None = None
+        self, obj: UnityObject, names: Sequence[str] | None = None, field_types: FieldTypes | None = None
     ) -> dict[str, Any]:
         """Reads an object's fields, or those of `names` that it has, with the overrides of every level applied.
 
@@ -379,7 +379,7 @@ class Hierarchy:
         for level in reversed(list(obj.levels())):
             if level.instance:
                 data = with_references(data, level.instance.lift)
-                apply_overrides(data, level.instance.overrides_of(level).values(), names, packing, origin is None)
+                apply_overrides(data, level.instance.overrides_of(level).values(), names, field_types, origin is None)
         return data
 
     def attach(self, child: GameObject, parent: GameObject | None, index: int | None = None) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from functools import cached_property
-from typing import Any, TypeAlias
+from operator import itemgetter
+from typing import Any, Protocol, TypeAlias
 
 from unitycli.engine.values import MAX_ARRAY_LENGTH
 from unitycli.formats.lazy_regex import lazy_regex
@@ -25,11 +26,48 @@ from unitycli.formats.unityyaml import (
 )
 from unitycli.formats.unityyaml.managed_references import NULL_RID, OVERRIDE_ROOT, TABLE
 
-# For the path of an array that is stored as one hex string: an element's width in bytes, and whether it has a sign.
-Packing: TypeAlias = Callable[[PropertyPath], tuple[int, bool] | None]
 Leaf: TypeAlias = str | Reference
 
 _TYPE_NAME = lazy_regex(r"[\w. -]+ [\w./]+(`.*)?")
+
+
+class FieldTypes(Protocol):
+    """What only an object's class tells about a property path. Asking may read scripts, so it is the last resort."""
+
+    def packed_width(self, path: PropertyPath) -> tuple[int, bool] | None:
+        """For an array that is stored as one hex string: an element's width in bytes, and whether it has a sign."""
+
+    def names_along(self, path: PropertyPath) -> list[PropertyPath]:
+        """For each step of the path: the field's present name, and then its [FormerlySerializedAs] names."""
+
+
+def present_path(field_types: FieldTypes, property_path: str) -> str:
+    """Spells an override's path with the names that the fields have now."""
+    path = property_steps(property_path)
+    present = tuple(names[0] for names in field_types.names_along(path))
+    return property_path if present == path else format_property_path(present)
+
+
+def _as_stored(data: dict[str, Any], path: PropertyPath, field_types: FieldTypes) -> tuple[PropertyPath, int]:
+    """Spells a path with the names that `data` has for its fields, which may be newer or older than the path's.
+
+    The number ranks the overrides of one value: that under a former name is lowest, so that the others win.
+    """
+    if value_at(data, array_sized_by(path) or path) is not None:
+        return path, 0
+    along = field_types.names_along(path)
+    holder: Any = data
+    stored: list[str | int] = []
+    for names in along:
+        if stored[:1] == [OVERRIDE_ROOT] and len(stored) == 2:
+            holder = managed_references.entries_of(data).get(str(stored[1]), {}).get("data")
+        # Where the array is yet to grow, the element before shows the names.
+        step = next((name for name in names if isinstance(holder, dict) and name in holder), names[0])
+        stored.append(step)
+        holder = holder[-1] if isinstance(holder, list) and holder else value_at(holder, (step,))
+    if path != tuple(names[0] for names in along):
+        return tuple(stored), -1
+    return tuple(stored), int(tuple(stored) != path)
 
 
 def with_references(value: Any, change: Callable[[Reference], Reference], unknown: str | None = None) -> Any:
@@ -52,17 +90,23 @@ def apply_overrides(
     data: dict[str, Any],
     overrides: Iterable[Modification],
     names: Sequence[str] | None,
-    packing: Packing | None,
+    field_types: FieldTypes | None,
     is_partial: bool,
 ) -> None:
     """Applies overrides to `data` itself: those of all its fields, or only of the fields in `names`.
 
     As in Unity, an element past its array's end is passed over, unless `is_partial` says that no end is known.
     """
-    merger = _Merger(data, packing, is_partial)
-    # Managed objects come before the fields that point at them, and an array's size before its elements.
-    for each in sorted(overrides, key=lambda each: (OVERRIDE_ROOT not in each.property_path, len(each.property_path))):
-        path = property_steps(each.property_path)
+    merger = _Merger(data, field_types, is_partial)
+    ranked = []
+    for each in overrides:
+        path, rank = property_steps(each.property_path), 0
+        if field_types and path:
+            path, rank = _as_stored(data, path, field_types)
+        spelt = format_property_path(path) if rank else each.property_path
+        # Managed objects come before the fields that point at them, and an array's size before its elements.
+        ranked.append(((OVERRIDE_ROOT not in spelt, len(spelt), rank), path, each))
+    for _, path, each in sorted(ranked, key=itemgetter(0)):
         if path and (names is None or path[0] in names):
             with suppress(LookupError, ValueError, OverflowError):
                 merger.apply(path, each)
@@ -72,9 +116,9 @@ def apply_overrides(
 class _Merger:
     """Applies overrides to one object's fields. One that does not fit them raises LookupError or ValueError."""
 
-    def __init__(self, data: dict[str, Any], packing: Packing | None, is_partial: bool) -> None:
+    def __init__(self, data: dict[str, Any], field_types: FieldTypes | None, is_partial: bool) -> None:
         self.data = data
-        self.packing = packing
+        self.field_types = field_types
         self.is_partial = is_partial
         # Packed arrays and the table of managed objects stay taken apart until `finish`: one override is one element.
         self._unpacked: dict[tuple[int, str | int], tuple[Any, list[int], int]] = {}
@@ -161,7 +205,7 @@ class _Merger:
     def _repack(self, holder: Any, step: str | int, path: PropertyPath, at: int, number: int | None) -> None:
         """Sets element `at` of a packed array or, with no `number`, makes that its size."""
         if (id(holder), step) not in self._unpacked:
-            known = self.packing(path) if self.packing else None
+            known = self.field_types.packed_width(path) if self.field_types else None
             guessed_width = 1 if len(holder[step]) % 8 else 4
             width, signed = known or (guessed_width, True)
             self._unpacked[id(holder), step] = holder, unpack_hex(holder[step], width, signed=signed), width
@@ -220,17 +264,17 @@ def fillers(old: dict[str, Any], given: list[PropertyPath], is_partial: bool) ->
     return is_filler
 
 
-def changed_leaves(old: dict[str, Any], new: dict[str, Any], packing: Packing | None) -> dict[str, Leaf]:
+def changed_leaves(old: dict[str, Any], new: dict[str, Any], field_types: FieldTypes | None) -> dict[str, Leaf]:
     """Works out the overrides, by property path, that turn the fields `old` into `new`."""
     fields = {name: value for name, value in new.items() if not (name == TABLE and managed_references.is_table(value))}
-    leaves = list(_differences(old, fields, (), packing))
+    leaves = list(_differences(old, fields, (), field_types))
     if not managed_references.is_old(new):
-        leaves += _managed_differences(old, new, packing)
+        leaves += _managed_differences(old, new, field_types)
     return {format_property_path(path): leaf for path, leaf in leaves}
 
 
 def _managed_differences(
-    old: dict[str, Any], new: dict[str, Any], packing: Packing | None
+    old: dict[str, Any], new: dict[str, Any], field_types: FieldTypes | None
 ) -> Iterator[tuple[PropertyPath, Leaf]]:
     before = managed_references.entries_of(old)
     for rid, entry in managed_references.entries_of(new).items():
@@ -241,15 +285,22 @@ def _managed_differences(
         if managed_references.type_of(previous) != type_name:
             yield path, type_name
             previous = {}
-        yield from _differences(previous.get("data"), entry.get("data") or {}, path, packing)
+        yield from _differences(previous.get("data"), entry.get("data") or {}, path, field_types)
+
+
+def _member(holder: Any, path: PropertyPath, field_types: FieldTypes | None) -> Any:
+    """Gives the value of the path's last field, which `holder` may have under a former name."""
+    if field_types and isinstance(holder, dict) and path[-1] not in holder:
+        return next((holder[name] for name in field_types.names_along(path)[-1] if name in holder), None)
+    return value_at(holder, path[-1:])
 
 
 def _differences(
-    old: Any, new: Any, path: PropertyPath, packing: Packing | None
+    old: Any, new: Any, path: PropertyPath, field_types: FieldTypes | None
 ) -> Iterator[tuple[PropertyPath, Leaf]]:
     if new is None or old is new or old == new:
         return
-    if packing and isinstance(new, str) and (packed := packing(path)):
+    if field_types and isinstance(new, str) and (packed := field_types.packed_width(path)):
         width, signed = packed
         new = [str(number) for number in unpack_hex(new, width, signed=signed)]
         if isinstance(old, str):
@@ -259,11 +310,11 @@ def _differences(
     elif isinstance(new, dict):
         for key, member in new.items():
             if key != "serializedVersion":
-                yield from _differences(value_at(old, (key,)), member, (*path, key), packing)
+                yield from _differences(_member(old, (*path, key), field_types), member, (*path, key), field_types)
     elif isinstance(new, list):
         if not isinstance(old, list) or len(old) != len(new):
             yield (*path, *ARRAY_SIZE), str(len(new))
         for index, item in enumerate(new):
-            yield from _differences(value_at(old, (index,)), item, (*path, index), packing)
+            yield from _differences(value_at(old, (index,)), item, (*path, index), field_types)
     else:
         yield path, new

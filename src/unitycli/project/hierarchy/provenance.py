@@ -2,6 +2,7 @@
 
 from unitycli.formats.unityyaml import paths_overlap
 from unitycli.project.hierarchy.object_tree import GameObject, PrefabInstance, UnityObject
+from unitycli.project.hierarchy.override_values import FieldTypes, present_path
 
 
 def instances_of(obj: UnityObject) -> list[PrefabInstance]:
@@ -32,10 +33,13 @@ def innermost_id(obj: UnityObject) -> int | None:
     return None
 
 
-def overriding_files(obj: UnityObject, property_path: str) -> list[str]:
+def overriding_files(obj: UnityObject, property_path: str, field_types: FieldTypes) -> list[str]:
     """Lists the files that override a property, a part of it or what it is part of, innermost first."""
     return [
         level.instance.hierarchy.path
         for level in reversed(list(obj.levels()))
-        if level.instance and any(paths_overlap(path, property_path) for path in level.instance.overrides_of(level))
+        if level.instance
+        and any(
+            paths_overlap(present_path(field_types, path), property_path) for path in level.instance.overrides_of(level)
+        )
     ]

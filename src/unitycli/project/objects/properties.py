@@ -7,15 +7,26 @@ from typing import TYPE_CHECKING, Any
 from unitycli.engine.class_ids import TRANSFORMS
 from unitycli.engine.values import ObjectId, Property, Value, ValueType
 from unitycli.errors import editor_required
-from unitycli.formats.unityyaml import property_steps
+from unitycli.formats.unityyaml import PropertyPath, property_steps
 from unitycli.project.hierarchy.object_tree import Hierarchy, UnityObject
-from unitycli.project.hierarchy.override_values import Packing, fillers
+from unitycli.project.hierarchy.override_values import FieldTypes, fillers
 from unitycli.project.objects.project_objects import ProjectObjects
 from unitycli.project.objects.refs import FileRefs, Refs
 
 if TYPE_CHECKING:
     from unitycli.project.schema import Schema
     from unitycli.project.schema.view import ObjectView
+
+
+class _LazyFieldTypes:
+    def __init__(self, view: "Callable[[], ObjectView]", *, is_script: bool) -> None:
+        self._view, self._is_script = view, is_script
+
+    def packed_width(self, path: PropertyPath) -> tuple[int, bool] | None:
+        return self._view().packed_width(path)
+
+    def names_along(self, path: PropertyPath) -> list[PropertyPath]:
+        return self._view().names_along(path) if self._is_script else [(step,) for step in path]
 
 
 class ObjectProperties:
@@ -52,15 +63,15 @@ class ObjectProperties:
         # Of the values that a Canvas or a layout goes by, none is in the RectTransform.
         owner = None if obj.class_id in TRANSFORMS else obj.owner
         with self._objects.editing(hierarchy) as writer, rect_repair.watching(writer, owner, self._warn):
-            writer.set_data(obj, old, new, view.packed_width, is_filler)
+            writer.set_data(obj, old, new, view, is_filler)
 
     def view(self, hierarchy: Hierarchy, obj: UnityObject) -> "ObjectView":
         """Gives an object's fields with their types, overrides applied. For a `.meta` file, those of the importer."""
         if _is_meta(hierarchy):
             block = _importer_name(hierarchy)
             return self._schema().view(0, block, hierarchy.data(obj)[block], FileRefs(self._refs, hierarchy))
-        packing = self.packing(hierarchy, obj) if obj.instance else None
-        return self._view(hierarchy, obj, hierarchy.data(obj, None, packing))
+        field_types = self.field_types(hierarchy, obj) if obj.instance else None
+        return self._view(hierarchy, obj, hierarchy.data(obj, None, field_types))
 
     def view_of_fields(self, hierarchy: Hierarchy, obj: UnityObject, data: dict[str, Any]) -> "ObjectView":
         """Gives a view of some of an object's fields, as `Hierarchy.data` gave them. Only those may be read from it."""
@@ -68,10 +79,10 @@ class ObjectProperties:
             data = hierarchy.data(obj, ("m_GameObject", "m_EditorClassIdentifier")) | data
         return self._view(hierarchy, obj, data)
 
-    def packing(self, hierarchy: Hierarchy, obj: UnityObject) -> Packing:
-        """Tells how an object's arrays are packed. It reads the origin, and only when an override needs that."""
+    def field_types(self, hierarchy: Hierarchy, obj: UnityObject) -> FieldTypes:
+        """Tells how an object's fields are packed and named. It reads the origin, and only when asked."""
         view = cache(lambda: self._view(hierarchy, obj, obj.origin.read() if obj.origin else {}))
-        return lambda path: view().packed_width(path)
+        return _LazyFieldTypes(view, is_script=obj.script is not None)
 
     def _view(self, hierarchy: Hierarchy, obj: UnityObject, data: dict[str, Any]) -> "ObjectView":
         if obj.script and data.get("m_Script") != obj.script:

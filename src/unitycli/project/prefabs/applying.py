@@ -190,8 +190,8 @@ class OverrideApplication:
 
     def _change(self, writer: Writer, member: UnityObject, paths: set[str]) -> None:
         chain, inner = self._chain(member)
-        packing = self.properties.packing(self.hierarchy, member)
-        mine, theirs = self.hierarchy.data(member, None, packing), self.prefab.data(inner, None, packing)
+        field_types = self.properties.field_types(self.hierarchy, member)
+        mine, theirs = self.hierarchy.data(member, None, field_types), self.prefab.data(inner, None, field_types)
         wholes = {_whole(property_steps(path), mine, theirs) for path in paths} - {()}
         # What the levels in between override counts too where it is part of what is applied.
         within = _overrides_within(_overrides_along(chain, member), wholes)
@@ -201,12 +201,12 @@ class OverrideApplication:
         self.applied[member] = paths | {each.property_path for each in chosen}
 
     def _merge(self, writer: Writer, obj: UnityObject, overrides: list[Modification]) -> None:
-        packing = self.properties.packing(writer.hierarchy, obj)
-        old = writer.hierarchy.data(obj, None, packing)
+        field_types = self.properties.field_types(writer.hierarchy, obj)
+        old = writer.hierarchy.data(obj, None, field_types)
         new, is_partial = deepcopy(old), obj.origin is None
-        apply_overrides(new, overrides, None, packing, is_partial)
+        apply_overrides(new, overrides, None, field_types, is_partial)
         given = [property_steps(each.property_path) for each in overrides]
-        writer.set_data(obj, old, new, packing, fillers(old, given, is_partial))
+        writer.set_data(obj, old, new, field_types, fillers(old, given, is_partial))
 
     def _point(self, writer: Writer, holder: UnityObject, path: PropertyPath, target: Reference) -> None:
         self._merge(writer, holder, [modification(NULL, format_property_path(path), target)])

@@ -29,7 +29,7 @@ from unitycli.project.editing.instance_documents import (
 )
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, PrefabInstance, UnityObject
-from unitycli.project.hierarchy.override_values import Packing, with_references
+from unitycli.project.hierarchy.override_values import FieldTypes, with_references
 
 # The instances that lead from a file to one of its prefabs, outermost first. A prefab can be nested more than once.
 InstanceChain = tuple[PrefabInstance, ...]
@@ -102,7 +102,7 @@ class SubtreeCopier:
         objects: list[UnityObject],
         writer: Writer,
         outside: Callable[[UnityObject], Reference],
-        packing: Callable[[UnityObject], Packing],
+        field_types: Callable[[UnityObject], FieldTypes],
         *,
         unpacked_levels: int = 0,
         wanted_id: Callable[[int], int] = lambda file_id: 0,
@@ -115,7 +115,7 @@ class SubtreeCopier:
         self._hierarchy = hierarchy
         self._writer = writer
         self._outside = outside
-        self._packing = packing
+        self._field_types = field_types
         self._unpacked_levels = unpacked_levels
         self._wanted_id = wanted_id
         self._top = objects[0]
@@ -246,7 +246,7 @@ class SubtreeCopier:
     def _document(self, obj: UnityObject) -> _Pending:
         owner, file_id = obj.owner, self._ids[obj]
         assert owner
-        values = self._hierarchy.data(obj, None, self._packing(obj) if obj.instance else None)
+        values = self._hierarchy.data(obj, None, self._field_types(obj) if obj.instance else None)
         if obj.instance:
             values = out_of_old_prefab(values)
         if obj is owner:

@@ -86,8 +86,8 @@ def copy(
     check_size(writer.hierarchy.path, len(writer.hierarchy.objects) + len(originals))
     if top.is_inherited and any(each.origin is None for each in originals):
         _require_known_overrides(top)
-    packing = partial(properties.packing, hierarchy)
-    copier = SubtreeCopier(hierarchy, originals, writer, outside, packing, wanted_id=wanted_id)
+    field_types = partial(properties.field_types, hierarchy)
+    copier = SubtreeCopier(hierarchy, originals, writer, outside, field_types, wanted_id=wanted_id)
     for obj in originals:
         if obj.origin is None and obj in pointed_at:
             # Inside a model it is known only by its stripped document, so the copy needs one too.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from unitycli.engine.prefabs import Override
+from unitycli.project.editing.writer import renamed_overrides
 from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, PrefabInstance, UnityObject, with_subtrees
 from unitycli.project.objects.game_objects import name_references
 from unitycli.project.objects.project_objects import ProjectObjects
@@ -42,6 +43,7 @@ class InstanceEdits:
         cleared = name_references(prefab, with_subtrees(removed), self._objects.type_name)
         if cleared:
             self._warn(f"In '{prefab_path}' these pointed at what was removed, and are now null: {', '.join(cleared)}.")
+        self._rename(hierarchy, overrides, down_to=prefab)
         OverrideApplication(self._objects, self._properties, hierarchy, prefab).run(overrides)
 
     def revert(self, instance: PrefabInstance, overrides: Sequence[Override]) -> None:
@@ -51,15 +53,31 @@ class InstanceEdits:
         cleared = name_references(hierarchy, with_subtrees(added), self._objects.type_name, but=instance)
         if cleared:
             self._warn(f"These pointed at what was added, and are now null: {', '.join(cleared)}.")
+        self._rename(hierarchy, overrides, down_to=instance.source)
         with self._objects.editing(hierarchy) as writer:
             revert(writer, instance, overrides)
+
+    def _rename(self, hierarchy: Hierarchy, overrides: Sequence[Override], down_to: Hierarchy | None) -> None:
+        """Stores overrides under the names by which they are listed, in the files on the way to a prefab."""
+        paths: dict[UnityObject, list[str]] = {}
+        for each in overrides:
+            if each.kind == "property":
+                paths.setdefault(target_of(hierarchy, each), []).append(each.name)
+        for member, names in paths.items():
+            field_types = self._properties.field_types(hierarchy, member)
+            for level in member.levels():
+                if level.instance is None or level.instance.hierarchy is down_to:
+                    break
+                if renamed_overrides(level, field_types, names):
+                    with self._objects.editing(level.instance.hierarchy) as writer:
+                        writer.rename_overrides(level, field_types, names)
 
     def unpack(self, instance: PrefabInstance, *, completely: bool) -> tuple[Hierarchy, GameObject]:
         """Turns an instance into plain objects. It gives the hierarchy, which is built anew, and the root in that."""
         from unitycli.project.prefabs.unpacking import unpack
 
         with self._objects.editing(instance.hierarchy) as writer:
-            unpack(writer, instance, completely, partial(self._properties.packing, instance.hierarchy))
+            unpack(writer, instance, completely, partial(self._properties.field_types, instance.hierarchy))
         hierarchy, old_root = self._objects.hierarchy(instance.hierarchy.path), instance.root
         # The root's key may have changed, but not its parent's, nor its index there.
         parent = hierarchy.get(old_root.parent.key) if old_root.parent else None

@@ -12,6 +12,7 @@ from unitycli.project.editing import additions, instance_documents, structure
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy import driven
 from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, PrefabInstance, UnityObject, descend, subtree
+from unitycli.project.hierarchy.override_values import present_path
 from unitycli.project.objects.properties import ObjectProperties
 from unitycli.project.objects.refs import Refs
 
@@ -91,7 +92,8 @@ class OverrideLister:
         if instance.source and member.source:
             source_view = self._properties.view(instance.source, member.source)
         default_fields = self._default_fields(member)
-        for path, override in instance.overrides_of(member).items():
+        stored = instance.overrides_of(member)
+        for path, override in {present_path(view, path): each for path, each in stored.items()}.items():
             reference = override.object_reference
             as_written = override.value if reference.is_null else self._refs.to_ref(self._hierarchy, reference)
             yield self._entry(

@@ -8,12 +8,12 @@ from unitycli.formats.unityyaml import ROOT_ORDER, as_int
 from unitycli.project.editing import siblings
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy.object_tree import PrefabInstance, UnityObject, descend
-from unitycli.project.hierarchy.override_values import Packing
+from unitycli.project.hierarchy.override_values import FieldTypes
 from unitycli.project.prefabs.copying import SubtreeCopier
 
 
 def unpack(
-    writer: Writer, instance: PrefabInstance, completely: bool, packing: Callable[[UnityObject], Packing]
+    writer: Writer, instance: PrefabInstance, completely: bool, field_types: Callable[[UnityObject], FieldTypes]
 ) -> None:
     """Replaces an instance, and if `completely` its nested ones, by plain documents. It outdates the hierarchy."""
     hierarchy, root, source = writer.hierarchy, instance.root, instance.source
@@ -23,7 +23,7 @@ def unpack(
     members = [each for each in descend([root]) if each.instance is instance]
     objects = [part for each in members for part in each.parts()]
     unpacked_levels = MAX_PREFAB_DEPTH + 1 if completely else 1
-    copier = SubtreeCopier(hierarchy, objects, writer, writer.refer, packing, unpacked_levels=unpacked_levels)
+    copier = SubtreeCopier(hierarchy, objects, writer, writer.refer, field_types, unpacked_levels=unpacked_levels)
     for member in members:
         for child in member.children:
             if child.mount in copier.dropped:

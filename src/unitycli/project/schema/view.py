@@ -31,7 +31,7 @@ from unitycli.project.schema.values.codec import NUMERIC, FieldCodec, RefTransla
 from unitycli.project.schema.values.follow_ups import follow_up
 from unitycli.project.schema.values.object_fields import ObjectFields
 from unitycli.project.schema.values.property_lookup import ValueSite, enter_managed, follow_path
-from unitycli.project.schema.values.raw import member_of, packing, with_member
+from unitycli.project.schema.values.raw import field_named, member_of, packing, with_member
 
 if TYPE_CHECKING:
     from unitycli.project.schema.materials.shaders import Shaders
@@ -123,6 +123,23 @@ class ObjectView:
             return packing(self._site(path).type)
         except ToolError:
             return None
+
+    def names_along(self, path: PropertyPath) -> list[PropertyPath]:
+        """For each step of a path: the field's present name, and then its [FormerlySerializedAs] names."""
+        names: list[PropertyPath] = []
+        kind: SerializedType | None = None
+        for at, step in enumerate(path):
+            field = None
+            if at == 0:
+                field = self._fields.declared(str(step))
+            elif at == 1 and path[0] == OVERRIDE_ROOT:
+                key = self._codec.managed.key({"rid": str(step)})
+                field = SerializedField("", self._codec.held(key)) if key else None
+            elif kind and isinstance(step, str):
+                field = field_named(kind.fields, step)
+            names.append((field.name, *field.former_names) if field and field.name else (step,))
+            kind = field.type if field else kind and kind.element
+        return names
 
     def managed_type(self, field: ValueType, class_name: str) -> ValueType:
         """The type of the class `class_name`, checked to fit a [SerializeReference] field of the type `field`."""

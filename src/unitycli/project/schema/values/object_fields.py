@@ -11,7 +11,7 @@ from unitycli.formats.unityyaml import NULL
 from unitycli.formats.unityyaml.managed_references import TABLE, is_table
 from unitycli.project.schema.classes.layout import ClassLayout
 from unitycli.project.schema.values.inference import inferred_field, refined
-from unitycli.project.schema.values.raw import member_of
+from unitycli.project.schema.values.raw import field_named, member_of
 
 
 class ObjectFields:
@@ -55,6 +55,15 @@ class ObjectFields:
     def meaning(self, name: str) -> str | None:
         """The serialized name for exactly this serialized or scripting name."""
         return next(filter(self.has_name, (name, *self._layout.by_alias.get(name, ()))), None)
+
+    def declared(self, name: str) -> SerializedField | None:
+        """The field of a script's source that has this serialized name, or had it formerly."""
+        own = self._layout.own.get(name)
+        if own and (field := own.resolve()):
+            return field
+        if not self._layout.own or name in self._layout.known:
+            return None
+        return field_named(self._layout.fields(), name)
 
     def is_script_field(self, name: str) -> bool:
         """Whether a script declares it as a C# field, not as a property."""

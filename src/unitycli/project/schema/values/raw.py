@@ -44,6 +44,12 @@ def from_items(kind: SerializedType, items: list[Any]) -> Any:
     return pack_hex(map(int, items), packed[0]) if packed and None not in items else items
 
 
+def field_named(fields: Sequence[SerializedField], name: str) -> SerializedField | None:
+    """The field that has this name or, if none has, had it formerly."""
+    present = (field for field in fields if field.name == name)
+    return next(present, None) or next((field for field in fields if name in field.former_names), None)
+
+
 def member_of(raw: Any, field: SerializedField) -> Any:
     """A field's data, which may still be under a former name. None if the file lacks it."""
     if not isinstance(raw, dict):
