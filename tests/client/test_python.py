@@ -86,7 +86,7 @@ def test_a_custom_tool_is_one_transaction(run, custom_tools, project):
     assert "writes=True" in run("level").stderr
     assert "not enabled" in run("level", "code.execute").stderr
     assert snapshot(project) == before
-    assert run("level", "fence", "3").stdout == "result: 1\n"
+    assert run("level", "fence", "3").stdout == "result: 1\nChanged Assets/Scenes/Main.unity\n"
     run("undo")
     assert snapshot(project) == before
 
