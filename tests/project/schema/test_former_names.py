@@ -77,3 +77,7 @@ def test_applying_moves_them_into_the_prefab(mover):
     mover.prefab("apply_overrides", target="One")
     assert values(mover, "Mover", prefab_path=PREFAB) == OVERRIDDEN
     assert stored(mover, *(name for _, *names in FIELDS for name in names)) == []
+
+
+def test_a_query_sees_them(mover):
+    assert mover.unity.call("project.query", component="Mover", where=["speed=5", "home.y=9"])["totalCount"] == 1

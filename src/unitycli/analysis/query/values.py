@@ -39,7 +39,14 @@ class StoredValues:
         return self._by_object[origin]
 
     def _from_field(self, match: Match, field: str) -> Property | None:
-        data = match.hierarchy.data(match.obj, [field])
+        hierarchy, obj = match
+        field_types = None
+        if obj.instance and obj.script:
+            # The prefab and each override may have the field under another of its names.
+            if obj.origin and obj.origin.field(field) is None:
+                return None
+            field_types = self._properties.field_types(hierarchy, obj)
+        data = hierarchy.data(obj, [field], field_types)
         key = (match.obj.type, repr(data))
         if key not in self._by_text:
             self._by_text[key] = None

@@ -101,7 +101,7 @@ def apply_overrides(
     ranked = []
     for each in overrides:
         path, rank = property_steps(each.property_path), 0
-        if field_types and path:
+        if field_types and path and (names is None or field_types.names_along(path[:1])[0][0] in names):
             path, rank = _as_stored(data, path, field_types)
         spelt = format_property_path(path) if rank else each.property_path
         # Managed objects come before the fields that point at them, and an array's size before its elements.
