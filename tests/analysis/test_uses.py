@@ -173,6 +173,48 @@ def test_a_use_by_name_is_followed_both_ways_and_checked(unity, project, used, u
     assert found(unity) == [(*finding, user[0])]
 
 
+def test_a_build_has_no_resources_of_the_editor(unity, project):
+    add(project, "Assets/Editor/Resources/Intro.txt", "")
+    add(project, USER, calling('Resources.Load("Intro")'))
+    assert found(unity) == [("note", "missing_resource", USER)]
+    move(project, USER, "Assets/Editor/User.cs")
+    assert found(unity) == []
+
+
+def test_an_event_in_a_models_clip_needs_its_method(unity, project):
+    animate(unity, project, target=("Player", SCENE))
+    guid = add(project, "Assets/Hero.fbx", b"\0")
+    clips = "".join(
+        f"    - serializedVersion: 16\n      name: {name}\n"
+        f"      events:\n      - time: 0\n        functionName: {method}\n"
+        for name, method in (("Idle", "Blink"), ("Walk", "Heal"))
+    )
+    table = "  internalIDToNameTable:\n  - first:\n      74: -55\n    second: Walk\n"
+    importer = f"ModelImporter:\n{table}  animations:\n    clipAnimations:\n{clips}"
+    put(project, "Assets/Hero.fbx.meta", text_of(project, "Assets/Hero.fbx.meta") + importer)
+    replace(project, CONTROLLER, f"7400000, guid: {guid_of(project, CLIP)}", f"-55, guid: {guid}")
+    assert found(unity) == []
+    replace(project, HEALTH, "Heal(", "Restore(")
+    assert found(unity) == [("warning", "missing_event_method", SCENE)]
+
+
+def test_an_override_controller_plays_its_own_clips(unity, project):
+    animate(unity, project, curve("Gone"))
+    other = add(project, "Assets/Shut.anim", text_of(project, CLIP).replace("Gone", "Lid"))
+    base, clip = guid_of(project, CONTROLLER), guid_of(project, CLIP)
+    text = f"""{YAML}--- !u!221 &22100000
+AnimatorOverrideController:
+  m_Controller: {{fileID: 9100000, guid: {base}, type: 2}}
+  m_Clips:
+  - m_OriginalClip: {{fileID: 7400000, guid: {clip}, type: 2}}
+    m_OverrideClip: {{fileID: 7400000, guid: {other}, type: 2}}
+"""
+    overriding = add(project, "Assets/Shut.overrideController", text)
+    assert found(unity) == [("note", "dead_curve", CRATE)]
+    replace(project, CRATE, f"9100000, guid: {base}", f"22100000, guid: {overriding}")
+    assert found(unity) == []
+
+
 def test_a_scene_is_loaded_by_name_only_from_the_build(unity, project):
     add(project, USER, calling('SceneManager.LoadSceneAsync("Main", mode)'))
     assert (found(unity), USER in users(unity, SCENE)) == ([], True)
@@ -257,6 +299,21 @@ FAULTS = {
         USER,
     ),
     "sorting layer": (lambda p: edit(p, CRATE, "LayerID: 0", "LayerID: 5"), "warning", "missing_sorting_layer", CRATE),
+    "streamed material": (lambda p: move(p, WOOD, "Assets/StreamingAssets/Wood.mat"), "warning", "not_imported", CRATE),
+    "another extension": (lambda p: move(p, WOOD, "Assets/Wood.txt"), "warning", "not_imported", CRATE),
+    "script as text": (lambda p: move(p, HEALTH, "Assets/Health.txt"), "error", "invalid_script", SCENE),
+    "impossible path": (
+        lambda p: add(p, "Assets/A.uss", f"a {{ b: url(%00); c: url({'x' * 999}) }}"),
+        "warning",
+        "missing_file",
+        "Assets/A.uss",
+    ),
+    "unreadable tags": (
+        lambda p: put(p, TAGS, "version https://git-lfs.github.com/spec/v1\n"),
+        "unknown",
+        "not_checked",
+        TAGS,
+    ),
     "two Rigidbodies": (second_rigidbody, "error", "duplicate_component", SCENE),
     "module": (lambda p: edit(p, MANIFEST, ".*modules.audio.*\n", ""), "error", "missing_module", SCENE),
     "manifest syntax": (with_text(MANIFEST, '"1.0.0"\n', '"1.0.0",\n'), "error", "invalid_manifest", MANIFEST),

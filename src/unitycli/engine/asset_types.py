@@ -34,6 +34,19 @@ _EXTENSIONS = {
     "UnityEngine.VFX.VisualEffectAsset": "vfx",
     "UnityEngine.Video.VideoClip": "mp4 mov webm avi m4v ogv",
 }
+# The files that each of these importers takes. Unity chooses by the extension, whatever the .meta file says.
+IMPORTED_EXTENSIONS = {
+    "PrefabImporter": "prefab",
+    "ModelImporter": " ".join((*MODEL_EXTENSIONS, "jas", "lxo")),
+    "TextureImporter": f"{_EXTENSIONS[TEXTURE]} pic pct astc",
+    "AudioImporter": _EXTENSIONS["UnityEngine.AudioClip"],
+    "ShaderImporter": "shader cginc cg hlsl glslinc",
+    "NativeFormatImporter": "anim animset asset blendtree brush buildreport colors controller cubemap curves "
+    "curvesnormalized flare fontsettings giparams gradients guiskin ht lighting mask mat mesh mixer overridecontroller "
+    "particlecurves particlecurvessigned particledoublecurves particledoublecurvessigned physicmaterial "
+    "physicsmaterial physicsmaterial2d playable prefab preset rendertexture scenetemplate shadervariants signal "
+    "spriteatlas state statemachine terrainlayer texture2d transition vfx vfxblock vfxoperator webcamtexture",
+}
 _TYPES = {extension: name for name, extensions in _EXTENSIONS.items() for extension in extensions.split()}
 
 

@@ -14,6 +14,7 @@ _IN_ANY_FILE = frozenset(
     conflicting_components dead_curve duplicate_component editor_script invalid_assembly_definition invalid_script
     misnamed_script missing_class missing_event_method missing_file missing_include missing_method missing_module
     missing_package missing_parameter missing_sorting_layer stale_field stale_value syntax_error unreachable_base_class
+    not_imported
     """.split()  # noqa: SIM905
 )
 # A script may name what does not exist yet, or what is in a package. These count only in a file that was not written.

@@ -7,12 +7,14 @@ from msgspec import Struct
 from unitycli.analysis.checks.assembly_definitions import check_definition
 from unitycli.analysis.checks.components import check_asset_types, check_combinations
 from unitycli.analysis.checks.findings import Finding
+from unitycli.analysis.checks.imports import check_imports
 from unitycli.analysis.checks.manifest import check_manifest
 from unitycli.analysis.checks.script_classes import check_script_classes
 from unitycli.analysis.checks.scripts import check_script
 from unitycli.analysis.index import Lookup, Reads, ending, unity_yaml
 from unitycli.analysis.own_files import HIERARCHY_SUFFIXES
 from unitycli.analysis.uses.finding import DERIVED_USES, uses_in
+from unitycli.analysis.uses.shared import is_script
 from unitycli.storage.package_folders import MANIFEST
 
 
@@ -41,7 +43,8 @@ def _broken_uses(lookup: Lookup, path: str) -> Iterator[Finding]:
 RULES: tuple[Rule, ...] = (
     Rule(lambda path, outline: outline.has_uses or DERIVED_USES.reads(path, outline), _broken_uses),
     Rule(lambda path, outline: path == MANIFEST and not outline.conflict, check_manifest),
-    Rule(ending(".cs"), check_script),
+    Rule(lambda path, outline: is_script(path, outline) and not outline.conflict, check_script),
+    Rule(unity_yaml, check_imports),
     Rule(ending(".asmdef", ".asmref"), check_definition),
     Rule(unity_yaml, check_script_classes),
     Rule(ending(*HIERARCHY_SUFFIXES), check_combinations),

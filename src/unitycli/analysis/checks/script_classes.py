@@ -6,7 +6,7 @@ from unitycli.analysis.checks.findings import Finding
 from unitycli.analysis.index import Lookup
 from unitycli.analysis.uses.classes import declarations_of
 from unitycli.analysis.uses.kind import Problem
-from unitycli.analysis.uses.shared import is_own
+from unitycli.analysis.uses.shared import STREAMING_ASSETS, is_own
 from unitycli.engine import catalog
 from unitycli.engine.catalog import UnityClass
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
@@ -14,13 +14,18 @@ from unitycli.formats.unityyaml import reference_field
 
 # From this version on, a script's only class may have another name than its file.
 _ANY_CLASS_NAME = (2022, 2)
+_CODE = (".cs", ".dll", ".js", ".boo")
 _RULE = "invalid_script"
 
 
 def _problem(lookup: Lookup, guid: str, is_component: bool) -> Problem | None:
     project = lookup.project
-    path = project.database.path_of(guid, "script")
-    if not (path and path.endswith(".cs") and is_own(lookup, path) and project.workspace.exists(path)):
+    path = project.database.path_of(guid)
+    if not (path and is_own(lookup, path) and project.workspace.exists(path)):
+        return None
+    if path.startswith(STREAMING_ASSETS) or not path.lower().endswith(_CODE):
+        return Problem("error", _RULE, f"Unity does not compile '{path}'. Move it back, as a .cs file.")
+    if not path.endswith(".cs"):
         return None
     types, stem = project.types, path.rpartition("/")[2].removesuffix(".cs")
     if types.sources.has_errors(path):

@@ -38,7 +38,7 @@ def _existing(lookup: Lookup, path: str) -> str | None:
     """Finds a file in any letter case, as Unity does on Windows and macOS."""
     workspace = lookup.project.workspace
     path = posixpath.normpath(path)
-    if not is_asset_path(path):
+    if not (is_asset_path(path) and path.isprintable()):
         return None
     if workspace.exists(path):
         return path

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable, Iterator
 
 from unitycli.analysis.index import Lookup, Outline
-from unitycli.analysis.uses.kind import Kind, Resolution, SourceFile, Target, Use
+from unitycli.analysis.uses.kind import Kind, Problem, Resolution, SourceFile, Target, Use
 from unitycli.analysis.uses.paths import is_ui_file, ui_files
 from unitycli.analysis.uses.shared import broken, is_script, literals
 from unitycli.formats.ui_toolkit import RESOURCE as IN_STYLE
@@ -54,6 +54,10 @@ def _assets_by_key(lookup: Lookup) -> dict[str, list[str]]:
 
 def _resolve(lookup: Lookup, path: str, use: Use) -> Resolution:
     if assets := lookup.shared(_assets_by_key).get(use.key):
+        is_game_code = path.lower().endswith(".cs") and not lookup.project.types.assemblies.of(path).editor_only
+        if is_game_code and all("/editor/" in asset.casefold() for asset in assets):
+            message = f"'{assets[0]}' is in an Editor folder, so a build cannot load it."
+            return Resolution(tuple(assets), Problem("note", "missing_resource", message))
         return Resolution(tuple(assets))
     message = f"No Resources folder on disk has '{use.detail[0]}'."
     if IN_STYLE in use.detail[1:]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from unitycli.analysis.index import Lookup
 from unitycli.analysis.uses.kind import Kind, Problem, Resolution, SourceFile, Target, Use
 from unitycli.analysis.uses.shared import broken, is_script, literals
+from unitycli.errors import ToolError
 
 
 def _key(name: str) -> str:
@@ -32,7 +33,11 @@ def _resolve(lookup: Lookup, path: str, use: Use) -> Resolution:
     on_disk = tuple(filter(project.workspace.exists, named))
     if not on_disk:
         return broken("warning", "missing_scene", f"No scene is called '{name}'. Restore it, or correct the name.")
-    for scene in project.settings.build_scenes():
+    try:
+        build = project.settings.build_scenes()
+    except ToolError:
+        return Resolution(on_disk)  # The settings file has a finding of its own.
+    for scene in build:
         if scene.enabled and scene.path in on_disk:
             return Resolution((scene.path,))
     message = f"The scene '{name}' is not in the build, so it loads only from an asset bundle."

@@ -6,6 +6,7 @@ from unitycli.analysis.index import Lookup
 from unitycli.analysis.uses.kind import Kind, Resolution, SourceFile, Target, Use
 from unitycli.analysis.uses.shared import NOTHING, broken, field_pattern, is_script_or_yaml, literals, stored_texts
 from unitycli.engine.class_ids import GAME_OBJECT, PREFAB_INSTANCE
+from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import as_int, as_list, as_text
 
 _TAG_MANAGER = "ProjectSettings/TagManager.asset"
@@ -22,12 +23,20 @@ def _find_tags(file: SourceFile) -> Iterator[Use]:
     yield from (use for class_id, use in stored_texts(file, _TAG, "m_TagString") if class_id in _OBJECTS)
 
 
+def _can_judge(lookup: Lookup) -> bool:
+    """Says whether the tags and layers can be read. A file that cannot has a finding of its own."""
+    try:
+        return bool(_tags(lookup) and _layers(lookup) and _sorting_layers(lookup))
+    except ToolError:
+        return False
+
+
 def _tags(lookup: Lookup) -> list[str]:
     return lookup.project.settings.tags()
 
 
 def _resolve_tag(lookup: Lookup, path: str, use: Use) -> Resolution:
-    if use.key in lookup.shared(_tags):
+    if not lookup.shared(_can_judge) or use.key in lookup.shared(_tags):
         return NOTHING
     message = f"The project has no tag '{use.key}'. Add it, or use another."
     # In a script, `tag` may be a member of any class.
@@ -49,6 +58,8 @@ def _layers(lookup: Lookup) -> dict[str, str]:
 
 
 def _resolve_layer(lookup: Lookup, path: str, use: Use) -> Resolution:
+    if not lookup.shared(_can_judge):
+        return NOTHING
     layers = lookup.shared(_layers)
     if use.key in layers or use.key in layers.values():
         return NOTHING
@@ -74,6 +85,8 @@ def _sorting_layers(lookup: Lookup) -> dict[str, str]:
 
 
 def _resolve_sorting_layer(lookup: Lookup, path: str, use: Use) -> Resolution:
+    if not lookup.shared(_can_judge):
+        return NOTHING
     layers = lookup.shared(_sorting_layers)
     if use.key in layers or use.key in layers.values():
         return NOTHING

@@ -1,6 +1,6 @@
 """Finds what surely stops a script from compiling, as far as the one file shows: its syntax, and names given twice."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -39,14 +39,21 @@ def compile_errors(data: bytes) -> CompileErrors:
 
 
 def _twice(syntax: Syntax, owner: Node) -> Iterator[Duplicate]:
-    by_name: dict[str, list[Node]] = {}
+    by_name: dict[str, list[tuple[Node, Node]]] = {}
     for member in members_of(owner):
         for named in _variables(member) if member.type in _FIELDS else [member]:
             if name := name_of(named):
-                earlier = by_name.setdefault(name, [])
-                if any(_clash(syntax, other, member) for other in earlier):
-                    yield Duplicate(f"{name_of(owner)}.{name}", line_of(named))
-                earlier.append(member)
+                by_name.setdefault(name, []).append((member, named))
+    for name, namesakes in by_name.items():
+        if len(namesakes) == 1:
+            continue
+        are_overloads = all(member.type in _OVERLOADED for member, _ in namesakes)
+        signed: dict[Hashable, list[Node]] = {}
+        for member, named in namesakes:
+            earlier = signed.setdefault(_signature(member) if are_overloads else None, [])
+            if any(_clash(syntax, other, member) for other in earlier):
+                yield Duplicate(f"{name_of(owner)}.{name}", line_of(named))
+            earlier.append(member)
 
 
 def _variables(field: Node) -> list[Node]:
@@ -71,4 +78,4 @@ def _clash(syntax: Syntax, first: Node, second: Node) -> bool:
 def _signature(method: Node) -> tuple[object, ...]:
     parameters = [(each.type, not _BY_REFERENCE.isdisjoint(each.modifiers)) for each in parameters_of(method)]
     is_static_constructor = method.type == "constructor_declaration" and "static" in modifiers_of(method)
-    return parameters, len(type_parameters_of(method)), is_static_constructor
+    return tuple(parameters), len(type_parameters_of(method)), is_static_constructor
