@@ -173,6 +173,8 @@ ON_EDITOR = [
     read("errors", "editor", "compile"),
     read("100", "editor", "wait_until", target="Player", component_type="Health", property="maxHealth", value=100),
     read(".png", "editor", "screenshot"),
+    read("totalCount", "editor", "selection"),
+    read("dialog", "editor", "dialog"),
     read("com.unity.timeline", "packages", "search", query="com.unity.timeline"),
     read("42", "code.execute", code="return 6 * 7;"),
     read("Passed", "tests", "run"),

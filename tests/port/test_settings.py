@@ -1,5 +1,6 @@
 import pytest
 
+from support.calls import Caller
 from support.level import refused
 
 MAIN = "Assets/Scenes/Main.unity"
@@ -134,3 +135,14 @@ def test_set_takes_whole_layers_and_what_was_read(settings):
     settings("set", name="Tags", properties=values)
     settings("set", name="Tags", properties={"layers[31]": "Last"})
     assert [layer["name"] for layer in settings("list")["layers"]][-2:] == ["Thirty", "Last"]
+
+
+def test_on_files_a_build_profile_with_its_own_scenes_is_warned_of(project):
+    for name, overrides in (("Own", 1), ("Shared", 0)):
+        lines = ["%YAML 1.1", "--- !u!114 &11400000", "MonoBehaviour:"]
+        lines += ["  m_Script: {fileID: 15003, guid: 0000000000000000e000000000000000, type: 0}"]
+        text = "\n".join([*lines, f"  m_OverrideGlobalSceneList: {overrides}", ""])
+        (project / "Assets" / f"{name}.asset").write_text(text, encoding="utf-8")
+    with Caller(project) as caller:
+        (warning,) = caller.invoke("settings", action="remove_build_scene", path="Main")["warnings"]
+    assert "Assets/Own.asset" in warning

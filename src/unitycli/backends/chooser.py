@@ -1,14 +1,17 @@
 """Decides which back end answers a call."""
 
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import to_builtins
 
 from unitycli.backends.files.editor import FilesEditor
 from unitycli.backends.open_editor import LOCK_FILE, open_editor, ways_to_connect
 from unitycli.engine.settings import VERSION_FILE, version_in
 from unitycli.errors import EditorBusy, ToolError, not_allowed
 from unitycli.port import Call, Editor, Effect
-from unitycli.port.unity import UnityProcess
+from unitycli.port.unity import Dialog, UnityProcess
 from unitycli.project import ProjectCaches
 from unitycli.storage import disk
 from unitycli.storage.outcome import Outcome, Receipt
@@ -37,6 +40,7 @@ class ProjectEditors:
         self.outcomes = OutcomeStore(self._caches.layout)
         # What the recovery of an interrupted commit has to tell the user, until a call passes it on.
         self._notices: list[str] = []
+        self._next_look_for_dialog = 0.0
 
     @property
     def source(self) -> Literal["editor", "files"]:
@@ -50,7 +54,7 @@ class ProjectEditors:
 
     def status(self) -> dict[str, Any]:
         live = self._link.status() if self._link else None
-        return {
+        status = {
             "isPlaying": False,
             "isCompiling": False,
             "isBatchMode": False,
@@ -58,6 +62,22 @@ class ProjectEditors:
             "projectPath": str(self._root),
             **(live or self._unconnected_status()),
         }
+        is_silent = "stalledMs" in status or status["state"] in ("reloading", "not_connected")
+        if is_silent and (dialog := self._dialog()):
+            status |= {"dialog": to_builtins(dialog), "hint": dialog.hint()}
+            if live:
+                status["state"] = "stalled"
+        return status
+
+    def _dialog(self) -> Dialog | None:
+        """Looks for a dialog. The status is polled, so looking in vain may take only a tenth of the time."""
+        if time.monotonic() < self._next_look_for_dialog:
+            return None
+        unity, began = self.unity, time.monotonic()
+        dialog = unity.dialog()
+        if dialog is None:
+            self._next_look_for_dialog = began + 10 * (time.monotonic() - began)
+        return dialog
 
     def _unconnected_status(self) -> dict[str, Any]:
         if evidence := open_editor(str(self._root)):

@@ -27,22 +27,39 @@ def open_editor(root: str) -> str | None:
     if _is_locked(lock):
         return f"{LOCK_FILE} is locked"
     # The lock file outlives a crash, so the processes decide.
-    instance_file = os.path.join(root, "Library", "EditorInstance.json")
-    stamp = disk.stamp(instance_file)
-    instance = json_object(disk.head(instance_file, 2**16))
-    process_id = instance.get("process_id")
-    if stamp is None or not isinstance(process_id, int) or not 0 < process_id < 2**31:
+    instance = _last_instance(root)
+    if instance is None:
         return f"{LOCK_FILE} exists, and nothing shows that its Editor has ended"
-    if is_running(process_id, stamp.modified / 1e9 + _CLOCK_SLACK_SECONDS, in_doubt=True):
+    process_id, started_before, application = instance
+    if is_running(process_id, started_before, in_doubt=True):
         return f"it runs as process {process_id}"
     if other := _unity_process(root):
         return f"Unity runs as process {other}"
     if not _sees_all_processes():
         return f"{LOCK_FILE} exists, and this sandbox or container hides the processes and the locks outside it"
-    application = instance.get("app_path")
     if isinstance(application, str) and not _is_installed(application):
         return f"{LOCK_FILE} was made by an Editor on another system, whose processes cannot be seen from here"
     return None
+
+
+def editor_process_id(root: str) -> int | None:
+    """Returns the process of the Editor that has the project open, if that is certain."""
+    instance = _last_instance(root)
+    if instance is None:
+        return None
+    process_id, started_before, _ = instance
+    return process_id if is_running(process_id, started_before) else None
+
+
+def _last_instance(root: str) -> tuple[int, float, object] | None:
+    """Returns the process id, the latest possible start and the program of the Editor that last opened the project."""
+    file = os.path.join(root, "Library", "EditorInstance.json")
+    stamp = disk.stamp(file)
+    instance = json_object(disk.head(file, 2**16))
+    process_id = instance.get("process_id")
+    if stamp is None or not isinstance(process_id, int) or not 0 < process_id < 2**31:
+        return None
+    return process_id, stamp.modified / 1e9 + _CLOCK_SLACK_SECONDS, instance.get("app_path")
 
 
 def ways_to_connect(why_no_bridge: str = "") -> str:

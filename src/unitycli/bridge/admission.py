@@ -43,7 +43,7 @@ def _is_dry_run(tool: Tool, action: Action, given: dict[str, Any]) -> bool:
     dry_run = as_boolean(given["dry_run"])
     if dry_run is None:
         raise invalid("dry_run", "'dry_run' must be true or false.")
-    if dry_run and action.effect is Effect.IRREVERSIBLE:
+    if dry_run and (action.effect is Effect.IRREVERSIBLE or (action.destructive and not action.effect.writes)):
         raise invalid("dry_run", f"This call to '{tool.id}' cannot be previewed, so it was not run. Omit 'dry_run'.")
     return dry_run
 
@@ -59,7 +59,7 @@ def prepare(tool: Tool, given: dict[str, Any], root: Path) -> BoundCommand:
         ours = ("action", "dry_run") if action.name else ("dry_run",)
         own = {name: value for name, value in given.items() if name not in ours}
         args = bind(action.args_type, own, unknown, root=root)
-    if unknown and action.effect.writes:
+    if unknown and (action.effect.writes or action.destructive):
         raise ToolError("invalid_parameter", f"{' '.join(unknown)} Nothing was changed.", {"unknown": unknown})
     return BoundCommand(tool, action, args, dry_run and action.effect.writes, unknown)
 

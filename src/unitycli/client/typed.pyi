@@ -73,9 +73,13 @@ CompileResult = TypedDict("CompileResult", {"success": bool, "errorCount": int, 
 StepFramesResult = TypedDict("StepFramesResult", {"success": bool, "frames": int, "frame": int, "isPaused": bool, "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
 WaitUntilResult = TypedDict("WaitUntilResult", {"success": bool, "entry": NotRequired["ConsoleEntry"], "nextCursor": NotRequired[str], "value": NotRequired[Any], "elapsed": float, "action": str})
 ScreenshotResult = TypedDict("ScreenshotResult", {"success": bool, "view": str, "path": str, "width": int, "height": int, "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
-OpenEditorResult = TypedDict("OpenEditorResult", {"success": bool, "started": bool, "isPlaying": bool, "isCompiling": bool, "isBatchMode": bool, "unityVersion": str, "projectPath": str, "state": str, "isUpdating": NotRequired[bool], "isPaused": NotRequired[bool], "compilationFailed": NotRequired[bool], "pid": NotRequired[int], "packageVersion": NotRequired[str | None], "stalledMs": NotRequired[int], "hint": NotRequired[str], "warning": NotRequired[str], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
+SelectionResult = TypedDict("SelectionResult", {"totalCount": int, "objects": list["SelectedObject"], "prefabMode": NotRequired[str], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
+SelectedObject = TypedDict("SelectedObject", {"instanceID": int | str, "name": str, "type": str, "location": Literal['scene', 'prefab_mode', 'asset', 'other'], "path": str, "scene": NotRequired[str]})
+DialogResult = TypedDict("DialogResult", {"pressed": NotRequired[str], "dialog": "EditorDialog" | None, "action": str})
+EditorDialog = TypedDict("EditorDialog", {"title": str, "message": str, "buttons": list[str]})
+OpenEditorResult = TypedDict("OpenEditorResult", {"success": bool, "started": bool, "isPlaying": bool, "isCompiling": bool, "isBatchMode": bool, "unityVersion": str, "projectPath": str, "state": str, "isUpdating": NotRequired[bool], "isPaused": NotRequired[bool], "compilationFailed": NotRequired[bool], "pid": NotRequired[int], "packageVersion": NotRequired[str | None], "stalledMs": NotRequired[int], "dialog": NotRequired["EditorDialog"], "hint": NotRequired[str], "warning": NotRequired[str], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
 QuitEditorResult = TypedDict("QuitEditorResult", {"success": bool, "wasOpen": bool, "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
-EditorStatusResult = TypedDict("EditorStatusResult", {"isPlaying": bool, "isCompiling": bool, "isBatchMode": bool, "unityVersion": str, "projectPath": str, "state": str, "isUpdating": NotRequired[bool], "isPaused": NotRequired[bool], "compilationFailed": NotRequired[bool], "pid": NotRequired[int], "packageVersion": NotRequired[str | None], "stalledMs": NotRequired[int], "hint": NotRequired[str], "warning": NotRequired[str]})
+EditorStatusResult = TypedDict("EditorStatusResult", {"isPlaying": bool, "isCompiling": bool, "isBatchMode": bool, "unityVersion": str, "projectPath": str, "state": str, "isUpdating": NotRequired[bool], "isPaused": NotRequired[bool], "compilationFailed": NotRequired[bool], "pid": NotRequired[int], "packageVersion": NotRequired[str | None], "stalledMs": NotRequired[int], "dialog": NotRequired["EditorDialog"], "hint": NotRequired[str], "warning": NotRequired[str]})
 CreateObjectResult = TypedDict("CreateObjectResult", {"create_mode": Literal['empty', 'primitive', 'prefab', 'ui'], "primitive_type": NotRequired[str], "prefab_path": NotRequired[str], "ui": NotRequired[str], "parent": NotRequired["ObjectHandle"], "added_components": list["ComponentSummary"], "gameObject": "ObjectSummary", "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 ObjectSummary = TypedDict("ObjectSummary", {"instanceId": int | str, "instanceID": int | str, "name": str, "path": str, "activeSelf": bool, "activeInHierarchy": bool, "tag": str, "layer": int, "layerName": str, "parentInstanceId": int | str, "parentInstanceID": int | str, "scene": str, "scenePath": str, "prefabPath": NotRequired[str], "position": list[float], "rotation": list[float], "scale": list[float], "siblingIndex": int, "prefab": NotRequired["InstanceSource"]})
 InstanceSource = TypedDict("InstanceSource", {"source": str, "kind": Literal['prefab', 'model', 'missing']})
@@ -246,9 +250,9 @@ class _Console(Generic[_R0, _R1]):
     def clear(self) -> _R1:
         'Empty the console. Unity keeps compile errors until they are fixed.'
 
-class _Editor(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10]):
+class _Editor(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R11, _R12]):
     def play(self, *, wait: bool | None = ..., timeout: float | None = ...) -> _R0:
-        'Enter Play Mode.'
+        'Compile what has changed on disk, and enter Play Mode.'
     def stop(self, *, wait: bool | None = ..., timeout: float | None = ...) -> _R0:
         'Leave Play Mode.'
     def pause(self, paused: bool | None = ...) -> _R1:
@@ -263,13 +267,17 @@ class _Editor(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10]):
         'Run the game for some frames, and leave it paused.'
     def wait_until(self, target: _Text | int | Mapping[str, Any] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., value: Any | None = ..., *, comparison: Literal['above', 'at_least', 'at_most', 'below', 'differs', 'equals'] | None = ..., log: _Text | None = ..., cursor: _Text | None = ..., timeout: float | None = ...) -> _R6:
         'Wait until a property has a value, or a message is in the console.'
-    def screenshot(self, path: _Text | None = ..., *, view: Literal['camera', 'game', 'scene'] | None = ..., camera: _Text | int | Mapping[str, Any] | None = ..., width: int | None = ..., height: int | None = ..., overwrite: bool | None = ...) -> _R7:
+    def screenshot(self, path: _Text | None = ..., *, view: Literal['camera', 'game', 'scene'] | None = ..., camera: _Text | int | Mapping[str, Any] | None = ..., width: int | None = ..., height: int | None = ..., overwrite: bool | None = ..., allow_blank: bool | None = ...) -> _R7:
         'Save what the Game view, the Scene view or a camera shows, as a PNG.'
-    def open(self, *, headless: bool | None = ..., timeout: float | None = ...) -> _R8:
+    def selection(self, targets: Sequence[_Text | int | Mapping[str, Any]] | Pending | None = ..., *, clear: bool | None = ...) -> _R8:
+        'Show what is selected, or select. Any other call takes `@selection` for the one selected GameObject.'
+    def dialog(self, *, press: _Text | None = ..., title: _Text | None = ...) -> _R9:
+        'Show the modal dialog that holds the Editor up, or press one of its buttons.'
+    def open(self, *, headless: bool | None = ..., timeout: float | None = ...) -> _R10:
         "Start the project's version of Unity, unless it is open, and wait until it is connected and idle."
-    def quit(self, *, dirty: Literal['discard', 'save'] | None = ..., timeout: float | None = ...) -> _R9:
+    def quit(self, *, dirty: Literal['discard', 'save'] | None = ..., timeout: float | None = ...) -> _R11:
         'Close the Editor, and wait until it has gone.'
-    def status(self) -> _R10:
+    def status(self) -> _R12:
         'Show the state of the Editor, at once.'
 
 class _Gameobject(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6]):
@@ -449,7 +457,7 @@ class Tools:
     code: _Code[ExecuteCodeResult]
     component: _Component[AddComponentResult, RemoveComponentResult, SetComponentResult, GetComponentsResult]
     console: _Console[ReadConsoleResult, ClearConsoleResult]
-    editor: _Editor[ChangeModeResult, PauseResult, RefreshResult, MenuItemResult, CompileResult, StepFramesResult, WaitUntilResult, ScreenshotResult, OpenEditorResult, QuitEditorResult, EditorStatusResult]
+    editor: _Editor[ChangeModeResult, PauseResult, RefreshResult, MenuItemResult, CompileResult, StepFramesResult, WaitUntilResult, ScreenshotResult, SelectionResult, DialogResult, OpenEditorResult, QuitEditorResult, EditorStatusResult]
     gameobject: _Gameobject[CreateObjectResult, ModifyObjectResult, DeleteObjectResult, DuplicateObjectResult, MoveObjectResult, LookAtResult, FindObjectsResult]
     history: _History[ListHistoryResult, MoveInHistoryResult]
     packages: _Packages[ListPackagesResult, SearchPackagesResult, PackageInfoResult, AddPackageResult, RemovePackageResult]
@@ -467,7 +475,7 @@ class PendingTools:
     code: _Code[Pending]
     component: _Component[Pending, Pending, Pending, Pending]
     console: _Console[Pending, Pending]
-    editor: _Editor[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
+    editor: _Editor[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
     gameobject: _Gameobject[Pending, Pending, Pending, Pending, Pending, Pending, Pending]
     history: _History[Pending, Pending]
     packages: _Packages[Pending, Pending, Pending, Pending, Pending]

@@ -28,3 +28,11 @@ def version_in(project_version: bytes) -> str:
     """The Editor version that `VERSION_FILE` names, such as `2022.3.52f1`; empty if it names none."""
     match = re.search(rb"m_EditorVersion: *([!-~]+)", project_version)
     return match[1].decode() if match else ""
+
+
+def profile_warning(path: str) -> str:
+    """Words the warning for a Build Profile whose own scenes take the place of the project's list."""
+    return (
+        f"The Build Profile '{path}' has its own scenes, so builds with it ignore the project's list. "
+        "They are its property m_Scenes."
+    )

@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
+from unitycli.engine.values import ObjectId
 from unitycli.port.assets import Assets
 from unitycli.port.objects import Scope, Stage
 from unitycli.port.packages import Packages
@@ -136,6 +137,12 @@ class Editor(Protocol):
 
     def stage(self, scope: Scope) -> Stage:
         """Gives the GameObjects of a scope. A scene or prefab that does not exist is `not_found`."""
+
+    def prefab_mode(self) -> Scope | None:
+        """Gives the scope of the prefab that the user has open in Prefab Mode. On files there is none."""
+
+    def ids_on_files(self, prefab: str, ids: Iterable[ObjectId]) -> list[ObjectId]:
+        """Gives the ids by which `on_disk` knows these objects of a prefab. They differ only in Prefab Mode."""
 
     def new_prefab(self, path: str, root_name: str, base: str | None, *, rect: bool = True) -> Stage:
         """Creates a prefab, with its folders, and gives its stage.

@@ -16,6 +16,7 @@ class Scope(Struct, frozen=True):
 
     scene: str | None = None
     prefab: str | None = None
+    in_prefab_mode: bool = False  # the objects that the user sees, even if the prefab's file has the same
 
 
 class Component(Struct, frozen=True):

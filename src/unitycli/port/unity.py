@@ -5,8 +5,26 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol
 
+from msgspec import Struct
+
 from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError
+
+
+class Dialog(Struct, frozen=True):
+    """A modal dialog of the Editor. It has no buttons where the system does not show them."""
+
+    title: str
+    message: str
+    buttons: tuple[str, ...]
+
+    def hint(self) -> str:
+        """Says what the dialog asks, and how to answer it."""
+        remedy = "Answer it in the Editor"
+        if self.buttons:
+            remedy = f"Its buttons are {', '.join(map(repr, self.buttons))}. {remedy}"
+            remedy += ", or with `unitycli editor dialog --press LABEL`"
+        return f"The Editor is showing the dialog {self.title!r}. {remedy}."
 
 
 class UnityTurn(Protocol):
@@ -17,6 +35,9 @@ class UnityTurn(Protocol):
 
     def native_id(self, target: ObjectId) -> int:
         """Gives the id by which the package's primitives know an object of the open scenes."""
+
+    def public_id(self, native: int) -> ObjectId:
+        """Gives the id by which callers know an object that a primitive has named."""
 
 
 class Launch(Protocol):
@@ -38,6 +59,12 @@ class UnityProcess(Protocol):
 
         Do not use it while a transaction is open, since that holds the Editor's main thread.
         """
+
+    def dialog(self) -> Dialog | None:
+        """Gives the dialog that holds the Editor up, if the system shows one. It needs no connection and no turn."""
+
+    def press(self, dialog: Dialog, label: str) -> None:
+        """Presses one of its buttons, unless another dialog has taken its place. It does not wait for the effect."""
 
     def check_can_connect(self) -> None:
         """Raises, with the remedy, if an Editor that opens the project would never connect."""

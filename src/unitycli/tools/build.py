@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from unitycli.errors import ToolError
 from unitycli.toolkit import Args, Capability, Change, Context, Effect, Mode, Result, Steps, Tool, arg
 from unitycli.toolkit.paging import fitting
+from unitycli.tools.editor_control.compiling import load_current_scripts
 from unitycli.tools.editor_control.output_paths import output_path
 from unitycli.tools.editor_control.waiting import Wait
 
@@ -58,6 +59,7 @@ def build(ctx: Context, args: BuildArgs) -> Steps[BuildResult]:
     """Build the enabled scenes of the build settings, switching the active platform first if need be."""
     target, suffix = _TARGETS[args.platform]
     output = output_path(ctx.root, args.output_path or f"Build/{args.platform}")
+    yield from load_current_scripts(ctx)
     state = ctx.editor.unity.call("build.state", target=target)
     _check(state, target)
     if unsaved := [scene.name for scene in ctx.editor.scenes.opened() if scene.is_dirty]:

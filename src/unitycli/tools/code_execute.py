@@ -17,6 +17,7 @@ from unitycli.system.files import replace_file
 from unitycli.toolkit import Args, Capability, Change, Context, Effect, Progress, Result, Steps, Tool, arg
 from unitycli.toolkit.paging import PAGE_BYTES
 from unitycli.tools.breakage.unsaved_scenes import nothing_unsaved
+from unitycli.tools.editor_control.compiling import load_current_scripts
 from unitycli.tools.editor_control.waiting import Wait
 from unitycli.tools.summaries.console import CompilerMessage, compiler_message
 
@@ -62,6 +63,9 @@ def execute(ctx: Context, args: ExecuteCodeArgs) -> Steps[ExecuteCodeResult]:
     """Compile C# and run it once on the Editor's main thread. The command line exits 3 if it fails or throws."""
     if args.safety_checks:
         _refuse_hazards(args.code)
+    # A reload would end the game that the code is meant to look at.
+    if not ctx.editor.is_playing and (yield from load_current_scripts(ctx)):
+        ctx.warnings.append("The project has compile errors, so the code sees its scripts as they last compiled.")
     environment = ctx.editor.unity.call("code.environment")
     ctx.intend(Change(op="run_code", target="Editor"))
     wait = Wait(ctx, "the compiler", _COMPILE_TIMEOUT, {"compiler": args.compiler, "safety_checks": args.safety_checks})

@@ -28,7 +28,8 @@ from unitycli.toolkit import (
 from unitycli.toolkit.binding import as_list
 from unitycli.toolkit.paging import fitting
 from unitycli.tools.breakage.unsaved_scenes import give_up
-from unitycli.tools.editor_control.modes import flags_in_mode, refuse_compile_errors
+from unitycli.tools.editor_control.compiling import require_current_scripts
+from unitycli.tools.editor_control.modes import flags_in_mode
 from unitycli.tools.editor_control.waiting import Wait
 
 Names: TypeAlias = list[str] | str | None
@@ -84,7 +85,9 @@ class RunTestsResult(Result, kw_only=True):
 def run(ctx: Context, args: RunTestsArgs) -> Steps[RunTestsResult]:
     """Run tests, across frames and domain reloads. The command line exits 3 if any fails."""
     filters = {name: as_list(getattr(args, name)) for name in _FILTERS}
-    refuse_compile_errors(flags_in_mode(ctx, playing=False))
+    flags_in_mode(ctx, playing=False)
+    _require_idle_framework(ctx)
+    yield from require_current_scripts(ctx)
     scenes = ctx.editor.scenes.opened()
     unsaved = [scene.name or "Untitled" for scene in scenes if scene.is_dirty]
     if unsaved and args.dirty is None:
@@ -114,13 +117,17 @@ def _start(ctx: Context, mode: str, filters: dict[str, list[str]]) -> Any:
     # Unity's own test names must be full, and would narrow the groups rather than add to them.
     groups = [rf"(^|\.){re.escape(name)}$" for name in filters["test_names"]] + filters["group_names"]
     narrowing = {"categories": filters["category_names"], "assemblies": filters["assembly_names"]}
+    return ctx.editor.unity.call("tests.start", mode=mode, groups=groups, **narrowing)
+
+
+def _require_idle_framework(ctx: Context) -> None:
     try:
-        return ctx.editor.unity.call("tests.start", mode=mode, groups=groups, **narrowing)
+        ctx.editor.unity.call("tests.require_idle")
     except ToolError as error:
         if error.code != "unknown_primitive":
             raise
         message = "The project lacks the Test Framework. Run `unitycli packages add_package com.unity.test-framework`."
-        raise ToolError("tool_execution_failed", message) from None
+        raise ToolError("tool_execution_failed", f"{message} If it has it, run `unitycli install`.") from None
 
 
 def _outcome(ctx: Context, mode: str, run_id: str) -> Steps[Any]:

@@ -3,7 +3,6 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Text.RegularExpressions;
 using UnityEditor;
-using UnityEditor.SceneManagement;
 using UnityEngine;
 using UnityEngine.SceneManagement;
 using Object = UnityEngine.Object;
@@ -50,9 +49,6 @@ namespace UnityCli.Editor
         public static List<string> AllUnsaved() => Resources.FindObjectsOfTypeAll<Object>()
             .Where(each => EditorUtility.IsPersistent(each) && EditorUtility.IsDirty(each))
             .Select(AssetDatabase.GetAssetPath).Distinct().Where(IsUnsaved).ToList();
-
-        public static string UnsavedInPrefabMode() =>
-            PrefabStageUtility.GetCurrentPrefabStage() is { } stage && stage != null && stage.scene.isDirty ? stage.assetPath : null;
 
         /// <summary>The main object first.</summary>
         public static IEnumerable<Object> ObjectsAt(string path)
@@ -109,7 +105,7 @@ namespace UnityCli.Editor
 
         /// <summary>Those of <c>paths</c> with changes that are not on disk, and the prefab that has such in Prefab Mode.</summary>
         [Primitive("asset.unsaved")]
-        static object Unsaved(Args args, Turn turn) => new { assets = args.Strings("paths").Where(IsUnsaved), prefabMode = UnsavedInPrefabMode() };
+        static object Unsaved(Args args, Turn turn) => new { assets = args.Strings("paths").Where(IsUnsaved), prefabMode = PrefabMode.Unsaved };
 
         [Primitive("asset.save")]
         static object Save(Args args, Turn turn)
@@ -148,6 +144,14 @@ namespace UnityCli.Editor
             else
                 AssetDatabase.Refresh();
             Caches.Clear(turn);
+            return null;
+        }
+
+        /// <summary>Unity keeps the files that it has read open, and Windows lets nobody replace or move those.</summary>
+        [Primitive("asset.releaseFiles")]
+        static object ReleaseFiles(Args args, Turn turn)
+        {
+            AssetDatabase.ReleaseCachedFileHandles();
             return null;
         }
 
@@ -207,20 +211,25 @@ namespace UnityCli.Editor
             return null;
         }
 
-        [Primitive("settings.buildScenes")]
+        /// <summary>The list in ProjectSettings, and the active Build Profile if builds use that one's list instead.</summary>
+        [Primitive("settings.sharedBuildScenes")]
         static object BuildScenes(Args args, Turn turn)
         {
             ImportIfBehind("ProjectSettings/EditorBuildSettings.asset");
-            return EditorBuildSettings.scenes.Select(scene => new { scene.path, scene.enabled });
+            return new
+            {
+                scenes = Reflected.BuildProfiles.GetSharedScenes().Select(scene => new { scene.path, scene.enabled }),
+                profile = Reflected.BuildProfiles.Overriding() is { } profile ? AssetDatabase.GetAssetPath(profile) : null,
+            };
         }
 
         [Primitive("settings.setBuildScenes")]
         static object SetBuildScenes(Args args, Turn turn)
         {
-            var before = EditorBuildSettings.scenes;
-            turn.OnRollback(() => EditorBuildSettings.scenes = before);
-            EditorBuildSettings.scenes = args.Objects("scenes")
-                .Select(scene => new EditorBuildSettingsScene(scene.String("path"), scene.Bool("enabled"))).ToArray();
+            var before = Reflected.BuildProfiles.GetSharedScenes();
+            turn.OnRollback(() => Reflected.BuildProfiles.SetSharedScenes(before));
+            Reflected.BuildProfiles.SetSharedScenes(args.Objects("scenes")
+                .Select(scene => new EditorBuildSettingsScene(scene.String("path"), scene.Bool("enabled"))).ToArray());
             return null;
         }
 

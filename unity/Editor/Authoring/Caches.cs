@@ -6,12 +6,14 @@ namespace UnityCli.Editor
     sealed class Caches
     {
         public readonly Dictionary<object, Siblings> Siblings = new Dictionary<object, Siblings>();
+        public Names Names = new Names();
         public Referrers Referrers;
 
         /// <summary>For after a change whose reach is not known, such as an import.</summary>
         public static void Clear(Turn turn)
         {
             turn.State<Caches>().Siblings.Clear();
+            turn.State<Caches>().Names = new Names();
             turn.State<Caches>().Referrers = null;
         }
     }

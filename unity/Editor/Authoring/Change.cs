@@ -24,8 +24,10 @@ namespace UnityCli.Editor
                 throw PrimitiveException.NotAllowed("A call that only reads or previews cannot change anything.");
             this.turn = turn;
             IsUndoable = scene.IsValid() && !turn.State<Documents>().Holds(scene);
+            if (IsUndoable && PrefabMode.Stage is { } stage && stage.scene == scene)
+                PrefabMode.RequireChangeable(stage);
             // The change could never be saved.
-            if (IsUndoable && !scene.isDirty)
+            else if (IsUndoable && !scene.isDirty)
                 DiskChanges.RequireCurrent(scene);
             if (IsUndoable)
                 turn.State<ChangedScenes>().Add(scene);
@@ -99,10 +101,17 @@ namespace UnityCli.Editor
 
         public void SetSiblingIndex(Transform transform, int index)
         {
-            if (IsUndoable)
-                UnityVersions.SetSiblingIndexWithUndo(transform, index, turn.Name);
-            else
-                transform.SetSiblingIndex(index);
+            if (IsUndoable && Reflected.SetSiblingIndex != null)
+            {
+                Reflected.SetSiblingIndex(transform, index, turn.Name);
+                return;
+            }
+            // The first is what Unity's own menu items do. A root has no parent to record, but the second keeps its old place.
+            if (IsUndoable && transform.parent != null)
+                Undo.RegisterChildrenOrderUndo(transform.parent, turn.Name);
+            else if (IsUndoable)
+                Undo.SetTransformParent(transform, null, false, turn.Name);
+            transform.SetSiblingIndex(index);
         }
     }
 }

@@ -71,15 +71,16 @@ namespace UnityCli.Editor
             turn.State<Documents>().byPath.FirstOrDefault(entry => entry.Value.Scene == Change.SceneOf(args.Target())).Key;
 
         /// <summary>
-        /// What the saved objects are called in the file: rows of [id, fileID, 0], or for an object of an instance
+        /// What the saved objects of a document or of Prefab Mode are called in the file:
+        /// rows of [id, fileID, 0], or for an object of an instance
         /// [id, its fileID in the prefab, the instance's fileID].
         /// </summary>
         [Primitive("document.ids")]
         static object FileIds(Args args, Turn turn)
         {
-            var document = turn.State<Documents>()[args.String("path")];
-            var parts = document.Scene.GetRootGameObjects().SelectMany(root => Objects.Parts(root.transform)).ToArray();
-            var names = document.PrefabRoot != null ? parts.Select(InPrefab) : InScene(parts);
+            var scope = new Scope(args, turn);
+            var parts = scope.Home.GetRootGameObjects().SelectMany(root => Objects.Parts(root.transform)).ToArray();
+            var names = scope.PrefabRoot != null ? parts.Select(InPrefab) : InScene(parts);
             return parts.Zip(names, (part, name) => new[] { part.Id(), name.fileId, name.instance }).Where(row => row[1] != 0);
         }
 

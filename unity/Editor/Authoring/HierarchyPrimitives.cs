@@ -17,7 +17,7 @@ namespace UnityCli.Editor
             var matches = Matcher(args);
             long offset = args.Long("offset"), end = offset + args.Long("limit"), total = 0;
             var page = new List<Transform>();
-            foreach (var transform in Walk(Tops(args, scope, turn), args.Int("depth", int.MaxValue)))
+            foreach (var transform in Candidates(args, scope, turn))
             {
                 if (matches(transform.gameObject) && total++ >= offset && total <= end)
                     page.Add(transform);
@@ -68,13 +68,25 @@ namespace UnityCli.Editor
             return transform is RectTransform frame ? pose.Append(frame.rect.width).Append(frame.rect.height).ToArray() : pose;
         }
 
-        static IEnumerable<Transform> Tops(Args args, Scope scope, Turn turn)
+        /// <summary>All that can meet the conditions, and where a name is one of them, seldom more.</summary>
+        static IEnumerable<Transform> Candidates(Args args, Scope scope, Turn turn)
+        {
+            var (name, levels) = (args.String("name", null), args.Int("depth", int.MaxValue));
+            var isWholeScope = !args.Has("root") && !args.Has("parent") && !args.Has("depth");
+            if (name != null && isWholeScope && turn.State<Caches>().Names.Only(name, scope) is { } only)
+                return new[] { only };
+            return Walk(Tops(args, scope, turn, levels == 0 ? name : null), levels);
+        }
+
+        static IEnumerable<Transform> Tops(Args args, Scope scope, Turn turn, string name)
         {
             if (args.Has("root"))
                 return new[] { args.Transform("root") };
             if (args.Has("parent"))
-                return Siblings.Under(turn, args.Transform("parent"), default).Visible;
-            return scope.Scenes.SelectMany(open => Siblings.Under(turn, null, open.scene).Visible);
+                return Siblings.Under(turn, args.Transform("parent"), default).Named(name);
+            if (scope.PrefabRoot != null)
+                return new[] { scope.PrefabRoot.transform };
+            return scope.Scenes.SelectMany(open => Siblings.Under(turn, null, open.scene).Named(name));
         }
 
         static IEnumerable<Transform> Walk(IEnumerable<Transform> tops, int levels)

@@ -30,11 +30,11 @@ namespace UnityCli.Editor
         static object Perform(Args args, Turn turn)
         {
             var redo = args.Bool("redo");
-            var top = Stack().done.LastOrDefault();
+            var before = Stack().done;
             Step(redo);
             Caches.Clear(turn);
             // Unity does nothing, and says nothing, while something such as a drag is under way.
-            if (Stack().done.LastOrDefault() == top)
+            if (Stack().done.SequenceEqual(before))
                 throw PrimitiveException.Failed($"Unity did not {(redo ? "redo" : "undo")} the step. Finish what is under way in the Editor, and try again.");
             turn.OnRollback(() => Step(!redo));
             return null;

@@ -10,6 +10,7 @@ namespace UnityCli.Editor
         readonly Turn turn;
         readonly HashSet<Transform> seen = new HashSet<Transform>();
         readonly Stack<Transform> unseen = new Stack<Transform>();
+        readonly Transform prefabModeRoot = PrefabMode.Stage?.prefabContentsRoot.transform;
 
         public Places(Turn turn) => this.turn = turn;
 
@@ -19,14 +20,14 @@ namespace UnityCli.Editor
         /// <returns>The id of its GameObject.</returns>
         public long Add(Transform transform)
         {
-            for (var level = transform; level != null && seen.Add(level); level = level.parent)
+            for (var level = transform; level != null && seen.Add(level); level = ParentOf(level))
                 unseen.Push(level);
             while (unseen.Count > 0)
             {
                 var level = unseen.Pop();
-                var parent = level.parent;
-                var isAssetRoot = parent == null && !level.gameObject.scene.IsValid();
-                var (name, index, twin) = isAssetRoot ? (level.name, 0, null) : Siblings.Of(turn, level).PlaceOf(level);
+                var parent = ParentOf(level);
+                var isPrefabRoot = parent == null && (level == prefabModeRoot || !level.gameObject.scene.IsValid());
+                var (name, index, twin) = isPrefabRoot ? (level.name, 0, null) : Siblings.Of(turn, level).PlaceOf(level);
                 Rows.Add(new object[] { level.gameObject.Id(), parent == null ? 0 : parent.gameObject.Id(), name, twin, index });
             }
             return transform.gameObject.Id();
@@ -51,5 +52,7 @@ namespace UnityCli.Editor
                 fileId,
             };
         }
+
+        Transform ParentOf(Transform transform) => transform == prefabModeRoot ? null : transform.parent;
     }
 }

@@ -50,7 +50,7 @@ namespace UnityCli.Editor
         static object Write(Args args, Turn turn)
         {
             var target = args.Target();
-            var change = new Change(turn, target);
+            var (change, oldName) = (new Change(turn, target), target.name);
             if (EditorUtility.IsPersistent(target))
                 AssetPrimitives.PrepareToEdit(target, turn);
             foreach (var edit in args.Objects("edits"))
@@ -66,8 +66,8 @@ namespace UnityCli.Editor
                     new SerializedWriter(serialized, change).Write(steps, edit["value"]);
                 }
             }
-            if (target is GameObject renamed)
-                Siblings.Forget(turn, renamed.transform);
+            if (Objects.TransformOf(target) is { } renamed && renamed.name != oldName)
+                Siblings.Forget(turn, renamed);
             if (target is Component holder)
                 turn.State<Caches>().Referrers?.Scan(holder);
             return null;

@@ -42,14 +42,15 @@ namespace UnityCli.Editor
         /// <summary>Before something that ends Prefab Mode, which would ask in a dialog.</summary>
         public static void RequireSavedPrefabMode(string remedy)
         {
-            if (AssetPrimitives.UnsavedInPrefabMode() is { } path)
+            if (PrefabMode.Unsaved is { } path)
                 throw PrimitiveException.NotAllowed($"'{path}' has unsaved changes in Prefab Mode. {remedy}", new { path });
         }
 
-        /// <summary>The paths of the scenes that this turn has changed. An untitled scene goes by its handle.</summary>
+        /// <summary>The paths of the scenes that this turn has changed, Prefab Mode's included. An untitled scene goes by its handle.</summary>
         [Primitive("scene.changed")]
         static object Changed(Args args, Turn turn) =>
-            Open(turn).Where(open => turn.State<ChangedScenes>().Contains(open.scene)).Select(open => open.handle);
+            Open(turn).Concat(PrefabMode.Stage is { } stage ? new[] { (handle: stage.assetPath, stage.scene) } : new (string handle, Scene scene)[0])
+                .Where(open => turn.State<ChangedScenes>().Contains(open.scene)).Select(open => open.handle);
 
         [Primitive("scene.list")]
         static object List(Args args, Turn turn) => Open(turn).Select(open => new

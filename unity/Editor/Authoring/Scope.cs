@@ -18,6 +18,13 @@ namespace UnityCli.Editor
                 return;
             }
             var wanted = args.String("scene", null);
+            if (wanted == PrefabMode.Handle)
+            {
+                var stage = PrefabMode.Stage ?? throw PrimitiveException.NotFound("Prefab Mode has been closed.");
+                Scenes = new List<(string, Scene)> { (stage.assetPath, stage.scene) };
+                PrefabRoot = stage.prefabContentsRoot;
+                return;
+            }
             Scenes = ScenePrimitives.Open(turn).Where(open => open.scene.isLoaded && (wanted == null || open.handle == wanted)).ToList();
         }
 
@@ -30,6 +37,9 @@ namespace UnityCli.Editor
         /// <summary>Null if the object is outside the scope, as an asset is.</summary>
         public string HandleOf(GameObject gameObject)
         {
+            // Prefab Mode puts a canvas or the like of its own around the prefab.
+            if (PrefabRoot != null && PrefabRoot.transform.parent != null && !gameObject.transform.IsChildOf(PrefabRoot.transform))
+                return null;
             var scene = gameObject.scene;
             foreach (var (handle, candidate) in Scenes)
             {

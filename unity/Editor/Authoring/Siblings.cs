@@ -13,7 +13,7 @@ namespace UnityCli.Editor
     {
         const HideFlags Unlisted = HideFlags.HideInHierarchy | HideFlags.DontSaveInEditor;
 
-        readonly Dictionary<string, int> named = new Dictionary<string, int>();
+        readonly Dictionary<string, List<Transform>> named = new Dictionary<string, List<Transform>>();
         readonly Dictionary<Transform, (string name, int index, int twin)> places = new Dictionary<Transform, (string, int, int)>();
         int all;
 
@@ -40,17 +40,24 @@ namespace UnityCli.Editor
         /// <summary>Call it once <paramref name="transform"/> is the new last child of its parent.</summary>
         public static void Appended(Turn turn, Transform transform)
         {
+            turn.State<Caches>().Names.AddSubtree(transform);
             if (turn.State<Caches>().Siblings.TryGetValue(Key(transform.parent, transform.gameObject.scene), out var siblings))
                 siblings.Add(transform);
         }
 
         /// <summary>Call it when <paramref name="transform"/> changes its name or its place.</summary>
-        public static void Forget(Turn turn, Transform transform) =>
+        public static void Forget(Turn turn, Transform transform)
+        {
+            turn.State<Caches>().Names.Add(transform);
             turn.State<Caches>().Siblings.Remove(Key(transform.parent, transform.gameObject.scene));
+        }
+
+        /// <summary>The visible ones of that name, or all of them if it is null.</summary>
+        public IEnumerable<Transform> Named(string name) => name == null ? Visible : named.TryGetValue(name, out var twins) ? twins : Enumerable.Empty<Transform>();
 
         /// <summary>The twin is its place among the siblings of its name, or null if it has the name to itself.</summary>
         public (string name, int index, int? twin) PlaceOf(Transform transform) => places.TryGetValue(transform, out var place)
-            ? (place.name, place.index, named[place.name] > 1 ? place.twin : (int?)null)
+            ? (place.name, place.index, named[place.name].Count > 1 ? place.twin : (int?)null)
             : (transform.name, transform.GetSiblingIndex(), null);
 
         static object Key(Transform parent, Scene scene) => parent != null ? parent : (object)scene;
@@ -61,9 +68,10 @@ namespace UnityCli.Editor
             if (!IsVisible(transform))
                 return;
             var name = transform.name;
-            named.TryGetValue(name, out var twin);
-            named[name] = twin + 1;
-            places[transform] = (name, Visible.Count, twin);
+            if (!named.TryGetValue(name, out var twins))
+                named[name] = twins = new List<Transform>();
+            places[transform] = (name, Visible.Count, twins.Count);
+            twins.Add(transform);
             Visible.Add(transform);
         }
     }

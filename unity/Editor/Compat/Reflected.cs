@@ -1,12 +1,14 @@
 using System;
+using System.Collections;
 using System.Collections.Generic;
+using System.Linq;
 using System.Reflection;
 using UnityEditor;
 
 namespace UnityCli.Editor
 {
     /// <summary>
-    /// Every member of Unity that is not public and is reached by reflection. One that a version lacks is null here,
+    /// Every member of Unity that is reached by reflection, because it is not public in every version. One that a version lacks is null here,
     /// and its user falls back on something else or says what is missing.
     /// </summary>
     static class Reflected
@@ -21,7 +23,7 @@ namespace UnityCli.Editor
         {
             public delegate void Counter(ref int errors, ref int warnings, ref int logs);
 
-            static readonly Type Entries = typeof(EditorApplication).Assembly.GetType("UnityEditor.LogEntries");
+            static readonly Type Entries = EditorType("UnityEditor.LogEntries");
 
             public static readonly Func<int> StartGettingEntries = Method<Func<int>>(Entries, "StartGettingEntries");
             public static readonly Action EndGettingEntries = Method<Action>(Entries, "EndGettingEntries");
@@ -33,7 +35,7 @@ namespace UnityCli.Editor
             public static readonly Action<string> SetFilteringText = Method<Action<string>>(Entries, "SetFilteringText");
             public static readonly MethodInfo GetEntry = Entries?.GetMethod("GetEntryInternal", Any);
 
-            public static readonly Type Entry = typeof(EditorApplication).Assembly.GetType("UnityEditor.LogEntry");
+            public static readonly Type Entry = EditorType("UnityEditor.LogEntry");
             public static readonly FieldInfo Message = Entry?.GetField("message", Any);
             public static readonly FieldInfo File = Entry?.GetField("file", Any);
             public static readonly FieldInfo Line = Entry?.GetField("line", Any);
@@ -49,11 +51,58 @@ namespace UnityCli.Editor
                 member => member != null);
         }
 
-        /// <summary>Of the Test Framework's TestRunnerApi. Without it, a run that dies is noticed only when it is cancelled.</summary>
-        public static Func<bool> IsTestRunActive(Type api) => Method<Func<bool>>(api, "IsRunActive");
+        /// <summary>
+        /// The Test Framework's records of the runs that are under way. Its own IsRunActive knew only of command-line runs
+        /// up to 1.3.1. Without these, a run that dies is noticed only when it is cancelled.
+        /// </summary>
+        public static List<object> ActiveTestRuns(Type api)
+        {
+            var holder = api.Assembly.GetType("UnityEditor.TestTools.TestRunner.TestRun.TestJobDataHolder")
+                ?.GetProperty("instance", Any | BindingFlags.FlattenHierarchy)?.GetValue(null);
+            return (Field(holder, "TestRuns") as IEnumerable)?.Cast<object>().Where(run => Field(run, "isRunning") is not false).ToList();
+        }
 
-        /// <summary>Public, but only from Test Framework 1.4. Without it, cancelling leaves Play Mode or lets the run finish.</summary>
+        /// <summary>Public from Test Framework 1.4, and absent from 1.1.</summary>
         public static Func<string, bool> CancelTestRun(Type api) => Method<Func<string, bool>>(api, "CancelTestRun");
+
+        /// <summary>What the Cancel button of an older Test Framework does. Without it, the run goes on to its end.</summary>
+        public static void CancelEditModeRun(object run)
+        {
+            if (Field(run, "editModeRunner") is { } runner && !runner.Equals(null))
+                runner.GetType().GetMethod("OnRunCancel", Any)?.Invoke(runner, null);
+        }
+
+        /// <summary>Whether a broken assembly definition or the like keeps any compile from starting.</summary>
+        public static readonly Func<bool> HasCompilationSetupErrors = Method<Func<bool>>(
+            EditorType("UnityEditor.Scripting.ScriptCompilation.CompilationSetupErrorsTracker"), "HaveCompilationSetupErrorsNative");
+
+        /// <summary>Public from 2022.3.5 and 2023.1.4, which no version condition can express.</summary>
+        public static readonly Action<UnityEngine.Transform, int, string> SetSiblingIndex =
+            Method<Action<UnityEngine.Transform, int, string>>(typeof(Undo), "SetSiblingIndex");
+
+        /// <summary>Unity 6's Build Profiles, whose members became public one by one in the releases of 6000.0.</summary>
+        public static class BuildProfiles
+        {
+            static readonly Type Settings = typeof(EditorBuildSettings);
+
+            public static readonly Func<EditorBuildSettingsScene[]> GetSharedScenes =
+                Method<Func<EditorBuildSettingsScene[]>>(Settings, "get_globalScenes")
+                ?? Method<Func<EditorBuildSettingsScene[]>>(Settings, "GetEditorBuildSettingsSceneIgnoreProfile")
+                ?? (() => EditorBuildSettings.scenes);
+
+            public static readonly Action<EditorBuildSettingsScene[]> SetSharedScenes =
+                Method<Action<EditorBuildSettingsScene[]>>(Settings, "set_globalScenes")
+                ?? Method<Action<EditorBuildSettingsScene[]>>(Settings, "SetEditorBuildSettingsSceneIgnoreProfile")
+                ?? (scenes => EditorBuildSettings.scenes = scenes);
+
+            /// <summary>The active profile, if it has its own scenes. At first every profile had.</summary>
+            public static UnityEngine.Object Overriding()
+            {
+                var type = EditorType("UnityEditor.Build.Profile.BuildProfile");
+                var active = type?.GetMethod("GetActiveBuildProfile", Any)?.Invoke(null, null) as UnityEngine.Object;
+                return active == null || type.GetProperty("overrideGlobalScenes", Any)?.GetValue(active) is false ? null : active;
+            }
+        }
 
         /// <summary>
         /// What the Undo History window shows: <c>(List&lt;string&gt; steps, out int top)</c>, with one more optional
@@ -64,6 +113,10 @@ namespace UnityCli.Editor
 
         /// <summary>The fileID of an object of a prefab's loaded contents. Without it, their ids last for one call.</summary>
         public static readonly Func<UnityEngine.Object, ulong> FileIdHint = Method<Func<UnityEngine.Object, ulong>>(typeof(Unsupported), "GetFileIDHint");
+
+        static Type EditorType(string name) => typeof(EditorApplication).Assembly.GetType(name);
+
+        static object Field(object owner, string name) => owner?.GetType().GetField(name, Any)?.GetValue(owner);
 
         static T Method<T>(Type owner, string name) where T : Delegate
         {

@@ -66,8 +66,6 @@ namespace UnityCli.Editor
 
         public static void RevertRemovedGameObject(GameObject parent, GameObject source, InteractionMode mode) =>
             PrefabUtility.RevertRemovedGameObject(parent, source, mode);
-
-        public static void SetSiblingIndexWithUndo(Transform transform, int index, string name) => Undo.SetSiblingIndex(transform, index, name);
 #else
         public static bool CanRemoveFromInstances => false;
 
@@ -76,16 +74,6 @@ namespace UnityCli.Editor
         public static void ApplyRemovedGameObject(GameObject parent, GameObject source, InteractionMode mode) => throw new System.NotSupportedException();
 
         public static void RevertRemovedGameObject(GameObject parent, GameObject source, InteractionMode mode) => throw new System.NotSupportedException();
-
-        public static void SetSiblingIndexWithUndo(Transform transform, int index, string name)
-        {
-            // The first is what Unity's own menu items do. A root has no parent to record, but the second keeps its old place.
-            if (transform.parent != null)
-                Undo.RegisterChildrenOrderUndo(transform.parent, name);
-            else
-                Undo.SetTransformParent(transform, null, false, name);
-            transform.SetSiblingIndex(index);
-        }
 #endif
 
 #if UNITY_6000_5_OR_NEWER
@@ -101,9 +89,21 @@ namespace UnityCli.Editor
 #if UNITY_2022_2_OR_NEWER
         public static string Recommended(VersionsInfo versions) => versions.recommended;
         public static string[] Deprecated(VersionsInfo versions) => versions.deprecated;
+
+        public static IEnumerable<(string message, string file, int line)> ImportErrors(string path) =>
+            AssetImporter.GetImportLog(path)?.logEntries.Where(entry => entry.flags == UnityEditor.AssetImporters.ImportLogFlags.Error)
+                .Select(entry => (entry.message, entry.file, entry.line)) ?? Enumerable.Empty<(string, string, int)>();
 #else
         public static string Recommended(VersionsInfo versions) => versions.verified;
         public static string[] Deprecated(VersionsInfo versions) => new string[0];
+
+        /// <summary>There is no import log yet, and only UI Toolkit's assets say that they have errors.</summary>
+        public static IEnumerable<(string message, string file, int line)> ImportErrors(string path)
+        {
+            var asset = System.IO.Path.GetExtension(path).ToLowerInvariant() is ".uxml" or ".uss" ? AssetDatabase.LoadMainAssetAtPath(path) : null;
+            if (asset is UnityEngine.UIElements.VisualTreeAsset { importedWithErrors: true } or UnityEngine.UIElements.StyleSheet { importedWithErrors: true })
+                yield return ("It was imported with errors. See `unitycli console get`.", path, 0);
+        }
 #endif
     }
 }

@@ -5,7 +5,7 @@ using UnityEditor.Compilation;
 
 namespace UnityCli.Editor
 {
-    /// <summary>Counts compiles and keeps the latest one's messages. isCompiling alone can be false for seconds after a request.</summary>
+    /// <summary>Counts compiles and keeps the latest one's messages. A broken assembly definition starts none, and a cancelled one never finishes.</summary>
     static class Compiles
     {
         const string StartedKey = "UnityCli.CompilesStarted";
@@ -26,7 +26,6 @@ namespace UnityCli.Editor
             CompilationPipeline.compilationFinished += _ =>
             {
                 Kept.Set(Messages, collected.Select(message => new { message.type, message.file, message.line, message.column, message.message }));
-                // A compile that a later one has cancelled never finishes.
                 SessionState.SetInt(FinishedKey, SessionState.GetInt(StartedKey, 0));
             };
         }

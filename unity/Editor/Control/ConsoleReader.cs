@@ -17,17 +17,30 @@ namespace UnityCli.Editor
 
         static int loggedSinceLook;
 
+        static bool IsCollapsed => Store.IsComplete && (Store.GetFlags() & ConsoleRows.CollapseFlag) != 0;
+
         [InitializeOnLoadMethod]
         static void Subscribe()
         {
-            Application.logMessageReceived += (_, _, _) => loggedSinceLook++;
+            Listen();
+            // Unity can stop calling back when Play Mode ends.
+            EditorApplication.playModeStateChanged += _ => Listen();
             AssemblyReloadEvents.beforeAssemblyReload += LookForClearing;
             EditorApplication.update += () =>
             {
-                if (loggedSinceLook > 0)
+                // Lifting Collapse at every tick would make Unity sort the console each time.
+                if (loggedSinceLook > 0 && !IsCollapsed)
                     LookForClearing();
             };
         }
+
+        static void Listen()
+        {
+            Application.logMessageReceived -= Count;
+            Application.logMessageReceived += Count;
+        }
+
+        static void Count(string message, string stackTrace, LogType type) => loggedSinceLook++;
 
         /// <summary>Without a cursor, the newest rows that match; with one, the oldest after it. Either way oldest first.</summary>
         [Primitive("console.read")]
@@ -52,7 +65,7 @@ namespace UnityCli.Editor
                 hasMore,
                 nextCursor = CursorAt(cursor != null && hasMore ? found[count].index : rows.Count, rows),
                 wasCleared = cursor != null && from == null,
-                compilationFailed = EditorUtility.scriptCompilationFailed,
+                EditorState.Capture().compilationFailed,
             };
         }
 
@@ -75,7 +88,13 @@ namespace UnityCli.Editor
         static void LookForClearing()
         {
             int errors = 0, warnings = 0, logs = 0;
+            // The counts are of the rows that the window shows for each type, where Collapse makes repeated lines one.
+            var wasCollapsed = IsCollapsed;
+            if (wasCollapsed)
+                Store.SetFlags(Store.GetFlags() & ~ConsoleRows.CollapseFlag);
             Store.GetCountsByType?.Invoke(ref errors, ref warnings, ref logs);
+            if (wasCollapsed)
+                Store.SetFlags(Store.GetFlags() | ConsoleRows.CollapseFlag);
             if (errors + warnings + logs < SessionState.GetInt(RowsKey, 0) + loggedSinceLook)
                 SessionState.SetInt(ClearingsKey, SessionState.GetInt(ClearingsKey, 0) + 1);
             SessionState.SetInt(RowsKey, errors + warnings + logs);

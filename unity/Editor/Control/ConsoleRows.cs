@@ -1,4 +1,5 @@
 using System;
+using System.Text.RegularExpressions;
 using Store = UnityCli.Editor.Reflected.Console;
 
 namespace UnityCli.Editor
@@ -6,15 +7,19 @@ namespace UnityCli.Editor
     /// <summary>All of the console, oldest first. Unity's store obeys the window's filters, so they are lifted while this lives.</summary>
     sealed class ConsoleRows : IDisposable
     {
-        const int CollapseFlag = 1 << 0;
+        public const int CollapseFlag = 1 << 0;
         const int TimestampFlag = 1 << 10;
         const int AllTypesFlags = 1 << 7 | 1 << 8 | 1 << 9;
 
         // The bits of ConsoleWindow.Mode.
         const int CompileErrorMode = 1 << 11;
         const int CompileWarningMode = 1 << 12;
+        const int StickyMode = 1 << 13;
         const int ErrorModes = 1 << 0 | 1 << 1 | 1 << 4 | 1 << 6 | 1 << 8 | CompileErrorMode | 1 << 17 | 1 << 20 | 1 << 21;
         const int WarningModes = 1 << 7 | 1 << 9 | CompileWarningMode;
+
+        // How Unity ends the text of an error that keeps compiles from starting.
+        static readonly Regex SetupFile = new Regex(@"\.(asmdef|asmref|dll|rsp)\)", RegexOptions.IgnoreCase | RegexOptions.CultureInvariant);
 
         readonly int flags;
         readonly string filter;
@@ -56,7 +61,7 @@ namespace UnityCli.Editor
                 index = index,
                 file = (string)Store.File.GetValue(entry),
                 line = (int)Store.Line.GetValue(entry),
-                isCompileError = (mode & CompileErrorMode) != 0,
+                isCompileError = (mode & CompileErrorMode) != 0 || (mode & StickyMode) != 0 && SetupFile.IsMatch(text),
             };
         }
 

@@ -65,6 +65,8 @@ namespace UnityCli.Editor
         static object Refresh(Args args, Turn turn)
         {
             DiskChanges.RequireQuietRefresh();
+            if (args.Bool("keepUnsaved", false))
+                AssetPrimitives.AllUnsaved().ForEach(DiskChanges.RequireImported);
             AssetDatabase.Refresh(args.Bool("force") ? ImportAssetOptions.ForceUpdate : ImportAssetOptions.Default);
             // Unity has reloaded those whose content differs, and does not report one that was only touched.
             AssetPrimitives.AllUnsaved().ForEach(DiskChanges.NoteImport);

@@ -1,4 +1,5 @@
 using System;
+using System.Globalization;
 using System.IO;
 using System.Threading;
 
@@ -34,16 +35,19 @@ namespace UnityCli.Editor
         Thread writer;
         int unsent;
 
-        public DateTime OpenedAtUtc { get; private set; }
+        public string PipeName { get; private set; }
+        public DateTime BridgeStartedAtUtc { get; private set; }
         public string BridgeVersion { get; private set; }
         public bool HasRequests => inbox.HasItems;
 
         public void Open(Args endpoint, object editor)
         {
             var connection = Guid.NewGuid().ToString("N");
-            Introduce(requests = new Pipe(endpoint.String("pipeName")), "requests");
-            Introduce(replies = new Pipe(endpoint.String("pipeName")), "replies");
-            OpenedAtUtc = DateTime.UtcNow;
+            PipeName = endpoint.String("pipeName");
+            Introduce(requests = new Pipe(PipeName), "requests");
+            Introduce(replies = new Pipe(PipeName), "replies");
+            BridgeStartedAtUtc = DateTime.TryParse(endpoint.String("startedAt", ""), CultureInfo.InvariantCulture, DateTimeStyles.RoundtripKind, out var started)
+                ? started : DateTime.UtcNow;
             writer = new Thread(WriteUntilClosed) { Name = "UnityCli writer", IsBackground = true };
             writer.Start();
 

@@ -25,7 +25,7 @@ namespace UnityCli.Editor
             isPlaying = EditorApplication.isPlaying,
             isPlayingOrWillChangePlaymode = EditorApplication.isPlayingOrWillChangePlaymode,
             isPaused = EditorApplication.isPaused,
-            compilationFailed = EditorUtility.scriptCompilationFailed,
+            compilationFailed = EditorUtility.scriptCompilationFailed || Reflected.HasCompilationSetupErrors?.Invoke() == true,
         };
 
         // Equals would box on every tick.

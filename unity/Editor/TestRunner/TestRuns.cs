@@ -16,11 +16,13 @@ namespace UnityCli.Editor
         const string CurrentKey = "UnityCli.TestRun";
         const string FinishedKey = "UnityCli.TestsFinished";
 
-        static readonly Func<bool> isRunActive = Reflected.IsTestRunActive(typeof(TestRunnerApi));
         static readonly TestRuns listener = new TestRuns();
         static IDisposable awake;
 
         static string Current => SessionState.GetString(CurrentKey, "");
+
+        /// <summary>Null if this version of the framework does not show it.</summary>
+        static bool? IsRunActive => Reflected.ActiveTestRuns(typeof(TestRunnerApi))?.Any();
 
         [InitializeOnLoadMethod]
         static void Resume()
@@ -29,11 +31,14 @@ namespace UnityCli.Editor
                 Listen();
         }
 
+        [Primitive("tests.require_idle")]
+        static object RequireIdle(Args args, Turn turn) =>
+            IsRunActive == true ? throw PrimitiveException.NotAllowed("Tests are running already. Wait for them, or cancel their job.") : null;
+
         [Primitive("tests.start")]
         static object Start(Args args, Turn turn)
         {
-            if (isRunActive?.Invoke() == true)
-                throw PrimitiveException.NotAllowed("Tests are running already. Wait for them, or cancel their job.");
+            RequireIdle(args, turn);
             string[] Names(string name) => args.List(name).Count == 0 ? null : args.Strings(name);
             var filter = new Filter
             {
@@ -52,7 +57,7 @@ namespace UnityCli.Editor
         [Primitive("tests.poll")]
         static object Poll(Args args, Turn turn)
         {
-            var isActive = isRunActive?.Invoke();
+            var isActive = IsRunActive;
             var flags = EditorState.Capture();
             // The framework has yet to restore the scenes and leave Play Mode when it reports the end.
             var outcome = isActive == true || flags.isPlaying ? null : Kept.Get(OutcomeName(args.String("id")));
@@ -66,9 +71,12 @@ namespace UnityCli.Editor
         {
             if (Current != args.String("id"))
                 return null;
-            var mayBeRunning = isRunActive?.Invoke() != false;
-            if (mayBeRunning && Reflected.CancelTestRun(typeof(TestRunnerApi))?.Invoke(Current) != true && EditorApplication.isPlaying)
-                EditorApplication.isPlaying = false;
+            if (IsRunActive != false && Reflected.CancelTestRun(typeof(TestRunnerApi))?.Invoke(Current) != true)
+            {
+                Reflected.ActiveTestRuns(typeof(TestRunnerApi))?.ForEach(Reflected.CancelEditModeRun);
+                if (EditorApplication.isPlaying)
+                    EditorApplication.isPlaying = false;
+            }
             Forget();
             return null;
         }

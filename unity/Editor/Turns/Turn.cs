@@ -22,6 +22,8 @@ namespace UnityCli.Editor
             Writes = writes;
             if (!writes)
                 return;
+            // The bridge may first have to restore the files of a call that was killed.
+            AssetDatabase.ReleaseCachedFileHandles();
             // What the user did last must not end up in our group, where a rollback would take it back.
             Undo.FlushUndoRecordObjects();
             Undo.IncrementCurrentGroup();
@@ -83,6 +85,9 @@ namespace UnityCli.Editor
                 onRollback.Push(RevertUndoGroup);
             RunAll(onRollback);
             RunAll(onEnd);
+            // The bridge restores the call's files next.
+            if (Writes)
+                AssetDatabase.ReleaseCachedFileHandles();
         }
 
         void RevertUndoGroup()

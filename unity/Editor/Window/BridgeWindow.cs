@@ -24,6 +24,9 @@ namespace UnityCli.Editor
         [MenuItem("UnityCli/Bridge Window")]
         static void Open() => GetWindow<BridgeWindow>("UnityCli");
 
+        [MenuItem("UnityCli/Window")]
+        static void OpenByShortName() => Open();
+
         // The allowlist may have been changed from a terminal meanwhile.
         void OnFocus() => listedFor = null;
 
@@ -61,8 +64,9 @@ namespace UnityCli.Editor
         {
             var bridge = EditorLink.Connection;
             Heading("Bridge");
-            EditorGUILayout.LabelField(
-                "State", bridge == null ? "Not connected" : $"Connected for {DateTime.UtcNow - bridge.OpenedAtUtc:d\\d\\ hh\\:mm\\:ss}");
+            EditorGUILayout.LabelField("State", bridge == null ? "Not connected" : "Connected");
+            EditorGUILayout.LabelField("Pipe", bridge?.PipeName ?? "-");
+            EditorGUILayout.LabelField("Uptime", bridge == null ? "-" : $"{DateTime.UtcNow - bridge.BridgeStartedAtUtc:d\\d\\ hh\\:mm\\:ss}");
             EditorGUILayout.LabelField("Command line", cli?.Location ?? "Not found");
             // Always one box, because IMGUI fails if the link's thread changes the layout between two passes.
             var (notice, kind) = Notice(bridge);
@@ -86,7 +90,7 @@ namespace UnityCli.Editor
         void DrawInstaller()
         {
             installSource = EditorGUILayout.TextField("Install from", installSource ?? CliInstaller.DefaultSource());
-            if (GUILayout.Button("Install with uv"))
+            if (GUILayout.Button("Install unitycli and the skill"))
                 commands.InstallCli(installSource);
         }
 

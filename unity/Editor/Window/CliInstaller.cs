@@ -8,7 +8,7 @@ using UnityEditor.PackageManager;
 
 namespace UnityCli.Editor
 {
-    /// <summary>Installs the command line with uv, when the user asks for it.</summary>
+    /// <summary>Installs the command line with uv, and then the agent skill, when the user asks for it.</summary>
     static class CliInstaller
     {
         static readonly string Suffix = RuntimeInformation.IsOSPlatform(OSPlatform.Windows) ? ".exe" : "";
@@ -36,7 +36,9 @@ namespace UnityCli.Editor
             var folder = new ChildProcess(new[] { uv, "tool", "dir", "--bin", "--color", "never" });
             yield return folder;
             // Its first run records where it is.
-            yield return new ChildProcess(new[] { Path.Combine(folder.Output, "unitycli" + Suffix), "bridge", "start", "--project", ProjectFiles.Root });
+            var program = Path.Combine(folder.Output, "unitycli" + Suffix);
+            yield return new ChildProcess(new[] { program, "bridge", "start", "--project", ProjectFiles.Root });
+            yield return new ChildProcess(new[] { program, "skill", "install", "--project", ProjectFiles.Root });
         }
 
         static string FindUv() => (Environment.GetEnvironmentVariable("PATH") ?? "").Split(Path.PathSeparator)

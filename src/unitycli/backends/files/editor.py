@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, NoReturn
 
 from unitycli.backends.open_editor import open_editor, ways_to_connect
+from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError, editor_required
 from unitycli.port import Assets, Call, IdSlot, Packages, Properties, Scenes, Scope, Settings, Stage, Types
 from unitycli.project import Project, ProjectCaches
@@ -55,7 +56,7 @@ class FilesEditor:
         from unitycli.backends.files.settings import FilesSettings
 
         project = self.project
-        return FilesSettings(project.settings, main_id=lambda path: project.objects.main_id(path))
+        return FilesSettings(project.settings, main_id=lambda path: project.objects.main_id(path), warn=project.warn)
 
     @cached_property
     def packages(self) -> Packages:
@@ -98,6 +99,12 @@ class FilesEditor:
         if path:
             self.project.hierarchy(path)  # refuses a file that is absent or cannot be read
         return FilesStage(self.project, path)
+
+    def prefab_mode(self) -> None:
+        return None
+
+    def ids_on_files(self, prefab: str, ids: Iterable[ObjectId]) -> list[ObjectId]:
+        return list(ids)
 
     def new_prefab(self, path: str, root_name: str, base: str | None, *, rect: bool = True) -> Stage:
         self.project.factory.new_prefab(path, root_name, base, rect=rect)

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-from unitycli.engine.settings import BuildScene, SortingLayer
+from unitycli.engine.settings import BuildScene, SortingLayer, profile_warning
 from unitycli.engine.values import ObjectId
 from unitycli.project.settings.settings import ProjectSettings
 
 
 class FilesSettings:
-    def __init__(self, settings: ProjectSettings, main_id: Callable[[str], ObjectId]) -> None:
+    def __init__(
+        self, settings: ProjectSettings, main_id: Callable[[str], ObjectId], warn: Callable[[str], None]
+    ) -> None:
         """`main_id` gives the id of the object in a file."""
         self._settings = settings
         self._main_id = main_id
+        self._warn = warn
 
     def unity_version(self) -> str:
         return self._settings.unity_version()
@@ -42,6 +45,8 @@ class FilesSettings:
 
     def set_build_scenes(self, scenes: Sequence[BuildScene]) -> None:
         self._settings.set_build_scenes(scenes)
+        for path in self._settings.profiles_with_own_scenes():
+            self._warn(profile_warning(path))
 
     def files(self) -> list[str]:
         return self._settings.files()

@@ -20,8 +20,13 @@ from unitycli.backends.live.transaction.asset_sync import AssetSync
 from unitycli.backends.live.transaction.hold import CallHold
 from unitycli.backends.live.transaction.lifecycle import LiveTransaction
 from unitycli.backends.live.transaction.memory_edits import MemoryEdits
-from unitycli.backends.live.transaction.temporary_stages import TemporaryStages
+from unitycli.backends.live.transaction.temporary_stages import TemporaryStages, id_on_files
+from unitycli.engine.values import ObjectId
+from unitycli.errors import not_allowed
 from unitycli.port import Call, IdSlot, Scope, Stage
+
+# The package takes this for the handle of Prefab Mode's scene.
+_PREFAB_MODE = "@prefabMode"
 
 
 class LiveEditor:
@@ -72,11 +77,38 @@ class LiveEditor:
         if path is None or (scope.scene and self._is_loaded(scope.scene)):
             self._stages.save()
             return LiveStage(self._hold, self._sync, self._stages, self._edits, scene=path)
+        if scope.prefab and (scope.in_prefab_mode or self._is_unsaved_in_prefab_mode(path)):
+            return self._prefab_mode_stage(path)
         if scope.scene and not self._hold.writes:
             self._hold.let_go()
             return self._hold.files.stage(scope)
         self._stages.open(path, prefab=scope.prefab is not None)
         return LiveStage(self._hold, self._sync, self._stages, self._edits, temporary=path)
+
+    def prefab_mode(self) -> Scope | None:
+        path = self._sync.ask("prefabMode.state").get("path")
+        return Scope(prefab=path, in_prefab_mode=True) if path else None
+
+    def ids_on_files(self, prefab: str, ids: Iterable[ObjectId]) -> list[ObjectId]:
+        if not self._edits.uses_prefab_mode:
+            return list(ids)
+        guid = self._hold.files.project.database.guid_of(prefab)
+        rows = self._sync.ask("document.ids", scene=_PREFAB_MODE)
+        saved = {self._hold.ids.public(raw): id_on_files(prefab, guid, *names) for raw, *names in rows}
+        return [saved.get(each, each) for each in ids]
+
+    def _is_unsaved_in_prefab_mode(self, path: str) -> bool:
+        return path not in self._stages and self._sync.ask("prefabMode.state") == {"path": path, "isDirty": True}
+
+    def _prefab_mode_stage(self, path: str) -> Stage:
+        self._stages.save()
+        if self._edits.has_changed(path):
+            raise not_allowed(f"One call cannot work both on the file of '{path}' and in Prefab Mode. Make it two.")
+        warning = f"This call worked on '{path}' as it is in Prefab Mode, not on its file."
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+        self._edits.uses_prefab_mode = True
+        return LiveStage(self._hold, self._sync, self._stages, self._edits, scene=_PREFAB_MODE)
 
     def _is_loaded(self, handle: str) -> bool:
         return any(each.handle == handle and each.is_loaded for each in open_scenes.listed(self._sync.ask))

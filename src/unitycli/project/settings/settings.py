@@ -18,6 +18,7 @@ _PIPELINES: dict[str, Literal["urp", "hdrp"]] = {
     "com.unity.render-pipelines.high-definition": "hdrp",
 }
 _NO_GUID = "0" * 32
+_PROFILE = b"m_Script: {fileID: 15003,"
 
 
 def _layer_names(listed: Any) -> list[str]:
@@ -118,6 +119,12 @@ class ProjectSettings:
         ]
         fields = {"m_ObjectHideFlags": 0, "serializedVersion": 2, "m_Scenes": [], "m_configObjects": {}}
         self._edit("EditorBuildSettings", 1045, fields).set("m_Scenes", entries)
+
+    def profiles_with_own_scenes(self) -> list[str]:
+        """Lists the Build Profiles that ignore the build's list. Which one is active only the Editor knows."""
+        profiles = [path for path in self._database.files(".asset") if _PROFILE in self._workspace.head(path, 1024)]
+        # The first releases of Unity 6 had no such switch.
+        return [path for path in profiles if b"m_OverrideGlobalSceneList: 0" not in (self._workspace.read(path) or b"")]
 
     def follow_scenes(self, source: str, destination: str) -> None:
         """Updates the build's list for a scene, or a folder of them, that has moved."""

@@ -9,6 +9,7 @@ import msgspec
 
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
+from unitycli.protocol.calling.dialog_watch import DialogWatch
 from unitycli.protocol.messages import Response
 
 _POLL_MS = 200
@@ -16,6 +17,7 @@ _MAX_RESTARTS = 20
 # The bridge answers every request of ours within a poll, so this much silence means that it hangs.
 _SILENCE_SECONDS = 60.0
 _GRACE_SECONDS = 5.0
+_WAITED_IN_VAIN = ("tool_timeout", "wait_timeout", "editor_busy")
 
 
 class Transport(Protocol):
@@ -80,8 +82,9 @@ class Client:
     ) -> Response:
         """Calls a tool and returns the final response or, without `wait`, the pending one of a job.
 
-        With no `timeout_ms` a call has 30 s to start, and is then awaited for as long as it runs. Running out of
-        time does not stop a call that has started in a bridge; `should_cancel` and `KeyboardInterrupt` do.
+        With no `timeout_ms` a call has 30 s to start, and is then awaited for as long as it runs, unless a dialog
+        in the Editor stays unanswered. Running out of time does not stop a call that has started in a bridge;
+        `should_cancel` and `KeyboardInterrupt` do.
         """
         request_id = request_id or self._new_id()
         body = {
@@ -95,11 +98,12 @@ class Client:
         deadline = time.monotonic() + (timeout_ms / 1000 if timeout_ms else float("inf"))
         self._silence = min(_SILENCE_SECONDS, deadline - time.monotonic() + _GRACE_SECONDS)
         restarts = 0
+        watch = DialogWatch(self._editor_status)
         try:
             response: Response = self.request("POST", "/invoke", body=body)
             while self._must_await(response, wait):
                 if on_progress and "data" in response:
-                    on_progress(response["data"])
+                    on_progress(response["data"] | {"dialog": watch.dialog} if watch.dialog else response["data"])
                 if should_cancel and should_cancel():
                     return self._cancel(response)
                 left_ms = (deadline - time.monotonic()) * 1000
@@ -111,8 +115,12 @@ class Client:
                     if restarts > _MAX_RESTARTS:
                         raise _keeps_dying(request_id)
                     response = self.request("POST", "/invoke", body=body)
-                elif left_ms <= 0 and status["status"] == "running":
-                    return self._out_of_time(response, timeout_ms)
+                elif status["status"] == "running" and (left_ms <= 0 or self._is_held_up(watch, timeout_ms)):
+                    response = self._out_of_time(response, timeout_ms, watch)
+                    break
+            if (failure := response.get("error")) and failure["code"] in _WAITED_IN_VAIN:
+                failure["message"], details = watch.explain(failure["message"], failure.get("details"))
+                failure |= messages.present(details=details)
         except KeyboardInterrupt:
             with suppress(ToolError):
                 self.request("POST", "/cancel", request_id)
@@ -124,6 +132,14 @@ class Client:
         finally:
             self._silence = _SILENCE_SECONDS
         return response
+
+    def _is_held_up(self, watch: DialogWatch, timeout_ms: int | None) -> bool:
+        """Tells whether to stop waiting because of a dialog. A caller that gave a timeout waits that long."""
+        return timeout_ms is None and not self._transport.in_process and watch.is_unanswered()
+
+    def _editor_status(self) -> dict[str, Any]:
+        body = {"requestId": self._new_id(), "tool": "editor.status", "args": {}}
+        return dict(self.request("POST", "/invoke", body=body).get("data", {}))
 
     def _must_await(self, response: Response, wait: bool) -> bool:
         """A call that is only slow is always awaited, and so is a job that would end with this process."""
@@ -139,7 +155,7 @@ class Client:
             response = status.get("result") or self.request("GET", "/outcome", pending["requestId"])
         return response
 
-    def _out_of_time(self, pending: Response, timeout_ms: int | None) -> Response:
+    def _out_of_time(self, pending: Response, timeout_ms: int | None, watch: DialogWatch) -> Response:
         job_id = pending["jobId"]
         if self._transport.in_process:
             response = self._cancel(pending)
@@ -150,8 +166,9 @@ class Client:
             return response
         if pending.get("synchronous"):
             return messages.still_running(pending["requestId"], job_id) | {"source": pending["source"]}
-        message = f"The job has not finished within {timeout_ms} ms. It goes on: see `unitycli job-status {job_id}`."
-        raise ToolError("wait_timeout", message, {"jobId": job_id, "timeoutMs": timeout_ms})
+        within = f" within {timeout_ms} ms" if timeout_ms else ""
+        message = f"The job has not finished{within}. It goes on: see `unitycli job-status {job_id}`."
+        raise ToolError("wait_timeout", *watch.explain(message, {"jobId": job_id, "timeoutMs": timeout_ms}))
 
     def _get(self, route: str, name: str | None = None, body: Any = None) -> Any:
         body = self.request("GET", route, name, body)

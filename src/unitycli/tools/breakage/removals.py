@@ -15,6 +15,7 @@ def warn_of_outer_uses(ctx: Context, prefab: str | None, doomed: Collection[Obje
         return
     from unitycli.analysis.references.outer_uses import file_ids_under, files_that_need
 
+    doomed = ctx.editor.ids_on_files(prefab, doomed)
     project = ctx.editor.on_disk().project
     if users := files_that_need(project, prefab, file_ids_under(project, prefab, doomed), ctx.report):
         ctx.warnings.append(

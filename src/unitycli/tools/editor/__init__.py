@@ -3,11 +3,11 @@
 from functools import partial
 
 from unitycli.toolkit import Capability, Effect, Tool
-from unitycli.tools.editor import lifetime, menus, play_mode, screenshot, scripts, wait_until
+from unitycli.tools.editor import dialog, lifetime, menus, play_mode, screenshot, scripts, selection, wait_until
 
 tool = Tool(
     "editor",
-    "Control the Editor: compile, play, step, wait for a value, take a screenshot, run a menu item, open or quit.",
+    "Control the Editor: compile, play, step, wait, screenshot, selection, dialogs, menu items, open or quit.",
     Capability.WriteAssets | Capability.PlayMode,
 )
 
@@ -24,5 +24,7 @@ tool.action("wait_until", Effect.READ, example="editor wait_until Player Transfo
     wait_until.wait_until
 )
 _irreversible("screenshot", example="editor screenshot Temp/game.png")(screenshot.screenshot)
+_irreversible("selection", example="editor selection")(selection.selection)
+tool.action("dialog", Effect.NONE, destructive=True, example="editor dialog --press Cancel")(dialog.dialog)
 _irreversible("open", example="editor open --headless")(lifetime.open_editor)
 _irreversible("quit", destructive=True, example="editor quit --dirty save")(lifetime.quit_editor)

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from unitycli.errors import ToolError
 from unitycli.toolkit import Args, Change, Context, Result, Steps, arg
-from unitycli.tools.editor_control.modes import flags_in_mode, refuse_compile_errors
+from unitycli.tools.editor_control.compiling import require_current_scripts
+from unitycli.tools.editor_control.modes import flags_in_mode
 from unitycli.tools.editor_control.waiting import Timeout, Wait
 
 _FRAME_TIMEOUT = 30
@@ -45,8 +46,9 @@ class StepFramesResult(Result, kw_only=True):
 
 
 def play(ctx: Context, args: ChangeModeArgs) -> Steps[ChangeModeResult]:
-    """Enter Play Mode."""
-    refuse_compile_errors(flags_in_mode(ctx, playing=False))
+    """Compile what has changed on disk, and enter Play Mode."""
+    flags_in_mode(ctx, playing=False)
+    yield from require_current_scripts(ctx)
     return (yield from _change_mode(ctx, args, playing=True))
 
 

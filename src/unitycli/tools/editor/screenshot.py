@@ -2,12 +2,11 @@
 
 import os
 import shutil
-import struct
 import time
 from pathlib import Path
 from typing import Annotated, Literal
 
-from unitycli.errors import invalid
+from unitycli.errors import ToolError, invalid
 from unitycli.protocol.state.folders import rotating_folder
 from unitycli.toolkit import Args, Change, Context, ObjectRef, Result, Steps, arg
 from unitycli.tools.editor_control.output_paths import output_path
@@ -30,6 +29,7 @@ class ScreenshotArgs(Args, kw_only=True):
     width: Annotated[int | None, arg("In pixels; not for the Game view.", gt=0, le=8192)] = None
     height: Annotated[int | None, arg("In pixels; not for the Game view.", gt=0, le=8192)] = None
     overwrite: Annotated[bool, arg("Replace the file if it exists.")] = False
+    allow_blank: Annotated[bool, arg("Accept a Game view of one colour.")] = False
 
 
 class ScreenshotResult(Result, kw_only=True):
@@ -55,15 +55,32 @@ def screenshot(ctx: Context, args: ScreenshotArgs) -> Steps[ScreenshotResult]:
     file = _fresh_file(ctx.root)
     ctx.intend(Change(op="screenshot", target=str(destination or file)))
     unity.call(f"screenshot.{view}", path=str(file), camera=camera, width=args.width, height=args.height)
-    wait = Wait(ctx, "the Game view to draw (is the Editor minimized?)", _DRAW_TIMEOUT)
+    wait = Wait(ctx, "the Game view to draw (is the Editor minimized or covered?)", _DRAW_TIMEOUT)
     # Unity writes the file later, and not in one step.
     while not (file.exists() and file.read_bytes().endswith(_PNG_END)):
         yield from wait.ask("screenshot.redraw")
-    width, height = struct.unpack_from(">II", file.read_bytes(), 16)
+    width, height, colour = _size_and_only_colour(file)
+    if colour and view == "game" and not args.allow_blank:
+        message = (
+            f"The picture has one colour, {colour}, as when the Editor is covered or the desktop is locked. "
+            "Use the view 'camera', or pass allow_blank if the game does show nothing else."
+        )
+        raise ToolError("tool_execution_failed", message, {"colour": colour, "path": str(file)})
+    if colour:
+        ctx.warnings.append(f"The picture has one colour, {colour}.")
     if destination:
         destination.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(file, destination)
     return ScreenshotResult(view=view, path=str(destination or file), width=width, height=height)
+
+
+def _size_and_only_colour(file: Path) -> tuple[int, int, str | None]:
+    from PIL import Image
+
+    with Image.open(file) as picture:
+        colours = picture.convert("RGB")
+    is_blank = colours.getcolors(maxcolors=1) is not None
+    return colours.width, colours.height, f"#{colours.crop((0, 0, 1, 1)).tobytes().hex()}" if is_blank else None
 
 
 def _destination(root: Path, given: str, overwrite: bool) -> Path:

@@ -5,15 +5,19 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, UnsetType
 
 from unitycli.errors import ToolError
+from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.port.unity import UnityTurn
 from unitycli.toolkit import Args, Change, Context, Result, Steps, arg
 from unitycli.toolkit.paging import fitting
+from unitycli.tools.editor_control.compiling import CANCELLED, COMPILE_TIMEOUT, CompileOutcome, refresh_and_wait
 from unitycli.tools.editor_control.modes import flags_in_mode
 from unitycli.tools.editor_control.waiting import Timeout, Wait
 from unitycli.tools.summaries.console import CompilerMessage, compiler_message
 
 _REFRESH_WAIT = 2
-# A compile that changes nothing may bring no reload, and nothing announces that none is coming.
-_RELOAD_GRACE = 1.0
+# An import error in one of these fails the compile. Any other, as in a model, is a warning.
+_SOURCE_ASSETS = (".shader", ".compute", ".shadergraph", ".uxml", ".uss", ".tss", ".asmdef", ".asmref")
+_SETUP_ERROR = lazy_regex(r"(?s)(?P<message>.*) \((?P<file>(?:Assets|Packages)/.*\.(?:asmdef|asmref|dll|rsp))\)")
 _UNEXPLAINED = "Unity reports that compilation failed, without a message. See `unitycli console get`."
 
 
@@ -25,7 +29,7 @@ class RefreshArgs(Args, kw_only=True):
 
 
 class CompileArgs(Args, kw_only=True):
-    timeout: Timeout = 600
+    timeout: Timeout = COMPILE_TIMEOUT
 
 
 class RefreshResult(Result, kw_only=True):
@@ -88,16 +92,12 @@ def compile_scripts(ctx: Context, args: CompileArgs) -> Steps[CompileResult]:
         return (yield from _compile_closed(ctx, args.timeout))
     flags_in_mode(ctx, playing=False)
     ctx.intend(Change(op="compile", target="Assets"))
-    before = ctx.editor.unity.call("compile.state")
-    ctx.editor.unity.call("editor.refresh", force=False, compile=True)
-    wait = Wait(ctx, "the compile", args.timeout)
-    state = yield from _settled(wait, before)
-    messages = yield from wait.ask("compile.messages")
-    errors, warnings = (_of_type(messages, kind) for kind in ("Error", "Warning"))
-    if state["flags"]["compilationFailed"] and not errors:
-        # Unity does not report again on an assembly that it had no reason to compile again.
-        standing = yield from wait.ask("console.compile_errors")
-        errors = [compiler_message(text) for text in standing or [_UNEXPLAINED]]
+    outcome = yield from refresh_and_wait(ctx, args.timeout, explicit=True)
+    errors, warnings = _script_messages(ctx.editor.unity, outcome)
+    for row in ctx.editor.unity.call("compile.import_errors"):
+        message = CompilerMessage(file=row.get("file") or row["asset"], message=row["message"])
+        message.line = row["line"] if row["line"] > 0 else UNSET
+        (errors if row["asset"].lower().endswith(_SOURCE_ASSETS) else warnings).append(message)
     shown = fitting(errors + warnings, None)
     if left := len(errors) + len(warnings) - len(shown):
         ctx.warnings.append(f"{left} more messages are left out. Read them with `unitycli console get`.")
@@ -107,22 +107,25 @@ def compile_scripts(ctx: Context, args: CompileArgs) -> Steps[CompileResult]:
         warning_count=len(warnings),
         errors=shown[: len(errors)],
         warnings=shown[len(errors) :],
-        reloaded=state["domain"] != before["domain"],
+        reloaded=outcome.reloaded,
     )
 
 
-def _settled(wait: Wait, before: dict[str, Any]) -> Steps[Any]:
-    """Waits for the end of a compile that began after `before`, and of its reload if it has one."""
-    idle_since = None
-    while True:
-        state = yield from wait.ask("compile.state")
-        if state["flags"]["isBusy"] or not before["started"] < state["started"] == state["finished"]:
-            idle_since = None
-            continue
-        idle_since = idle_since or wait.elapsed
-        reloaded = state["domain"] != before["domain"]
-        if reloaded or state["flags"]["compilationFailed"] or wait.elapsed - idle_since > _RELOAD_GRACE:
-            return state
+def _script_messages(unity: UnityTurn, outcome: CompileOutcome) -> tuple[list[CompilerMessage], list[CompilerMessage]]:
+    messages = unity.call("compile.messages") if outcome.has_finished else []
+    errors, warnings = (_of_type(messages, kind) for kind in ("Error", "Warning"))
+    if outcome.has_errors and not errors:
+        # Unity reports neither a broken assembly definition nor an assembly that it had no reason to compile again.
+        errors = [_standing_error(text) for text in unity.call("console.compile_errors") or [_UNEXPLAINED]]
+    if outcome.was_cancelled and not errors:
+        errors = [CompilerMessage(message=CANCELLED)]
+    return errors, warnings
+
+
+def _standing_error(text: str) -> CompilerMessage:
+    if match := _SETUP_ERROR.fullmatch(text):
+        return CompilerMessage(file=match["file"], message=match["message"])
+    return compiler_message(text)
 
 
 def _of_type(messages: list[dict[str, Any]], kind: str) -> list[CompilerMessage]:

@@ -16,8 +16,3 @@ def flags_in_mode(ctx: Context, *, playing: bool) -> dict[str, Any]:
         message = "The Editor is not in Play Mode. Enter it with `unitycli editor play`."
         raise not_allowed(message, expected="Play", current="Edit")
     return flags
-
-
-def refuse_compile_errors(flags: dict[str, Any]) -> None:
-    if flags["compilationFailed"]:
-        raise not_allowed("The project has compile errors. See them with `unitycli editor compile`.")

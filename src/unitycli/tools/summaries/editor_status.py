@@ -4,7 +4,13 @@ from typing import Annotated
 
 from msgspec import UNSET, UnsetType
 
-from unitycli.toolkit import Inline
+from unitycli.toolkit import Inline, Record
+
+
+class EditorDialog(Record):
+    title: str
+    message: str
+    buttons: Annotated[list[str], "empty where the system does not show them"]
 
 
 class EditorStatus(Inline, kw_only=True):
@@ -20,5 +26,6 @@ class EditorStatus(Inline, kw_only=True):
     pid: int | UnsetType = UNSET
     package_version: str | UnsetType | None = UNSET
     stalled_ms: int | UnsetType = UNSET
+    dialog: Annotated[EditorDialog | UnsetType, "a modal dialog that holds the Editor up"] = UNSET
     hint: str | UnsetType = UNSET
     warning: str | UnsetType = UNSET

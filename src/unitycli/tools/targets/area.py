@@ -21,6 +21,7 @@ ASSET_PATH = lazy_regex(r"(\.[/\\])?(assets|packages)[/\\]", re.IGNORECASE)
 _INTEGER = lazy_regex(r"-?[0-9]{1,30}")
 _GLOBAL_ID = lazy_regex(r"GlobalObjectId_V1-\d-([0-9a-fA-F]{32})-(\d{1,20})-(\d{1,20})")
 _KEY_METHODS = {"instanceID": "by_id", "instanceId": "by_id", "guid": "by_guid", "path": "by_path", "name": "by_name"}
+_SELECTION = "@selection"
 _LISTED_CANDIDATES = 20
 _NAMES_TO_SUGGEST_FROM = 2_000
 
@@ -28,7 +29,7 @@ _NAMES_TO_SUGGEST_FROM = 2_000
 class Targeted(Scoped, kw_only=True):
     """The arguments of an action that works on one GameObject."""
 
-    target: Annotated[ObjectRef, arg("The GameObject: a name, hierarchy path or id.", positional=True)]
+    target: Annotated[ObjectRef, arg("The GameObject: a name, path, id or @selection.", positional=True)]
     search_method: Annotated[SearchMethod | None, arg("Forces how `target` is read.")] = None
 
 
@@ -76,6 +77,7 @@ class Area:
         self.ctx = ctx
         self.editor = ctx.editor
         self.scope = scope
+        self._may_enter_prefab_mode = stage is None and scope.scene is None
         if stage is not None:
             self.stage = stage
 
@@ -131,12 +133,17 @@ class Area:
             raise _ambiguous(text, nodes, total)
         if not nodes:
             raise self._absent(text, parameter, method)
+        self._may_enter_prefab_mode = False
         return nodes[0]
 
     def _matches(self, text: str, parameter: str, method: str | None) -> tuple[list[Node], int]:
         nodes: list[Node] = []
         if method in ("by_id", "by_instanceid"):
             nodes = self.by_id(text, parameter)
+            return nodes, len(nodes)
+        if method is None and text == _SELECTION:
+            unity = self.editor.unity
+            nodes = self._with_ids([unity.public_id(native) for native in unity.call("selection.ids")])
             return nodes, len(nodes)
         if method is None and _INTEGER.fullmatch(text) and int(text):
             nodes = self.by_id(text, parameter)
@@ -157,7 +164,21 @@ class Area:
         if not _INTEGER.fullmatch(text.strip()) or int(text) == 0:
             raise invalid(parameter, f"'{text}' is not an id: an id is a whole number other than 0.")
         number = int(text)
-        return [node for node in self.stage.get([number if abs(number) <= 2**53 else str(number)]) if node]
+        return self._with_ids([number if abs(number) <= 2**53 else str(number)])
+
+    def _with_ids(self, ids: list[ObjectId]) -> list[Node]:
+        """Gives those that are here. If the call's first object is in Prefab Mode instead, the area moves there."""
+        nodes = [node for node in self.stage.get(ids) if node]
+        if nodes or not ids or not self._may_enter_prefab_mode:
+            return nodes
+        scope = self.editor.prefab_mode()
+        if scope is None or self.scope.prefab not in (None, scope.prefab):
+            return []
+        stage = self.editor.stage(scope)
+        nodes = [node for node in stage.get(ids) if node]
+        if nodes:
+            self.scope, self.stage = scope, stage
+        return nodes
 
     def by_path(self, path: str) -> list[Node]:
         """Finds the GameObjects at a hierarchy path. In a prefab, the root's name may be left out."""
@@ -190,13 +211,16 @@ class Area:
         return []
 
     def _absent(self, text: str, parameter: str, method: str | None) -> ToolError:
+        searched = self.scope.prefab or self.scope.scene or "the open scenes"
+        if method is None and text == _SELECTION:
+            message = f"No GameObject is selected in {searched}. See `unitycli editor selection`."
+            return not_found(message, parameter=parameter, target=text)
         is_asset = GUID.fullmatch(text) and self.editor.assets.path_of(text.lower())
         if is_asset or (method != "by_name" and text.startswith(("Assets/", "Packages/"))):
             message = f"'{text}' is an asset, not a GameObject in a scene. To work in a prefab, pass `prefab_path`."
             return invalid(parameter, message)
         known = self.stage.hierarchy(None, None, 0, _NAMES_TO_SUGGEST_FROM).nodes
         nearest = suggestion(text, {node.path if "/" in text else node.name for node in known})
-        searched = self.scope.prefab or self.scope.scene or "the open scenes"
         return not_found(f"No GameObject '{text}' is in {searched}.{nearest}", parameter=parameter, target=text)
 
 

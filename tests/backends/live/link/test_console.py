@@ -48,6 +48,27 @@ def test_a_cursor_skips_nothing_across_pages_reloads_and_clearings(console):
     assert console.error("console", action="get", cursor="yesterday")["code"] == "invalid_parameter"
 
 
+def test_a_repeated_line_is_no_clearing_when_the_window_collapses(console):
+    console.host.command("console.filters", "897 ")
+    console.host.command("log", "Log|old|tick")
+    cursor = read(console)[1]["nextCursor"]
+    console.host.command("log", "Log|tick")
+    messages, page = read(console, cursor=cursor)
+    assert messages == ["tick"]
+    console.host.command("log.anew", "Log|old|tick|tick")
+    assert read(console, cursor=page["nextCursor"])[0] == ["tick", "tick", "old"]
+
+
+def test_a_clearing_is_noticed_after_play_mode(console):
+    console.host.command("console.filters", "896 ")
+    for action in ("play", "stop"):
+        assert console.client.call("editor", {"action": action, "wait": True})["ok"]
+    console.host.command("log.anew", "Log|again")
+    cursor = read(console)[1]["nextCursor"]
+    console.host.command("log.anew", "Log|again")
+    assert read(console, cursor=cursor)[0] == ["again"]
+
+
 def test_it_answers_while_the_editor_compiles_and_cuts_long_messages(console):
     console.host.command("log", "Log|" + "x" * 5000)
     console.host.command("flags", "IsCompiling=true")

@@ -1,11 +1,13 @@
 """Tests, builds, running code and the Package Manager."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 from support.calls import cli, eventually
+from support.projects import REPOSITORY
 
 
 def run_tests(live, defined, **args):
@@ -90,6 +92,13 @@ def test_code_errors_point_at_the_callers_lines_and_code_runs_at_most_once(share
         assert ("System.Exception: late" in exception, exception.endswith("in code:2")) == (True, True), exception
     assert shared.call("console", action="get", containing="ran once")["returnedCount"] == 1
     assert shared.error("code.execute", code="while ( true ) {}")["details"] == {"pattern": "while(true)"}
+
+
+def test_the_manuals_recipes_for_looking_up_the_api_run(shared):
+    page = (REPOSITORY / "docs" / "code-recipes.md").read_text("utf-8").partition("## Looking up the API")[2]
+    types, members = (shared.call("code.execute", code=code) for code in re.findall(r"(?s)```csharp\n(.*?)```", page))
+    assert "UnityEngine.Rigidbody in " in types["output"], types
+    assert "Single mass" in members["output"], members
 
 
 def test_the_package_manager_is_waited_for_through_its_reload(shared):

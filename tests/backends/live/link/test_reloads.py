@@ -107,7 +107,7 @@ def test_bridge_killed_in_mid_turn_is_rolled_back_and_replaced_by_the_editor(liv
 
 def test_the_editor_starts_a_bridge_but_not_after_bridge_stop(live):
     killed = kill_bridge(live.project)
-    eventually(lambda: "Connected for" in live.host.command("window") and read_endpoint(live.project).pid != killed)
+    eventually(lambda: "State: Connected" in live.host.command("window") and read_endpoint(live.project).pid != killed)
 
     assert cli("bridge", "stop", project=live.project).code == 0
     live.host.reload()  # which forgets the delay between attempts

@@ -6,6 +6,7 @@ from support.calls import COMMAND, cli, eventually
 from unitycli.protocol.calling import control
 from unitycli.protocol.calling.spawn import Spawned
 from unitycli.protocol.location import STOPPED_FILE
+from unitycli.protocol.state.endpoint import read_endpoint
 from unitycli.protocol.state.uniqueness import is_claimed
 
 
@@ -20,7 +21,11 @@ def shows(host, text, absent="Working"):
 def test_the_window_lists_searches_and_toggles_tools_and_shows_requests(live):
     live.call("my.repeat", message="m")
     window = shows(live.host, "[x] my.repeat")
-    assert all(text in window for text in ("State: Connected for", "> custom", "> editor", "my.repeat: completed"))
+    assert all(text in window for text in ("State: Connected", "> custom", "> editor", "my.repeat: completed"))
+    assert f"Pipe: {read_endpoint(live.project).pipe_name}" in window
+    assert "Uptime: 0d 00:0" in window
+    assert live.call("editor", action="menu_item", menu_path="UnityCli/Window")["executed"]
+    shows(live.host, "[x] my.repeat")
 
     live.host.command("window", "my.repeat")
     shows(live.host, "[ ] my.repeat")
@@ -70,10 +75,11 @@ def test_the_window_installs_the_command_line_only_when_clicked(bridged, tmp_pat
     environment = {"UNITYCLI_HOME": str(tmp_path / "new home"), "PATH": str(tmp_path)}
     url = "git@example.invalid:team/unitycli.git?path=unity#v1"
     with bridged.start_host("-packageUrl", url, environment=environment) as host:
-        assert "Command line: Not found" in shows(host, "[Install with uv]")
+        assert "Command line: Not found" in shows(host, "[Install unitycli and the skill]")
         assert not calls.exists()
-        host.command("window", "Install with uv")
+        host.command("window", "Install unitycli and the skill")
         shows(host, "[Restart]")
+    assert list(bridged.project.glob(".*/skills/*/SKILL.md"))
     assert calls.read_text("utf-8").startswith(
         "tool install -- git+ssh://git@example.invalid/team/unitycli.git@0123abc\n"
     )

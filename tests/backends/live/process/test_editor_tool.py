@@ -94,7 +94,7 @@ def test_refresh_and_menu_items(shared):
 def test_screenshots_are_whole_and_overwrite_nothing_unasked(shared):
     shot = editor(shared, "screenshot", path="Shots\\game.png")
     assert (shot["width"], shot["height"]) == (800, 600)
-    assert b"<Game view>IEND" in (shared.project / "Shots" / "game.png").read_bytes()
+    assert b"<Game view>" in (shared.project / "Shots" / "game.png").read_bytes()
     assert "overwrite" in shared.error("editor", action="screenshot", path="Shots/game.png")["message"]
 
     shared.call("gameobject", action="create", name="Side", components_to_add=["Camera"])
@@ -104,6 +104,17 @@ def test_screenshots_are_whole_and_overwrite_nothing_unasked(shared):
     assert shared.error("editor", action="screenshot", view="scene")["code"] == "not_found"
     for path in ("../out.png", "assets/in.png", str(shared.project.parent / "out.png")):
         assert shared.error("editor", action="screenshot", path=path)["code"] == "path_violation"
+
+
+def test_a_game_view_of_one_colour_is_no_success(shared):
+    shared.host.command("desktop.locked", "true")
+    try:
+        assert "one colour" in shared.error("editor", action="screenshot", path="Shots/blank.png")["message"]
+        assert not (shared.project / "Shots" / "blank.png").exists()
+        assert editor(shared, "screenshot", allow_blank=True)["width"] == 800
+        assert "one colour" in shared.invoke("editor", action="screenshot", view="camera")["warnings"][0]
+    finally:
+        shared.host.command("desktop.locked", "false")
 
 
 def install_unity(home, script):

@@ -234,9 +234,9 @@ def test_a_prefab_with_unsaved_changes_in_prefab_mode_is_not_written(editor, lev
     before = snapshot(editor.project)
     editor.host.command("user.prefabMode", crate)
     try:
+        editor.host.command("user.select", "Lid")
+        level.modify("@selection", name="Unsaved")
         for call in (
-            lambda: level.create("Child", in_prefab=crate),
-            lambda: level.create("Child", in_prefab=crate, dry_run=True),
             lambda: level.prefab("apply_overrides", target="Placed"),
             lambda: editor.call("asset", action="delete", path=crate),
             lambda: editor.call("scene", action="load", path=level.path, dirty="discard"),

@@ -28,6 +28,7 @@ namespace UnityEditor
         public static bool IsMainAssetAtPathLoaded(string path) => Assets.Current.Loaded.ContainsKey(AssetPathToGUID(path));
         public static bool IsSubAsset(Object target) => target.Asset != null && target.Asset.Objects[0] != target;
         public static bool IsNativeAsset(Object target) => Path.GetExtension(GetAssetPath(target)) is ".mat" or ".asset" or ".physicMaterial";
+        public static void ReleaseCachedFileHandles() => Assets.Current.OpenFiles.Clear();
         public static void StartAssetEditing() { }
         public static void StopAssetEditing() { }
 
@@ -107,7 +108,14 @@ namespace UnityEditor
 
     public partial class EditorBuildSettings : Object
     {
+        /// <summary>As in Unity 6, the active Build Profile's list takes the place of the shared one.</summary>
         public static EditorBuildSettingsScene[] scenes
+        {
+            get => Build.Profile.BuildProfile.Active?.scenes ?? globalScenes;
+            set => _ = Build.Profile.BuildProfile.Active is { } profile ? profile.scenes = value : globalScenes = value;
+        }
+
+        internal static EditorBuildSettingsScene[] globalScenes
         {
             get => Assets.Settings("EditorBuildSettings")?.NativeData["m_Scenes"].Children
                 .Select(scene => new EditorBuildSettingsScene((string)scene["path"].Value, Convert.ToBoolean(scene["enabled"].Value))).ToArray() ?? new EditorBuildSettingsScene[0];
@@ -126,6 +134,23 @@ namespace UnityEditor
             public bool enabled;
             public string path, guid;
         }
+    }
+}
+
+namespace UnityEditor.Build.Profile
+{
+    sealed class BuildProfile : Object
+    {
+        internal static BuildProfile Active;
+        public EditorBuildSettingsScene[] scenes = { };
+
+        public bool overrideGlobalScenes => true;
+
+        public static BuildProfile GetActiveBuildProfile() => Active;
+
+        /// <summary>Until the next reload, a profile with no scenes is active; with no path, none is.</summary>
+        [HostCommand("user.buildProfile")]
+        static string Activate(string path) => (Active = path == "" ? null : new BuildProfile { Asset = new Asset { Path = path } })?.Asset.Path;
     }
 }
 

@@ -19,6 +19,7 @@ namespace UnityDouble
         public void Import(bool force)
         {
             var file = Assets.OnDisk(Path);
+            Assets.Current.Open(Path);
             string text = File.Exists(file) ? File.ReadAllText(file) : "", meta = File.Exists(file + ".meta") ? File.ReadAllText(file + ".meta") : "";
             if (!force && text + meta == imported)
                 return;
@@ -83,6 +84,7 @@ namespace UnityDouble
         public const string Extra = "Resources/unity_builtin_extra", ExtraGuid = "0000000000000000f000000000000000";
 
         public readonly Dictionary<string, Asset> Loaded = new Dictionary<string, Asset>(); // by GUID
+        public readonly Dictionary<string, DateTime> OpenFiles = new Dictionary<string, DateTime>();
         Dictionary<string, string> guids;
         DateTime refreshedAt;
 
@@ -99,8 +101,18 @@ namespace UnityDouble
         public static Object Find(string guid, long fileId) => Current.Load(AssetDatabase.GUIDToAssetPath(guid))?.Known.TryGetValue(fileId, out var found) == true
             ? found : new Object { Asset = new Asset { Guid = guid }, FileId = fileId, Destroyed = true };
 
+        /// <summary>Unity keeps the files that it has read open, and Windows then refuses to replace them. The double logs that later.</summary>
+        public void Open(string path)
+        {
+            var written = File.GetLastWriteTimeUtc(OnDisk(path));
+            if (OpenFiles.TryGetValue(path, out var before) && before != written)
+                Console.Error.WriteLine($"Replaced while open: {path}");
+            OpenFiles[path] = written;
+        }
+
         public static bool Write(string path, string text)
         {
+            Current.OpenFiles.Remove(path);
             try
             {
                 File.WriteAllText(OnDisk(path), text);

@@ -32,7 +32,7 @@ namespace UnityEngine
 
         public string name
         {
-            get => Alive() is Component component ? component.gameObject.name : objectName;
+            get => Alive() is Component component ? component.gameObject.name : User.CountNameRead(objectName);
             set => (this is Component component ? component.gameObject : this).objectName = value;
         }
 
@@ -162,7 +162,21 @@ namespace UnityEditor
 
     public sealed partial class Selection
     {
-        public static Object[] objects { get; set; } = new Object[0];
+        static Object[] selected = new Object[0];
+
+        /// <summary>Setting it is a step on the Undo stack.</summary>
+        public static Object[] objects
+        {
+            get => selected.Where(each => each != null).ToArray();
+            set => Undo.Push(new Selected(), (selected = value).Length == 0 ? "Clear Selection" : $"Select {value[0].name}");
+        }
+
+        internal sealed class Selected : IUndoRecord
+        {
+            public void Undo() { }
+            public void Redo() { }
+        }
+
         public static UnityEngine.GameObject activeGameObject => objects.FirstOrDefault() as UnityEngine.GameObject;
     }
 }

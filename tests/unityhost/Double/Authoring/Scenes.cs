@@ -67,7 +67,7 @@ namespace UnityDouble
 
         public Scene Add(SceneData scene, bool alone)
         {
-            if (alone && InPrefabMode != null)
+            if (alone && new Scene(InPrefabMode).isDirty)
                 Debug.LogError("Dialog: Prefab Has Been Modified");
             if (alone)
                 Open.ToList().ForEach(other => other.Close());
@@ -182,6 +182,7 @@ namespace UnityEditor.SceneManagement
     {
         public Scene scene => new Scene(Scenes.Current.InPrefabMode);
         public string assetPath => scene.path;
+        public GameObject prefabContentsRoot => scene.Data.Roots[0].GetChild(0).gameObject;
     }
 
     public static partial class PrefabStageUtility

@@ -177,7 +177,10 @@ namespace UnityEditor
             transform.SetParent(parent, worldPositionStays);
         }
 
-        public static void SetSiblingIndex(Transform transform, int index, string name)
+        public static void RegisterChildrenOrderUndo(Object parent, string name) => Note(new WholeHierarchy((Transform)parent), parent, name);
+
+        /// <summary>Public where it exists. Here it is not, since code that names it does not compile on 2022.3.0.</summary>
+        internal static void SetSiblingIndex(Transform transform, int index, string name)
         {
             Note(new Place(transform), transform, name);
             transform.SetSiblingIndex(index);
@@ -198,7 +201,7 @@ namespace UnityEditor
         internal static void Forget(SceneData scene)
         {
             foreach (var steps in new[] { history.Done, history.Undone })
-                steps.RemoveAll(step => step.Records.RemoveAll(record => (record as SceneRecord)?.Scene == scene) > 0 && step.Records.Count == 0);
+                steps.RemoveAll(step => step.Records.RemoveAll(record => record is Selection.Selected || (record as SceneRecord)?.Scene == scene) > 0 && step.Records.Count == 0);
         }
 
         static partial void Flush()

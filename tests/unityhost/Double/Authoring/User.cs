@@ -8,6 +8,8 @@ namespace UnityDouble
     /// <summary>What a person at the Editor does between calls.</summary>
     static class User
     {
+        static long nameReads;
+
         [HostCommand("user.create")]
         static string Create(string name)
         {
@@ -50,12 +52,38 @@ namespace UnityDouble
             return $"{parent.Owner.GetInstanceID()}";
         }
 
-        /// <summary>Leaves unsaved changes to a prefab in Prefab Mode; with no path, closes that.</summary>
+        /// <summary>Opens a prefab in Prefab Mode, under a hidden parent as Unity does in context; with no path, closes that.</summary>
         [HostCommand("user.prefabMode")]
         static string PrefabMode(string path)
         {
-            Scenes.Current.InPrefabMode = path == "" ? null : new SceneData { Path = path, Edits = 1 };
+            Scenes.Current.InPrefabMode?.Close();
+            if ((Scenes.Current.InPrefabMode = path == "" ? null : SceneData.Load(path)) is not { } stage)
+                return "";
+            var (root, context) = (stage.Roots.Single(), new GameObject("Prefab Mode in Context") { hideFlags = HideFlags.HideAndDontSave });
+            Hierarchy.Attach(context.transform, null, stage);
+            root.SetParent(context.transform, false);
             return "";
+        }
+
+        /// <summary>Clicks on all objects of that name in the Hierarchy window.</summary>
+        [HostCommand("user.select")]
+        static string Select(string name)
+        {
+            Undo.IncrementCurrentGroup();
+            Selection.objects = (Scenes.Current.InPrefabMode ?? Scenes.Current.Active).Roots.SelectMany(Hierarchy.Subtree)
+                .Where(each => each.name == name).Select(each => (Object)each.Owner).ToArray();
+            Undo.IncrementCurrentGroup();
+            return "";
+        }
+
+        /// <summary>Each is a call into native code in Unity, which makes a new string.</summary>
+        [HostCommand("unity.nameReads")]
+        static string NameReads(string _) => $"{nameReads}";
+
+        internal static string CountNameRead(string name)
+        {
+            nameReads++;
+            return name;
         }
 
         /// <summary>Sets a material's _Metallic to 1 in the Inspector, and does not save.</summary>

@@ -34,8 +34,9 @@ namespace UnityEditor.Compilation
     }
 
     /// <summary>
-    /// Compiles the project's scripts that the host was not given ready-made. As in Unity, a request leaves the Editor
-    /// looking idle for a while, a failure brings no reload, and sources that have not changed bring no messages.
+    /// Compiles the project's scripts that the host was not given ready-made. As in Unity, a pending request counts
+    /// as compiling, a failure brings no reload, and sources that have not changed bring no messages. A broken assembly
+    /// definition raises no event at all, and a cancelled build only the first.
     /// </summary>
     public static class CompilationPipeline
     {
@@ -51,7 +52,13 @@ namespace UnityEditor.Compilation
 
         static State state => Native.State<State>();
 
-        public static void RequestScriptCompilation() => state.Countdown = TicksBeforeStart;
+        public static void RequestScriptCompilation() => (state.Countdown, Flags.Current.IsCompiling) = (TicksBeforeStart, true);
+
+        /// <summary>Takes "cancelled", or the path of an assembly definition that is broken until this is given nothing.</summary>
+        [HostCommand("compile.fault")]
+        static string Fault(string fault) => state.Fault = fault;
+
+        internal static bool HasSetupError => state.Fault.EndsWith(".asmdef");
 
         internal static void RequestIfChanged()
         {
@@ -78,8 +85,16 @@ namespace UnityEditor.Compilation
 
         static void Start()
         {
-            Flags.Current.IsCompiling = true;
-            Domain.Raise(compilationStarted, new object());
+            LogEntries.RemoveSticky();
+            if (HasSetupError)
+                LogEntries.Add(LogEntries.StickyError, $"Assembly with name 'Twice' already exists ({state.Fault})", file: state.Fault);
+            else
+                Domain.Raise(compilationStarted, new object());
+            if (state.Fault != "")
+            {
+                Flags.Current.IsCompiling = false;
+                return;
+            }
             var changed = Fingerprint() != state.Compiled;
             state.Compiled = Fingerprint();
             compiler = changed ? Task.Run(Compile) : Task.FromResult<string>(null);
@@ -139,7 +154,16 @@ namespace UnityEditor.Compilation
         {
             public int Countdown;
             public string Compiled;
+            public string Fault = "";
             public bool Reloading;
         }
+    }
+}
+
+namespace UnityEditor.Scripting.ScriptCompilation
+{
+    class CompilationSetupErrorsTracker
+    {
+        internal static bool HaveCompilationSetupErrorsNative() => Compilation.CompilationPipeline.HasSetupError;
     }
 }

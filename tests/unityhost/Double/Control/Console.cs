@@ -8,9 +8,19 @@ namespace UnityEngine
 {
     public partial class Application
     {
-        public static event LogCallback logMessageReceived;
+        static LogCallback logHandlers;
 
-        internal static void RaiseMainThreadLog(string message, string stackTrace, LogType type) => logMessageReceived?.Invoke(message, stackTrace, type);
+        /// <summary>Native code calls back only while this is set, and unsets it on leaving Play Mode.</summary>
+        internal static bool LogCallbackDefined;
+
+        public static event LogCallback logMessageReceived
+        {
+            add => (logHandlers, LogCallbackDefined) = (logHandlers + value, true);
+            remove => logHandlers -= value;
+        }
+
+        internal static void RaiseMainThreadLog(string message, string stackTrace, LogType type) =>
+            (LogCallbackDefined ? logHandlers : null)?.Invoke(message, stackTrace, type);
     }
 
     public partial class Debug
@@ -20,6 +30,13 @@ namespace UnityEngine
             var mode = type switch { LogType.Log => 1 << 10, LogType.Warning => 1 << 9, LogType.Exception => 1 << 17 | 1 << 8, _ => 1 << 8 };
             LogEntries.Add(mode, message, stackTrace == "" ? $"UnityEngine.Debug:{type} (object)" : stackTrace);
             Application.RaiseMainThreadLog(message, stackTrace, type);
+        }
+
+        [HostCommand("log.anew")]
+        static string ClearAndLog(string argument)
+        {
+            LogEntries.Clear();
+            return LogAll(argument);
         }
 
         /// <summary>Takes a LogType and messages, separated by "|".</summary>
@@ -49,6 +66,7 @@ namespace UnityEditor
     {
         public const int CompileError = 1 << 11;
         public const int CompileWarning = 1 << 12;
+        public const int StickyError = 1 << 13 | 1;
 
         static List<LogEntry> shown;
 
@@ -58,9 +76,11 @@ namespace UnityEditor
 
         public static string GetFilteringText() => store.Filter;
         public static void SetFilteringText(string filteringText) => store.Filter = filteringText;
-        public static void Clear() => store.Entries.RemoveAll(entry => entry.mode != CompileError);
+        public static void Clear() => store.Entries.RemoveAll(entry => entry.mode is not (CompileError or StickyError));
         public static void EndGettingEntries() => shown = null;
-        public static void GetCountsByType(ref int errorCount, ref int warningCount, ref int logCount) => logCount = store.Entries.Count;
+
+        public static void GetCountsByType(ref int errorCount, ref int warningCount, ref int logCount) =>
+            logCount = (consoleFlags & 1) != 0 ? store.Entries.Select(entry => entry.message).Distinct().Count() : store.Entries.Count;
 
         public static int StartGettingEntries()
         {
@@ -82,6 +102,7 @@ namespace UnityEditor
             mode = mode, message = $"{message}\n{trace}", callstackTextStartUTF16 = trace == "" ? 0 : message.Length + 1, file = file, line = line,
         });
 
+        internal static void RemoveSticky() => store.Entries.RemoveAll(entry => entry.mode == StickyError);
         internal static void RemoveCompileMessages() => store.Entries.RemoveAll(entry => entry.mode is CompileError or CompileWarning);
 
         static int Toggle(LogEntry entry) => entry.mode == 1 << 10 ? 1 << 7 : entry.mode is 1 << 9 or CompileWarning ? 1 << 8 : 1 << 9;

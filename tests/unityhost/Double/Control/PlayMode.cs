@@ -42,7 +42,7 @@ namespace UnityDouble
             else if (flags.IsPlaying && !flags.WillPlay)
             {
                 EditorApplication.RaisePlayMode(PlayModeStateChange.ExitingPlayMode);
-                flags.IsPlaying = flags.IsPaused = false;
+                flags.IsPlaying = flags.IsPaused = Application.LogCallbackDefined = false;
                 EditorApplication.RaisePlayMode(PlayModeStateChange.EnteredEditMode);
             }
             else if (flags.IsPlaying && RunInBackground && (StepRequested || !flags.IsPaused))

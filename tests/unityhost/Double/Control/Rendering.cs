@@ -1,5 +1,7 @@
 using System;
+using System.Collections.Generic;
 using System.IO;
+using System.IO.Compression;
 using System.Linq;
 using System.Net;
 using UnityDouble;
@@ -7,12 +9,37 @@ using UnityEngine;
 
 namespace UnityDouble
 {
-    /// <summary>A PNG's frame with no pixels in it: the size, and a word that says what was drawn.</summary>
+    /// <summary>A black PNG with one white dot, and a comment that says what was drawn.</summary>
     static class Png
     {
-        public static byte[] Of(int width, int height, string subject) => Bytes("\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
-            .Concat(new[] { width, height }.SelectMany(side => BitConverter.GetBytes(IPAddress.HostToNetworkOrder(side))))
-            .Concat(Bytes($"<{subject}>IEND\u00aeB`\u0082")).ToArray();
+        static bool hasDot = true;
+
+        /// <summary>With "true", pictures have one colour, as on a locked desktop.</summary>
+        [HostCommand("desktop.locked")]
+        static string Lock(string locked) => $"{hasDot = !bool.Parse(locked)}";
+
+        public static byte[] Of(int width, int height, string subject)
+        {
+            var rows = new byte[((width + 7) / 8 + 1) * height];
+            rows[1] = (byte)(hasDot ? 0x80 : 0);
+            var packed = new MemoryStream();
+            using (var deflate = new DeflateStream(packed, CompressionMode.Compress))
+                deflate.Write(rows, 0, rows.Length);
+            var adler = rows.Aggregate((a: 1, b: 0), (sums, each) => ((sums.a + each) % 65521, (sums.b + sums.a + each) % 65521));
+            return Bytes("\x89PNG\r\n\x1a\n")
+                .Concat(Chunk("IHDR", Number(width).Concat(Number(height)).Concat(new byte[] { 1, 0, 0, 0, 0 })))
+                .Concat(Chunk("tEXt", Bytes($"Comment\0<{subject}>")))
+                .Concat(Chunk("IDAT", new byte[] { 0x78, 1 }.Concat(packed.ToArray()).Concat(Number(adler.b << 16 | adler.a))))
+                .Concat(Chunk("IEND", new byte[0])).ToArray();
+        }
+
+        static IEnumerable<byte> Chunk(string kind, IEnumerable<byte> data)
+        {
+            var crc = ~Bytes(kind).Concat(data).Aggregate(~0u, (sum, each) => Enumerable.Range(0, 8).Aggregate(sum ^ each, (bits, _) => bits >> 1 ^ (bits & 1) * 0xEDB88320));
+            return Number(data.Count()).Concat(Bytes(kind)).Concat(data).Concat(Number((int)crc));
+        }
+
+        static byte[] Number(int value) => BitConverter.GetBytes(IPAddress.HostToNetworkOrder(value));
 
         static byte[] Bytes(string text) => text.Select(character => (byte)character).ToArray();
     }

@@ -80,24 +80,32 @@ namespace UnityEditor.TestTools.TestRunner.Api
 
         public static bool CancelTestRun(string guid)
         {
-            End();
-            return true;
+            if (!run.IsOldFramework)
+                End();
+            return !run.IsOldFramework;
         }
 
-        internal static bool IsRunActive() => run.Waiting != null;
+        /// <summary>Up to version 1.3.1 it knows only of a run from the command line.</summary>
+        internal static bool IsRunActive() => IsRunning && !run.IsOldFramework;
+
+        internal static bool IsRunning => run.Waiting != null;
+
+        /// <summary>With "true", it behaves as Test Framework 1.1.33, which cannot cancel.</summary>
+        [HostCommand("tests.old")]
+        static string MakeOld(string wanted) => $"{run.IsOldFramework = bool.Parse(wanted)}";
 
         [HostCommand("tests.define")]
         static string Define(string names) => string.Join(" ", run.Defined = names.Split(' '));
 
         [HostCommand("tests.runs")]
-        static string Runs(string _) => $"{run.Count} started, {callbacks.Count} listening, active {IsRunActive()}";
+        static string Runs(string _) => $"{run.Count} started, {callbacks.Count} listening, active {IsRunning}";
 
         [InitializeOnLoadMethod]
         static void Load() => Domain.Ticking += Tick;
 
         static void Tick()
         {
-            if (!IsRunActive() || EditorApplication.isPlaying != EditorApplication.isPlayingOrWillChangePlaymode)
+            if (!IsRunning || EditorApplication.isPlaying != EditorApplication.isPlayingOrWillChangePlaymode)
                 return;
             var name = run.Waiting.FirstOrDefault();
             if (name == null)
@@ -118,7 +126,7 @@ namespace UnityEditor.TestTools.TestRunner.Api
                 Domain.RequestReload();
         }
 
-        static void End()
+        internal static void End()
         {
             run.Waiting = null;
             EditorApplication.isPlaying = false;
@@ -130,6 +138,7 @@ namespace UnityEditor.TestTools.TestRunner.Api
             public List<string> Waiting;
             public List<Result> Done;
             public int Count;
+            public bool IsOldFramework;
         }
 
         sealed class Result : ITestResultAdaptor, ITestAdaptor
@@ -144,5 +153,26 @@ namespace UnityEditor.TestTools.TestRunner.Api
             public string Message => TestStatus == TestStatus.Failed ? "Expected 1" : null;
             public string StackTrace => "at " + FullName;
         }
+    }
+}
+
+namespace UnityEditor.TestTools.TestRunner.TestRun
+{
+    class EditModeRunner
+    {
+        public void OnRunCancel() => Api.TestRunnerApi.End();
+    }
+
+    class TestJobData
+    {
+        public bool isRunning = true;
+        public EditModeRunner editModeRunner = new EditModeRunner();
+    }
+
+    class TestJobDataHolder
+    {
+        public List<TestJobData> TestRuns = Enumerable.Repeat(new TestJobData(), Api.TestRunnerApi.IsRunning ? 1 : 0).ToList();
+
+        public static TestJobDataHolder instance => new TestJobDataHolder();
     }
 }

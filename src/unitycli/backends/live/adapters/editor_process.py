@@ -3,12 +3,14 @@
 from pathlib import Path
 from typing import Any
 
+from unitycli.backends.live.dialogs import system as dialogs
 from unitycli.backends.live.link.editor_link import EditorLink
 from unitycli.backends.live.process import editor_log, launch
 from unitycli.backends.live.process.installed_package import installed_version
+from unitycli.backends.open_editor import editor_process_id
 from unitycli.errors import ToolError, not_allowed
 from unitycli.port import Call, Effect
-from unitycli.port.unity import Launch
+from unitycli.port.unity import Dialog, Launch
 
 
 class LiveProcess:
@@ -27,6 +29,19 @@ class LiveProcess:
             result = turn.call(op, **args)
             turn.commit()
         return result
+
+    def dialog(self) -> Dialog | None:
+        pid = self._pid()
+        return dialogs.find(pid) if pid else None
+
+    def press(self, dialog: Dialog, label: str) -> None:
+        if pid := self._pid():
+            dialogs.press(pid, dialog, label)
+
+    def _pid(self) -> int | None:
+        if self._link and self._link.connected and self._link.identity:
+            return self._link.identity.pid
+        return editor_process_id(str(self._root))
 
     def check_can_connect(self) -> None:
         if refusal := self._linked().refusal:

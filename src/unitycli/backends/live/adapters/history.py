@@ -1,6 +1,8 @@
 """The port's `History` with an Editor: a step is files, a group on the Editor's Undo stack, or both."""
 
+import re
 from collections.abc import Callable
+from itertools import takewhile
 
 import msgspec
 
@@ -12,6 +14,9 @@ from unitycli.backends.live.transaction.memory_edits import MemoryEdits
 from unitycli.errors import not_allowed
 from unitycli.port import SceneInfo
 from unitycli.storage.history import PAST_IT, HistoryEntry, HistoryStep
+
+# What Unity calls a step that only changes the selection.
+_SELECTION = re.compile(r"Selection Change|Clear Selection|Select .+")
 
 
 class _UndoStack(msgspec.Struct, rename="camel"):
@@ -25,10 +30,14 @@ class _UndoStack(msgspec.Struct, rename="camel"):
         return self.done if backwards else self.undone
 
     def upcoming(self, backwards: bool) -> str | None:
-        """Gives the step that Edit > Undo would take, or Edit > Redo if not `backwards`."""
-        if backwards:
-            return next(reversed(self.done), None)
-        return next(iter(self.undone), None)
+        """Gives the next step that is no mere selection: to undo, or to redo if not `backwards`."""
+        return next(iter(self._in_order(backwards)[self.selections_ahead(backwards) :]), None)
+
+    def selections_ahead(self, backwards: bool) -> int:
+        return len(list(takewhile(_SELECTION.fullmatch, self._in_order(backwards)))) if self.is_whole else 0
+
+    def _in_order(self, backwards: bool) -> list[str]:
+        return self.done[::-1] if backwards else self.undone
 
     def has_taken(self, note: EditorNote, backwards: bool) -> bool:
         """Tells whether the Editor has already undone the note's Undo step, or redone it if not `backwards`."""
@@ -111,7 +120,8 @@ class LiveHistory:
             if step and in_editor:
                 self._check_stack(step.label, note, backwards)
         if performs and self._stack.upcoming(backwards) in (note.step, note.empty_step):
-            self._hold.turn.call("undo.perform", redo=not backwards)
+            for _ in range(self._stack.selections_ahead(backwards) + 1):
+                self._hold.turn.call("undo.perform", redo=not backwards)
         self._sync.catch_up()
         self._stack = self._read_stack()
         return entry
@@ -129,7 +139,8 @@ class LiveHistory:
         entry = self._flip(backwards)
         self._sync.check_pending()
         if performs:
-            self._stack.side(backwards).pop(-1 if backwards else 0)
+            for _ in range(self._stack.selections_ahead(backwards) + 1):
+                self._stack.side(backwards).pop(-1 if backwards else 0)
         return entry
 
     def _check_stack(self, label: str, note: EditorNote, backwards: bool) -> None:

@@ -8,7 +8,7 @@ from unitycli.backends.live.adapters.properties import LiveProperties
 from unitycli.backends.live.transaction.asset_sync import AssetSync
 from unitycli.backends.live.transaction.hold import CallHold
 from unitycli.backends.live.transaction.memory_edits import MemoryEdits
-from unitycli.engine.settings import BUILT_IN_TAGS, BuildScene, SortingLayer
+from unitycli.engine.settings import BUILT_IN_TAGS, BuildScene, SortingLayer, profile_warning
 from unitycli.engine.values import ObjectId
 from unitycli.errors import not_allowed
 
@@ -66,7 +66,10 @@ class LiveSettings:
         self._properties.write(manager, [(listed, rows)])
 
     def build_scenes(self) -> list[BuildScene]:
-        return [BuildScene(row.get("path", ""), row["enabled"]) for row in self._sync.ask("settings.buildScenes")]
+        listed = self._sync.ask("settings.sharedBuildScenes")
+        if "profile" in listed and (warning := profile_warning(listed["profile"])) not in self._hold.warnings:
+            self._hold.warnings.append(warning)
+        return [BuildScene(row.get("path", ""), row["enabled"]) for row in listed["scenes"]]
 
     def set_build_scenes(self, scenes: Sequence[BuildScene]) -> None:
         self._sync.save_users_edits([BUILD_SETTINGS])

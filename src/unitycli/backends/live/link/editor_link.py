@@ -138,8 +138,9 @@ class EditorLink:
         if identity:
             status |= {"unityVersion": identity.unity_version, "pid": identity.pid}
             status["packageVersion"] = self.package_version
-        if heartbeat and status["state"] == "stalled":
+        if heartbeat and "stalledMs" in heartbeat:
             status["stalledMs"] = heartbeat["stalledMs"]
+        if heartbeat and status["state"] == "stalled":
             if "running" in heartbeat:
                 status["hint"] = f"The Editor's main thread is still at work on '{heartbeat['running']}'."
             else:

@@ -71,6 +71,9 @@ class Turn:
     def native_id(self, target: ObjectId) -> int:
         return EditorIds(self.identity.session).raw(target)
 
+    def public_id(self, native: int) -> ObjectId:
+        return EditorIds(self.identity.session).public(native)
+
     def commit(self, response: dict[str, Any] | None = None, *, saved: bool = False) -> bool:
         """Keeps a write's `response` under its request id, and tells whether the turn has left an Undo step.
 

@@ -115,6 +115,7 @@ class AssetSync:
         self._refuse_unsaved(assets, scenes)
         self.touched |= dict.fromkeys(paths)
         self._wrote_code |= len(assets) < len(paths)
+        ask("asset.releaseFiles")
         self._hold.files.flush()
         self._seen_revision = workspace.revision
 

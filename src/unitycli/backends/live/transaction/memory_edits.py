@@ -12,7 +12,8 @@ class MemoryEdits:
     """Assets and temporary stages are saved by the commit at the latest; a loaded scene only if the call asks."""
 
     def __init__(self, hold: CallHold, sync: AssetSync, stages: TemporaryStages) -> None:
-        self.changed_loaded_scene = False
+        self.changed_loaded_scene = False  # Prefab Mode counts as one
+        self.uses_prefab_mode = False
         self.scenes_to_save: list[str] = []  # the handles that an atomic batch leaves for its commit
         self.also_changed: set[str] = set()  # files that Unity changes outside the journal and the Undo step
         self.changed_scenes: list[str] = []  # the paths of the loaded scenes in the Undo step, after `changed_files`
@@ -95,7 +96,7 @@ class MemoryEdits:
         if not self.changed_loaded_scene:
             return True
         saves_a_scene = self.has_begun_to_save_scene or bool(self.scenes_to_save)
-        if self._hold.is_playing or not saves_a_scene:
+        if self._hold.is_playing or self.uses_prefab_mode or not saves_a_scene:
             return False
         scenes = open_scenes.listed(self._hold.turn.call)
         return all(not each.is_dirty or each.handle in self.scenes_to_save for each in scenes)

@@ -41,10 +41,6 @@ class TemporaryStages:
         hold.engage()
         if hold.call.effect.writes and hold.is_playing:
             raise not_allowed(f"In Play Mode only the loaded scenes can be changed, not '{path}'. Stop playing first.")
-        if hold.call.effect.writes:
-            self._sync.check_prefab_mode([path])
-        elif self._sync.ask("asset.unsaved").get("prefabMode") == path:
-            hold.warnings.append(f"'{path}' has unsaved changes in Prefab Mode. This answer is of the saved prefab.")
         self._sync.ask("document.open", path=path, prefab=prefab)
         self._guids[path] = hold.files.project.database.guid_of(path)
         self._learn_ids(path)
@@ -79,5 +75,5 @@ class TemporaryStages:
             self._hold.turn.call("document.close", path=path)
 
     def _learn_ids(self, path: str) -> None:
-        for raw, file_id, instance in self._sync.ask("document.ids", path=path):
+        for raw, file_id, instance in self._sync.ask("document.ids", document=path):
             self._hold.ids.learn(raw, id_on_files(path, self._guids[path], file_id, instance))
