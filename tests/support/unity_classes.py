@@ -10,7 +10,7 @@ import re
 from support.csharp import CACHE
 from unitycli.engine import catalog
 
-VERSION = catalog.parse_version("2022.3.0f1")
+VERSION = catalog.parse_version("2022.3.52f1")
 HAND_SERIALIZED = {"GameObject", "Transform", "RectTransform"}
 STRUCTS = {"Vector2", "Vector3", "Vector4", "Quaternion", "Color", "Rect", "Bounds", "LayerMask"}
 KINDS = {"bool": "Boolean", "int": "Integer", "char": "Character", "float": "Float", "string": "String", "enum": "Enum"}

@@ -269,7 +269,7 @@ class ClassRegistry:
             return fitting[0]
         if found:
             raise invalid(parameter, f"{found[0].described.full_name} is not a {noun}.")
-        hint = suggestion(name, self._all_names()) or " If it is in a package, open the Editor."
+        hint = suggestion(name, self._all_names()) or " If it is in a package that is not on disk, open the Editor."
         raise invalid(parameter, f"No {noun} type is called '{name}'.{hint}")
 
     def _all_names(self) -> list[str]:
