@@ -165,16 +165,6 @@ class ProjectPackages:
         was_found = str(locked.get("url")).endswith(_UNITY_REGISTRY_HOSTS)
         return rejection(name, value, None if was_found else scopes)
 
-    def rejected(self) -> dict[str, str]:
-        """The entries of the manifest that Unity rejects, each with the reason."""
-        on_disk = self._workspace.layout.packages()
-        reasons = {
-            name: self.rejection(name, value)
-            for name, value in self.manifest().dependencies.items()
-            if name not in on_disk or on_disk[name].source != "Embedded"
-        }
-        return {name: reason for name, reason in reasons.items() if reason}
-
     def _local_name(self, given: str, version: str) -> str:
         """The name of the package at a `file:` path, checked against the name that was given, if any."""
         place = local_folder(self._workspace.layout.root, version)

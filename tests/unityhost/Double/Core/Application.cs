@@ -11,7 +11,7 @@ namespace UnityEngine
         public static event LogCallback logMessageReceivedThreaded;
 
         public static string dataPath { get; } = Path.GetFullPath(Path.Combine(Domain.Option("-projectPath"), "Assets")).Replace('\\', '/');
-        public static string unityVersion => "2022.3.0f1";
+        public static string unityVersion => "2022.3.52f1";
         public static bool isBatchMode => Domain.HasFlag("-batchmode");
 
         internal static void RaiseLog(string message, string stackTrace, LogType type) =>
