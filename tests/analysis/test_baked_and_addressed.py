@@ -51,15 +51,32 @@ def test_a_scene_and_its_copy_keep_the_key_to_their_occlusion_data(unity, projec
     assert text_of(project, "Assets/Occlusion.asset") == data
 
 
-@pytest.mark.parametrize("header", [f"{0:016x}{17:08x}{99:08x}", f"{0:016x}{22:08x}{0:040x}{99:016x}"])
-@pytest.mark.parametrize("others", [0, 200])
-def test_a_delete_names_the_binary_assets_that_use_it(unity, project, header, others):
+def binary_asset(version, guid):
+    """The header of a serialized file with one type, one object, one script and two external assets."""
+
+    def number(value):
+        return value.to_bytes(4, "little")
+
+    header = bytes(8) + version.to_bytes(4) + ((512).to_bytes(4) + bytes(4) if version < 22 else bytes(20))
+    header += (512).to_bytes(8) + bytes(8) if version >= 22 else b""
+    tree = number(2) + number(5) + bytes(2 * (32 if version >= 19 else 24) + 5) + (number(0) if version >= 21 else b"")
+    data = header + b"2021.3.1f1\0" + number(19) + b"\1" + number(1) + number(114) + bytes(35) + tree + number(1)
+    data += bytes(-len(data) % 4) + b"\1" * (24 if version >= 22 else 20) + number(1) + bytes(12) + number(2)
+    data += b"\0" + bytes(8) + b"\x0e" + bytes(7) + number(0) + b"library/unity default resources\0"
+    return (data + b"\0" + guid + number(3) + b"\0").ljust(600, b"\0")
+
+
+@pytest.mark.parametrize("version", [17, 21, 22])
+def test_the_header_of_a_binary_asset_says_what_it_uses(unity, project, version):
+    lightmap, baked = "Assets/Maps/Lightmap.exr", "Assets/LightingData.asset"
     unity.call("asset", action="create_folder", path="Assets/Maps")
-    put(project, "Assets/Maps/Lightmap.exr", "", "0123456789abcdef0123456789abcdef")
-    for index in range(others):
-        put(project, f"Assets/Maps/{index}.exr", "", f"{'c3' * 14}{index:04}")
-    put(project, "Assets/LightingData.asset", "", "b2" * 16)
-    listed = bytes.fromhex(header).ljust(60, b"\0") + bytes.fromhex("1032547698badcfe" * 2)
-    (project / "Assets/LightingData.asset").write_bytes(listed.ljust(200, b"\0"))
-    assert unity.call("asset", action="delete", path="Assets/Maps")["referencedBy"] == ["Assets/LightingData.asset"]
+    put(project, lightmap, "", "0123456789abcdef0123456789abcdef")
+    put(project, "Assets/Other.exr", "", "c3" * 16)
+    put(project, baked, binary_asset(version, bytes.fromhex("1032547698badcfe" * 2)), "b2" * 16)
+    found = unity.call("asset", action="references", path=lightmap)
+    assert ([row["file"] for row in found["results"]], found.get("unsearched")) == ([baked], None)
+    assert [row["path"] for row in unity.call("asset", action="dependencies", path=baked)["results"]] == [lightmap]
+    moved = unity.call("asset", action="replace_references", path=lightmap, replacement="Assets/Other.exr")
+    assert [row["file"] for row in moved["skipped"]] == [baked]
+    assert unity.call("asset", action="delete", path="Assets/Maps")["referencedBy"] == [baked]
     assert unity.call("asset", action="delete", path=SCENE)["referencedBy"] == [BUILD]

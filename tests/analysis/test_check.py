@@ -193,14 +193,8 @@ def test_named_files_are_checked_with_what_depends_on_them(unity, whole):
         found(unity, paths=["../other"])
 
 
-@pytest.mark.parametrize("process", ["the same", "a new one", "a new one, without change times"])
-def test_a_named_file_is_found_to_share_its_guid_with_a_meta_file_that_was_overwritten(
-    unity, whole, monkeypatch, process
-):
-    monkeypatch.setattr("unitycli.project.database.file_index._WORTH_SAVING", 1)
-    if "without" in process:
-        monkeypatch.setattr("unitycli.project.database.file_index._HAS_CHANGE_TIMES", False)
-
+@pytest.mark.parametrize("process", ["the same", "a new one"])
+def test_a_named_file_is_found_to_share_its_guid_with_a_meta_file_that_was_overwritten(unity, whole, process):
     def check():
         with Caller(whole) as new:
             return found(unity if process == "the same" else new, paths=[SCENE])
@@ -225,7 +219,7 @@ def test_an_asset_that_a_batch_has_moved_does_not_share_its_guid_with_its_old_pl
 
 def test_a_named_asset_that_is_gone_is_checked_with_its_users(unity, whole):
     put(whole, "Assets/Grain.png", b"\0", "c1" * 16)
-    edit(whole, METAL, r"m_Shader: \{.*\}", f"m_Shader: {{fileID: 2800000, guid: {'c1' * 16}, type: 3}}")
+    edit(whole, METAL, r"m_Shader: \{.*\}", f"m_Shader: {{fileID: 4800000, guid: {'c1' * 16}, type: 3}}")
     assert found(unity, paths=["Assets/Grain.png"]) == []
     (whole / "Assets/Grain.png").unlink()
     assert [row[1:3] for row in found(unity, paths=["Assets/Grain.png"])] == [

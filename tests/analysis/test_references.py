@@ -22,7 +22,7 @@ from support.tampering import (
     text_of,
 )
 
-INDEX = "Library/UnityCliBridge/index/references"
+INDEX = "Library/UnityCliBridge/index/index.sqlite"
 
 
 def users(unity, path):
@@ -72,8 +72,7 @@ def test_a_first_call_names_objects_that_were_added_to_instances(unity, project)
         }
 
 
-def test_a_large_file_is_searched_to_its_end(unity, project, monkeypatch):
-    monkeypatch.setattr("unitycli.analysis.references.index._PIECE_BYTES", 1000)
+def test_a_large_file_is_searched_to_its_end(unity, project):
     put(project, "Assets/Log.txt", "line\n" * 20_000 + f"<<<<<<< ours\n{guid_of(project, METAL)}", "a1" * 16)
     assert "Assets/Log.txt" in users(unity, METAL)
     (finding,) = unity.call("project.check", paths=["Assets/Log.txt"])["findings"]
@@ -237,7 +236,9 @@ def test_references_agree_with_a_text_search_for_every_asset_of_a_real_project(c
         for meta in metas:
             guid = guid_of(root, meta[:-5])
             expected = sorted(path for path in texts if guid.encode() in words[path] and path != meta)
-            assert users(unity, guid) == expected, meta
+            found = users(unity, guid)
+            # A clip is also used by the objects that it animates.
+            assert found == expected or (meta.endswith(".anim.meta") and set(found) > set(expected)), meta
             used += bool(expected)
     assert len(metas) > 1000
     assert used > 400

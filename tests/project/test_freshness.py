@@ -56,13 +56,10 @@ def no_watcher(self):
     raise OSError
 
 
-@pytest.mark.parametrize("process", ["watching", "polling", "polling without change times", "new each time"])
+@pytest.mark.parametrize("process", ["watching", "polling", "new each time"])
 def test_the_index_follows_any_sequence_of_outside_changes(project, files, monkeypatch, process):
-    if "without" in process:
-        monkeypatch.setattr("unitycli.project.database.file_index._HAS_CHANGE_TIMES", False)
     if "polling" in process:
         monkeypatch.setattr(watcher.Watcher, "__init__", no_watcher)
-    monkeypatch.setattr("unitycli.project.database.file_index._WORTH_SAVING", 1)
     chance, top, guids = random.Random(7), project / "Assets/Area", []
     for number in range(70 // STRIDE):
         top.mkdir(exist_ok=True)
@@ -146,7 +143,7 @@ def test_a_cold_call_reads_only_the_meta_files_that_it_needs_and_the_next_proces
 def test_a_damaged_index_is_rebuilt(project, saved):
     fill(project, 0, 3)
     (project / "Library/UnityCliBridge/index").mkdir(parents=True)
-    (project / "Library/UnityCliBridge/index/files").write_bytes(saved)
+    (project / "Library/UnityCliBridge/index/index.sqlite").write_bytes(saved)
     with call(ProjectCaches(project)) as editor:
         assert editor.project.database.path_of("1".ljust(32, "e")) == "Assets/Bulk/0/S0.cs"
 

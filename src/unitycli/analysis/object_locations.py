@@ -1,6 +1,7 @@
 """Says where something is in a file, in a person's terms: object, component and property."""
 
 from collections.abc import Container
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -59,8 +60,6 @@ class Locations:
         self._wanted = wanted
         self._path = path
         self._modifications: dict[int, list[Modification]] = {}
-        # The scripts that the descriptions so far name.
-        self.class_names: dict[Script, str] = {}
 
     @cached_property
     def hierarchy(self) -> Hierarchy | None:
@@ -87,6 +86,14 @@ class Locations:
         """Returns the prefab instance that a PrefabInstance document stands for."""
         return self.hierarchy.instances.get(document.file_id) if self.hierarchy else None
 
+    def place(self, line: int, file_id: int | None, path: PropertyPath) -> dict[str, Any]:
+        """Like `describe`, with the line. That is looked up if it is 0. Of a damaged file only the line is given."""
+        if file_id is not None:
+            with suppress(ToolError):
+                if document := self._project.workspace.parsed(self._path).file.get(file_id):
+                    return {"line": line or document.line_of(path), **self.describe(document, path)}
+        return {"line": line or 1}
+
     def describe(self, document: Document, path: PropertyPath = ()) -> dict[str, Any]:
         """Names the object, component and property at `path`. An override is named for what it overrides."""
         hierarchy, instance = self.hierarchy, self.instance(document)
@@ -101,22 +108,12 @@ class Locations:
             property_name = short_property_path(override.property_path)
             if instance:
                 obj = instance.member(override.target.file_id) or obj
-        if hierarchy and obj:
-            self._note_script(obj)
-            location = location_of(self._project, hierarchy, obj)
-        else:
-            location = self._describe_alone(document)
+        location = location_of(self._project, hierarchy, obj) if hierarchy and obj else self._describe_alone(document)
         if property_name:
             location["property"] = property_name
         if override:
             location["override"] = True
         return location
-
-    def _note_script(self, obj: UnityObject) -> None:
-        if obj.script:
-            defining = obj.origin or obj.document
-            saved_name = script_of(defining)[1] if defining else ""
-            self.class_names[obj.script, saved_name] = self._project.type_name(obj)
 
     def _describe_alone(self, document: Document) -> dict[str, Any]:
         if self._path.endswith(".meta"):
@@ -124,7 +121,7 @@ class Locations:
         kind = self._project.schema.engine_name(document.class_id, document.type_name).rpartition(".")[2]
         script, saved_name = script_of(document)
         if script.guid:
-            full_name = self.class_names[script, saved_name] = self._project.schema.script_name(script, saved_name)
+            full_name = self._project.schema.script_name(script, saved_name)
             kind = full_name.rpartition(".")[2]
         if name := as_text(document.field("m_Name")):
             return {"object": name, "component": kind}

@@ -1,10 +1,10 @@
 """Says which files are the project's own, and so are looked at by a project-wide tool, and of what kind each is."""
 
 from unitycli.project import Project
-from unitycli.storage.file_cache import sweep
 
 SETTINGS = "ProjectSettings"
 HIERARCHY_SUFFIXES = (".unity", ".prefab")
+_CODE_SUFFIXES = (".cs", ".dll", ".asmdef", ".asmref", ".rsp", "manifest.json", "packages-lock.json", "package.json")
 _STAMPS_AT_ONCE = 4096
 
 
@@ -25,6 +25,12 @@ def is_structured(project: Project, path: str) -> bool:
     return path.endswith(".meta") or project.workspace.is_yaml(path)
 
 
+def is_used_by_name_alone(path: str) -> bool:
+    """Says whether files can depend on this one with no chain of uses leading to it, as on a script or a setting."""
+    asset = path.lower().removesuffix(".meta")
+    return asset.endswith(_CODE_SUFFIXES) or path.startswith(f"{SETTINGS}/")
+
+
 def has_hierarchy(path: str) -> bool:
     """Says whether the path is that of a scene or a prefab."""
     return path.lower().endswith(HIERARCHY_SUFFIXES)
@@ -33,7 +39,6 @@ def has_hierarchy(path: str) -> bool:
 def hierarchy_files(project: Project) -> list[str]:
     """Lists the project's own scenes and prefabs, sorted."""
     roots = tuple(f"{root}/" for root in own_roots(project))
-    sweep()  # what the last search has left
     found = []
     for number, path in enumerate(project.database.files(*HIERARCHY_SUFFIXES), 1):
         if path.startswith(roots) and project.workspace.exists(path):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from unitycli.project import Project
-from unitycli.storage.file_cache import Parsed, count_garbage
+from unitycli.storage.file_cache import Parsed
 
 ReportProgress: TypeAlias = Callable[[dict[str, Any]], None]
 
@@ -29,7 +29,6 @@ def visit(project: Project, paths: Sequence[str], activity: str, report: ReportP
             baseline, visited = Parsed.alive - held, []
     if len(visited) < len(paths):
         _let_go(project, visited, 0)  # The last of many would only fill the cache.
-    count_garbage(len(paths))
 
 
 def _let_go(project: Project, visited: list[str], room: int) -> int:

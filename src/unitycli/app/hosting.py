@@ -2,7 +2,6 @@
 
 import asyncio
 import compileall
-import gc
 import os
 import signal
 import sys
@@ -11,7 +10,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from unitycli.app.standalone import collect_garbage_rarely
 from unitycli.backends.chooser import ProjectEditors
 from unitycli.backends.live.custom_tools import CustomTools
 from unitycli.backends.live.link import dial_in
@@ -27,6 +25,7 @@ from unitycli.client.custom.loading import PythonTools
 from unitycli.errors import ToolError
 from unitycli.protocol import relay
 from unitycli.protocol.calling.client import Client
+from unitycli.system.collector import collect_garbage_rarely
 from unitycli.system.installation import record_location
 from unitycli.toolkit.binding import as_number
 
@@ -53,7 +52,6 @@ def host(project: str) -> None:
     record_location()
     # Caches the launcher's bytecode, which it cannot do itself under PYTHONDONTWRITEBYTECODE.
     compileall.compile_file(Path(__file__).parents[1] / "launcher.py", quiet=2)
-    gc.freeze()
     asyncio.run(_run(bridge))
     editors.close()
     # Tearing down large caches takes seconds, during which the next bridge could not start.

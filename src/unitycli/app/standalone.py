@@ -1,14 +1,6 @@
 """Runs a command line in the user's own process, where most of a short call's time goes on imports."""
 
-import gc
-
-
-def collect_garbage_rarely() -> None:
-    """Raises the garbage collector's thresholds.
-
-    A scene is millions of objects without cycles, which the default thresholds would scan again and again.
-    """
-    gc.set_threshold(50_000, 10, 10)
+from unitycli.system.collector import collect_garbage_rarely
 
 
 def run_locally(words: list[str], seed: str, given_input: bytes | None) -> int:

@@ -101,7 +101,7 @@ class Execution:
         context = self._context = DispatchedContext(
             self._services.root, self._services.editors, self._begin, dry_run=self._command.dry_run
         )
-        context.commands, context.report = self, self._report
+        context.commands, context.report, context.can_wait = self, self._report, True
         context.warnings.extend(self._command.warnings)
         try:
             try:

@@ -6,11 +6,12 @@ freed as soon as the call ends.
 """
 
 from collections.abc import Callable
-from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeVar
 
 from unitycli.project.caches import ProjectCaches
 from unitycli.project.database.asset_database import AssetDatabase
+from unitycli.storage.workspace import Workspace
 
 if TYPE_CHECKING:
     from unitycli.project.assets.assets import ProjectAssets
@@ -33,6 +34,21 @@ if TYPE_CHECKING:
     from unitycli.project.settings.settings import ProjectSettings
 
 
+T = TypeVar("T")
+
+
+def _once(build: Callable[[], T]) -> Callable[[], T]:
+    """Like `functools.cache`, which takes ten times as long to set up. The index makes a `Project` for each file."""
+    built: list[T] = []
+
+    def part() -> T:
+        if not built:
+            built.append(build())
+        return built[0]
+
+    return part
+
+
 def _warn_once(warnings: list[str], message: str) -> None:
     if message not in warnings:
         warnings.append(message)
@@ -44,47 +60,49 @@ class Project:
     Writes wait in `workspace` until a transaction commits them.
     """
 
-    def __init__(self, caches: ProjectCaches, warnings: list[str]) -> None:
+    def __init__(
+        self, caches: ProjectCaches, warnings: list[str], files: tuple[Workspace, AssetDatabase] | None = None
+    ) -> None:
         """Whatever the caller must be told is added to `warnings`, each message once."""
-        self.root = caches.root
-        self.workspace = workspace = caches.workspace()
-        self.database = database = AssetDatabase(workspace, caches.index)
+        self.root, self._caches = caches.root, caches
+        self.workspace = workspace = files[0] if files else caches.workspace()
+        self.database = database = files[1] if files else AssetDatabase(workspace, caches.index)
         warn: Callable[[str], None] = partial(_warn_once, warnings)
         self.warn = warn
 
         # Parts hold on to these functions, so none of them may use `self`.
-        @cache
+        @_once
         def settings() -> "ProjectSettings":
             from unitycli.project.settings.settings import ProjectSettings
 
             return ProjectSettings(workspace, database)
 
-        @cache
+        @_once
         def shaders() -> "Shaders":
             from unitycli.project.schema.materials.shaders import Shaders
 
             return Shaders(workspace, database, settings())
 
-        @cache
+        @_once
         def schema() -> "Schema":
             from unitycli.project.schema import Schema
 
-            return Schema(workspace, database, settings(), caches.class_names, warn)
+            return Schema(workspace, database, settings(), warn)
 
-        @cache
+        @_once
         def imported() -> "ImportedAssets":
             from unitycli.project.importers.imported_assets import ImportedAssets
 
             return ImportedAssets(workspace, database, schema)
 
-        @cache
+        @_once
         def objects() -> "ProjectObjects":
             from unitycli.project.hierarchy.loader import HierarchyLoader
             from unitycli.project.objects.project_objects import ProjectObjects
 
             return ProjectObjects(workspace, database, HierarchyLoader(workspace, database, warn), schema)
 
-        @cache
+        @_once
         def refs() -> "Refs":
             from unitycli.project.objects.refs import Refs
 
@@ -92,6 +110,15 @@ class Project:
 
         self._settings, self._shaders, self._schema = settings, shaders, schema
         self._imported, self._objects, self._refs = imported, objects, refs
+
+    def afresh(self, warnings: list[str]) -> "Project":
+        """Returns the same files with new parts, which remember nothing, and so ask again for all that they need."""
+        return Project(self._caches, warnings, (self.workspace, self.database))
+
+    def without_writes(self) -> "Project":
+        """Returns the project as it is on disk. Its warnings are dropped."""
+        workspace = self.workspace.without_writes()
+        return Project(self._caches, [], (workspace, self.database.over(workspace)))
 
     @property
     def settings(self) -> "ProjectSettings":

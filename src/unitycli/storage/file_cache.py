@@ -1,9 +1,11 @@
-"""Keeps parsed files, and what was worked out from them, from one call to the next."""
+"""Owns the memory that outlives a call: parsed files and what was built on them, within a bound.
+
+Nothing else in a call touches the cycle collector. Whatever is known about the project as a whole is in the index.
+"""
 
 import gc
-import sys
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sized
+from typing import Any, Protocol, TypeVar
 
 from unitycli.formats.unityyaml import Rope, UnityFile
 from unitycli.storage import disk
@@ -14,59 +16,52 @@ _GARBAGE_BYTES = 6 * 2**20
 _OVERHEAD_BYTES = 1024
 _PARSED_FILE_BYTES = 6 * 1024
 _OBJECT_BYTES = 340
+_MANY_OBJECTS = 200_000
+
+
+class Built(Protocol):
+    """Objects that were built on a file's documents. They point at each other, so only the collector frees them."""
+
+    @property
+    def objects(self) -> Sized: ...
+
+
+B = TypeVar("B", bound=Built)
 
 
 class Parsed:
-    """A file's documents. `derived` is for whoever builds on them; a file that changes on disk gets a new `Parsed`."""
+    """A file's documents, and what was built on them. A file that changes on disk gets a new `Parsed`."""
 
-    # The weight of all in this process, and of those with a hierarchy that have gone since the last sweep.
-    alive = dropped = 0
+    # The weight of all in this process, and of what has been dropped but not yet collected.
+    alive = garbage = 0
 
     def __init__(self, file: UnityFile, size: int) -> None:
         self.file = file
-        self.derived: dict[Any, Any] = {}
         self.weight = 0
+        self._built: Built | None = None
         self._size = size
-        self._had_hierarchy = False
-        self.weigh(0)
+        self._weigh(0)
 
-    def weigh(self, derived_objects: int) -> None:
+    def built(self, kind: type[B]) -> B | None:
+        """Returns what is kept with the documents."""
+        return self._built if isinstance(self._built, kind) else None
+
+    def keep(self, built: Built | None) -> None:
+        """Keeps something with the documents, in place of what was."""
+        Parsed.garbage += _OBJECT_BYTES * len(self._built.objects) if self._built else 0
+        self._built = built
+        self._weigh(len(built.objects) if built else 0)
+
+    def _weigh(self, built_objects: int) -> None:
         """Estimates its memory. A small file of prefab instances can stand for a great many objects."""
-        weight = _PARSED_FILE_BYTES + self._size + _OBJECT_BYTES * (len(self.file) + derived_objects)
+        weight = _PARSED_FILE_BYTES + self._size + _OBJECT_BYTES * (len(self.file) + built_objects)
         Parsed.alive += weight - self.weight
         self.weight = weight
-        self._had_hierarchy |= derived_objects > 0
 
     def __del__(self) -> None:
         type(self).alive -= self.weight
-        if self._had_hierarchy:
-            type(self).dropped += self.weight
-
-
-def count_garbage(objects: int) -> None:
-    """Counts objects towards the next `sweep` that went without a file, as when a hierarchy is built again."""
-    Parsed.dropped += _OBJECT_BYTES * objects
-
-
-def sweep() -> None:
-    """Frees what was built on dropped files. It is full of cycles, and the collector by itself comes far too late."""
-    if Parsed.dropped > max(_GARBAGE_BYTES, Parsed.alive // 4):
-        Parsed.dropped = 0
-        gc.collect()
-
-
-def give_back() -> None:
-    """Returns freed memory to the system before a long answer is sent.
-
-    glibc would keep what this thread has freed, out of reach of the thread that sends the answer.
-    """
-    Parsed.dropped = 0
-    gc.collect()
-    if sys.platform == "linux":
-        import ctypes
-
-        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-            trim(0)
+        if self._built:
+            type(self).garbage += self.weight
 
 
 class FileVersion:
@@ -136,6 +131,40 @@ class FileCache:
     def evict(self, place: str) -> None:
         if found := self._entries.pop(place, None):
             self._weight -= found[1]
+
+    def make_room_for(self, place: str) -> None:
+        """Frees the cached version of a file before another is read."""
+        self.evict(place)
+        self._collect_if_due()
+
+    def build(self, make: Callable[[], B], keeper: Parsed | None) -> B:
+        """Builds objects on a file's documents, and keeps them with `keeper`. Without one they are soon garbage."""
+        if keeper:
+            keeper.keep(None)
+        self._collect_if_due()
+        # The collector would walk the growing structure again and again, and find no garbage.
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            built = make()
+        finally:
+            if gc.get_count()[0] > _MANY_OBJECTS:
+                # Moves them to the oldest generation at once; on their own they would be walked twice on the way.
+                gc.freeze()
+                gc.unfreeze()
+            if was_enabled:
+                gc.enable()
+        if keeper:
+            keeper.keep(built)
+        else:
+            Parsed.garbage += 3 * _OBJECT_BYTES * len(built.objects)  # with the documents that it holds on to
+        return built
+
+    def _collect_if_due(self) -> None:
+        """By itself the collector comes far too late for what was built on dropped files."""
+        if Parsed.garbage > max(_GARBAGE_BYTES, Parsed.alive // 4):
+            Parsed.garbage = 0
+            gc.collect()
 
     def end_call(self, used: dict[str, FileVersion]) -> None:
         """Keeps the files that a call has used, and drops the oldest others that do not fit."""

@@ -10,7 +10,7 @@ import struct
 import sys
 
 _MODIFY, _MOVED_FROM, _MOVED_TO, _CREATE, _DELETE, _OVERFLOW = 0x2, 0x40, 0x80, 0x100, 0x200, 0x4000
-_IGNORED = 0x8000
+_ATTRIBUTES, _IGNORED = 0x4, 0x8000
 _EVENT = struct.Struct("iIII")
 # ext, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS, bcachefs. A share or a VM's mount does not report its host's writes.
 _LOCAL_FILE_SYSTEMS = {0xEF53, 0x58465342, 0x9123683E, 0x1021994, 0x794C7630, 0x2FC12FC1, 0xF2F52010, 0xCA451A4E}
@@ -41,7 +41,7 @@ class Watcher:
             return False
         if ctypes.c_ulong.from_buffer(self._status).value & 0xFFFFFFFF not in _LOCAL_FILE_SYSTEMS:
             return False
-        mask = _MODIFY | _MOVED_FROM | _MOVED_TO | _CREATE | _DELETE
+        mask = _MODIFY | _ATTRIBUTES | _MOVED_FROM | _MOVED_TO | _CREATE | _DELETE
         handle: int = self._libc.inotify_add_watch(self._descriptor, encoded, mask)
         if handle >= 0:
             self._folders[handle] = folder
@@ -50,7 +50,7 @@ class Watcher:
     def changes(self) -> set[tuple[str, str]] | None:
         """Returns the folder and name of each change since the last call, or None if events were lost.
 
-        The name is empty if the folder itself is gone.
+        The name is empty if the folder itself is gone, or has other permissions.
         """
         found: set[tuple[str, str]] = set()
         while True:

@@ -1,13 +1,14 @@
 """Gives a call the project's files by asset path. Its writes and edits wait in memory until the commit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from unitycli.errors import invalid, not_allowed, not_found
 from unitycli.formats.unityyaml import Rope, UnityFile, is_unity_yaml
-from unitycli.storage import disk
-from unitycli.storage.file_cache import FileCache, FileVersion, Parsed, sweep
+from unitycli.storage import disk, needs
+from unitycli.storage.file_cache import FileCache, FileVersion, Parsed
 from unitycli.storage.layout import STATE, Layout, violation
 from unitycli.storage.overlay import FOLDER, Content, Held, Overlay, PendingContent, Write, changed_meanwhile
 
@@ -21,24 +22,35 @@ def _parsed_weight(entry: FileVersion | None) -> int:
 class Workspace:
     """The files of one call, as bytes or as parsed documents."""
 
-    def __init__(
-        self,
-        root: Path,
-        layout: Layout,
-        cache: FileCache,
-        memo: dict[Any, Any],
-        folds_maps: Callable[["Workspace"], bool],
-    ) -> None:
+    def __init__(self, root: Path, layout: Layout, cache: FileCache, folds_maps: Callable[["Workspace"], bool]) -> None:
         self.root = root
         self.layout = layout
-        self.memo = memo
         self.overlay = Overlay(layout)
-        self._cache = cache
+        self.cache = cache
         self._folds_maps = folds_maps
         self._own: dict[str, FileVersion] = {}  # versions that exist only in this call
         self._edited: set[str] = set()
         self._dumped: dict[str, int] = {}  # the revision of each edited file's documents that is in the overlay
         self._edits = self._releases = 0
+        self._needs: set[needs.Need] | None = None
+
+    @contextmanager
+    def recording(self, asked: set[needs.Need] | None) -> Iterator[None]:
+        """Adds to `asked` every question that is put to the project within the block. None records nothing."""
+        outer, self._needs = self._needs, asked
+        try:
+            yield
+        finally:
+            self._needs = outer
+
+    def note(self, sort: str, subject: str) -> None:
+        """Records a question. Every method that reads the project does so, here and in the asset database."""
+        if self._needs is not None:
+            self._needs.add((sort, subject))
+
+    def without_writes(self) -> "Workspace":
+        """Returns a second workspace, which shows the disk alone. It shares no documents, since edits change those."""
+        return Workspace(self.root, self.layout, FileCache(), self._folds_maps)
 
     @property
     def revision(self) -> int:
@@ -51,13 +63,16 @@ class Workspace:
         return self._edits + self.overlay.revision
 
     def exists(self, path: str) -> bool:
+        self.note(needs.PRESENCE, path)
         return self.overlay.exists(self.layout.place(path))
 
     def is_folder(self, path: str) -> bool:
+        self.note(needs.PRESENCE, path)
         return self.overlay.is_folder(self.layout.place(path))
 
     def listing(self, folder: str) -> dict[str, bool]:
         """Returns each name in a folder, and whether it is a folder itself."""
+        self.note(needs.LISTING, folder)
         return self.overlay.listing(self.layout.place(folder))
 
     def read(self, path: str) -> bytes | None:
@@ -71,8 +86,9 @@ class Workspace:
 
     def head(self, path: str, size: int) -> bytes:
         """Returns the start of a file, which is empty if there is no such file."""
+        self.note(needs.CONTENT, path)
         place = self.layout.place(path)
-        content = self.content(path) if place in self.overlay.pending else Held(place)
+        content = self.content(path) if place in self.overlay.pending or place in self._edited else Held(place)
         if isinstance(content, Held):
             return disk.head(self.layout.absolute(content.place), size)
         if isinstance(content, Rope):
@@ -85,6 +101,7 @@ class Workspace:
 
     def content(self, path: str) -> PendingContent:
         """Returns what `write` takes to put the same thing at another path."""
+        self.note(needs.CONTENT, path)
         place = self.layout.place(path)
         if place in self._edited:
             self.dump([place])
@@ -92,6 +109,7 @@ class Workspace:
 
     def parsed(self, path: str) -> Parsed:
         """Returns a file's documents for reading. They are shared with later calls, so use `edit` to change them."""
+        self.note(needs.CONTENT, path)
         place = self.layout.place(path)
         entry = self._entry(place)
         if entry is None:
@@ -124,6 +142,7 @@ class Workspace:
 
     def derive(self, path: str, compute: Callable[[bytes], T]) -> T | None:
         """Returns `compute` of a file's bytes, or None if there is no such file. It is kept until the file changes."""
+        self.note(needs.CONTENT, path)
         place = self.layout.place(path)
         if place in self._edited:
             return compute(self.read(path) or b"")
@@ -143,8 +162,8 @@ class Workspace:
         if place in self._edited:
             return
         if entry := self.overlay.entries.pop(place, None):
-            if self._cache.get(place) is entry:
-                self._cache.keep(place, entry)  # It may weigh more now.
+            if self.cache.get(place) is entry:
+                self.cache.keep(place, entry)  # It may weigh more now.
             self._releases += 1
 
     def parsed_weight(self, path: str) -> int:
@@ -175,11 +194,10 @@ class Workspace:
         if entry := self.overlay.entries.get(place):
             return entry
         stamp, path = self.overlay.stamp(place), self.layout.absolute(place)
-        entry = self._cache.get(place)
+        entry = self.cache.get(place)
         if not (entry and stamp and stamp.is_file and entry.is_current(path, stamp)):
-            self._cache.evict(place)
             del entry  # so that two versions of a huge scene are never in memory together
-            sweep()
+            self.cache.make_room_for(place)
             if stamp is None:
                 return None
             settled = stamp.is_settled()  # before reading, or a write in between could go unseen
@@ -246,7 +264,7 @@ class Workspace:
 
     def _discard_edits(self, place: str) -> None:
         self._edited.discard(place)
-        self._cache.evict(place)
+        self.cache.evict(place)
         if entry := self.overlay.entries.get(place):
             entry.parsed = None
 
@@ -254,7 +272,7 @@ class Workspace:
         """Notes that the pending writes to `places` are on disk. Documents that were edited stay parsed."""
         used = dict(self.overlay.entries)
         for write in writes:
-            self._cache.evict(write.place)
+            self.cache.evict(write.place)
             before = used.pop(write.place, None)
             entry = self._own.get(write.place)
             if entry is None and write.place in self._edited:
@@ -262,7 +280,7 @@ class Workspace:
             if entry and entry.parsed and isinstance(write.content, Rope) and write.place in stamps:
                 entry.rewritten(write.content, write.change.after, stamps[write.place])
                 used[write.place] = entry
-        self._cache.end_call(used)
+        self.cache.end_call(used)
         self._own.clear()
         self._edited.clear()
         self.forget(places)
@@ -278,6 +296,6 @@ class Workspace:
             self._discard_edits(place)
             self.overlay.entries.pop(place, None)
         if self.overlay.entries:
-            self._cache.end_call(self.overlay.entries)
+            self.cache.end_call(self.overlay.entries)
         self._own.clear()
         self.overlay.forget(list(self.overlay.pending))

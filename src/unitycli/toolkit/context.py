@@ -39,6 +39,7 @@ class Context:
         self.changes: list[Change] = []
         self.warnings: list[str] = []
         self.report: Callable[[dict[str, Any]], None] = lambda progress: None  # progress from within one long step
+        self.can_wait = False  # whether an action may yield; in an atomic batch it may not
         self._begin = begin
 
     @property

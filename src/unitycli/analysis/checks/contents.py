@@ -3,12 +3,13 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from operator import attrgetter
 
 from unitycli.analysis.checks.findings import Finding, Severity
-from unitycli.analysis.checks.targets import Absence, ReferenceTargets
+from unitycli.analysis.checks.targets import REMEDY, Absence, absence_of, severity_of_absence
 from unitycli.analysis.checks.unity_events import check_listeners
+from unitycli.analysis.index import Lookup
 from unitycli.analysis.instance_fields import MODIFICATIONS, SOURCE_FIELDS, is_instance_bookkeeping, source_field
 from unitycli.analysis.object_locations import Locations
 from unitycli.analysis.own_files import has_hierarchy
@@ -30,7 +31,7 @@ from unitycli.formats.unityyaml import (
     reference_field,
     source_prefab,
 )
-from unitycli.project import Hierarchy, PrefabInstance, Project
+from unitycli.project import Hierarchy, PrefabInstance
 
 # Overrides name their target thousands of times, and are checked through the hierarchy instead.
 _VALUE = rb"fileID: (-?[1-9][0-9]{0,19})(?:,\s+guid: ([0-9a-fA-F]{32}),\s+type: (\d))?\}"
@@ -44,13 +45,12 @@ _RULES = {
 }
 _LARGEST_PARSED_BYTES = 100_000
 _KEPT_SHAPES = 10_000
-_REMEDY = "Restore it, or point its users elsewhere with `asset replace_references`."
 
 
-class SyntaxCheck:
+class _SyntaxCheck:
     """Checks that documents parse. That is most of a check's work, so it skips those where it would find nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, lookup: Lookup) -> None:
         self._sound: set[int] = set()
 
     def check(self, document: Document) -> None:
@@ -67,13 +67,10 @@ class SyntaxCheck:
             self._sound.add(shape)
 
 
-class _FileFacts:
-    """The part of a file's check that depends on no other file, and so is kept with it."""
+class _Scan:
+    """What one pass over a file's documents shows."""
 
-    def __init__(self, file: UnityFile, syntax: SyntaxCheck, already_read: Container[int]) -> None:
-        self.revision = file.revision
-        self.occurrences = cache(_references_in)
-        self.override_targets = cache(override_targets)
+    def __init__(self, file: UnityFile, syntax: _SyntaxCheck, already_read: Container[int]) -> None:
         # The only documents that can lack a script or have listeners.
         self.scriptless = {each for each in file if _has_no_script(each)}
         self.with_listeners = [each for each in file if may_have_listeners(each)]
@@ -94,19 +91,26 @@ class _FileFacts:
             self.holders.setdefault(reference, []).extend(documents)
 
 
-class FileCheck:
-    """Checks one file's references, scripts, hierarchy, overrides and listeners."""
+def check_contents(lookup: Lookup, path: str) -> Iterator[Finding]:
+    """Checks one file's syntax, references, scripts, hierarchy, overrides and listeners."""
+    try:
+        yield from _FileCheck(lookup, path).run()
+    except ToolError as error:
+        details = error.details if isinstance(error.details, dict) else {}
+        # A source that cannot be read has a finding of its own.
+        if details.get("path", path) == path:
+            yield Finding("error", "unreadable_file", path, details.get("line") or 1, error.message)
 
-    def __init__(self, project: Project, targets: ReferenceTargets, syntax: SyntaxCheck, path: str) -> None:
-        self._project, self._targets, self._path = project, targets, path
-        parsed = project.workspace.parsed(path)
-        self._file = parsed.file
-        if _FileFacts not in parsed.derived or parsed.derived[_FileFacts].revision != self._file.revision:
-            instances: Container[int] = ()
-            with suppress(ToolError):  # It is raised again when the hierarchy is needed.
-                instances = self._hierarchy.instances if self._hierarchy else ()
-            parsed.derived[_FileFacts] = _FileFacts(self._file, syntax, instances)
-        self._facts: _FileFacts = parsed.derived[_FileFacts]
+
+class _FileCheck:
+    def __init__(self, lookup: Lookup, path: str) -> None:
+        project = lookup.project
+        self._lookup, self._project, self._path = lookup, project, path
+        self._file = project.workspace.parsed(path).file
+        instances: Container[int] = ()
+        with suppress(ToolError):  # It is raised again when the hierarchy is needed.
+            instances = self._hierarchy.instances if self._hierarchy else ()
+        self._scan = _Scan(self._file, lookup.shared(_SyntaxCheck), instances)
         self._locations = Locations(project, path)
 
     @cached_property
@@ -116,14 +120,14 @@ class FileCheck:
     def run(self) -> Iterator[Finding]:
         """Yields the file's findings. Raises `ToolError` if it, or a prefab that it is built on, cannot be read."""
         absent: dict[Document, dict[Reference, Absence]] = {}
-        for reference, holders in self._facts.holders.items():
+        for reference, holders in self._scan.holders.items():
             if absence := self._absence(reference):
                 for document in holders:
                     absent.setdefault(document, {})[reference] = absence
-        for document in sorted({*absent, *self._facts.scriptless}, key=attrgetter("line")):
+        for document in sorted({*absent, *self._scan.scriptless}, key=attrgetter("line")):
             if document in absent:
                 yield from self._references(document, absent[document])
-            if document in self._facts.scriptless:
+            if document in self._scan.scriptless:
                 message = "It has no script. Remove it, or assign one in Unity."
                 severity: Severity = "error" if self._hierarchy else "warning"
                 yield Finding(severity, "missing_script", self._path, 0, message, document.file_id, ("m_Script",))
@@ -133,17 +137,17 @@ class FileCheck:
                 yield Finding("error", "inconsistent_hierarchy", self._path, document.line, message, document.file_id)
             for instance in hierarchy.instances.values():
                 yield from self._stale_overrides(instance)
-            yield from check_listeners(self._project, hierarchy, self._facts.with_listeners)
+            yield from check_listeners(self._project, hierarchy, self._scan.with_listeners)
 
     def _absence(self, reference: Reference) -> Absence | None:
         if reference.guid:
-            return self._targets.absence(reference)
+            return absence_of(self._lookup, reference)
         cause = self._why_absent_here(reference.file_id)
         return Absence(True, f"(fileID {reference.file_id}) {cause}") if cause else None
 
     def _references(self, document: Document, absent: dict[Reference, Absence]) -> Iterator[Finding]:
         needle = next(iter(absent)).guid if len(absent) == 1 else ""
-        candidates: Iterable[Occurrence] = self._facts.occurrences(document, needle)
+        candidates: Iterable[Occurrence] = _references_in(document, needle)
         if document.class_id == PREFAB_INSTANCE and list(absent) == [source_prefab(document)]:
             candidates = [Occurrence((source_field(document),), source_prefab(document), 0)]
         for found in candidates:
@@ -179,13 +183,13 @@ class FileCheck:
         severity: Severity = "unknown"
         message = f"{subject} {absence.cause}."
         if absence.is_sure:
-            severity = "warning" if self._path.endswith(".meta") else "error"
-            remedy = _REMEDY if found.value.guid else "Set the property again, or clear it."
+            severity = severity_of_absence(self._path)
+            remedy = REMEDY if found.value.guid else "Set the property again, or clear it."
             message += f" {remedy}"
         return Finding(severity, rule, self._path, found.line, message, document.file_id, found.path, found.value.guid)
 
     def _stale_overrides(self, instance: PrefabInstance) -> Iterator[Finding]:
-        listed = self._facts.override_targets(instance.document) if instance.source else []
+        listed = override_targets(instance.document) if instance.source else []
         if gone := {target for target in set(listed) if _is_stale(instance, target)}:
             stale = [index for index, target in enumerate(listed) if target in gone]
             message = (

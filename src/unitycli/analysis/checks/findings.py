@@ -1,20 +1,15 @@
 """What a check finds, and how findings are put into words."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
-from unitycli.analysis.kept_results import sharing
+from unitycli.analysis.index import Lookup, ProjectIndex
 from unitycli.analysis.object_locations import Locations
 from unitycli.analysis.uses.kind import Severity as Severity
-from unitycli.analysis.visiting import ReportProgress, visit
-from unitycli.errors import ToolError
+from unitycli.analysis.visiting import visit
 from unitycli.formats.unityyaml import PropertyPath
-from unitycli.project import Project
-from unitycli.storage.file_cache import give_back
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "unknown", "note")
-_LONG_LIST = 1000
 
 
 class Finding(NamedTuple):
@@ -30,29 +25,30 @@ class Finding(NamedTuple):
     path: PropertyPath = ()
     about: str = ""  # what else it concerns: the GUID of an asset, or a name. Findings with one cause have the same.
 
+    @property
+    def is_about_a_name(self) -> bool:
+        """Whether it is about a use by name, whose kind comes first in `about`."""
+        return " " in self.about
 
-def present(project: Project, findings: Sequence[Finding], report: ReportProgress) -> list[dict[str, Any]]:
+
+def present(index: ProjectIndex, findings: Sequence[Finding]) -> list[dict[str, Any]]:
     """Returns a row for each finding, in the same order, that names its line, object, component and property."""
-    by_file: dict[str, list[int]] = {}
-    for index, finding in enumerate(findings):
-        by_file.setdefault(finding.file, []).append(index)
-    rows: list[dict[str, Any]] = [{}] * len(findings)
-    shared = sharing()
-    for path in visit(project, sorted(by_file), "Naming objects", report):
-        locations = Locations(project, path, {findings[index].document or 0 for index in by_file[path]})
-        for index in by_file[path]:
-            rows[index] = {key: shared(value) for key, value in _row(project, locations, findings[index]).items()}
-        del locations  # so that its hierarchy can go before the next is built
-    if len(rows) > _LONG_LIST:
-        give_back()
-    return rows
+    by_file: dict[str, list[Finding]] = {}
+    for each in findings:
+        if each.document is not None:
+            by_file.setdefault(each.file, []).append(each)
+    places: dict[Finding, dict[str, Any]] = {}
+    for path in visit(index.project, sorted(by_file), "Naming objects", index.report):
+        asked = tuple((each.line, each.document, each.path) for each in by_file[path])
+        places.update(zip(by_file[path], index.remembered(_places, list[dict[str, Any]], path, asked), strict=True))
+    return [
+        {"severity": each.severity, "rule": each.rule, "file": each.file}
+        | places.get(each, {"line": each.line or 1})
+        | {"message": each.message}
+        for each in findings
+    ]
 
 
-def _row(project: Project, locations: Locations, finding: Finding) -> dict[str, Any]:
-    row = {"severity": finding.severity, "rule": finding.rule, "file": finding.file, "line": finding.line or 1}
-    if finding.document is not None:
-        with suppress(ToolError):
-            document = project.workspace.parsed(finding.file).file[finding.document]
-            row["line"] = finding.line or document.line_of(finding.path)
-            row |= locations.describe(document, finding.path)
-    return {**row, "message": finding.message}
+def _places(lookup: Lookup, path: str, asked: tuple[tuple[int, int, PropertyPath], ...]) -> list[dict[str, Any]]:
+    locations = Locations(lookup.project, path, {file_id for _, file_id, _ in asked})
+    return [locations.place(*each) for each in asked]

@@ -1,70 +1,76 @@
-"""Checks that every asset has one `.meta` file, every `.meta` file one asset, and no two the same GUID."""
+"""Finds what is wrong with the set of files as a whole: `.meta` files, GUIDs, folders and the build's scenes."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterator
 
-from unitycli.analysis.checks.findings import Finding
-from unitycli.analysis.guid_search import FileGuids, lines_with
-from unitycli.analysis.own_files import own_roots
-from unitycli.analysis.references.index import ReferenceIndex
+from unitycli.analysis.checks.findings import Finding, Severity
+from unitycli.analysis.guid_search import lines_with
+from unitycli.analysis.index import ProjectIndex
+from unitycli.analysis.packages import absent_packages
+from unitycli.analysis.uses.finding import FACTS
+from unitycli.engine.asset_names import is_asset_path
+from unitycli.errors import ToolError
 from unitycli.project import Project
+from unitycli.storage import needs
 
+_BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
 # Unity imports such a folder as one plug-in, and gives what is in it no .meta files.
 _PLUG_INS = (".bundle/", ".framework/", ".xcframework/", ".plugin/", ".androidlib/", ".androidpack/", ".app/")
 
 
-def check_metas(
-    project: Project, index: ReferenceIndex, tops: Collection[str], chosen: Iterable[tuple[str, FileGuids]]
-) -> Iterator[Finding]:
-    """Finds missing, orphaned and invalid `.meta` files.
+def project_findings(index: ProjectIndex) -> Iterator[Finding]:
+    """Yields all these findings. They cost what there is to find, not what the project holds."""
+    yield from _unpaired(index)
+    yield from _shared_guids(index)
+    yield from _build_scenes(index.project)
+    for folder in index.survey.unreadable_folders():
+        message = "The folder could not be opened, so it was not checked. Look at its permissions."
+        yield Finding("unknown", "not_checked", folder, 1, message)
 
-    `tops` are the assets and folders to check, and `chosen` is their part of the index.
-    """
-    roots, database = tuple(f"{root}/" for root in own_roots(project)), project.database
-    inner = (path for top in tops if project.workspace.is_folder(top) for path in database.walk(top))
-    assets = {path: None for path in chain(filter(database.is_imported, tops), inner) if path.startswith(roots)}
-    for path in assets:
-        if index.get(path + ".meta") or _needs_no_meta(path):
+
+def needs_no_meta(path: str) -> bool:
+    folded = path.lower()
+    return folded.startswith("projectsettings/") or any(ending in folded for ending in _PLUG_INS)
+
+
+def _unpaired(index: ProjectIndex) -> Iterator[Finding]:
+    for path in index.survey.unpaired():
+        if needs_no_meta(path):
             continue
-        if project.workspace.is_folder(path):
+        if path.endswith(".meta"):
+            message = "Its asset is gone. Restore the asset, or delete this file."
+            yield Finding("warning", "orphaned_meta", path, 1, message)
+        elif index.project.workspace.is_folder(path):
             message = "The folder has no .meta file. Open the project in Unity and commit the one that it makes."
             yield Finding("warning", "missing_meta", path, 1, message)
         else:
             message = "It has no .meta file, so every machine gives it another GUID. Restore or commit that file."
             yield Finding("error", "missing_meta", path, 1, message)
-    for meta, contents in chosen:
-        if not meta.endswith(".meta") or _needs_no_meta(meta):
-            continue
-        if meta.removesuffix(".meta") not in assets:
-            message = "Its asset is gone. Restore the asset, or delete this file."
-            yield Finding("warning", "orphaned_meta", meta, 1, message)
-        elif not (contents.own_guid or contents.conflict or contents.unsearched):
-            message = "It has no `guid:` line with 32 hex digits. Restore it from version control."
-            yield Finding("error", "invalid_meta", meta, 1, message)
 
 
-def check_guids(
-    project: Project, chosen: Iterable[tuple[str, FileGuids]], is_chosen: Callable[[str], bool]
-) -> Iterator[Finding]:
-    """Finds the chosen assets whose GUID another asset of the project has too."""
-    mounts, database = own_roots(project), project.database
-    roots = tuple(f"{root}/" for root in mounts)
-    metas = ((meta.removesuffix(".meta"), contents.own_guid) for meta, contents in chosen if contents.own_guid)
-    for guid, sharing in database.shared_guids(metas, mounts):
-        paths = [
-            path
-            for path in sharing
-            if path.startswith(roots) and not _needs_no_meta(path) and database.is_imported(path)
-        ]
-        if len(paths) < 2:
-            continue
-        for path in filter(is_chosen, paths):
+def _shared_guids(index: ProjectIndex) -> Iterator[Finding]:
+    workspace = index.project.workspace
+    for guid in index.shared_guids():
+        assets = (meta.removesuffix(".meta") for meta in index.having(FACTS, needs.GUID, [guid]))
+        paths = [path for path in assets if not needs_no_meta(path) and workspace.exists(path)]
+        for path in paths if len(paths) > 1 else ():
             twin = min(other for other in paths if other != path)
             message = f"'{twin}' has the same GUID, {guid}. Delete the copy's .meta file, and Unity makes a new one."
-            line = next(lines_with(project.workspace.head(path + ".meta", 1024), guid), 1)
+            line = next(lines_with(workspace.head(path + ".meta", 1024), guid), 1)
             yield Finding("error", "duplicate_guid", path + ".meta", line, message)
 
 
-def _needs_no_meta(path: str) -> bool:
-    folded = path.lower()
-    return folded.startswith("projectsettings/") or any(ending in folded for ending in _PLUG_INS)
+def _build_scenes(project: Project) -> Iterator[Finding]:
+    workspace = project.workspace
+    try:
+        scenes = project.settings.build_scenes()
+    except ToolError:
+        return  # The settings file has a finding of its own.
+    for at, scene in enumerate(scenes):
+        if is_asset_path(scene.path) and workspace.exists(scene.path):
+            continue
+        severity: Severity = "error" if scene.enabled else "warning"
+        if any(scene.path.startswith(f"Packages/{name}/") for name in absent_packages(project)):
+            severity = "unknown"
+        line = workspace.parsed(_BUILD_SETTINGS).file.main.line_of(("m_Scenes", at, "path"))
+        message = f"The build scene '{scene.path}' is not on disk. Restore it, or take it out of the build."
+        yield Finding(severity, "missing_build_scene", _BUILD_SETTINGS, line, message, about=scene.path)

@@ -1,21 +1,33 @@
 """Lists the rules of `check`. A rule is a function from one file to its findings."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from msgspec import Struct
 
 from unitycli.analysis.checks.assembly_definitions import check_definition
 from unitycli.analysis.checks.components import check_asset_types, check_combinations
+from unitycli.analysis.checks.contents import check_contents
 from unitycli.analysis.checks.findings import Finding
 from unitycli.analysis.checks.imports import check_imports
 from unitycli.analysis.checks.manifest import check_manifest
+from unitycli.analysis.checks.metas import needs_no_meta
 from unitycli.analysis.checks.script_classes import check_script_classes
 from unitycli.analysis.checks.scripts import check_script
-from unitycli.analysis.index import Lookup, Reads, ending, unity_yaml
-from unitycli.analysis.own_files import HIERARCHY_SUFFIXES
-from unitycli.analysis.uses.finding import DERIVED_USES, uses_in
+from unitycli.analysis.index import Derivation, Lookup, Outline, Reads, ending, unity_yaml
+from unitycli.analysis.own_files import HIERARCHY_SUFFIXES, has_hierarchy
+from unitycli.analysis.uses.finding import DERIVED_USES, FACTS, uses_in
+from unitycli.analysis.uses.guids import GUID
 from unitycli.analysis.uses.shared import is_script
+from unitycli.errors import ToolError
 from unitycli.storage.package_folders import MANIFEST
+
+_UNSEARCHED = {
+    "binary": "It is saved as binary, so it was not checked.",
+    "lfs_pointer": "It is a Git LFS pointer, so it was not checked. Download it with `git lfs pull`.",
+    "too_large": "It is larger than 1 GB, so it was not checked.",
+    "unreadable": "It could not be opened, so it was not checked. Look at its permissions.",
+}
 
 
 class Rule(Struct, frozen=True):
@@ -29,7 +41,7 @@ def _broken_uses(lookup: Lookup, path: str) -> Iterator[Finding]:
     """Reports each use whose kind finds a problem with it. What cannot be judged is said once for a file."""
     unknown = set()
     for kind, use in uses_in(lookup, path):
-        if problem := kind.resolve(lookup, path, use).problem:
+        if kind is not GUID and (problem := kind.resolve(lookup, path, use).problem):
             about = f"{kind.name} {use.key}"
             if problem.severity == "unknown":
                 if about in unknown:
@@ -40,7 +52,30 @@ def _broken_uses(lookup: Lookup, path: str) -> Iterator[Finding]:
             )
 
 
+def _has_contents(path: str, outline: Outline) -> bool:
+    is_structured = outline.is_yaml or has_hierarchy(path) or (path.endswith(".meta") and outline.has_uses)
+    return is_structured and not (outline.conflict or outline.unsearched)
+
+
+def _is_damaged(path: str, outline: Outline) -> bool:
+    lacks_guid = path.endswith(".meta") and not outline.own_guid and not needs_no_meta(path)
+    return bool(outline.conflict or outline.unsearched or lacks_guid)
+
+
+def _damage(lookup: Lookup, path: str) -> Iterator[Finding]:
+    outline = lookup.result(FACTS, path).outline
+    if outline.conflict:
+        yield Finding("error", "conflict_markers", path, outline.conflict, "It has an unresolved merge conflict.")
+    elif outline.unsearched:
+        yield Finding("unknown", "not_checked", path, 1, _UNSEARCHED[outline.unsearched])
+    elif lookup.project.workspace.exists(path.removesuffix(".meta")):
+        message = "It has no `guid:` line with 32 hex digits. Restore it from version control."
+        yield Finding("error", "invalid_meta", path, 1, message)
+
+
 RULES: tuple[Rule, ...] = (
+    Rule(_is_damaged, _damage),
+    Rule(_has_contents, check_contents),
     Rule(lambda path, outline: outline.has_uses or DERIVED_USES.reads(path, outline), _broken_uses),
     Rule(lambda path, outline: path == MANIFEST and not outline.conflict, check_manifest),
     Rule(lambda path, outline: is_script(path, outline) and not outline.conflict, check_script),
@@ -49,4 +84,22 @@ RULES: tuple[Rule, ...] = (
     Rule(unity_yaml, check_script_classes),
     Rule(ending(*HIERARCHY_SUFFIXES), check_combinations),
     Rule(unity_yaml, check_asset_types),
+)
+
+
+def _findings(lookup: Lookup, path: str) -> list[Finding]:
+    outline = lookup.result(FACTS, path).outline
+    findings: list[Finding] = []
+    for rule in RULES:
+        if rule.reads(path, outline):
+            with suppress(ToolError):
+                findings += rule.check(lookup, path)
+    return findings
+
+
+FINDINGS: Derivation[list[Finding]] = Derivation(
+    name="findings",
+    type=list[Finding],
+    reads=lambda path, outline: any(rule.reads(path, outline) for rule in RULES),
+    compute=_findings,
 )

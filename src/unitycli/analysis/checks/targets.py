@@ -1,10 +1,11 @@
 """Finds out whether the asset that a reference names, and the object in it, exist."""
 
 from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple
 
+from unitycli.analysis.checks.findings import Finding, Severity
 from unitycli.analysis.git_history import Repository
+from unitycli.analysis.index import Lookup
 from unitycli.analysis.own_files import is_structured
 from unitycli.analysis.packages import absent_packages
 from unitycli.engine import catalog
@@ -20,7 +21,8 @@ from unitycli.storage.package_folders import MANIFEST
 
 # Text assets whose objects are exactly their documents. Importers add objects to the others.
 _NATIVE = frozenset(("mat", "asset", "anim", "controller", "overridecontroller", "playable", "mixer", "physicmaterial"))
-_KEPT_ANSWERS = 5000
+_MAYBE_IN_A_PACKAGE = "may be in a package that is not on disk"
+REMEDY = "Restore it, or point its users elsewhere with `asset replace_references`."
 _LOOKED_INTO = _NATIVE | {"prefab", "cs", "dll"}
 
 
@@ -38,71 +40,86 @@ def former_guids(repository: Repository, revision: str, changed: list[str]) -> d
     return {guid_in_meta(data): meta.removesuffix(".meta") for meta, data in versions if data}
 
 
-class ReferenceTargets:
-    """Looks up the targets of references for one check. Git's revision `since` shows which assets were deleted."""
+def deleted_since(project: Project, since: str) -> dict[str, str]:
+    """Returns the GUIDs that Git shows were the project's own. Empty if they may have moved into a new package."""
+    with suppress(ToolError):
+        repository = Repository(project.root)
+        revision = repository.revision(since, "since")
+        changed = repository.changed(revision)
+        return {} if MANIFEST in changed else former_guids(repository, revision, changed)
+    return {}
 
-    def __init__(self, project: Project, since: str) -> None:
-        self._project = project
-        self._since = since
-        self.absent_packages = absent_packages(project)
-        self._answers: dict[Reference, Absence | None] = {}
 
-    def absence(self, reference: Reference) -> Absence | None:
-        """Says why a target is missing. None if it is there, or if its asset is and nothing shows what that holds."""
-        if reference not in self._answers:
-            if len(self._answers) >= _KEPT_ANSWERS:
-                self._answers.clear()
-            self._answers[reference] = self._absence(reference)
-        return self._answers[reference]
+def may_be_deleted(finding: Finding) -> bool:
+    """Says whether a finding is about an asset that is either in a package that is not on disk, or gone."""
+    return finding.severity == "unknown" and finding.message.endswith(f"{_MAYBE_IN_A_PACKAGE}.")
 
-    def can_fail_its_users(self, path: str, guid: str) -> bool:
-        """Says whether a change to an asset can have broken the files that use it.
 
-        Of a scene, a texture or a model they need only that it exists under its GUID.
-        """
-        if extension_of(path) in _LOOKED_INTO:
-            return True
-        return not self._project.workspace.exists(path) or self._project.database.path_of(guid) != path
+def with_deleted(findings: list[Finding], deleted: dict[str, str]) -> list[Finding]:
+    """Makes sure those findings that are about an asset known to be `deleted`, which has its former path by GUID."""
 
-    def _absence(self, reference: Reference) -> Absence | None:
-        guid = reference.guid
-        if is_built_in(guid):
-            return None
-        path = self._project.database.path_of(guid, sure=True)
-        if path and not self._project.workspace.exists(path):
-            return Absence(True, f"'{path}' is gone; only its .meta file is left")
-        if path:
-            if self._has_object(path, reference.file_id):
-                return None
-            return Absence(True, f"(fileID {reference.file_id}) is no longer in '{path}'")
-        if guid in UGUI_DLL_GUIDS:
-            return None
-        if not self.absent_packages:
-            return Absence(True, f"with the GUID {guid} is in neither the project nor its packages")
-        if guid in self._deleted:
-            return Absence(True, f"'{self._deleted[guid]}' ({guid}) was deleted, or given another GUID")
-        if catalog.package_script(guid):
-            return None
-        return Absence(False, f"with the GUID {guid} may be in a package that is not on disk")
+    def made_sure(finding: Finding) -> Finding:
+        guid, subject = finding.about, finding.message.partition(" with the GUID ")[0]
+        message = f"{subject} '{deleted[guid]}' ({guid}) was deleted, or given another GUID. {REMEDY}"
+        return finding._replace(severity=severity_of_absence(finding.file), message=message)
 
-    @cached_property
-    def _deleted(self) -> dict[str, str]:
-        """The GUIDs that Git shows were the project's own. Empty if their assets may have moved into a new package."""
-        with suppress(ToolError):
-            repository = Repository(self._project.root)
-            revision = repository.revision(self._since, "since")
-            changed = repository.changed(revision)
-            return {} if MANIFEST in changed else former_guids(repository, revision, changed)
-        return {}
+    return [made_sure(each) if each.about in deleted and may_be_deleted(each) else each for each in findings]
 
-    def _has_object(self, path: str, file_id: int) -> bool:
-        extension = extension_of(path)
-        with suppress(ToolError):  # A file that cannot be read has a finding of its own.
-            if extension == "prefab" and file_id != PREFAB_FILE_ID:
-                if file_id in self._project.workspace.parsed(path).file:
-                    return True
-                hierarchy = self._project.hierarchy(path)
-                return hierarchy.get(file_id) is not None or bool(hierarchy.opaque) or hierarchy.is_before_2018_3
-            if extension in _NATIVE and is_structured(self._project, path):
-                return file_id in self._project.workspace.parsed(path).file
+
+def severity_of_absence(user: str) -> Severity:
+    """Says how bad it is for a file that a target is surely missing."""
+    return "warning" if user.endswith(".meta") else "error"
+
+
+def can_fail_its_users(project: Project, path: str, guid: str) -> bool:
+    """Says whether a change to an asset can have broken the files that use it.
+
+    Of a scene, a texture or a model they need only that it exists under its GUID.
+    """
+    if extension_of(path) in _LOOKED_INTO:
         return True
+    return not project.workspace.exists(path) or project.database.path_of(guid) != path
+
+
+def absence_of(lookup: Lookup, reference: Reference) -> Absence | None:
+    """Says why a target is missing. None if it is there, or if its asset is and nothing shows what that holds."""
+    guid, project = reference.guid, lookup.project
+    if is_built_in(guid):
+        return None
+    path = project.database.path_of(guid, sure=True)
+    if path and not project.workspace.exists(path):
+        return Absence(True, f"'{path}' is gone; only its .meta file is left")
+    if path:
+        if _has_object(lookup, path, reference.file_id):
+            return None
+        return Absence(True, f"(fileID {reference.file_id}) is no longer in '{path}'")
+    if guid in UGUI_DLL_GUIDS:
+        return None
+    if not lookup.shared(_lacks_packages):
+        return Absence(True, f"with the GUID {guid} is in neither the project nor its packages")
+    return None if catalog.package_script(guid) else Absence(False, f"with the GUID {guid} {_MAYBE_IN_A_PACKAGE}")
+
+
+def _lacks_packages(lookup: Lookup) -> bool:
+    return bool(absent_packages(lookup.project))
+
+
+def _has_object(lookup: Lookup, path: str, file_id: int) -> bool:
+    extension = extension_of(path)
+    with suppress(ToolError):  # A file that cannot be read has a finding of its own.
+        if extension == "prefab" and file_id != PREFAB_FILE_ID:
+            if file_id in lookup.project.workspace.parsed(path).file:
+                return True
+            hierarchy = lookup.project.hierarchy(path)
+            return hierarchy.get(file_id) is not None or bool(hierarchy.opaque) or hierarchy.is_before_2018_3
+        if extension in _NATIVE:
+            file_ids = lookup.shared(_file_ids, path)
+            return file_ids is None or file_id in file_ids
+    return True
+
+
+def _file_ids(lookup: Lookup, path: str) -> frozenset[int] | None:
+    with suppress(ToolError):
+        if is_structured(lookup.project, path):
+            return frozenset(document.file_id for document in lookup.project.workspace.parsed(path).file)
+    return None

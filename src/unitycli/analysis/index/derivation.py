@@ -9,6 +9,8 @@ from unitycli.project import Project
 
 T = TypeVar("T")
 
+ON_DEMAND = "~"  # starts the name of a derivation whose results are computed only for the files that are asked for
+
 
 class Outline(Struct, frozen=True, array_like=True, gc=False):
     """What kind of content a file has."""
@@ -18,6 +20,13 @@ class Outline(Struct, frozen=True, array_like=True, gc=False):
     unsearched: str = ""  # why its uses cannot be seen: lfs_pointer, binary, too_large or unreadable
     own_guid: str = ""  # of a .meta file
     has_uses: bool = False
+    size: int = 0
+
+
+class FileFacts(Struct, array_like=True, gc=False):
+    """The start of the result of the derivation called `facts`, which depends on nothing but the file."""
+
+    outline: Outline
 
 
 # Says from a file's path and outline whether the file is of interest.
@@ -56,7 +65,10 @@ class Lookup(Protocol):
         """Returns another derivation's result for any file. Do not change it."""
 
     def shared(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        """Returns `function(lookup, *arguments)`, which is computed once for many files. Do not change it."""
+        """Returns `function(lookup, *arguments)`, which is computed once for many files.
+
+        The value must be plain data, which asks nothing of the project later. Do not change it.
+        """
 
 
 def _no_keys(result: Any) -> Iterable[tuple[str, str]]:
@@ -76,3 +88,8 @@ class Derivation(Struct, Generic[T], frozen=True, kw_only=True, eq=False):
     compute: Callable[[Lookup, str], T]
     # The pairs of topic and key by which `ProjectIndex.having` finds a result's file.
     keys: Callable[[T], Iterable[tuple[str, str]]] = _no_keys
+
+
+def on_demand(name: str, kind: Any, compute: Callable[[Lookup, str], T]) -> Derivation[T]:
+    """Makes a derivation for one question, which is put to files by name. Its results go once they are old."""
+    return Derivation(name=ON_DEMAND + name, type=kind, reads=lambda path, outline: False, compute=compute)

@@ -1,11 +1,11 @@
 """Follows uses of every kind: from a target to the files that use it, and from a file to the assets that it uses."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 
 from unitycli.analysis.index import Derivation, Lookup, ProjectIndex
-from unitycli.analysis.uses.finding import DERIVED_USES, FACTS, uses_in
+from unitycli.analysis.uses.finding import DERIVED_USES, FACTS, UNSEARCHED, uses_in
 from unitycli.analysis.uses.guids import GUID
 from unitycli.analysis.uses.kind import Kind, Target, Use
 from unitycli.analysis.uses.table import KINDS
@@ -38,10 +38,21 @@ LINKS: Derivation[list[Link]] = Derivation(
 )
 
 
+def guid_users(index: ProjectIndex, guids: Collection[str]) -> list[str]:
+    """Lists the files that hold any of the GUIDs, sorted. Import settings count as their `.meta` file."""
+    return index.having(FACTS, f"uses {GUID.name}", guids)
+
+
+def unsearched(index: ProjectIndex) -> dict[str, str]:
+    """Returns the files and folders whose uses cannot be seen, sorted, each with the reason."""
+    found = {path: reason for reason, path in index.keyed(FACTS, UNSEARCHED)}
+    return dict(sorted((found | dict.fromkeys(index.survey.unreadable_folders(), "unreadable_folder")).items()))
+
+
 def users_by_name(index: ProjectIndex, target: Target) -> list[str]:
     """Lists the files that use a target in any other way than by its GUID, sorted."""
     candidates: set[str] = set()
-    for kind, keys in _keys_of(index.lookup, target).items():
+    for kind, keys in keys_of(index.lookup, target).items():
         if KINDS[kind].find:
             candidates.update(index.having(FACTS, f"uses {kind}", keys))
         if KINDS[kind].derive:
@@ -51,12 +62,12 @@ def users_by_name(index: ProjectIndex, target: Target) -> list[str]:
 
 def users_of(index: ProjectIndex, target: Target) -> list[str]:
     """Lists the files that use a target in any way, sorted."""
-    return sorted({*index.having(FACTS, f"uses {GUID.name}", [target.guid]), *users_by_name(index, target)})
+    return sorted({*guid_users(index, [target.guid]), *users_by_name(index, target)})
 
 
 def uses_by_name(lookup: Lookup, path: str, target: Target) -> Iterator[tuple[Kind, Use]]:
     """Yields a file's uses of a target, but for those by its GUID."""
-    keys = lookup.shared(_keys_of, target)
+    keys = lookup.shared(keys_of, target)
     must_resolve = target.sort == "asset" and target.name and lookup.project.workspace.exists(target.name)
     for kind, use in uses_in(lookup, path) if keys else ():
         is_named = use.key in keys.get(kind.name, ())
@@ -64,6 +75,7 @@ def uses_by_name(lookup: Lookup, path: str, target: Target) -> Iterator[tuple[Ki
             yield kind, use
 
 
-def _keys_of(lookup: Lookup, target: Target) -> dict[str, frozenset[str]]:
+def keys_of(lookup: Lookup, target: Target) -> dict[str, frozenset[str]]:
+    """Returns the keys under which a target can be used, but for its GUID, by the name of their kind."""
     found = {name: frozenset(kind.keys(lookup, target)) for name, kind in KINDS.items() if kind is not GUID}
     return {name: keys for name, keys in found.items() if keys}

@@ -4,7 +4,8 @@ import re
 from collections import deque
 from collections.abc import Collection
 
-from unitycli.analysis.references.index import ReferenceIndex
+from unitycli.analysis.references.links import guid_users
+from unitycli.analysis.uses.finding import project_index
 from unitycli.analysis.visiting import ReportProgress, visit
 from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError
@@ -27,14 +28,14 @@ def files_that_need(
 
     An override or a removal loses nothing when its object goes, so it counts only with `overrides`.
     """
-    index, needing = ReferenceIndex(project, report), set()
+    index, needing = project_index(project, report), set()
     waiting = deque([(project.database.guid_of(prefab), wanted)])
     seen: set[tuple[str, int]] = set()
     while waiting:
         guid, file_ids = waiting.popleft()
         file_ids = {file_id for file_id in file_ids if (guid, file_id) not in seen}
         seen.update((guid, file_id) for file_id in file_ids)
-        users = index.users([guid]) if guid and file_ids else []
+        users = guid_users(index, [guid]) if guid and file_ids else []
         for path in visit(project, users, "Looking for uses", report):
             data = project.workspace.read(path) or b""
             if not overrides:

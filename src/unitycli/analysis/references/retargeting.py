@@ -5,17 +5,18 @@ from collections import deque
 from typing import Any
 
 from unitycli.analysis.guid_search import lines_with, pattern_of
+from unitycli.analysis.index import ProjectIndex
 from unitycli.analysis.instance_fields import is_instance_bookkeeping
 from unitycli.analysis.object_locations import Locations
 from unitycli.analysis.own_files import is_structured, is_writable
 from unitycli.analysis.references.counterparts import Counterparts
-from unitycli.analysis.references.index import ReferenceIndex
+from unitycli.analysis.references.links import guid_users
 from unitycli.analysis.references.usage import occurrences
+from unitycli.analysis.uses.finding import FACTS
 from unitycli.engine.asset_types import extension_of
 from unitycli.engine.prefabs import nested_id
 from unitycli.errors import not_allowed
 from unitycli.formats.unityyaml import Document, Occurrence, Reference
-from unitycli.project import Project
 
 _LISTED = 20
 _OCCLUSION_DATA = 363
@@ -30,9 +31,8 @@ class Retargeting:
     `apply` will change, and `skipped` the reason for each file that it will leave.
     """
 
-    def __init__(
-        self, project: Project, index: ReferenceIndex, guid: str, old: str | None, new: str, *, keep_file_ids: bool
-    ) -> None:
+    def __init__(self, index: ProjectIndex, guid: str, old: str | None, new: str, *, keep_file_ids: bool) -> None:
+        project = index.project
         self._project, self._index, self._guid, self._new = project, index, guid, new
         self._new_guid = project.database.guid_of(new)
         self._counterparts = Counterparts(project, old, new, keep_file_ids=keep_file_ids)
@@ -42,12 +42,14 @@ class Retargeting:
         self.skipped: dict[str, str] = {}
         self.counts: dict[str, int] = {}
         nested = self._nested_in_new()
-        for path in index.users([guid]):
+        for path in guid_users(index, [guid]):
             asset = path.removesuffix(".meta")
             if asset == new or asset in nested:
                 self.skipped[path] = "The replacement is built on it, and would come to refer to itself."
             elif not is_writable(project, path):
                 self.skipped[path] = "It is in a package that is not embedded."
+            elif index.lookup.result(FACTS, path).outline.unsearched:
+                self.skipped[path] = "It is saved as binary. Change it in Unity."
             elif listing := self._listing_twice(path):
                 self.skipped[path] = f"The replacement is in '{listing}' already, and can be listed only once."
             elif asset != old:
@@ -77,7 +79,7 @@ class Retargeting:
             entry = r'("GUID:|\n    guid: )%s'
             return path if lists(path, entry, self._guid) and lists(path, entry, self._new_guid) else None
         if extension_of(path) == "asset" and lists(path, _ADDRESSABLE, self._guid):
-            others = self._index.users([self._new_guid])
+            others = guid_users(self._index, [self._new_guid])
             return next((other for other in others if lists(other, _ADDRESSABLE, self._new_guid)), None)
         return None
 
@@ -131,7 +133,7 @@ class Retargeting:
             changed = {before: after for before, after in self._renamed[guid].items() if before != after}
             if not changed:
                 continue
-            for path in self._index.users([guid]):
+            for path in guid_users(self._index, [guid]):
                 if guid == self._guid and path not in self.counts:
                     continue
                 if guid != self._guid and self._mentions(path, guid, changed):

@@ -3,37 +3,81 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from unitycli.analysis.guid_search import SNIFFED_BYTES, is_text
-from unitycli.analysis.index import Derivation, Lookup, Outline, ProjectIndex
+from unitycli.analysis.guid_search import is_text
+from unitycli.analysis.index import Derivation, FileFacts, Lookup, Outline, ProjectIndex
+from unitycli.analysis.uses.guids import GUID
 from unitycli.analysis.uses.kind import Kind, SourceFile, Use
 from unitycli.analysis.uses.table import KINDS
 from unitycli.analysis.visiting import ReportProgress
+from unitycli.engine.asset_types import extension_of
+from unitycli.engine.builtin_assets import is_built_in
 from unitycli.errors import ToolError
+from unitycli.formats.binary_assets import external_guids, metadata_size
 from unitycli.formats.meta_files import guid_in_meta
+from unitycli.formats.type_names import declared_type_names
 from unitycli.formats.unityyaml import conflict_line, is_unity_yaml
 from unitycli.project import Project
+from unitycli.storage import needs
+
+UNSEARCHED = "unsearched"  # the topic under which the facts have the reason why a file's uses cannot be seen
+_SMALL_BYTES = 2**16
+_LFS_POINTER = b"version https://git-lfs"
+# Large, and never use anything: not even opened.
+_MEDIA = (
+    ".png", ".jpg", ".jpeg", ".tga", ".psd", ".tif", ".tiff", ".exr", ".hdr", ".fbx", ".obj", ".blend", ".glb", ".wav",
+    ".mp3", ".ogg", ".mp4", ".ttf", ".otf", ".dll", ".so", ".a",
+)  # fmt: skip
+# What Unity may save as binary. Such a file can hold references that no search of its text finds.
+_SERIALIZED = frozenset(
+    "unity prefab asset mat anim controller overridecontroller playable spriteatlas terrainlayer preset".split()  # noqa: SIM905
+)
 
 
-class Facts(Struct, array_like=True, gc=False):
+class Facts(FileFacts):
     """What a file's own bytes say. Uses and definitions are listed by the name of their kind."""
 
-    outline: Outline
     uses: dict[str, list[Use]] = {}
     definitions: dict[str, list[str]] = {}
+    type_names: list[str] = []  # that a script may declare
 
 
 def _facts(lookup: Lookup, path: str) -> Facts:
-    start = lookup.project.workspace.head(path, SNIFFED_BYTES)
-    if not is_text(start):
+    workspace = lookup.project.workspace
+    if path.lower().endswith(_MEDIA):
+        return Facts(Outline())
+    data = workspace.head(path, _SMALL_BYTES)
+    if not is_text(data) or data.startswith(_LFS_POINTER):
+        if extension_of(path) not in _SERIALIZED:
+            return Facts(Outline())
+        if is_text(data):
+            return Facts(Outline(unsearched="lfs_pointer"))
+        return _binary_facts(workspace.head(path, metadata_size(data)))
+    try:
+        whole = data if 0 < len(data) < _SMALL_BYTES else workspace.read(path) or b""
+    except OSError:
+        return Facts(Outline(unsearched="unreadable"))
+    except ToolError:
+        return Facts(Outline(unsearched="too_large"))
+    return _text_facts(SourceFile(path, whole))
+
+
+def _binary_facts(metadata: bytes) -> Facts:
+    """A binary asset lists the assets that it uses in its header. Where in it they are used cannot be seen."""
+    guids = external_guids(metadata)
+    if guids is None:
         return Facts(Outline(unsearched="binary"))
-    if start.startswith(b"version https://git-lfs"):
-        return Facts(Outline(unsearched="lfs_pointer"))
-    file = SourceFile(path, lookup.project.workspace.read(path) or b"")
-    own_guid = guid_in_meta(file.data) if path.endswith(".meta") else ""
-    facts = Facts(Outline(is_unity_yaml(start[:16]), conflict_line(file.data) or 0, own_guid=own_guid))
+    uses = [Use(guid) for guid in sorted(set(guids)) if not is_built_in(guid)]
+    return Facts(Outline(unsearched="binary", has_uses=bool(uses)), {GUID.name: uses})
+
+
+def _text_facts(file: SourceFile) -> Facts:
+    path, data = file.path, file.data
+    own_guid = guid_in_meta(data) if path.endswith(".meta") else ""
+    facts = Facts(Outline(is_unity_yaml(data[:16]), conflict_line(data) or 0, own_guid=own_guid, size=len(data)))
+    if path.lower().endswith(".cs"):
+        facts.type_names = sorted(declared_type_names(data))
     for kind in KINDS.values():
         if kind.reads and kind.find and kind.reads(path, facts.outline):
             for found in kind.find(file):
@@ -52,6 +96,11 @@ def _keys_of_uses(uses: dict[str, list[Use]]) -> Iterator[tuple[str, str]]:
 def _keys_of_facts(facts: Facts) -> Iterator[tuple[str, str]]:
     yield from _keys_of_uses(facts.uses)
     yield from ((f"defines {kind}", key) for kind, keys in facts.definitions.items() for key in keys)
+    yield from ((needs.TYPE_NAME, name) for name in facts.type_names)
+    if facts.outline.own_guid:
+        yield needs.GUID, facts.outline.own_guid
+    if facts.outline.unsearched and GUID.name not in facts.uses:
+        yield UNSEARCHED, facts.outline.unsearched
 
 
 def _deriving_kinds(path: str, outline: Outline) -> list[Kind]:

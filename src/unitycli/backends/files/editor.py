@@ -140,10 +140,10 @@ class FilesEditor:
             self.project.database.disk_changed()
 
     def commit(self, response: dict[str, Any] | None, ids: Iterable[IdSlot] = ()) -> None:
-        self._caches.save_indexes()
+        self._caches.store.end_call()
         self.transaction.commit(response)
 
     def rollback(self) -> None:
         if self.transaction.is_open:
-            self._caches.save_indexes()
+            self._caches.store.end_call()
             self.transaction.rollback()

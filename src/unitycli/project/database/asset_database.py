@@ -1,16 +1,19 @@
 """Finds assets by GUID, name or folder within one call, and creates them with their `.meta` files."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Literal
 
 from unitycli.engine.asset_names import is_indexed
 from unitycli.engine.builtin_assets import is_built_in
 from unitycli.errors import invalid
 from unitycli.formats.meta_files import guid_in_meta, new_guid, new_meta
+from unitycli.formats.type_names import declared_type_names
 from unitycli.project.database.file_index import FileIndex
-from unitycli.project.database.index_records import META_GROUPS
+from unitycli.project.database.index_records import GROUPS, META_GROUPS, SOURCES, TYPE_KEY
 from unitycli.project.database.path_guard import guard
+from unitycli.storage import needs
 from unitycli.storage.overlay import FOLDER, Content
+from unitycli.storage.package_folders import PACKAGE_CACHE
 from unitycli.storage.workspace import Workspace
 
 _KEPT_ANSWERS = 5000
@@ -23,12 +26,20 @@ class AssetDatabase:
     def __init__(self, workspace: Workspace, index: FileIndex) -> None:
         self._workspace = workspace
         self._index = index
+        self.store = index.store
         self._is_fresh = False
         # The mounts whose `.meta` files this call has compared with the disk.
         self._doubted: set[str] = set()
+        self._is_all_doubted = False
         self._answers: dict[tuple[str, str | None], str | None] = {}
         self._own: dict[str, str] = {}
         self._revision = 0
+
+    def over(self, workspace: Workspace) -> "AssetDatabase":
+        """Returns the database for another workspace of the same call. It does not repeat this one's checks."""
+        other = AssetDatabase(workspace, self._index)
+        other._is_fresh, other._doubted, other._is_all_doubted = self._is_fresh, self._doubted, self._is_all_doubted
+        return other
 
     def _refresh(self) -> None:
         self._catch_up()
@@ -44,8 +55,9 @@ class AssetDatabase:
     def disk_changed(self) -> None:
         """Forgets what this call has checked, because something else has written to the disk."""
         self._is_fresh = False
-        self._doubted = set()
+        self._doubted, self._is_all_doubted = set(), False
         self._answers = {}
+        self.store.forget_call()
 
     def guid_of(self, path: str) -> str:
         """The GUID of an asset; empty if it has no `.meta` file."""
@@ -60,14 +72,18 @@ class AssetDatabase:
         finds a GUID that was typed into an old file.
         """
         self._catch_up()
+        self._workspace.note(needs.GUID, guid)
         if (guid, expect) not in self._answers:
             if len(self._answers) >= _KEPT_ANSWERS:
                 self._answers.clear()
-            self._answers[guid, expect] = self._find(guid.lower(), expect)
-        if sure and self._answers[guid, expect] is None and not is_built_in(guid):
+            with self._workspace.recording(None):
+                self._answers[guid, expect] = self._find(guid.lower(), expect)
+        if sure and self._answers[guid, expect] is None and not self._is_all_doubted and not is_built_in(guid):
             self._refresh()
+            self._index.check_downloaded()
             self._doubt(self._index.records.mounts)
-            self._answers[guid, expect] = self._find(guid.lower(), expect)
+            self._is_all_doubted, self._answers = True, {}
+            return self.path_of(guid, expect)
         return self._answers[guid, expect]
 
     def _doubt(self, mounts: Collection[str]) -> None:
@@ -81,78 +97,94 @@ class AssetDatabase:
             return None
         if (path := self._own.get(guid)) and self.guid_of(path) == guid:
             return path
-        if path := self._known(guid):
+        if not self._is_fresh and (path := self._known(guid, self._index.likely_paths(guid))):
             return path
         self._refresh()
         for group in _SEARCH_ORDER[expect]:
-            self._index.read_metas(group, self._index.records.mounts)
-            if path := self._known(guid):
+            if path := self._known(guid, self._index.records.paths(guid)):
                 return path
-        return None
+            self._read([group])
+        return self._known(guid, self._index.records.paths(guid))
 
-    def _known(self, guid: str) -> str | None:
-        paths = self._index.records.paths.get(guid)
+    def _read(self, groups: Collection[str]) -> None:
+        for _ in self._index.read(groups, self._index.records.mounts):
+            pass
+
+    def _known(self, guid: str, paths: list[str]) -> str | None:
         if len(paths) > 1:
             # One whose asset exists comes before a `.meta` file that was left behind.
             paths = sorted(paths, key=lambda path: (not self._workspace.exists(path), path))
         for path in paths:
             if self.guid_of(path) == guid:
                 return path
-            folder, _, name = path.rpartition("/")
-            self._index.records.forget_guids(folder, [name])
+            if self._workspace.layout.place(f"{path}.meta") not in self._workspace.overlay.pending:
+                folder, _, name = path.rpartition("/")
+                self._index.records.forget(folder, [f"{name}.meta"])
         return None
 
-    def shared_guids(self, metas: Iterable[tuple[str, str]], mounts: Collection[str]) -> Iterator[tuple[str, set[str]]]:
-        """Finds which of these pairs of path and GUID share their GUID with another path, as a copy does.
-
-        Gives each such GUID with all its paths. Paths outside `mounts` may be missed.
-        """
+    def file_index(self) -> FileIndex:
+        """The refreshed file index, for whoever surveys the project's own files."""
         self._refresh()
-        self._doubt(mounts)
-        for group in META_GROUPS:
-            self._index.read_metas(group, mounts)
-        self._index.save()  # That takes a copy, for which there is less room at the end of a long call.
-        written: dict[str, list[str]] = {}
-        for place in self._workspace.overlay.pending:
-            if place.endswith(".meta"):
-                path = self._workspace.layout.asset_path(place).removesuffix(".meta")
-                written.setdefault(self.guid_of(path), []).append(path)
-        seen: set[str] = set()
-        for path, guid in metas:
-            if guid in seen:
-                continue
-            paths = {path, *self._index.records.paths.get(guid), *written.get(guid, ())}
-            if len(paths) > 1:
-                seen.add(guid)
-                yield guid, {other for other in paths if other == path or self.guid_of(other) == guid}
+        return self._index
+
+    def trust_survey(self) -> None:
+        """Notes that a survey has compared the file index with the disk, so that no look-up needs to."""
+        self._is_all_doubted, self._doubted = True, set(self._index.records.mounts)
+
+    def read_ahead(self) -> Iterator[str]:
+        """Reads all that a look-up could need, a folder at a time. After that, no answer depends on earlier ones."""
+        self._refresh()
+        for folder in self._index.read(GROUPS, self._index.records.mounts):
+            self._answers = {}
+            yield folder
+
+    def scripts_declaring(self, type_name: str, *, thorough: bool) -> list[str]:
+        """The scripts that may declare a type of this simple name. Unless `thorough`, only those known so far."""
+        self._workspace.note(needs.TYPE_NAME, type_name)
+        if thorough:
+            self._read_sources()
+        written = [path for path, names in self._written_types().items() if type_name in names]
+        return sorted({*self._index.records.paths(TYPE_KEY + type_name), *written})
+
+    def type_names(self) -> list[str]:
+        """The simple names of all types that scripts may declare."""
+        self._workspace.note(needs.TYPE_NAME, "")
+        self._read_sources()
+        return sorted(set(self._index.records.type_names()).union(*self._written_types().values()))
+
+    def _read_sources(self) -> None:
+        self._refresh()
+        mounts = self._index.records.mounts
+        self._doubt([mount for mount in mounts if not mounts[mount].startswith(PACKAGE_CACHE)])
+        self._read([SOURCES])
+
+    def _written_types(self) -> dict[str, frozenset[str]]:
+        workspace = self._workspace
+        scripts = (workspace.layout.asset_path(place) for place in workspace.overlay.pending if place.endswith(".cs"))
+        with workspace.recording(None):
+            return {path: workspace.derive(path, declared_type_names) or frozenset() for path in scripts}
 
     def scripts_named(self, class_name: str) -> list[str]:
         """The paths of the scripts that are called `<class_name>.cs`."""
         self._refresh()
         name = f"{class_name}.cs"
-        found = sorted(self._index.records.paths.get(name), key=lambda path: path.rpartition("/")[0])
+        self._workspace.note(needs.SCRIPT_NAME, name)
+        found = sorted(self._index.records.paths(name), key=lambda path: path.rpartition("/")[0])
         return self._as_written(found, lambda path: path.rpartition("/")[2] == name)
 
     def files(self, *suffixes: str) -> list[str]:
         """All files with one of these endings, in any letter case, and those that only a `.meta` file shows."""
         self._refresh()
         suffixes = tuple(suffix.lower() for suffix in suffixes)
+        for suffix in suffixes:
+            self._workspace.note(needs.EXTENSION, suffix.rpartition(".")[2])
         found = [path for suffix in suffixes for path in self._index.records.files(suffix)]
         return self._as_written(found, lambda path: path.lower().endswith(suffixes))
-
-    def folders(self) -> Collection[str]:
-        """Every folder on disk."""
-        self._refresh()
-        return self._index.records.folders.keys()
-
-    def generation(self, folder: str) -> int | None:
-        """A number that changes when any file in a folder on disk does; None where that is not known."""
-        self._refresh()
-        return self._index.generation(folder)
 
     def is_imported(self, path: str) -> bool:
         """Whether the file or folder exists and Unity imports it."""
         self._refresh()
+        self._workspace.note(needs.PRESENCE, path)
         folder, _, name = path.rpartition("/")
         on_disk = [path] if name in self._index.records.names(folder).entries else []
         return path in self._as_written(on_disk, lambda written: written == path)
@@ -160,6 +192,7 @@ class AssetDatabase:
     def walk(self, folder: str) -> list[str]:
         """The files and folders under `folder` that Unity imports."""
         self._refresh()
+        self._workspace.note(needs.SUBTREE, folder)
         tops = []
         if folder == "Packages":
             tops = [f"Packages/{name}" for name in self._workspace.layout.packages()]

@@ -1,34 +1,30 @@
-"""Keeps track of which files the project has, and of their GUIDs.
+"""Keeps track of which files the project has, of their GUIDs, and of the types that its scripts may declare.
 
-Folders are listed once and again when they change. A `.meta` file is read only when a GUID is sought that could be in
-it. A long-lived process on Linux hears of changes from the kernel; otherwise a refresh compares each folder's stamp.
+Folders are listed once and again when they change. A file is read only when something is sought that could be in it.
+A long-lived process on Linux hears of changes from the kernel; otherwise a refresh compares each folder's stamp.
 """
 
 import os
-import sys
-import time
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from unitycli.engine.asset_names import is_indexed
+from unitycli.errors import ToolError
 from unitycli.formats.meta_files import guid_in_meta
-from unitycli.project.database.index_records import FolderNames, FolderRecord, IndexRecords
+from unitycli.formats.type_names import declared_type_names
+from unitycli.project.database.index_records import TYPE_KEY, FolderNames, IndexRecords, Reading
 from unitycli.storage import disk
-from unitycli.storage.index_file import IndexFile
+from unitycli.storage.index_store import IndexStore
 from unitycli.storage.layout import Layout
+from unitycli.storage.marks import UNSETTLED, FolderMarks, mark_of, marks_in
 from unitycli.storage.package_folders import PACKAGE_CACHE
 
 if TYPE_CHECKING:
     from unitycli.storage.watcher import Watcher
-
-VERSION = 2
-_WORTH_SAVING = 200
-# Windows has no time that a program which unpacks or copies files cannot set back.
-_HAS_CHANGE_TIMES = sys.platform != "win32"
 
 
 def _within(folders: Iterable[str], mounts: Collection[str]) -> list[str]:
@@ -41,17 +37,26 @@ def _package_of(path: str) -> str:
     return "/".join(path.split("/", 2)[:2])
 
 
-def _guid_at(folder: str, name: str) -> str:
-    return guid_in_meta(disk.head(f"{folder}{os.sep}{name}.meta", 1024))
+def _reading(folder: str, file: str) -> Reading:
+    path = f"{folder}{os.sep}{file}"
+    mark = mark_of(path)  # before reading, or a write in between could go unseen
+    if file.endswith(".meta"):
+        guid = guid_in_meta(disk.head(path, 1024))
+        return Reading(mark, [guid]) if guid else Reading(UNSETTLED, [])
+    try:
+        return Reading(mark, [TYPE_KEY + name for name in sorted(declared_type_names(disk.read(path) or b""))])
+    except (OSError, ToolError):
+        return Reading(UNSETTLED, [])
 
 
-def _stamp_of_metas(folder: str) -> int:
-    """One stamp for all `.meta` files of a folder; 0 if it cannot be relied on. Listing gives the times on Windows."""
-    with suppress(OSError), os.scandir(folder) as entries:
-        found = [entry.stat() for entry in entries if entry.name.endswith(".meta")]
-        if all(disk.Stamp(status.st_mtime_ns, 0, 0, 0, 0).is_settled() for status in found):
-            return hash(tuple((status.st_mtime_ns, status.st_ctime_ns, status.st_size) for status in found))
-    return 0
+def _rewritten(names: FolderNames, marks: FolderMarks) -> list[str]:
+    """The files that may have changed since they were read."""
+    read = ((file, reading.mark) for file, reading in names.readings.items() if reading)
+    return [file for file, mark in read if mark == UNSETTLED or mark != marks.by_name.get(file)]
+
+
+def _is_listed(name: str) -> bool:
+    return is_indexed(name.removesuffix(".meta"))
 
 
 class FileIndex:
@@ -60,38 +65,49 @@ class FileIndex:
     A mount is a top folder of asset paths: `Assets`, or `Packages/<name>`.
     """
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, layout: Layout, store: IndexStore) -> None:
+        self._layout, self.store = layout, store
         self._root = layout.absolute("")
-        self._file = IndexFile(layout, "files", VERSION)
+        self._records = IndexRecords(store)
         self._watcher: Watcher | None = None
         self._unwatched: set[str] = set()
         self._inodes: dict[str, int] = {}
-        self._generations: dict[str, int] = {}
+        # The fingerprint that each folder had when the records were last compared with its files.
+        self._fingerprints: dict[str, int] = {}
+        self._vouched: set[str] = set()  # those of them in which the watcher has seen no change since
         self._refreshes = 0
-        self._unsaved = 0
+        self._may_watch = True
+        # In a worker, the records are a copy that must stay as the others have it.
+        self.is_frozen = False
 
-    @cached_property
+    @property
     def records(self) -> IndexRecords:
         """What is known so far. A caller that has not refreshed it must check what it finds."""
-        return self._file.load(IndexRecords) or IndexRecords()
+        self.store.begin()
+        if self._records.generation != self.store.generation:
+            self._records = IndexRecords(self.store)
+            self._fingerprints, self._vouched = {}, set()
+            self.close()
+        return self._records
 
-    def generation(self, folder: str) -> int | None:
-        """A number that changes when any file in the folder does; None where nothing reports that."""
-        return None if folder in self._polled() else self._generations.get(folder)
+    def likely_paths(self, key: str) -> list[str]:
+        """The paths that a key found when last asked. It spares a call that needs nothing else opening the store."""
+        return self._records.known_paths.get(key) or self.records.paths(key)
 
     def refresh(self) -> None:
-        """Brings the names in every folder up to date with the disk. It reads no `.meta` file."""
+        """Brings the names in every folder up to date with the disk. It reads no file."""
         records = self.records
+        if self.is_frozen:
+            return
         self._refreshes += 1
         changes = self._watcher.changes() if self._watcher else set()
-        if changes is None or self._refreshes == 2:
+        if changes is None or (self._refreshes > 1 and self._watcher is None and self._may_watch):
             self._start_watching()
         mounts = {f"Packages/{name}": package.place for name, package in self._layout.packages().items()}
         mounts["Assets"] = "Assets"
         for path in [path for path, place in records.mounts.items() if mounts.get(path) != place]:
             self._drop(path)
-        records.mounts = mounts
+        records.set_mounts(mounts)
         for path, changed in groupby(sorted(changes or ()), key=itemgetter(0)):
             names = [name for _, name in changed]
             if "" in names and path in mounts:
@@ -132,92 +148,103 @@ class FileIndex:
         try:
             self._watcher = Watcher()
         except OSError:
+            self._may_watch = False
             return
-        self._inodes = {}
+        self._inodes, self._vouched = {}, set()
         folders = list(self.records.folders)
-        self._generations = dict.fromkeys(folders, self._refreshes)
         self._unwatched = {path for path in folders if not self._watcher.watch(self._absolute(path), path)}
         for path in folders:
             self._check(path)
-            self._doubt(path)
+
+    def folders(self, mounts: Collection[str]) -> list[str]:
+        """The folders on record within these mounts."""
+        return _within(self.records.folders, mounts)
+
+    def check_downloaded(self) -> None:
+        """Does for the folders within downloaded packages what `refresh` does for all others."""
+        cached = [mount for mount, place in self.records.mounts.items() if place.startswith(PACKAGE_CACHE)]
+        for path in _within(self._polled(), cached) if cached and not self.is_frozen else ():
+            self._check(path)
 
     def doubt(self, mounts: Collection[str]) -> None:
-        """Notices `.meta` files rewritten in place, which leaves their folder's stamp alone. Call `refresh` first."""
-        cached = [mount for mount in mounts if self.records.mounts[mount].startswith(PACKAGE_CACHE)]
-        for path in _within(self._polled(), cached):
-            self._check(path)
-        for path in _within(self._polled(), mounts):
-            self._doubt(path)
+        """Notices files rewritten in place, which leaves their folder's stamp alone. Call `refresh` first."""
+        if not self.is_frozen:
+            for _ in self.survey(self.folders(mounts), self._fingerprints):
+                pass
 
-    def _doubt(self, path: str) -> None:
-        folder = self.records.folders.get(path)
-        if folder is None:
-            return
-        absolute = self._absolute(path)
-        if not _HAS_CHANGE_TIMES:
-            if not folder.metas or folder.metas != _stamp_of_metas(absolute):
-                self._list(path)
-            return
-        since, folder.listed = folder.listed, time.time_ns()
-        long_before, rewritten = since - disk.tick(0), []
-        for name, guid in self.records.names(path).guids.items():
-            try:
-                if guid is not None:
-                    status = os.stat(f"{absolute}/{name}.meta")
-                    modified, changed = status.st_mtime_ns, status.st_ctime_ns
-                    is_recent = modified > long_before or changed > long_before
-                    if is_recent and max(modified, changed) + disk.tick(modified) > since:
-                        rewritten.append(name)
-            except OSError:
+    def survey(self, folders: Iterable[str], known: Mapping[str, int]) -> Iterator[tuple[str, FolderMarks]]:
+        """Yields the marks of each folder whose fingerprint is not the `known` one. Call `refresh` first.
+
+        The records are then at least as new as those marks.
+        """
+        fingerprints, vouched, polled = self._fingerprints, self._vouched, self._polled()
+        for path in folders:
+            if path in vouched and fingerprints[path] == known.get(path):
                 continue
-        if rewritten:
-            self.records.forget_guids(path, rewritten)
+            marks = marks_in(self._absolute(path))
+            fingerprint = marks.fingerprint()
+            is_known = fingerprint != UNSETTLED and fingerprint == known.get(path)
+            if fingerprint == UNSETTLED or fingerprint != fingerprints.get(path):
+                self._compare(path, marks)
+                fingerprints[path] = fingerprint
+            if self._watcher and fingerprint != UNSETTLED and path not in polled and not marks.has_links:
+                vouched.add(path)
+            if not is_known:
+                yield path, marks
 
-    def read_metas(self, group: str, mounts: Collection[str]) -> None:
-        """Reads the unread `.meta` files of one of `META_GROUPS` within these mounts."""
-        if unread := self.records.unread[group]:
-            for path in _within(unread, mounts):
-                self._unsaved += self.records.learn_guids(path, group, partial(_guid_at, self._absolute(path)))
+    def _compare(self, path: str, marks: FolderMarks) -> None:
+        records = self.records
+        names = records.names(path)
+        if path in records.folders and any(map(_is_listed, names.all() ^ marks.by_name.keys())):
+            self._list(path)
+        elif rewritten := _rewritten(names, marks):
+            records.forget(path, rewritten)
+
+    def read(self, groups: Collection[str], mounts: Collection[str]) -> Iterator[str]:
+        """Reads the unread files of some of `GROUPS` within these mounts, and yields each folder that it has done."""
+        records = self.records
+        for path in _within(dict.fromkeys(path for group in groups for path in records.unread(group)), mounts):
+            records.learn(path, groups, partial(_reading, self._absolute(path)))
+            yield path
 
     def _check(self, path: str) -> None:
         """Lists a folder again if its stamp has changed."""
-        folder = self.records.folders.get(path)
-        if folder is None:
-            if path in self.records.mounts:
+        known = self._records.folders.get(path)
+        if known is None:
+            if path in self._records.mounts:
                 self._list(path)
             return
         try:
             stamp = disk.stamp(self._absolute(path))
         except OSError:
             stamp = None
-        if not stamp or hash(stamp) != folder.stamp:
+        if not stamp or hash(stamp) != known:
             self._list(path)
 
     def _list(self, top: str) -> None:
-        """List a folder again, and all the folders in it that are new."""
+        """Lists a folder again, and all the folders in it that are new."""
         records, waiting = self.records, [top]
         while waiting:
             path = waiting.pop()
             absolute = self._absolute(path)
             if self._watcher and not self._watcher.watch(absolute, path):
                 self._unwatched.add(path)
-            folder, names = FolderRecord(stamp=0, listed=time.time_ns(), metas=0), FolderNames()
-            if not _HAS_CHANGE_TIMES:
-                folder.metas = _stamp_of_metas(absolute)
+            self._vouched.discard(path)
+            settled, names = 0, FolderNames()
             with suppress(OSError):  # a folder that cannot be read has no assets for Unity either
                 stamp = disk.stamp(absolute)
-                folder.stamp = hash(stamp) if stamp and stamp.is_settled() else 0
+                settled = hash(stamp) if stamp and stamp.is_settled() else 0
                 for name, is_folder in disk.listing(absolute).items():
-                    if name.endswith(".meta") and not is_folder:
-                        if is_indexed(name[:-5]):
-                            names.guids[name[:-5]] = None
-                    elif is_indexed(name):
-                        names.entries[name] = is_folder
-            for name in records.names(path).folders():
+                    if _is_listed(name):
+                        names.add(name, is_folder=is_folder)
+            old = records.names(path) if path in records.folders else FolderNames()
+            if any(old.readings.values()):
+                still_true = old.readings.keys() - _rewritten(old, marks_in(absolute))
+                names.readings |= {file: old.readings[file] for file in still_true & names.readings.keys()}
+            for name in old.folders():
                 if not names.entries.get(name):
                     self._drop(f"{path}/{name}")
-            self._unsaved += records.put(path, folder, names)
-            self._generations[path] = self._refreshes
+            records.put(path, settled, old, names)
             inner = (f"{path}/{name}" for name in names.folders())
             waiting += [child for child in inner if child not in records.folders and self._leads_on(child)]
 
@@ -238,40 +265,33 @@ class FileIndex:
         while waiting:
             path = waiting.pop()
             self._unwatched.discard(path)
-            self._generations.pop(path, None)
+            self._vouched.discard(path)
+            self._fingerprints.pop(path, None)
             if path in self.records.folders:
-                waiting += [f"{path}/{name}" for name in self.records.names(path).folders()]
-                self.records.put(path, None, FolderNames())
+                names = self.records.names(path)
+                waiting += [f"{path}/{name}" for name in names.folders()]
+                self.records.put(path, None, names, FolderNames())
 
     def _touch(self, parent: str, changed: list[str]) -> None:
-        """Take in changes to some names without listing their folder."""
-        folder = self.records.folders.get(parent)
-        changed = [name for name in changed if is_indexed(name.removesuffix(".meta"))]
-        if folder is None or not changed:
+        """Takes in changes to some names without listing their folder."""
+        records = self.records
+        changed = list(filter(_is_listed, changed))
+        if parent not in records.folders or not changed:
             return
-        self._generations[parent] = self._refreshes
-        names = self.records.names(parent)
+        self._vouched.discard(parent)
+        old = records.names(parent)
+        names = FolderNames(dict(old.entries), dict(old.readings))
         for name in changed:
             path, absolute = f"{parent}/{name}", os.path.join(self._absolute(parent), name)
-            if name.endswith(".meta"):
-                names.guids.pop(name[:-5], None)
-                if os.path.lexists(absolute):
-                    names.guids[name[:-5]] = None
-                continue
             self._drop(path)
-            names.entries.pop(name, None)
+            names.remove(name)
             if os.path.lexists(absolute):
-                names.entries[name] = os.path.isdir(absolute)
-                if names.entries[name] and self._leads_on(path):
+                is_folder = os.path.isdir(absolute)
+                names.add(name, is_folder=is_folder)
+                if is_folder and self._leads_on(path):
                     self._list(path)
-        if names != self.records.names(parent):
-            self.records.put(parent, folder, names)
-
-    def save(self) -> None:
-        """Writes the index to disk if enough has been learnt since the last time."""
-        if self._unsaved >= _WORTH_SAVING:
-            self._unsaved = 0
-            self._file.save(self.records)
+        if names != old:
+            records.put(parent, records.folders[parent], old, names)
 
     def close(self) -> None:
         """Stops watching for changes."""

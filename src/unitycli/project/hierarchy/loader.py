@@ -1,6 +1,5 @@
 """Gives the hierarchy of a file, cached with the file, and makes sure that it and all its sources are current."""
 
-import gc
 from collections import Counter
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
@@ -14,11 +13,10 @@ from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.project.hierarchy.building import build
 from unitycli.project.hierarchy.object_tree import Hierarchy, PrefabSource
 from unitycli.project.importers.models import model_root_ids
-from unitycli.storage.file_cache import count_garbage, sweep
+from unitycli.storage.file_cache import Parsed
 from unitycli.storage.workspace import Workspace
 
 MAX_OBJECTS = 3_000_000
-_MANY_OBJECTS = 200_000
 
 
 class HierarchyLoader:
@@ -38,16 +36,14 @@ class HierarchyLoader:
         if self._revision != self._workspace.revision:
             self._forget()
         parsed = self._workspace.parsed(path)
-        hierarchy: Hierarchy | None = parsed.derived.get("hierarchy")
+        hierarchy = parsed.built(Hierarchy)
         if hierarchy and hierarchy is self._checked.get(path) and hierarchy.revision == hierarchy.file.revision:
             return hierarchy
         guid = self._database.guid_of(path)
         with self._inside(path):
             if hierarchy is None or not self._is_current(hierarchy, path, guid):
-                count_garbage(len(hierarchy.objects) if hierarchy else 0)
-                hierarchy = parsed.derived["hierarchy"] = None
-                hierarchy = parsed.derived["hierarchy"] = self._build(parsed.file, path, guid)
-                parsed.weigh(len(hierarchy.objects))
+                del hierarchy  # so that it can be freed before the next is built
+                hierarchy = self._build(parsed.file, path, guid, keeper=parsed)
         self._checked[path] = hierarchy
         return hierarchy
 
@@ -56,21 +52,16 @@ class HierarchyLoader:
         instances. It is faster to build than the whole one, and is not cached.
         """
         parsed = self._workspace.parsed(path)
-        if parsed.derived.get("hierarchy"):
+        if parsed.built(Hierarchy):
             return self.hierarchy(path)
         if self._revision != self._workspace.revision:
             self._forget()
         with self._inside(path):
-            hierarchy = self._build(parsed.file, path, self._database.guid_of(path), wanted)
-        parsed.weigh(len(hierarchy.objects))
-        count_garbage(len(hierarchy.objects))
-        return hierarchy
+            return self._build(parsed.file, path, self._database.guid_of(path), wanted)
 
     def hierarchy_of(self, file: UnityFile, path: str, guid: str) -> Hierarchy:
         """Builds the hierarchy of a file that is not the project's, such as an old revision."""
-        hierarchy = self._build(file, path, guid)
-        count_garbage(len(hierarchy.objects) + 2 * len(file))  # it takes its documents with it
-        return hierarchy
+        return self._build(file, path, guid)
 
     def source(self, guid: str, *, is_prefab: bool = True) -> PrefabSource:
         """Finds the prefab or model that has a GUID. If there is none, `is_prefab` says which kind is absent."""
@@ -116,8 +107,9 @@ class HierarchyLoader:
             for source_guid, source in hierarchy.sources.items()
         )
 
-    def _build(self, file: UnityFile, path: str, guid: str, wanted: Container[int] | None = None) -> Hierarchy:
-        sweep()
+    def _build(
+        self, file: UnityFile, path: str, guid: str, wanted: Container[int] | None = None, keeper: Parsed | None = None
+    ) -> Hierarchy:
         instances = [source_prefab(document) for document in file if document.class_id == PREFAB_INSTANCE]
         if instances and path not in self._measured:
             sizes: dict[str, int] = {}
@@ -126,9 +118,12 @@ class HierarchyLoader:
         hierarchy = Hierarchy(file, path, guid)
         for source in dict.fromkeys(instances):
             hierarchy.sources[source.guid] = self.source(source.guid, is_prefab=source.file_id in (PREFAB_FILE_ID, 0))
-        with _no_collection():
+
+        def expanded() -> Hierarchy:
             build(hierarchy, wanted)
-        return hierarchy
+            return hierarchy
+
+        return self._workspace.cache.build(expanded, keeper)
 
     def _measure(self, file: UnityFile, trail: list[str], sizes: dict[str, int]) -> None:
         """Counts what a file expands to without expanding it, so that a runaway nest is refused before any work."""
@@ -197,19 +192,3 @@ def _check_nesting(trail: list[str], path: str) -> None:
 
 def _is_prefab(path: str) -> bool:
     return path.casefold().endswith(".prefab")
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Pauses the cycle collector, which would walk the growing hierarchy again and again and find no garbage."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if gc.get_count()[0] > _MANY_OBJECTS:
-            # Moves them to the oldest generation at once; on their own they would be walked twice on the way.
-            gc.freeze()
-            gc.unfreeze()
-        if was_enabled:
-            gc.enable()

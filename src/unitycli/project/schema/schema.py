@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from unitycli.engine import catalog
 from unitycli.formats.unityyaml import Reference
 from unitycli.project.database.asset_database import AssetDatabase
-from unitycli.project.schema.classes.class_names import ClassNames
 from unitycli.project.schema.classes.layout import ClassLayout
 from unitycli.project.schema.classes.registry import ClassRegistry, engine_class_name
 from unitycli.project.settings.settings import ProjectSettings
@@ -35,12 +34,11 @@ class Schema:
         workspace: Workspace,
         database: AssetDatabase,
         settings: ProjectSettings,
-        class_names: ClassNames,
         warn: Callable[[str], None],
     ) -> None:
         self._workspace, self._database, self._settings, self._warn = workspace, database, settings, warn
         self.version = catalog.parse_version(settings.unity_version())
-        self._new_registry = partial(ClassRegistry, workspace, database, settings, class_names, self.version)
+        self._new_registry = partial(ClassRegistry, workspace, database, settings, self.version)
         self._registry = self._new_registry()
         self._revision = -1
         self._written_sources: dict[str, object] = {}

@@ -1,5 +1,6 @@
 """The actions of the `asset` tool that follow references."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from msgspec import UNSET, UnsetType, field
 from unitycli.engine.builtin_assets import is_built_in
 from unitycli.errors import invalid
 from unitycli.project import Project
-from unitycli.toolkit import Args, AssetPath, Change, Context, Effect, Inline, Record, Result, arg
+from unitycli.toolkit import Args, AssetPath, Change, Context, Effect, Inline, Record, Result, Steps, arg
 from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
 from unitycli.tools.asset.definition import AssetPathArgs, tool
 from unitycli.tools.targets.area import GUID
@@ -18,6 +19,13 @@ from unitycli.tools.targets.assets import existing_asset
 
 _LISTED = 20
 _DEFAULT_FILES = 20
+_REASONS = {
+    "binary": "binary asset(s) of an unknown format",
+    "lfs_pointer": "Git LFS pointer(s)",
+    "too_large": "file(s) over 1 GB",
+    "unreadable": "unreadable file(s)",
+    "unreadable_folder": "unreadable folder(s)",
+}
 
 
 class AssetOrGuidArgs(Args, kw_only=True):
@@ -73,15 +81,16 @@ def _subject(project: Project, given: str) -> tuple[str | None, str]:
 
 
 class Unsearched(Inline, kw_only=True):
-    unsearched: Annotated[list[str] | UnsetType, "the first binary or unreadable assets"] = UNSET
+    unsearched: Annotated[list[str] | UnsetType, "the first files and folders that could not be searched"] = UNSET
     unsearched_count: int | UnsetType = UNSET
 
 
-def _unsearched(ctx: Context, paths: list[str]) -> Unsearched:
-    if not paths:
+def _unsearched(ctx: Context, reasons: dict[str, str]) -> Unsearched:
+    if not reasons:
         return Unsearched()
-    ctx.warnings.append(f"{len(paths)} binary or unreadable asset(s) were not searched; see `unsearched`.")
-    return Unsearched(unsearched=paths[:_LISTED], unsearched_count=len(paths))
+    counts = ", ".join(f"{count} {_REASONS[reason]}" for reason, count in Counter(reasons.values()).items())
+    ctx.warnings.append(f"Not searched: {counts}, such as '{next(iter(reasons))}'. See `unsearched`.")
+    return Unsearched(unsearched=list(reasons)[:_LISTED], unsearched_count=len(reasons))
 
 
 class AssetUse(Record, kw_only=True):
@@ -108,32 +117,30 @@ class FindReferencesResult(Result, kw_only=True):
 
 
 @tool.action("references", Effect.READ, example="asset references Assets/Materials/Wood.mat", short_names=("refs",))
-def references(ctx: Context, args: FindReferencesArgs) -> FindReferencesResult:
+def references(ctx: Context, args: FindReferencesArgs) -> Steps[FindReferencesResult]:
     """List the files that use an asset, a script, a tag or the like, with the object and property of each use."""
-    from unitycli.analysis.references.by_name import describe_uses, named_target
-    from unitycli.analysis.references.index import ReferenceIndex
-    from unitycli.analysis.references.links import users_by_name, uses_by_name
+    from unitycli.analysis.references.by_name import named_target
+    from unitycli.analysis.references.links import unsearched, users_of
     from unitycli.analysis.references.usage import uses_in
-    from unitycli.analysis.uses.finding import project_index
     from unitycli.analysis.uses.kind import Target
     from unitycli.analysis.visiting import visit
+    from unitycli.tools.indexing import indexed
 
-    project = ctx.editor.on_disk().project
     no_asset = named_target(args.path)
+    if not no_asset:
+        _subject(ctx.editor.on_disk().project, args.path)  # A mistake need not wait for the index.
+    index = yield from indexed(ctx)
+    project = index.project
     path, guid = (None, "") if no_asset else _subject(project, args.path)
-    index = ReferenceIndex(project, ctx.report)
-    named, target = project_index(project, ctx.report), no_asset or Target("asset", path or "", guid)
-    users = sorted({*index.users([guid] if guid else []), *users_by_name(named, target)})
+    target = no_asset or Target("asset", path or "", guid)
+    users = users_of(index, target)
     size = args.page_size or (_DEFAULT_FILES if args.uses_per_file else len(users))
 
     def rows() -> Iterator[UsingFile]:
         for user in visit(project, users[args.cursor : args.cursor + size], "Reading", ctx.report):
             if args.uses_per_file:
-                count, uses = uses_in(project, user, guid, args.uses_per_file) if guid else (0, [])
-                others = [use for _, use in uses_by_name(named.lookup, user, target)]
-                described = describe_uses(project, user, others[: args.uses_per_file - len(uses)])
-                listed = [AssetUse.from_json(use) for use in [*uses, *described]]
-                yield UsingFile(file=user, count=count + len(others), uses=listed)
+                count, uses = uses_in(index, user, target, args.uses_per_file)
+                yield UsingFile(file=user, count=count, uses=[AssetUse.from_json(use) for use in uses])
             else:
                 yield UsingFile(file=user)
 
@@ -144,7 +151,7 @@ def references(ctx: Context, args: FindReferencesArgs) -> FindReferencesResult:
         exists=path is not None if guid else UNSET,
         paging=paging(len(users), args.cursor, len(results)),
         results=results,
-        unsearched=_unsearched(ctx, index.unsearched()),
+        unsearched=_unsearched(ctx, unsearched(index)),
     )
 
 
@@ -166,12 +173,15 @@ class DependenciesResult(Result, kw_only=True):
 def dependencies(ctx: Context, args: DependenciesArgs) -> DependenciesResult:
     """List the assets and scripts that an asset uses, then the GUIDs that it names and no asset on disk has."""
     from unitycli.analysis.references import usage
+    from unitycli.analysis.uses.finding import project_index
 
     project = ctx.editor.on_disk().project
     asset = existing_asset(project, args.path)
     if asset.is_folder:
         raise invalid("path", f"'{asset.path}' is a folder, which uses nothing. Name an asset in it.")
-    assets, unresolved = usage.dependencies(project, asset.path, recursive=args.recursive)
+    assets, unresolved = usage.dependencies(
+        project_index(project, ctx.report).lookup, asset.path, recursive=args.recursive
+    )
     found = [
         *((path, "", assets[path]) for path in sorted(assets)),
         *(("", *each) for each in sorted(unresolved.items())),
@@ -222,8 +232,9 @@ class ReplaceReferencesResult(Result, kw_only=True):
 )
 def replace_references(ctx: Context, args: ReplaceReferencesArgs) -> ReplaceReferencesResult:
     """Point every use of an asset, or of a GUID that is gone, at another asset. The old asset stays."""
-    from unitycli.analysis.references.index import ReferenceIndex
+    from unitycli.analysis.references.links import unsearched
     from unitycli.analysis.references.retargeting import Retargeting
+    from unitycli.analysis.uses.finding import project_index
 
     project = ctx.editor.on_disk().project
     path, guid = _subject(project, args.path)
@@ -236,8 +247,8 @@ def replace_references(ctx: Context, args: ReplaceReferencesArgs) -> ReplaceRefe
         raise invalid(
             "replacement", f"Only one of '{path}' and '{new.path}' is a scene. Name an asset of the same kind."
         )
-    index = ReferenceIndex(project, ctx.report)
-    plan = Retargeting(project, index, guid, path, new.path, keep_file_ids=args.keep_file_ids)
+    index = project_index(project, ctx.report)
+    plan = Retargeting(index, guid, path, new.path, keep_file_ids=args.keep_file_ids)
     old = path or guid
     changed = [RetargetedFile(file=file, count=count) for file, count in sorted(plan.counts.items())]
     ctx.intend(*(Change(op="replace_references", target=each.file, from_=old, to=new.path) for each in changed))
@@ -256,5 +267,5 @@ def replace_references(ctx: Context, args: ReplaceReferencesArgs) -> ReplaceRefe
         file_count=len(changed),
         files=fitting(changed, None),
         skipped=skipped[:_LISTED] or UNSET,
-        unsearched=_unsearched(ctx, index.unsearched()),
+        unsearched=_unsearched(ctx, unsearched(index)),
     )

@@ -7,12 +7,11 @@ from unitycli.port import Editor
 
 def users_of(editor: Editor, paths: Sequence[str]) -> list[str]:
     """Lists the assets outside `paths` that refer to any of them."""
-    from unitycli.analysis.references.binary_uses import binary_users
-    from unitycli.analysis.references.index import ReferenceIndex
+    from unitycli.analysis.references.links import guid_users
+    from unitycli.analysis.uses.finding import project_index
 
     project = editor.on_disk().project
-    index, guids = ReferenceIndex(project), {project.database.guid_of(path) for path in paths} - {""}
-    users = index.users(guids) + binary_users(project, index.unsearched(), guids)
+    users = guid_users(project_index(project), {project.database.guid_of(path) for path in paths} - {""})
     return sorted({user.removesuffix(".meta") for user in users}.difference(paths))
 
 

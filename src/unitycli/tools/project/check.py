@@ -5,10 +5,12 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, UnsetType
 
-from unitycli.analysis.checks import SEVERITIES, Finding, ProjectCheck, present
+from unitycli.analysis.checks import FINDINGS, SEVERITIES, Finding, ProjectCheck, present
+from unitycli.analysis.packages import absent_packages
 from unitycli.analysis.path_arguments import named_paths
-from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Record, Result, Tool, arg
+from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Record, Result, Steps, Tool, arg
 from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
+from unitycli.tools.indexing import indexed
 
 tool = Tool("project.check", "Find missing scripts, broken references and damaged files.", Capability.ReadOnly)
 
@@ -60,27 +62,30 @@ class CheckProjectResult(Result, kw_only=True):
 
 
 @tool.action("", Effect.READ, example="check")
-def check(ctx: Context, args: CheckProjectArgs) -> CheckProjectResult:
+def check(ctx: Context, args: CheckProjectArgs) -> Steps[CheckProjectResult]:
     """Find missing scripts, broken references, .meta problems, damaged scenes and listeners whose method is gone.
 
     The command line exits 3 if there are errors.
     """
-    project = ctx.editor.on_disk().project
-    run = ProjectCheck(project, ctx.report, args.since or "HEAD")
+    is_limited = args.paths or args.changed or args.since
+    index = yield from indexed(ctx) if is_limited else indexed(ctx, FINDINGS)
+    project = index.project
+    run = ProjectCheck(index, args.since or "HEAD")
     if args.paths:
         run.limit_to(named_paths(project, args.paths))
     if args.changed or args.since:
         run.limit_to_changes()
     findings = run.run()
     counts = Counter(each.severity for each in findings)
-    listed = [each for each in findings if SEVERITIES.index(each.severity) <= SEVERITIES.index(args.severity)]
+    shown = SEVERITIES[: SEVERITIES.index(args.severity) + 1]
+    listed = [each for each in findings if each.severity in shown]
     rules = Counter(each.rule for each in listed)
     is_folded = len(listed) > _LISTED_IN_FULL and not args.every
     groups = _by_cause(listed) if is_folded else [[each] for each in listed]
     page = groups[args.cursor :][: args.page_size or (_PAGE_OF_CAUSES if is_folded else _MOST_ROWS)]
-    firsts = zip(present(project, [group[0] for group in page], ctx.report), page, strict=True)
+    firsts = zip(present(index, [group[0] for group in page]), page, strict=True)
     rows = fitting((FindingRow.from_json(row, alike=len(group) - 1 or UNSET) for row, group in firsts), args.page_size)
-    absent = run.targets.absent_packages
+    absent = absent_packages(project)
     if absent and any(each.severity == "unknown" and each.rule != "not_checked" for each in findings):
         ctx.warnings.append(
             f"{len(absent)} package(s), such as {absent[0]}, are not on disk, so some references cannot be judged. "

@@ -8,7 +8,7 @@ from typing import Any, cast
 import msgspec
 from msgspec import Struct
 
-from unitycli.analysis.index import Derivation, Lookup, Outline
+from unitycli.analysis.index import Derivation, Lookup, on_demand
 from unitycli.analysis.object_locations import class_name, location_of
 from unitycli.analysis.own_files import has_hierarchy
 from unitycli.analysis.query.selection import Match, ObjectSelector
@@ -123,11 +123,7 @@ class Question(Struct, frozen=True):
     def derivation(self) -> Derivation[Verdicts]:
         """Has the index keep the verdicts, so that the next page, or the same search after an edit, costs little."""
         digest = blake2b(msgspec.json.encode([self.selector, self.conditions]), digest_size=12).hexdigest()
-        return Derivation(name=f"verdicts {digest}", type=Verdicts, reads=_any_file, compute=partial(_verdicts, self))
-
-
-def _any_file(path: str, outline: Outline) -> bool:
-    return True
+        return on_demand(f"verdicts {digest}", Verdicts, partial(_verdicts, self))
 
 
 def _verdicts(question: Question, lookup: Lookup, path: str) -> Verdicts:

@@ -14,12 +14,10 @@ from unitycli.errors import ambiguous, invalid, suggestion
 from unitycli.formats.unityyaml import Reference
 from unitycli.formats.unityyaml.lenient_fields import as_reference, as_text
 from unitycli.project.database.asset_database import AssetDatabase
-from unitycli.project.schema.classes.class_names import ClassNames
 from unitycli.project.schema.classes.layout import ClassLayout, catalog_layout
 from unitycli.project.settings.settings import ProjectSettings
 from unitycli.storage.disk import digest
 from unitycli.storage.workspace import Workspace
-from unitycli.version import VERSION
 
 if TYPE_CHECKING:
     from unitycli.project.schema.classes.assemblies import Assemblies
@@ -74,11 +72,10 @@ class ClassRegistry:
         workspace: Workspace,
         database: AssetDatabase,
         settings: ProjectSettings,
-        class_names: ClassNames,
         version: UnityVersion,
     ) -> None:
         self._workspace, self._database, self._settings = workspace, database, settings
-        self._class_names, self._version = class_names, version
+        self._version = version
         self._names: dict[tuple[Reference, str], str] = {}
         self._by_script: dict[tuple[Reference, str], ClassLayout] = {}
         self._by_name: dict[str, list[ClassLayout]] = {}
@@ -149,8 +146,8 @@ class ClassRegistry:
             part = self.sources.of_script(path)
             return part.declaration.full_name if part else ""
 
-        evidence = f"{self._workspace.derive(path, digest)} {self._version} {VERSION}"
-        return self._class_names.get(path, evidence, read)
+        key = f"class {path.rpartition('/')[2]} {self._workspace.derive(path, digest)} {self._version}"
+        return self._database.store.remembered(key, str, read)
 
     def _class_in_dll(self, script: Reference) -> str:
         """The full name of the class that a reference into a DLL stands for; empty for any other reference."""
@@ -165,7 +162,8 @@ class ClassRegistry:
 
             return dlls.class_name(self._workspace, path, script.file_id)
 
-        name = self._class_names.get(f"{path}#{script.file_id}", f"{self._workspace.derive(path, digest)}", read)
+        key = f"class {script.file_id} {self._workspace.derive(path, digest)}"
+        name = self._database.store.remembered(key, str, read)
         if name:
             self._dlls[name] = path
         return name

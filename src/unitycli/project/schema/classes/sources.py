@@ -3,19 +3,19 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import TypeAlias
 
 from msgspec import Struct
 
 from unitycli.engine import catalog
 from unitycli.engine.catalog import ClassEntry, SerializedType, UnityVersion
-from unitycli.formats.csharp import TypeDeclaration, declarations, holds
+from unitycli.formats.csharp import Declarations, TypeDeclaration, declarations, holds
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.project.database.asset_database import AssetDatabase
+from unitycli.storage.disk import digest
+from unitycli.storage.index_store import IndexStore
 from unitycli.storage.workspace import Workspace
 
-_DECLARATION = lazy_regex(rb"\b(?:class|struct|enum|interface|record|delegate\s+\S+)\s+@?([\w\x80-\xff]+)")
 _RELEASE = lazy_regex(r"UNITY_(\d+)_(\d+)_OR_NEWER")
 _KNOWN_SYMBOLS = {"UNITY_EDITOR": True}
 _MAX_BASES = 64
@@ -85,9 +85,13 @@ def split_generic(text: str) -> tuple[str, list[str]]:
     return name, arguments
 
 
-def _declared_names(data: bytes) -> frozenset[str]:
-    """The type names that a file may declare. It is quick and may give too many, which a parse then sorts out."""
-    return frozenset(name.decode("utf-8", "replace") for name in _DECLARATION.findall(data))
+class _StoredDeclarations(Struct, frozen=True):
+    """Reads a script's declarations through the index, which spares a new process loading the parser."""
+
+    store: IndexStore
+
+    def __call__(self, data: bytes) -> Declarations:
+        return self.store.remembered(f"declarations {digest(data)}", Declarations, lambda: declarations(data))
 
 
 class ScriptSources:
@@ -95,8 +99,7 @@ class ScriptSources:
 
     def __init__(self, workspace: Workspace, database: AssetDatabase, version: UnityVersion) -> None:
         self._workspace, self._database, self._version = workspace, database, version
-        # Where earlier calls found each name. It is only a hint: the files are read again.
-        self._hints: dict[str, list[str]] = workspace.memo.setdefault(__name__, {})
+        self._declarations = _StoredDeclarations(database.store)
         self._parts: dict[str, list[DeclaredPart]] = {}
         self._meanings: dict[tuple[str, int, int, bool], ResolvedType | None] = {}
 
@@ -118,7 +121,7 @@ class ScriptSources:
     def in_file(self, path: str) -> list[DeclaredPart]:
         """The types in a file, nested ones included, without those that an `#if` rules out."""
         if path not in self._parts:
-            found = self._workspace.derive(path, declarations)
+            found = self._workspace.derive(path, self._declarations)
             every = found.walk() if found else ()
             self._parts[path] = [
                 DeclaredPart(path, each) for each in every if self.compiled(each.condition) is not False
@@ -127,7 +130,7 @@ class ScriptSources:
 
     def has_errors(self, path: str) -> bool:
         """Whether the file has a syntax error."""
-        found = self._workspace.derive(path, declarations)
+        found = self._workspace.derive(path, self._declarations)
         return bool(found and found.has_errors)
 
     def of_script(self, path: str) -> DeclaredPart | None:
@@ -141,27 +144,15 @@ class ScriptSources:
             return named[0]
         return derived[0] if len(derived) == 1 else None
 
-    @cached_property
-    def _index(self) -> dict[str, list[str]]:
-        """The files that may declare each name. This reads every script, so it is the last resort."""
-        index: dict[str, list[str]] = {}
-        for path in sorted(self._database.files(".cs")):
-            for name in self._workspace.derive(path, _declared_names) or ():
-                index.setdefault(name, []).append(path)
-        self._hints.clear()
-        self._hints.update(index)
-        return index
-
     def all_names(self) -> list[str]:
-        """The simple names of all types. This reads every script."""
-        return list(self._index)
+        """The simple names of all types."""
+        return self._database.type_names()
 
     def named(self, name: str, *, thorough: bool, near: Iterable[str] = ()) -> list[DeclaredPart]:
         """Declarations with this simple name. Unless `thorough`, only from the likely files."""
-        if thorough:
-            paths = self._index.get(name, [])
-        else:
-            paths = [*self._database.scripts_named(name), *self._hints.get(name, ())]
+        paths = self._database.scripts_declaring(name, thorough=thorough)
+        if not thorough:
+            paths = [*self._database.scripts_named(name), *paths]
         parts = (part for path in dict.fromkeys([*near, *paths]) for part in self.in_file(path))
         return [part for part in parts if part.declaration.name == name]
 

@@ -1,0 +1,151 @@
+"""Brings results up to date in short steps, between which other calls may run and files may change.
+
+The work that is left at the end, whether little or lost, is for `ProjectIndex` to do in the call's last step.
+"""
+
+import os
+import time
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from itertools import groupby, islice
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from unitycli.analysis.index.derivation import Derivation
+from unitycli.analysis.index.recording import Recipe, Session
+from unitycli.analysis.index.survey import Survey
+from unitycli.analysis.index.tables import FACTS, ResultTables, Task
+from unitycli.analysis.visiting import ReportProgress
+from unitycli.project import Project
+
+if TYPE_CHECKING:
+    from unitycli.analysis.index.pool import Pool
+
+# Estimates of the work, in seconds. Starting a worker takes about half of the least that is worth it.
+WORTH_A_POOL = 0.6
+_FILE_SECONDS, _BYTE_SECONDS, _BATCH_SECONDS = 1.5e-4, 1e-7, 0.04
+_MOST_WORKERS = 8
+_STEP_SECONDS, _POLL_SECONDS = 0.005, 0.02
+_CHANGES_IN_A_STEP, _RESULTS_AT_ONCE = 500, 200
+
+
+class Pause(NamedTuple):
+    """The end of a step."""
+
+    progress: dict[str, Any]
+    seconds: float = 0
+
+
+def _cost(tasks: Sequence[Task]) -> float:
+    return sum(_FILE_SECONDS + _BYTE_SECONDS * size for size in {task.path: task.size for task in tasks}.values())
+
+
+def _batches(tasks: list[Task]) -> list[list[Task]]:
+    batches: list[list[Task]] = []
+    room = 0.0
+    for _, of_file in groupby(sorted(tasks, key=attrgetter("path")), attrgetter("path")):
+        if room <= 0:
+            batches.append([])
+            room = _BATCH_SECONDS
+        batches[-1] += of_file
+        room -= _cost(batches[-1][-1:])
+    return batches
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Build:
+    """One run of such steps. `current` gives the project of the current step, which has no pending writes."""
+
+    def __init__(
+        self, current: Callable[[], Project], facts: Derivation[Any], report: ReportProgress, *, shares_its_time: bool
+    ) -> None:
+        """If it `shares_its_time` with other calls, even a single worker is of use."""
+        self._current, self._facts, self._shares_its_time = current, facts, shares_its_time
+        self._report = report
+        self._pool: Pool | None = None
+
+    def _tables(self) -> ResultTables:
+        return ResultTables(self._current().database.store)
+
+    def steps(
+        self, derivations: Sequence[Derivation[Any]], paths: Collection[str] | None
+    ) -> Generator[Pause, None, None]:
+        """Works on the facts of all files, and then on the derivations' results for `paths`, or for all files."""
+        try:
+            yield from self._survey()
+            yield from self._work("Reading", self._tables().tasks(self._facts), [self._facts])
+            compute_here(self._current(), self._tables().tasks(self._facts), [self._facts], self._report)
+            tasks = [task for each in derivations for task in self._tables().tasks(each, paths)]
+            if self._is_worth_a_pool(tasks):
+                self._start(tasks)
+                yield from self._read_ahead()
+                yield from self._work("Indexing", tasks, derivations)
+        finally:
+            if self._pool:
+                self._pool.close()
+
+    def _survey(self) -> Iterator[Pause]:
+        done: set[str] = set()
+        while not self._current().database.store.call.is_surveyed:
+            is_whole = not done
+            if Survey(self._current(), self._tables()).compare_with_disk(done, _CHANGES_IN_A_STEP):
+                self._current().database.store.call.is_surveyed = is_whole
+                return
+            yield Pause({"step": "Listing", "done": len(done)})
+
+    def _read_ahead(self) -> Iterator[Pause]:
+        while True:
+            deadline = time.monotonic() + _STEP_SECONDS
+            if not any(time.monotonic() > deadline for _ in self._current().database.read_ahead()):
+                return
+            yield Pause({"step": "Reading GUIDs"})
+
+    def _is_worth_a_pool(self, tasks: list[Task]) -> bool:
+        if self._pool:
+            return _cost(tasks) > _BATCH_SECONDS
+        return _cost(tasks) > WORTH_A_POOL and (self._shares_its_time or min(_cores(), len(tasks)) > 1)
+
+    def _start(self, tasks: list[Task]) -> "Pool":
+        from unitycli.analysis.index.pool import Pool
+
+        self._pool = self._pool or Pool(self._current().root, min(_cores(), len(tasks), _MOST_WORKERS))
+        return self._pool
+
+    def _work(self, activity: str, tasks: list[Task], derivations: Sequence[Derivation[Any]]) -> Iterator[Pause]:
+        if not self._is_worth_a_pool(tasks):
+            return
+        pool, tables = self._start(tasks), self._tables()
+        if (snapshot := tables.store.snapshot()) is None:
+            return
+        version, done = tables.version, 0
+        pool.begin(snapshot, recipes_of(derivations), _batches(tasks))
+        del snapshot
+        while pool.is_busy or pool.arrived:
+            yield Pause({"step": activity, "done": done, "total": len(tasks)}, 0 if pool.arrived else _POLL_SECONDS)
+            deadline = time.monotonic() + _STEP_SECONDS
+            while pool.arrived and time.monotonic() < deadline:
+                results = pool.arrived.popleft()
+                self._tables().accept(results, version)
+                done += len(results)
+
+
+def recipes_of(derivations: Sequence[Derivation[Any]]) -> dict[str, Recipe]:
+    return {each.name: Recipe(each.compute, each.keys) for each in derivations}
+
+
+def compute_here(
+    project: Project, tasks: list[Task], derivations: Sequence[Derivation[Any]], report: ReportProgress
+) -> None:
+    """Computes and stores results in this process, at once."""
+    if not tasks:
+        return
+    if any(task.derivation != FACTS for task in tasks):
+        project.database.trust_survey()
+        for _ in project.database.read_ahead():
+            pass
+    session = Session(project)
+    computed = session.compute(sorted(tasks, key=attrgetter("path")), recipes_of(derivations), report)
+    while results := list(islice(computed, _RESULTS_AT_ONCE)):
+        session.tables.put(results)

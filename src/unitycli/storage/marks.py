@@ -1,0 +1,99 @@
+"""Gives each file a mark: a number that changes when the file does, and that means the same in every process."""
+
+import os
+import sys
+import time
+
+import xxhash
+from msgspec import Struct
+
+from unitycli.storage import disk
+
+# The marks that stand for no version of a file.
+UNSETTLED = 0  # a file so new that another write could leave its stamp as it is
+ABSENT = 1
+FOLDER = 2
+SPECIAL = 3  # neither a file nor a folder, such as a link that leads nowhere
+# A listing on Windows gives no inodes.
+_HAS_INODES = sys.platform != "win32"
+
+
+class FolderMarks(Struct, frozen=True):
+    """The marks of all that is in one folder, by name."""
+
+    by_name: dict[str, int]
+    has_links: bool = False  # a watcher of the folder does not see what they lead to
+    is_readable: bool = True
+
+    def fingerprint(self) -> int:
+        """Returns one mark for the whole folder."""
+        marks = tuple(self.by_name.values())
+        if UNSETTLED in marks or not self.is_readable:
+            return UNSETTLED
+        return hash((xxhash.xxh3_64_intdigest("\0".join(self.by_name).encode(errors="replace")), marks))
+
+
+def _mark(status: os.stat_result) -> int:
+    stamp = disk.Stamp(status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino, status.st_mode)
+    return UNSETTLED if stamp.is_file and not stamp.is_settled() else mark_of_stamp(stamp)
+
+
+def mark_of_stamp(stamp: disk.Stamp | None) -> int:
+    """Returns the mark that a stamp stands for, however new it is."""
+    if stamp is None:
+        return ABSENT
+    if not stamp.is_file:
+        return FOLDER if stamp.is_folder else SPECIAL
+    return hash((stamp.modified, stamp.changed, stamp.size, _HAS_INODES and stamp.inode))
+
+
+def mark_of(path: str) -> int:
+    """Returns the mark of what is at an absolute path. Links are followed."""
+    try:
+        return _mark(os.stat(path))
+    except (OSError, ValueError):
+        return ABSENT
+
+
+def marks_in(folder: str) -> FolderMarks:
+    """Returns the marks in a folder. A missing folder has none."""
+    try:
+        if os.scandir not in os.supports_fd:
+            return _marks_in(folder)
+        # With a descriptor, the system does not walk the whole path again for each file.
+        descriptor = os.open(folder, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0))
+        try:
+            return _marks_in(descriptor)
+        finally:
+            os.close(descriptor)
+    except (FileNotFoundError, NotADirectoryError):
+        return FolderMarks({})
+    except OSError:
+        return FolderMarks({}, is_readable=False)
+
+
+def _marks_in(folder: str | int) -> FolderMarks:
+    marks, has_links = {}, False
+    long_ago = time.time_ns() - disk.tick(0)
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                marks[entry.name] = FOLDER
+                continue
+            try:
+                status = entry.stat()
+            except PermissionError:
+                if not entry.is_symlink():
+                    raise
+                marks[entry.name], has_links = SPECIAL, True
+            except OSError:
+                marks[entry.name], has_links = SPECIAL, True
+            else:
+                modified = status.st_mtime_ns
+                if modified < long_ago and entry.is_file(follow_symlinks=False):  # `_mark`, for nearly all files
+                    inode = _HAS_INODES and status.st_ino
+                    marks[entry.name] = hash((modified, status.st_ctime_ns, status.st_size, inode))
+                else:
+                    marks[entry.name] = _mark(status)
+                    has_links |= entry.is_symlink()
+    return FolderMarks(marks, has_links)

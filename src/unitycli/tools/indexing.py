@@ -1,0 +1,27 @@
+"""Gives an action the index, and lets other calls run while much of it has to be built."""
+
+from collections.abc import Collection
+from contextlib import closing
+from typing import Any
+
+from unitycli.analysis.index import Derivation, ProjectIndex
+from unitycli.analysis.index.building import Build
+from unitycli.analysis.uses.finding import FACTS, project_index
+from unitycli.project import Project
+from unitycli.toolkit import Context, Progress, Steps
+
+
+def indexed(ctx: Context, *derivations: Derivation[Any], paths: Collection[str] | None = None) -> Steps[ProjectIndex]:
+    """Builds the facts, and the derivations' results for `paths` or for all files. Use it with `yield from`.
+
+    The call may be in a new transaction afterwards, so take the project from the index. It is only for reads.
+    """
+
+    def current() -> Project:
+        return ctx.editor.on_disk().project
+
+    if ctx.can_wait:
+        with closing(Build(current, FACTS, ctx.report, shares_its_time=True).steps(derivations, paths)) as steps:
+            for pause in steps:
+                yield Progress(pause.progress, pause.seconds, needs_editor=not pause.seconds)
+    return project_index(current(), ctx.report)
