@@ -55,11 +55,14 @@ def _lines(response: Response, style: Style, tool: str, action: str) -> list[str
 def _result(data: dict[str, Any], style: Style, tool: str, action: str, *, is_whole: bool) -> list[str]:
     if data.get("action") == action or tool.startswith("script."):
         data.pop("action", None)
+    # A prefab stays unsaved only in Prefab Mode.
+    in_prefab = all(path.endswith(".prefab") for path in data.get("changedFiles") or [""])
     footer = _paging(data) + _changed_files(data)
     if data.get("saved") is True:
         del data["saved"]
     elif data.get("saved") is False:
-        footer.append("Not saved yet: use `unitycli scene save`.")
+        remedy = "Prefab Mode's Auto Save does that, or save there" if in_prefab else "use `unitycli scene save`"
+        footer.append(f"Not saved yet: {remedy}.")
         del data["saved"]
     if data.get("dry_run") is True:
         lines = preview(data, style)

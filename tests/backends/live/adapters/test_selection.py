@@ -62,7 +62,10 @@ def test_objects_in_prefab_mode_are_read_changed_and_undone(editor, level, prefa
     assert level.add("@selection", "Light", intensity=3)["saved"] is False
     assert level.get(lid["instanceID"], "Light", "intensity") == 3
     assert level.get("Lid", "Light", "intensity", prefab_path=prefab_mode) == 3
-    level.create("Handle", in_prefab=prefab_mode)
+    created = cli(
+        "--format", "human", "gameobject", "create", "Handle", "--in-prefab", prefab_mode, project=editor.project
+    )
+    assert "Auto Save" in created.stdout, created
     assert level.paths(prefab_path=prefab_mode) == ["Crate", "Crate/Lid", "Crate/Handle"]
     with refused("not_allowed", "root"):
         level.gameobject("delete", "Crate", prefab_path=prefab_mode)
