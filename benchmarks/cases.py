@@ -168,6 +168,18 @@ ON_EDITOR = [
     Case(*_STOP, "'isPlaying': False", before=(_PLAY,), after=()),
     Case(*step("editor", "pause"), "'currentPaused': True", before=(_PLAY,), after=(_STOP,)),
     Case(*step("editor", "step"), "'isPaused': True", before=(_PLAY,), after=(_STOP,)),
+    *(
+        Case(*step("game", action, **args), shows, before=(_PLAY,), after=(_STOP,))
+        for action, args, shows in (
+            ("ui", {}, "Menu/Start"),
+            ("click", {"target": "Start"}, "Menu/Start"),
+            ("type", {"target": "Name", "text": "Ada"}, "Ada"),
+            ("drag", {"target": "Sword", "to": "Slot[0]"}, "toPoint"),
+            ("input", {"keys": ["space"]}, "Player/Jump"),
+            ("run", {"steps": [{"do": "wait_until", "ui": "Start"}]}, "'passed': True"),
+            ("profile", {"frames": 10}, "drawCalls"),
+        )
+    ),
     read("refreshTriggered", "editor", "refresh"),
     read("executed", "editor", "menu_item", menu_path="Tools/Say Hello"),
     read("errors", "editor", "compile"),

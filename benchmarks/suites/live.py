@@ -23,7 +23,7 @@ from unitycli.protocol.state.endpoint import read_endpoint
 TICK_SECONDS = 0.1
 CALLS = 200
 IDLE_SECONDS = 5
-SCRIPTS = [*sorted((HOST / "Scripts").glob("*.cs")), *EXAMPLE_SCRIPTS]
+SCRIPTS = [*sorted((HOST / "Scripts").glob("*.cs")), HOST / "Games" / "Arcade.cs", *EXAMPLE_SCRIPTS]
 
 
 def run(projects, report, options):
@@ -88,6 +88,8 @@ def _idle_cost(host, *others):
 
 def _editor_actions(fronts, host):
     host.command("tests.define", "Suite.Passed")
+    host.command("arcade.build")
+    fronts["API"].call("scene", action="save")
     heading("actions that need an Editor, ms", *FRONTS)
     for case in cases.ON_EDITOR:
         contenders = {name: partial(cases.run_case, case, front, fronts["API"]) for name, front in fronts.items()}

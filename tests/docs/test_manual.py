@@ -27,7 +27,7 @@ PAGES = [REPOSITORY / "README.md", SKILL, *sorted((REPOSITORY / "docs").glob("*.
 GENERATOR = runpy.run_path(str(REPOSITORY / "docs" / "generate.py"))
 EXAMPLES = [each["example"] for tool in GENERATOR["built_in_tools"]() for each in tool["actions"] if each["example"]]
 # The first words of the commands that only Unity can carry out, and those among them that answer without it.
-NEED_AN_EDITOR = {"build", "code", "compile", "console", "editor", "tests"}
+NEED_AN_EDITOR = {"build", "code", "compile", "console", "editor", "game", "tests"}
 ANSWER_ANYWAY = [["editor", "status"], ["editor", "quit"]]
 
 

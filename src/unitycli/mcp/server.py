@@ -154,6 +154,8 @@ class _Adapter:
         result = _result(response)
         if (tool, args.get("action")) == ("editor", "screenshot") and response["ok"]:
             result.content.append(_image(Path(response["data"]["path"])))
+        if tool == "game" and (sheet := response.get("data", {}).get("contactSheet")):
+            result.content.append(_image(Path(sheet)))
         return result
 
 

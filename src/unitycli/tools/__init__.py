@@ -24,6 +24,7 @@ BUILT_IN = {
     "console": "console:tool",
     "editor": "editor:tool",
     "editor.status": "editor_status:tool",
+    "game": "game:tool",
     "gameobject": "gameobject:tool",
     "gameobject.find": "gameobject_find:tool",
     "history": "history:tool",

@@ -81,7 +81,8 @@ namespace UnityCli.Editor
             };
         }
 
-        static void Tick()
+        /// <summary>Also called from inside the player loop, while a game is held there.</summary>
+        public static void Tick()
         {
             Wakefulness.Ticked();
             Heartbeat.Stamp();

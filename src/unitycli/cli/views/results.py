@@ -192,6 +192,22 @@ def _console(data: Data, style: Style) -> list[str]:
     return shown
 
 
+def _game(data: Data, style: Style) -> list[str]:
+    """Shows the verdict of a play-through, its samples, and the errors that any `game` call has seen."""
+    shown = []
+    if failure := data.pop("failure", None):
+        step = f"step {failure['step']}, " if "step" in failure else ""
+        shown.append(f"{style('Failed', 'red')} at {step}frame {failure['frame']}: {inline(failure['message'])}")
+    elif data.get("passed"):
+        shown.append(f"{style('Passed', 'green')}: {data.pop('stepsDone')} steps in {data.pop('frames')} frames.")
+    for series in data.pop("samples", ()):
+        values = (f"{frame}: {inline(value)}" for frame, value in zip(series["frames"], series["values"], strict=True))
+        shown.append(f"{style(inline(series['name']), 'bold')}  {', '.join(values)}")
+    shown += _console({"entries": data.pop("errors")}, style)
+    _drop(data, "passed", *_keys_of_empty_lists(data))
+    return shown
+
+
 def _references(data: Data, style: Style) -> list[str]:
     shown = []
     for result in data.pop("results"):
@@ -341,6 +357,7 @@ VIEWS: dict[tuple[str, str], View] = {
         ("gameobject", action): _gameobject
         for action in ("create", "delete", "duplicate", "look_at", "modify", "move_relative")
     },
+    **{("game", action): _game for action in ("click", "drag", "input", "run", "type")},
     ("gameobject.find", ""): _only("results"),
     ("history", "forget"): _forgotten,
     ("history", "list"): _history,

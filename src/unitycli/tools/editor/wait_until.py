@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import UNSET, UnsetType
 
@@ -19,6 +19,8 @@ from unitycli.tools.properties.presenting import present_value
 from unitycli.tools.summaries.console import ENTRY_TYPES, ConsoleEntry, console_entries
 from unitycli.tools.targets.area import Area
 
+Comparison: TypeAlias = Literal["equals", "differs", "above", "at_least", "below", "at_most"]
+
 _ORDERS: dict[str, Callable[[float, float], bool]] = {
     "above": operator.gt,
     "at_least": operator.ge,
@@ -32,9 +34,7 @@ class WaitUntilArgs(Args, kw_only=True):
     component_type: Annotated[str | None, arg("Its component.", positional=True)] = None
     property: Annotated[str | None, arg("The property, such as position.y.", positional=True)] = None
     value: Annotated[Any, arg("The value to wait for.", positional=True)] = UNSET
-    comparison: Annotated[
-        Literal["equals", "differs", "above", "at_least", "below", "at_most"], arg("How it compares with `value`.")
-    ] = "equals"
+    comparison: Annotated[Comparison, arg("How it compares with `value`.")] = "equals"
     log: Annotated[str | None, arg("Wait instead for a console message that contains this.", min_length=1)] = None
     cursor: Annotated[str | None, arg("Look only at messages after this console cursor.")] = None
     timeout: Timeout = 10
@@ -76,13 +76,13 @@ def _for_property(ctx: Context, args: WaitUntilArgs) -> Steps[WaitUntilResult]:
     wait = Wait(ctx, f"{args.property} ({args.comparison} {args.value})", args.timeout)
     while True:
         with suppress(EditorBusy):
-            if _holds(ctx, args, wait.progress):
+            if property_holds(ctx, args, wait.progress):
                 return WaitUntilResult(value=wait.progress["value"], elapsed=round(wait.elapsed, 3))
             wait.hint = wait.progress.get("absent") or f"It is {wait.progress['value']}."
         yield from wait.pause()
 
 
-def _holds(ctx: Context, args: WaitUntilArgs, seen: dict[str, Any]) -> bool:
+def property_holds(ctx: Context, args: WaitUntilArgs, seen: dict[str, Any]) -> bool:
     """Tells whether the property has its value now. What it found goes into `seen`, for a timeout to report."""
     assert args.target is not None and args.component_type is not None and args.property is not None
     area = Area.open(ctx)

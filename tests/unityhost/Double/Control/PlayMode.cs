@@ -49,7 +49,7 @@ namespace UnityDouble
             {
                 StepRequested = false;
                 Frame++;
-                Broadcast("Update");
+                UnityEngine.LowLevel.PlayerLoop.RunFrame(() => Broadcast("Update"));
             }
         }
 
