@@ -212,6 +212,13 @@ def test_a_run_stops_at_the_step_that_fails(game, step, cause):
     assert cause in result["failure"]["message"]
 
 
+def test_a_capture_of_one_colour_is_named(game):
+    game.host.command("desktop.locked", "true")
+    response = game.caller.invoke("game", action="run", steps=[{"do": "capture"}])
+    game.host.command("desktop.locked", "false")
+    assert "The capture of frame 0 is all one colour" in json.dumps(response)
+
+
 def test_a_saved_run_is_a_regression_test(game, tmp_path):
     (tmp_path / "steps.json").write_text(json.dumps([{"do": "click", "target": "Broken"}]), encoding="utf-8-sig")
     words = ("game", "run", "--arg-file", f"steps={tmp_path / 'steps.json'}")
@@ -246,6 +253,9 @@ def test_a_run_from_edit_mode_and_every_way_of_cutting_one_short(project):
     with opened(project) as game:
         caller, before = game.caller, game.settings()
         assert "not in Play Mode" in game.refusal("ui")
+        (project / "Assets" / "Typo.cs").write_bytes(b"class Typo { int x = Missing; }")
+        assert "compile errors" in game.refusal("run", steps=FOREVER)
+        (project / "Assets" / "Typo.cs").unlink()
         result = game("run", steps=[{"do": "wait", "frames": 3}, {"do": "sample", **HERO, "property": "frames"}])
         assert (result["samples"][0]["values"], game.settings()) == ([4], before)
         assert caller.call("editor.status")["state"] == "ready"

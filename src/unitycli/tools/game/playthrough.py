@@ -11,7 +11,7 @@ from unitycli.protocol.state.folders import state_folder
 from unitycli.system.files import replace_file
 from unitycli.toolkit import Args, Context, Record, Result, Steps, arg
 from unitycli.toolkit.binding import bind, unwrapped
-from unitycli.tools.editor_control.modes import refuse_compile_errors
+from unitycli.tools.editor_control.compiling import require_current_scripts
 from unitycli.tools.game import observing, pointer
 from unitycli.tools.game.captures import Capture, Captures, CaptureStep
 from unitycli.tools.game.device_input import Devices, InputArgs
@@ -94,12 +94,12 @@ class RunResult(Result, kw_only=True):
 def run(ctx: Context, args: RunArgs) -> Steps[RunResult]:
     """Play a list of steps at a fixed time step. It stops at the first that fails, and the command line exits 3.
 
-    From Edit Mode it enters Play Mode, starts with the game, and leaves again.
+    From Edit Mode it compiles what has changed, enters Play Mode, starts with the game, and leaves again.
     """
     steps = _checked(args.steps)
-    flags = ctx.editor.unity.call("editor.state")["flags"]
-    if not flags["isPlaying"]:
-        refuse_compile_errors(flags)
+    is_playing = ctx.editor.unity.call("editor.state")["flags"]["isPlaying"]
+    if not is_playing:
+        yield from require_current_scripts(ctx)
 
     def work(game: Game) -> Steps[RunResult]:
         shared = _Run(game)
@@ -109,7 +109,7 @@ def run(ctx: Context, args: RunArgs) -> Steps[RunResult]:
             shared.captures.delete_parts()
 
     has_captures = any(kind == "capture" for kind, _ in steps)
-    playing = drive(ctx, "run", work, fps=args.fps, enter_play_mode=not flags["isPlaying"], show_view=has_captures)
+    playing = drive(ctx, "run", work, fps=args.fps, enter_play_mode=not is_playing, show_view=has_captures)
     return (yield from playing)
 
 
