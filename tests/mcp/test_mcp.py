@@ -52,7 +52,7 @@ def test_create_set_read_undo(project):
     tools = asyncio.run(drive())
     assert snapshot(project) == before
     listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.values()]
-    assert len(json.dumps({"tools": listed}, separators=(",", ":"))) < 24_000
+    assert len(json.dumps({"tools": listed}, separators=(",", ":"))) < 30_000
     assert all(re.fullmatch(r"[\w-]{1,44}", name) for name in tools)
     assert tools["gameobject_find"].annotations.read_only_hint
     assert tools["asset"].annotations.destructive_hint

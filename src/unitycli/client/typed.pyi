@@ -80,6 +80,18 @@ EditorDialog = TypedDict("EditorDialog", {"title": str, "message": str, "buttons
 OpenEditorResult = TypedDict("OpenEditorResult", {"success": bool, "started": bool, "isPlaying": bool, "isCompiling": bool, "isBatchMode": bool, "unityVersion": str, "projectPath": str, "state": str, "isUpdating": NotRequired[bool], "isPaused": NotRequired[bool], "compilationFailed": NotRequired[bool], "pid": NotRequired[int], "packageVersion": NotRequired[str | None], "stalledMs": NotRequired[int], "dialog": NotRequired["EditorDialog"], "hint": NotRequired[str], "warning": NotRequired[str], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
 QuitEditorResult = TypedDict("QuitEditorResult", {"success": bool, "wasOpen": bool, "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
 EditorStatusResult = TypedDict("EditorStatusResult", {"isPlaying": bool, "isCompiling": bool, "isBatchMode": bool, "unityVersion": str, "projectPath": str, "state": str, "isUpdating": NotRequired[bool], "isPaused": NotRequired[bool], "compilationFailed": NotRequired[bool], "pid": NotRequired[int], "packageVersion": NotRequired[str | None], "stalledMs": NotRequired[int], "dialog": NotRequired["EditorDialog"], "hint": NotRequired[str], "warning": NotRequired[str]})
+ListUiResult = TypedDict("ListUiResult", {"screen": list[int], "totalCount": int, "elements": list["UiRow"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
+UiRow = TypedDict("UiRow", {"path": str, "type": str, "text": str, "can": list[Literal['click', 'type', 'drag', 'drop']], "rect": list[int], "point": NotRequired[list[float]], "blocked": NotRequired[str]})
+PointerResult = TypedDict("PointerResult", {"target": str, "point": list[float], "toPoint": NotRequired[list[float]], "text": NotRequired[str], "frames": int, "errors": list["ConsoleEntry"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
+InputResult = TypedDict("InputResult", {"controls": list[str], "actions": list[str], "frames": int, "errors": list["ConsoleEntry"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
+RunResult = TypedDict("RunResult", {"passed": bool, "stepsDone": int, "failure": NotRequired["Failure"], "frames": int, "errors": list["ConsoleEntry"], "samples": list["Series"], "samplesFile": NotRequired[str], "captures": list["Capture"], "contactSheet": NotRequired[str], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
+Failure = TypedDict("Failure", {"step": NotRequired[int], "frame": int, "code": str, "message": str})
+Series = TypedDict("Series", {"name": str, "frames": list[int], "values": list[Any]})
+Capture = TypedDict("Capture", {"frame": int, "label": str, "changed": NotRequired[float]})
+ProfileResult = TypedDict("ProfileResult", {"frames": int, "frameMs": "Spread", "allocatedBytes": "Spread", "counters": dict[str, "Spread"], "slowest": list["ProfiledSample"], "allocating": list["ProfiledSample"], "spikeCount": int, "spikes": list["Spike"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
+Spread = TypedDict("Spread", {"median": float, "mean": float, "p95": float, "max": float})
+ProfiledSample = TypedDict("ProfiledSample", {"name": str, "ms": float, "bytes": int, "calls": float})
+Spike = TypedDict("Spike", {"frame": int, "ms": float, "cause": str, "causeMs": float})
 CreateObjectResult = TypedDict("CreateObjectResult", {"create_mode": Literal['empty', 'primitive', 'prefab', 'ui'], "primitive_type": NotRequired[str], "prefab_path": NotRequired[str], "ui": NotRequired[str], "parent": NotRequired["ObjectHandle"], "added_components": list["ComponentSummary"], "gameObject": "ObjectSummary", "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 ObjectSummary = TypedDict("ObjectSummary", {"instanceId": int | str, "instanceID": int | str, "name": str, "path": str, "activeSelf": bool, "activeInHierarchy": bool, "tag": str, "layer": int, "layerName": str, "parentInstanceId": int | str, "parentInstanceID": int | str, "scene": str, "scenePath": str, "prefabPath": NotRequired[str], "position": list[float], "rotation": list[float], "scale": list[float], "siblingIndex": int, "prefab": NotRequired["InstanceSource"]})
 InstanceSource = TypedDict("InstanceSource", {"source": str, "kind": Literal['prefab', 'model', 'missing']})
@@ -280,6 +292,22 @@ class _Editor(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R
     def status(self) -> _R12:
         'Show the state of the Editor, at once.'
 
+class _Game(Generic[_R0, _R1, _R2, _R3, _R4]):
+    def ui(self, containing: _Text | None = ..., *, labels: bool | None = ...) -> _R0:
+        'List what can be clicked, typed in or dragged, with its text, its rectangle and what blocks it.'
+    def click(self, target: _Text | None = ..., *, point: Sequence[float] | Pending | None = ...) -> _R1:
+        'Click in the UI. It fails if something covers the target, and names that.'
+    def type(self, target: _Text, text: _Text, *, submit: bool | None = ...) -> _R1:
+        'Click an input field and type in it.'
+    def drag(self, target: _Text | None = ..., to: _Text | None = ..., *, point: Sequence[float] | Pending | None = ..., to_point: Sequence[float] | Pending | None = ..., frames: int | None = ...) -> _R1:
+        'Drag a UI element to another, or to a point.'
+    def input(self, keys: Sequence[_Text] | Pending | None = ..., *, mouse: Mapping[str, Any] | None = ..., gamepad: Mapping[str, Any] | None = ..., actions: Mapping[str, Any] | None = ..., touch: Sequence[float] | Pending | None = ..., to_point: Sequence[float] | Pending | None = ..., frames: int | None = ...) -> _R2:
+        'Hold keys, mouse or gamepad controls, a touch or input actions for some frames. Needs the Input System.'
+    def run(self, steps: Sequence[Any] | Pending, *, fps: int | None = ..., fail_on_errors: bool | None = ...) -> _R3:
+        'Play a list of steps at a fixed time step. It stops at the first that fails, and the command line exits 3.'
+    def profile(self, frames: int | None = ..., *, top: int | None = ...) -> _R4:
+        'Record some frames, and give frame time, allocations, draw calls, the top samples and the spikes.'
+
 class _Gameobject(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6]):
     def create(self, name: _Text, *, primitive_type: Literal['Capsule', 'Cube', 'Cylinder', 'Plane', 'Quad', 'Sphere'] | None = ..., prefab_path: _Text | None = ..., ui: Literal['button', 'canvas', 'image', 'input_field', 'panel', 'scroll_view', 'slider', 'text', 'toggle'] | None = ..., text: _Text | None = ..., text_mesh_pro: bool | None = ..., parent: _Text | int | Mapping[str, Any] | None = ..., position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., local_position: Sequence[float] | Pending | None = ..., local_rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., scene: _Text | None = ..., in_prefab: _Text | None = ..., dry_run: bool = ...) -> _R0:
         'Make an empty object, a primitive, a prefab instance or a complete UI element.'
@@ -458,6 +486,7 @@ class Tools:
     component: _Component[AddComponentResult, RemoveComponentResult, SetComponentResult, GetComponentsResult]
     console: _Console[ReadConsoleResult, ClearConsoleResult]
     editor: _Editor[ChangeModeResult, PauseResult, RefreshResult, MenuItemResult, CompileResult, StepFramesResult, WaitUntilResult, ScreenshotResult, SelectionResult, DialogResult, OpenEditorResult, QuitEditorResult, EditorStatusResult]
+    game: _Game[ListUiResult, PointerResult, InputResult, RunResult, ProfileResult]
     gameobject: _Gameobject[CreateObjectResult, ModifyObjectResult, DeleteObjectResult, DuplicateObjectResult, MoveObjectResult, LookAtResult, FindObjectsResult]
     history: _History[ListHistoryResult, MoveInHistoryResult]
     packages: _Packages[ListPackagesResult, SearchPackagesResult, PackageInfoResult, AddPackageResult, RemovePackageResult]
@@ -476,6 +505,7 @@ class PendingTools:
     component: _Component[Pending, Pending, Pending, Pending]
     console: _Console[Pending, Pending]
     editor: _Editor[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
+    game: _Game[Pending, Pending, Pending, Pending, Pending]
     gameobject: _Gameobject[Pending, Pending, Pending, Pending, Pending, Pending, Pending]
     history: _History[Pending, Pending]
     packages: _Packages[Pending, Pending, Pending, Pending, Pending]
