@@ -19,10 +19,9 @@ def private_user_folders(tmp_path_factory):
         yield
 
 
-@pytest.fixture(scope="session")
-def corpus(tmp_path_factory):
-    """The folder that holds the unpacked real projects. Tests copy what they write to."""
-    source = Path(os.environ.get("UNITYCLI_CORPUS", REPOSITORY.parent / "shared" / "corpus"))
+def _unpacked(tmp_path_factory, part):
+    """Gives the folder that holds the projects of one part of the corpus, and unpacks them once if need be."""
+    source = Path(os.environ.get("UNITYCLI_CORPUS", REPOSITORY.parent / "shared" / "corpus"), part)
     if any(source.glob("*/ProjectSettings")):
         return source
     archives = sorted(source.glob("*.tar.xz"))
@@ -30,13 +29,25 @@ def corpus(tmp_path_factory):
         reason = f"no corpus in {source}; set UNITYCLI_CORPUS"
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
     base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "corpus"
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / (part or "corpus")
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
             for archive in archives:
                 with tarfile.open(archive) as packed:
                     packed.extractall(folder, filter="data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    """The folder that holds the unpacked real projects. Tests copy what they write to."""
+    return _unpacked(tmp_path_factory, "")
+
+
+@pytest.fixture(scope="session")
+def art(tmp_path_factory):
+    """Like `corpus`, for the projects that have their models, sprites, tiles and clips."""
+    return _unpacked(tmp_path_factory, "art")
 
 
 @pytest.fixture
