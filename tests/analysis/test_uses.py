@@ -351,6 +351,25 @@ def test_what_unity_follows_is_no_fault(unity, project, spawner):
     assert found(unity) == [("error", "duplicate_member", "Assets/More.cs"), ("error", "duplicate_member", USER)]
 
 
+def test_a_check_of_a_script_finds_what_it_has_orphaned(unity, project, spawner):
+    replace(project, SPAWNER, "class LimitRule", "class CapRule")
+    replace(project, SPAWNER, "waves", "rounds")
+    findings = unity.call("project.check", paths=[SPAWNER], severity="note")["findings"]
+    assert [(each["rule"], each["object"]) for each in findings] == [
+        ("missing_class", "Ground"),
+        ("stale_field", "Ground"),
+    ]
+
+
+def test_the_index_follows_what_a_use_depends_on(unity, project):
+    add(project, USER, calling('Resources.Load("Intro"); Shader.Find("Game/Toon")') + "class Boss : Enemy { }")
+    assert [rule for _, rule, _ in found(unity)] == ["missing_base_class", "missing_resource", "missing_shader"]
+    add(project, "Assets/Resources/Intro.txt", "")
+    add(project, "Assets/Toon.shader", 'Shader "Game/Toon" { }')
+    add(project, "Assets/Actors.cs", "class Enemy { }")
+    assert found(unity) == []
+
+
 def test_before_unity_2022_2_a_script_needs_the_name_of_its_class(unity, project):
     set_version(project, "2021.3.45f1")
     replace(project, HEALTH, "class Health", "class Life")

@@ -8,12 +8,10 @@ from operator import attrgetter
 
 from unitycli.analysis.checks.findings import Finding, Severity
 from unitycli.analysis.checks.targets import REMEDY, Absence, absence_of, severity_of_absence
-from unitycli.analysis.checks.unity_events import check_listeners
 from unitycli.analysis.index import Lookup
 from unitycli.analysis.instance_fields import MODIFICATIONS, SOURCE_FIELDS, is_instance_bookkeeping, source_field
 from unitycli.analysis.object_locations import Locations
 from unitycli.analysis.own_files import has_hierarchy
-from unitycli.analysis.uses.listeners import may_have_listeners
 from unitycli.engine.class_ids import MONO_BEHAVIOUR, PREFAB_INSTANCE
 from unitycli.engine.prefabs import PREFAB_FILE_ID
 from unitycli.errors import ToolError
@@ -71,9 +69,8 @@ class _Scan:
     """What one pass over a file's documents shows."""
 
     def __init__(self, file: UnityFile, syntax: _SyntaxCheck, already_read: Container[int]) -> None:
-        # The only documents that can lack a script or have listeners.
+        # The only documents that can lack a script.
         self.scriptless = {each for each in file if _has_no_script(each)}
-        self.with_listeners = [each for each in file if may_have_listeners(each)]
         spelt: dict[tuple[bytes, bytes, bytes], list[Document]] = {}
         for document in file:
             if document.file_id not in already_read:
@@ -92,7 +89,7 @@ class _Scan:
 
 
 def check_contents(lookup: Lookup, path: str) -> Iterator[Finding]:
-    """Checks one file's syntax, references, scripts, hierarchy, overrides and listeners."""
+    """Checks one file's syntax, references, scripts, hierarchy and overrides."""
     try:
         yield from _FileCheck(lookup, path).run()
     except ToolError as error:
@@ -137,7 +134,6 @@ class _FileCheck:
                 yield Finding("error", "inconsistent_hierarchy", self._path, document.line, message, document.file_id)
             for instance in hierarchy.instances.values():
                 yield from self._stale_overrides(instance)
-            yield from check_listeners(self._project, hierarchy, self._scan.with_listeners)
 
     def _absence(self, reference: Reference) -> Absence | None:
         if reference.guid:

@@ -14,6 +14,7 @@ from unitycli.analysis.checks.manifest import check_manifest
 from unitycli.analysis.checks.metas import needs_no_meta
 from unitycli.analysis.checks.script_classes import check_script_classes
 from unitycli.analysis.checks.scripts import check_script
+from unitycli.analysis.checks.unity_events import check_listeners
 from unitycli.analysis.index import Derivation, Lookup, Outline, Reads, ending, unity_yaml
 from unitycli.analysis.own_files import HIERARCHY_SUFFIXES, has_hierarchy
 from unitycli.analysis.uses.finding import DERIVED_USES, FACTS, uses_in
@@ -77,6 +78,7 @@ RULES: tuple[Rule, ...] = (
     Rule(_is_damaged, _damage),
     Rule(_has_contents, check_contents),
     Rule(lambda path, outline: outline.has_uses or DERIVED_USES.reads(path, outline), _broken_uses),
+    Rule(ending(*HIERARCHY_SUFFIXES), check_listeners),
     Rule(lambda path, outline: path == MANIFEST and not outline.conflict, check_manifest),
     Rule(lambda path, outline: is_script(path, outline) and not outline.conflict, check_script),
     Rule(unity_yaml, check_imports),

@@ -20,6 +20,13 @@ from unitycli.analysis.uses.kind import Target
 from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK
 
 _RANKS = {severity: rank for rank, severity in enumerate(SEVERITIES)}
+# A change to a script or a prefab causes these in its users, about names that the asset no longer has.
+_CAUSED_BY_WHAT_IS_USED = frozenset(
+    """
+    conflicting_components dead_curve duplicate_component missing_class missing_event_method stale_field stale_value
+    wrong_type
+    """.split()  # noqa: SIM905
+)
 
 
 class ProjectCheck:
@@ -89,7 +96,8 @@ class ProjectCheck:
         settings = [path for path in part if path.startswith(f"{SETTINGS}/") or path == MANIFEST]
         readers = set(index.readers(FINDINGS, settings)) if settings else set()
         for each in self._findings_in((users | readers).difference(part)):
-            if each.about in subjects or (each.file in readers and each.is_about_a_name):
+            is_caused = each.file in users and each.rule in _CAUSED_BY_WHAT_IS_USED
+            if is_caused or each.about in subjects or (each.file in readers and each.is_about_a_name):
                 yield each
 
     def _built_on(self, guids: set[str]) -> list[str]:

@@ -24,14 +24,13 @@ class Listener(Struct, frozen=True):
     method: str
 
 
-def may_have_listeners(document: Document) -> bool:
+def _may_have_listeners(document: Document) -> bool:
     """Says, without parsing it, whether a document can define or override a listener."""
     return b"m_MethodName" in document.raw or _CALLS.encode() in document.raw
 
 
-def listeners_in(project: Project, hierarchy: Hierarchy, documents: list[Document]) -> Iterator[Listener]:
-    """Yields the listeners of these documents."""
-    for document, at, call in _calls(hierarchy, documents):
+def listeners_in(project: Project, hierarchy: Hierarchy) -> Iterator[Listener]:
+    for document, at, call in _calls(hierarchy, list(filter(_may_have_listeners, hierarchy.file))):
         method = as_text(call.get("m_MethodName")) if isinstance(call, dict) else ""
         if method and (target := _target(project, hierarchy, call.get("m_Target"))):
             yield Listener(document, at, call, target, method)

@@ -7,8 +7,8 @@ from unitycli.analysis.own_files import HIERARCHY_SUFFIXES
 from unitycli.analysis.uses.animators import animators, clips_of, document_of
 from unitycli.analysis.uses.classes import with_subclasses
 from unitycli.analysis.uses.kind import Kind, Problem, Target, Use
-from unitycli.analysis.uses.listeners import listeners_in, may_have_listeners
-from unitycli.analysis.uses.shared import as_judged, judged
+from unitycli.analysis.uses.listeners import listeners_in
+from unitycli.analysis.uses.shared import NOTHING, as_judged, judged
 from unitycli.engine import catalog
 from unitycli.project import Hierarchy, UnityObject
 
@@ -32,10 +32,16 @@ def _events(lookup: Lookup, hierarchy: Hierarchy, animator: UnityObject) -> Iter
             yield f".{method}", Problem("warning", "missing_event_method", f"{message}. Add it, or remove the event.")
 
 
-def _derive(lookup: Lookup, path: str) -> Iterator[Use]:
+def _derive_listeners(lookup: Lookup, path: str) -> Iterator[Use]:
+    """A use's detail is the listener's mode, its call state and its target's script, for the rule that judges it."""
+    for each in listeners_in(lookup.project, lookup.project.hierarchy(path)):
+        key, script = f"{lookup.project.type_name(each.target)}.{each.method}", each.target.script
+        detail = (str(each.call.get("m_Mode")), str(each.call.get("m_CallState")), script.guid if script else "")
+        yield Use(key, 0, each.document.file_id, each.path, detail)
+
+
+def _derive_events(lookup: Lookup, path: str) -> Iterator[Use]:
     hierarchy = lookup.project.hierarchy(path)
-    for each in listeners_in(lookup.project, hierarchy, list(filter(may_have_listeners, hierarchy.file))):
-        yield Use(f"{lookup.project.type_name(each.target)}.{each.method}", 0, each.document.file_id, each.path)
     for animator in animators(hierarchy):
         events, inherited = list(_events(lookup, hierarchy, animator)), set()
         if events and animator.source and animator.instance and animator.instance.source:
@@ -55,4 +61,12 @@ def _keys(lookup: Lookup, target: Target) -> Iterable[str]:
     return [f"{name}.{method}" for name in classes]
 
 
-METHOD = Kind(name="method", derives_from=ending(*HIERARCHY_SUFFIXES), derive=_derive, keys=_keys, resolve=as_judged)
+_READS = ending(*HIERARCHY_SUFFIXES)
+LISTENER = Kind(
+    name="listener",
+    derives_from=_READS,
+    derive=_derive_listeners,
+    keys=_keys,
+    resolve=lambda lookup, path, use: NOTHING,
+)
+EVENT = Kind(name="animation event", derives_from=_READS, derive=_derive_events, keys=_keys, resolve=as_judged)

@@ -34,7 +34,8 @@ _ALL: tuple[Kind, ...] = (
     classes.BASE_CLASS,
     fields.FIELD,
     managed_classes.MANAGED_CLASS,
-    methods.METHOD,
+    methods.LISTENER,
+    methods.EVENT,
     packages.PACKAGE,
 )
 
