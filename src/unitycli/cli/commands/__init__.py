@@ -14,6 +14,7 @@ COMMANDS = {
     "log": "bridge:log",
     "mcp": "agents:mcp",
     "ping": "bridge:ping",
+    "selftest": "selftest:selftest",
     "skill": "agents:skill",
     "tools": "tools:tools",
     "trust": "health:trust",

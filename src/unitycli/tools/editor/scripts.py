@@ -98,16 +98,33 @@ def compile_scripts(ctx: Context, args: CompileArgs) -> Steps[CompileResult]:
         message = CompilerMessage(file=row.get("file") or row["asset"], message=row["message"])
         message.line = row["line"] if row["line"] > 0 else UNSET
         (errors if row["asset"].lower().endswith(_SOURCE_ASSETS) else warnings).append(message)
+    return _result(ctx, errors, warnings, "Read them with `unitycli console get`.", reloaded=outcome.reloaded)
+
+
+def _compile_closed(ctx: Context, timeout: float) -> Steps[CompileResult]:
+    from unitycli.tools.editor.closed_compile import compile_closed
+
+    verdict = yield from compile_closed(ctx, timeout)
+    errors, warnings = (list(map(compiler_message, texts)) for texts in (verdict.errors, verdict.warnings))
+    result = _result(ctx, errors, warnings, "Fix these, and compile again.", reloaded=False)
+    result.compiled, result.blocked = verdict.compiled, verdict.blocked
+    return result
+
+
+def _result(
+    ctx: Context, errors: list[CompilerMessage], warnings: list[CompilerMessage], for_more: str, *, reloaded: bool
+) -> CompileResult:
+    """Keeps as many messages as fit, errors first. `for_more` says how to get the others."""
     shown = fitting(errors + warnings, None)
     if left := len(errors) + len(warnings) - len(shown):
-        ctx.warnings.append(f"{left} more messages are left out. Read them with `unitycli console get`.")
+        ctx.warnings.append(f"{left} more messages are left out. {for_more}")
     return CompileResult(
         success=not errors,
         error_count=len(errors),
         warning_count=len(warnings),
         errors=shown[: len(errors)],
         warnings=shown[len(errors) :],
-        reloaded=outcome.reloaded,
+        reloaded=reloaded,
     )
 
 
@@ -140,23 +157,3 @@ def _located(reported: dict[str, Any]) -> CompilerMessage:
     if message.file is UNSET and reported.get("file"):
         message.file, message.line, message.column = reported["file"], reported["line"], reported["column"]
     return message
-
-
-def _compile_closed(ctx: Context, timeout: float) -> Steps[CompileResult]:
-    from unitycli.tools.editor.closed_compile import compile_closed
-
-    verdict = yield from compile_closed(ctx, timeout)
-    errors, warnings = (list(map(compiler_message, texts)) for texts in (verdict.errors, verdict.warnings))
-    shown = fitting(errors + warnings, None)
-    if left := len(errors) + len(warnings) - len(shown):
-        ctx.warnings.append(f"{left} more messages are left out. Fix these, and compile again.")
-    return CompileResult(
-        success=not errors,
-        error_count=len(errors),
-        warning_count=len(warnings),
-        errors=shown[: len(errors)],
-        warnings=shown[len(errors) :],
-        reloaded=False,
-        compiled=verdict.compiled,
-        blocked=verdict.blocked,
-    )

@@ -23,6 +23,9 @@ namespace UnityDouble
         [HostCommand("runs_in_background")]
         static string RunsInBackground(string _) => Current.RunInBackground.ToString();
 
+        static bool SkipsReload => Assets.Settings("EditorSettings")?.NativeData is { } settings
+            && Convert.ToInt32(settings["m_EnterPlayModeOptionsEnabled"].Value) != 0 && (Convert.ToInt32(settings["m_EnterPlayModeOptions"].Value) & 1) != 0;
+
         void Tick()
         {
             var flags = Flags.Current;
@@ -37,7 +40,8 @@ namespace UnityDouble
             {
                 EditorApplication.RaisePlayMode(PlayModeStateChange.ExitingEditMode);
                 entering = true;
-                Domain.RequestReload();
+                if (!SkipsReload)
+                    Domain.RequestReload();
             }
             else if (flags.IsPlaying && !flags.WillPlay)
             {

@@ -9,7 +9,7 @@ using UnityEngine;
 
 namespace UnityDouble
 {
-    /// <summary>A black PNG with one white dot, and a comment that says what was drawn.</summary>
+    /// <summary>A PNG in the main camera's background colour, with one white dot, and a comment that says what was drawn.</summary>
     static class Png
     {
         static bool hasDot = true;
@@ -22,12 +22,14 @@ namespace UnityDouble
         {
             var rows = new byte[((width + 7) / 8 + 1) * height];
             rows[1] = (byte)(hasDot ? 0x80 : 0);
+            var back = Camera.main?.backgroundColor ?? default;
             var packed = new MemoryStream();
             using (var deflate = new DeflateStream(packed, CompressionMode.Compress))
                 deflate.Write(rows, 0, rows.Length);
             var adler = rows.Aggregate((a: 1, b: 0), (sums, each) => ((sums.a + each) % 65521, (sums.b + sums.a + each) % 65521));
             return Bytes("\x89PNG\r\n\x1a\n")
-                .Concat(Chunk("IHDR", Number(width).Concat(Number(height)).Concat(new byte[] { 1, 0, 0, 0, 0 })))
+                .Concat(Chunk("IHDR", Number(width).Concat(Number(height)).Concat(new byte[] { 1, 3, 0, 0, 0 })))
+                .Concat(Chunk("PLTE", new[] { back.r, back.g, back.b, 1, 1, 1 }.Select(channel => (byte)Math.Round(channel * 255))))
                 .Concat(Chunk("tEXt", Bytes($"Comment\0<{subject}>")))
                 .Concat(Chunk("IDAT", new byte[] { 0x78, 1 }.Concat(packed.ToArray()).Concat(Number(adler.b << 16 | adler.a))))
                 .Concat(Chunk("IEND", new byte[0])).ToArray();
@@ -113,6 +115,8 @@ namespace UnityEditorInternal
 {
     public partial class InternalEditorUtility
     {
+        public static bool isApplicationActive => false;
+
         /// <summary>Each repaint writes some more of a pending screenshot, since Unity's appears neither at once nor whole.</summary>
         public static void RepaintAllViews()
         {

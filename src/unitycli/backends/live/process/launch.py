@@ -40,10 +40,8 @@ def project_version(root: Path) -> str | None:
 def find_editor(root: Path) -> Path:
     """Gives the Unity program that `UNITY_EDITOR` names, or else the project's version in Unity Hub's folders."""
     if chosen := os.environ.get("UNITY_EDITOR"):
-        given = Path(chosen).expanduser()
-        for candidate in (given, given / _EXECUTABLE, given / "Contents" / "MacOS" / "Unity"):
-            if candidate.is_file():
-                return candidate
+        if program := _program_at(chosen):
+            return program
         raise not_found(f"UNITY_EDITOR is '{chosen}', and no Unity is there. Fix it, then run `unitycli bridge stop`.")
     version = project_version(root)
     if version is None:
@@ -59,6 +57,32 @@ def find_editor(root: Path) -> Path:
         "to the program and run `unitycli bridge stop`, so that a new bridge sees it.",
         version=version,
     )
+
+
+def choose_editor(wanted: str | None) -> Path:
+    """Gives a Unity for no project in particular: by its path or the start of its version, or else the newest."""
+    wanted = wanted or os.environ.get("UNITY_EDITOR", "")
+    if wanted and (program := _program_at(wanted)):
+        return program.absolute()
+    folders = _hub_folders()
+    installed = {
+        name: folder / name / _EXECUTABLE
+        for folder in folders
+        for name in disk.listing(str(folder))
+        if (folder / name / _EXECUTABLE).is_file()
+    }
+    fitting = [name for name in installed if not wanted or re.match(rf"{re.escape(wanted)}(?!\d)", name)]
+    if not fitting:
+        raise not_found(
+            f"No Unity {wanted and wanted + ' '}is in {' or '.join(map(str, folders))}. Installed there: "
+            f"{', '.join(installed) or 'none'}. Install one with Unity Hub, or give the path of its program."
+        )
+    return installed[max(fitting, key=lambda name: [int(number) for number in re.findall(r"\d+", name)])]
+
+
+def _program_at(path: str) -> Path | None:
+    given = Path(path).expanduser()
+    return next(filter(Path.is_file, (given, given / _EXECUTABLE, given / "Contents" / "MacOS" / "Unity")), None)
 
 
 def start(root: Path, *, headless: bool) -> subprocess.Popen[bytes]:
