@@ -54,6 +54,9 @@ def test_an_installed_copy_does_the_main_job(source, tmp_path):
         assert "  m_Mass: 7\n" in (root / "Assets/Scenes/Main.unity").read_text("utf-8")
         run(unitycli, "install", cwd=root)
         assert (root / "Packages/com.unitycli.bridge/package.json.meta").is_file()
+        (shipped,) = environment.glob("lib/*/site-packages/unitycli")
+        assert (shipped / "setup/selftest/fixtures/Tests/SelfTestCases.asmdef").is_file()
+        assert (shipped / "examples/Playground/Assets/Scenes/Main.unity").is_file()
         assert "name: unitycli" in run(unitycli, "skill", "show", cwd=root)
     finally:
         stop_bridge(root)

@@ -34,13 +34,15 @@ def write_program(path, script):
     return path
 
 
-def host(folder, *setup):
+def host(folder, *setup, at_start=""):
     command, variables = launch([*SCRIPTS, *EXAMPLE_SCRIPTS, Path(__file__).with_name("HostSetup.cs")])
     variables["UNITYHOST_SCRIPTS"] += "\nSelfTestCases.cs"
     variables["UNITYHOST_SETUP"] = "\n".join(["tests.define Cases.TakesLong Cases.IsReportedAsFailed", *setup])
     variables["MONO_ENV_OPTIONS"] = "-O=-all,aot,intrins,gshared,float32"
     start = shlex.join([*map("=".join, variables.items()), *command])
-    return write_program(folder / "Unity", f'{CREATE}\necho "Opening $2" > "$4"\nexec env {start} "$@" 2>> "$4"')
+    return write_program(
+        folder / "Unity", f'{CREATE}\n{at_start}\necho "Opening $2" > "$4"\nexec env {start} "$@" 2>> "$4"'
+    )
 
 
 def run_selftest(folder, *words, env=None):
@@ -66,14 +68,19 @@ def test_every_step_passes_on_the_host(tmp_path):
 
 @needs_shell
 def test_a_planted_fault_turns_its_step_red_and_no_other(tmp_path):
-    unity = host(tmp_path, "unity.lacks UndoList")
-    ran, steps, text = run_selftest(tmp_path, "--unity", unity, "--headless", "--only", "undo,rollback,screenshot-game")
+    misreads = """sed -i 's/m_UseGravity: 1/m_UseGravity: 0/' "$2/Assets/SelfTest/OnFiles.prefab" """
+    unity = host(tmp_path, "unity.lacks UndoList", at_start=misreads)
+    ran, steps, text = run_selftest(
+        tmp_path, "--unity", unity, "--headless", "--only", "resave,undo,rollback,screenshot-game"
+    )
     assert {name: step["status"] for name, step in steps.items()} == {
-        **dict.fromkeys(["create", "open", "custom-tool", "rollback"], "passed"),
+        **dict.fromkeys(["create", "write-files", "open", "custom-tool", "rollback"], "passed"),
+        "resave": "failed",
         "undo": "failed",
         "screenshot-game": "skipped",
     }, text
     assert (ran.code, "headless" in steps["screenshot-game"]["message"]) == (3, True)
+    assert "Changes: 1," in steps["resave"]["message"] and "m_UseGravity" in steps["resave"]["message"]
     assert "| undo | failed |" in text and "Reflected.UndoList" in text
 
 

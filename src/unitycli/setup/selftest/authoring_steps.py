@@ -1,11 +1,16 @@
 """The steps that change scenes, assets and scripts in Edit Mode."""
 
 import difflib
+import re
+import struct
 from functools import partial
+from typing import Any
 
 from unitycli.setup.selftest.trial import FOLDER, OWN_TOOL, Failed, Trial, expect, refusal
 
 _LABEL = "Größe: \"1\" # 日本語, 'and' a line that is long enough for Unity to fold it when it saves the scene"
+_ALL_CHANGES = 100_000
+_DECIMAL = re.compile(r"\d+\.\d+(?:e-?\d+)?")
 _BROKEN = "class SelfTestFresh\n{\n    int x = Missing;\n}\n"
 _GOOD = 'class SelfTestFresh { [UnityEditor.MenuItem("Tools/SelfTest")] static void Run() { } }\n'
 
@@ -44,10 +49,10 @@ def write_files(trial: Trial) -> None:
 
 
 def resave(trial: Trial) -> str:
-    """Unity reads what was written without it and saves it again. Only the layout may differ."""
+    """Unity reads what was written without it and saves it again. The layout may differ, and no value."""
     trial.scene.load(f"{FOLDER}/OnFiles.unity", dirty="discard")
     _check_level(trial)
-    identical, changed = 0, []
+    identical, altered = 0, []
     for path, ours in trial.written.items():
         trial.call(OWN_TOOL, resave=path)
         unitys = (trial.root / path).read_text("utf-8")
@@ -56,11 +61,26 @@ def resave(trial: Trial) -> str:
             continue
         lines = difflib.unified_diff(ours.splitlines(), unitys.splitlines(), path, "Unity's", n=1, lineterm="")
         trial.evidence.append("\n".join(lines))
-        if trial.call("project.diff", path=path, old_text=ours, new_text=unitys)["changes"]:
-            changed.append(path)
-    if changed:
-        raise Failed(f"Unity saved other values than were written in {', '.join(changed)}.")
-    return f"{identical} of {len(trial.written)} files are identical; all have the same values"
+        compared = trial.call("project.diff", path=path, old_text=ours, new_text=unitys, page_size=_ALL_CHANGES)
+        altered += [change for change in compared["changes"] if not _is_of_layout(change)]
+    if altered:
+        trial.evidence.insert(0, "\n".join(map(str, altered)))
+        raise Failed(f"Unity saved something else than was written. Changes: {len(altered)}, first {altered[0]}")
+    _check_level(trial)
+    return f"{identical} of {len(trial.written)} files are identical, and no value has changed"
+
+
+def _is_of_layout(change: dict[str, Any]) -> bool:
+    """Whether a change is only a field that one side does not write, or the same float with other digits."""
+    if change["change"] != "changed" or "property" not in change:
+        return False
+    if "from" not in change or "to" not in change:
+        return True
+    return _with_float32(change["from"]) == _with_float32(change["to"])
+
+
+def _with_float32(text: str) -> str:
+    return _DECIMAL.sub(lambda number: struct.pack("f", float(number[0])).hex(), text)
 
 
 def author(trial: Trial) -> None:

@@ -16,7 +16,6 @@ import psutil
 
 from unitycli.backends.live.process.editor_log import PROJECT_LOG
 from unitycli.errors import ToolError
-from unitycli.formats.json_files import json_object
 from unitycli.protocol.calling import control
 from unitycli.setup.selftest import report
 from unitycli.setup.selftest.report import StepResult
@@ -100,9 +99,9 @@ class SelfTest:
             shutil.rmtree(disk.native(str(self.root.parent)), ignore_errors=True)
 
     def _end_editor(self) -> None:
-        """Kills the Editor that a failure has left on this project, which may be behind a dialog."""
-        pid = json_object(disk.read(str(self.root / "Library" / "EditorInstance.json"))).get("process_id")
-        with suppress(psutil.Error):
-            if isinstance(pid, int) and str(self.root) in (editor := psutil.Process(pid)).cmdline():
-                editor.kill()
-                editor.wait(10)
+        """Kills the Editor that a failure has left on the throwaway project. It may be behind a dialog."""
+        for process in psutil.process_iter(["cmdline"]):
+            if {"-projectPath", str(self.root)} <= set(process.info["cmdline"] or ()):
+                with suppress(psutil.Error):
+                    process.kill()
+                    process.wait(10)
