@@ -161,6 +161,7 @@ def test_an_edit_that_keeps_size_and_time_is_seen(closed):
         ("Assets/Core/Core.asmdef", '{"name": "Core", "autoReferenced": false}', ""),
         ("Assets/Core/Core.asmdef", None, ""),
         ("Assets/csc.rsp", "-warnaserror", ""),
+        ("Assets/Settings/Build Profiles/Demo.asset", "m_ScriptingDefines: [DEMO]", ""),
         ("Assets/Plugins/Lib.dll", "MZ", ""),
         ("Packages/manifest.json", '{"dependencies": {"com.unity.ugui": "1.0.0"}}', ""),
         ("Packages/mine/package.json", '{"name": "com.mine"}', "Packages/mine"),
@@ -271,3 +272,22 @@ def test_validate_says_that_it_checked_only_the_syntax(closed):
     closed.write("Assets/Wrong.cs", 'class Wrong { int x = "text"; }')
     assert closed.call("script.validate", path="Assets/Wrong.cs")["syntaxOnly"] is True
     assert "Only the syntax" in FakeTerminal(closed.project).run("script", "validate", "Assets/Wrong.cs").stdout
+
+
+def test_packages_that_can_be_edited_are_searched_and_those_in_the_cache_are_as_unity_listed_them(closed, tmp_path):
+    local, cached = (tmp_path / "local").as_posix(), "Library/PackageCache/com.cached@1.0.0"
+    packages, assemblies = {"com.own": "Packages/Own", "com.local": local, "com.cached": cached}, {}
+    for name, folder in packages.items():
+        closed.write(f"{folder}/package.json", f'{{"name": "{name}"}}')
+        closed.write(f"{folder}/Runtime/A.asmdef", f'{{"name": "{name}"}}')
+        closed.write(f"{folder}/Runtime/A.cs", "class A { }")
+        closed.write(f"{folder}/Loose.cs", "Unity ignores a package's script that has no assembly definition.")
+        assemblies[name] = (f"Packages/{name}/Runtime/A.asmdef", [f"{folder}/Runtime/A.cs"], [])
+    closed.record(assemblies | ASSEMBLIES, packages=packages)
+    for output in (closed.project / bee.DAG).glob("*.pdb"):
+        os.utime(output)
+    for folder in packages.values():
+        closed.write(f"{folder}/Runtime/New.cs", "class New : Absent { }")
+    compiled, errors = closed.outcome()
+    assert compiled == ["com.cached", "com.local", "com.own"]
+    assert errors == [(f"{local}/Runtime/New.cs", "CS0246"), ("Packages/Own/Runtime/New.cs", "CS0246")]

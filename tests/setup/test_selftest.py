@@ -40,9 +40,8 @@ def host(folder, *setup, at_start=""):
     variables["UNITYHOST_SETUP"] = "\n".join(["tests.define Cases.TakesLong Cases.IsReportedAsFailed", *setup])
     variables["MONO_ENV_OPTIONS"] = "-O=-all,aot,intrins,gshared,float32"
     start = shlex.join([*map("=".join, variables.items()), *command])
-    return write_program(
-        folder / "Unity", f'{CREATE}\n{at_start}\necho "Opening $2" > "$4"\nexec env {start} "$@" 2>> "$4"'
-    )
+    lines = [CREATE, at_start, 'echo "Opening $2" > "$4"', f'exec env {start} "$@" 2>> "$4"']
+    return write_program(folder / "Unity", "\n".join(lines))
 
 
 def run_selftest(folder, *words, env=None):

@@ -31,7 +31,7 @@ def install_unity(folder):
     return folder / "Editor" / "Unity"
 
 
-def record(root, unity, assemblies, *, compiles=False, options=()):
+def record(root, unity, assemblies, *, compiles=False, options=(), packages=None):
     """Writes the records of a build. `assemblies` has, in order, each name with its asmdef, scripts and references."""
     (root / DAG).mkdir(parents=True, exist_ok=True)
     listed = []
@@ -46,8 +46,9 @@ def record(root, unity, assemblies, *, compiles=False, options=()):
         if compiles:
             command = [*toolchain().csc[:2], "/nostdlib", "/noconfig", f"@{DAG}/{name}.rsp"]
             subprocess.run(command, cwd=root, env=os.environ | {"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"})
+    resolved = [{"Name": name, "ResolvedPath": folder} for name, folder in (packages or {}).items()]
     data = {
-        "BeeBuildProgramCommon.Data.ConfigurationData": {"Packages": []},
+        "BeeBuildProgramCommon.Data.ConfigurationData": {"Packages": resolved},
         "ScriptCompilationBuildProgram.Data.ScriptCompilationData": {
             "Assemblies": listed,
             "BuildTarget": "StandaloneLinux64",

@@ -21,6 +21,11 @@ _WITHOUT_SCRIPTS = ("assets/streamingassets", "assets/webgltemplates", "assets/p
 _BUNDLES = (".androidlib", ".bundle", ".framework", ".plugin", ".xcframework")
 
 
+def _is_setup(path: str) -> bool:
+    """Whether a file decides how Unity compiles. A Build Profile has define symbols of its own."""
+    return path.endswith(_SETUP) or (path.endswith(".asset") and "/build profiles/" in path)
+
+
 class Survey:
     """One look at Assets and at the packages that can be edited. Those in the cache are as Unity listed them."""
 
@@ -30,7 +35,7 @@ class Survey:
         editable = [folder for folder in build.packages.values() if not folder.startswith(PACKAGE_CACHE)]
         files = [path for top in ("Assets", *editable) for path in self._walk(top)]
         self.setup_files = [MANIFEST, PACKAGE_LOCK, VERSION_FILE, *(f"{folder}/package.json" for folder in editable)]
-        self.setup_files += [path for path in files if path.lower().endswith(_SETUP)]
+        self.setup_files += [path for path in files if _is_setup(path.lower())]
         self._definitions = {
             path.rpartition("/")[0]: path for path in files if path.lower().endswith((".asmdef", ".asmref"))
         }
@@ -57,6 +62,8 @@ class Survey:
 
     def _stays(self, script: str) -> bool:
         """Whether a script that Unity compiled is still there, in a folder that the survey does not enter."""
+        if ".." in script.split("/"):
+            return False
         if script.startswith(f"{PACKAGE_CACHE}/"):
             return True
         is_unseen = script.startswith("Assets/") and disk.folded(script) not in self._seen
