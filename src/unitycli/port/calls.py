@@ -156,6 +156,12 @@ class Editor(Protocol):
         A call that will read `scenes` is warned of their unsaved changes.
         """
 
+    def as_files(self, *paths: str) -> "OnDisk":
+        """Gives the project for editing these assets and folders as files. Read and write them only through it.
+
+        An Editor first saves its unsaved changes to them, and imports what is written. A preview saves nothing.
+        """
+
     def saved(self) -> bool:
         """Tells whether all that the call has changed will be on disk after the commit."""
 

@@ -114,6 +114,9 @@ class FilesEditor:
         self.project.workspace.dump()
         return self
 
+    def as_files(self, *paths: str) -> "FilesEditor":
+        return self
+
     def saved(self) -> bool:
         return True
 

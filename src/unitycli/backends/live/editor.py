@@ -126,6 +126,13 @@ class LiveEditor:
         self._hold.let_go()
         return self._hold.files.on_disk()
 
+    def as_files(self, *paths: str) -> FilesEditor:
+        if self._hold.writes:
+            self.assets.about_to_change(*paths)
+        elif unsaved := self._sync.check_prefab_mode(paths):
+            self.warnings.append(f"This was read from the files, without the unsaved changes to {', '.join(unsaved)}.")
+        return self._hold.files
+
     def _warn_of_unsaved_scenes(self) -> None:
         if unsaved := [each.handle for each in self.scenes.opened() if each.is_dirty]:
             self.warnings.append(f"This was read from the files, without the unsaved changes to {', '.join(unsaved)}.")

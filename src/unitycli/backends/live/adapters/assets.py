@@ -90,7 +90,7 @@ class LiveAssets:
         texts = dict.fromkeys(unity.call("console.compile_errors") or (), "error")
         return texts | {message["message"]: message["type"].lower() for message in unity.call("compile.messages")}
 
-    def _about_to_change(self, *paths: str) -> None:
+    def about_to_change(self, *paths: str) -> None:
         """Saves what the call and the user have changed in memory, before these files are used as files."""
         self._edits.save_assets()
         self._stages.close()
@@ -100,7 +100,7 @@ class LiveAssets:
 
     def write_bytes(self, path: str, data: bytes) -> None:
         if not path.lower().endswith(".cs"):
-            self._about_to_change(path)
+            self.about_to_change(path)
         self._files.write_bytes(path, data)
 
     def create_folder(self, path: str) -> None:
@@ -113,7 +113,7 @@ class LiveAssets:
 
     def update_materials(self, path: str, before: bytes) -> None:
         """Setting a property from a script does not run the shader's Inspector, so the rules run on the saved file."""
-        self._about_to_change(path)
+        self.about_to_change(path)
         self._files.update_materials(path, before)
 
     def shader(self, name: str) -> Ref:
@@ -128,17 +128,17 @@ class LiveAssets:
             self._sync.ask("asset.createScriptableObject", path=path, type=found["name"])
 
     def copy(self, source: str, destination: str) -> None:
-        self._about_to_change(source)
+        self.about_to_change(source)
         dirty_scenes = [each["path"] for each in self._sync.ask("scene.list") if each["isDirty"]]
         if any(f"{scene}/".startswith(f"{source}/") for scene in dirty_scenes):
             self._hold.warnings.append("The copy is of the saved scene, without the changes in the Editor.")
         self._files.copy(source, destination)
 
     def move(self, source: str, destination: str) -> None:
-        self._about_to_change(source, BUILD_SETTINGS)
+        self.about_to_change(source, BUILD_SETTINGS)
         self._sync.remember_scene_guids()
         self._files.move(source, destination)
 
     def delete(self, path: str) -> None:
-        self._about_to_change(path)
+        self.about_to_change(path)
         self._files.delete(path)
