@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks import REPOSITORY
 
-SUITES = ("overhead", "peer", "references", "scale", "live", "actions", "release")
+SUITES = ("overhead", "peer", "references", "queries", "scale", "live", "actions", "release")
 
 
 def options():

@@ -113,5 +113,32 @@ def files(root, count):
             _meta(root, f"{folder}/{name}.cs")
 
 
+def levels(root, count):
+    """That many files: props of 5 to 60 objects, and one in ten a level of 400 objects and 40 props with overrides."""
+    chance, props = random.Random(count), []
+    (root / "Assets/World").mkdir()
+    _meta(root, "Assets/World", "folderAsset: yes\n")
+    for number in range(count):
+        is_level = number % 10 == 9
+        ids = range(3, 3 * (401 if is_level else chance.randint(6, 61)), 3)
+        children = defaultdict(list)
+        fathers = [0, *(chance.choice(ids[:at]) + 1 for at in range(1, len(ids)))]
+        for file_id, father in zip(ids, fathers, strict=True):
+            children[father].append(file_id + 1)
+        documents = [
+            _object(
+                each, f"Object {chance.randrange(5000)}", father, children[each + 1], [chance.random() for _ in "xz"]
+            )
+            for each, father in zip(ids, fathers, strict=True)
+        ]
+        for at in range(40 if is_level else 0):
+            scale = [(4, f"m_LocalScale.{axis}", chance.randint(1, 3)) for axis in "xyz"]
+            documents.append(instance(10**6 + 10_000 * at, chance.choice(props), 0, scale))
+        path = f"Assets/World/{'Level' if is_level else 'Prop'}{number}.{'unity' if is_level else 'prefab'}"
+        put(root, path, *documents)
+        props += [] if is_level else [path]
+    objects(root, 1000)
+
+
 def _meta(root, path, rest=""):
     (root / f"{path}.meta").write_text(f"fileFormatVersion: 2\nguid: {guid_of(path)}\n{rest}", "utf-8")

@@ -1,19 +1,38 @@
 """An earlier release, installed beside the version under test so that both are timed in one run."""
 
+import json
 import subprocess
 import sys
 import tarfile
+import time
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from benchmarks import REPOSITORY
 from benchmarks.fronts import Cli
 from benchmarks.projects import Project
 from benchmarks.report import Skipped
-from benchmarks.timing import UNITYCLI
+from benchmarks.timing import UNITYCLI, Sample
+from unitycli.protocol.state.endpoint import read_endpoint
 
 RELEASE, RELEASE_COMMIT = "0.4.1", "3a72ecf"
+# Without inotify a bridge looks for changes as it does on Windows and macOS.
+_BRIDGE = """
+import ctypes, importlib.util, runpy
+if not {watcher}:
+    ctypes.CDLL.inotify_init1 = staticmethod(lambda flags: -1)
+module = "unitycli.daemon" if importlib.util.find_spec("unitycli.daemon") else "unitycli.app.daemon"
+runpy.run_module(module, run_name="__main__")
+"""
+_CLIENT = """
+import json, sys, time, unitycli
+unity = unitycli.connect(sys.argv[1])
+for line in sys.stdin:
+    began = time.perf_counter()
+    response = unity.invoke(*json.loads(line))
+    print(json.dumps([time.perf_counter() - began, response]), flush=True)
+"""
 
 
 class Contender(NamedTuple):
@@ -24,6 +43,28 @@ class Contender(NamedTuple):
 
     def cli(self, no_bridge=False):
         return Cli(self.project.root, no_bridge, self.program)
+
+    @contextmanager
+    def served(self, watcher):
+        """Starts this version's bridge and a kept client. Gives a function like the `call` of a front."""
+        python, root = self.program.with_name("python"), self.project.root
+        with subprocess.Popen([python, "-I", "-c", _BRIDGE.format(watcher=watcher), root]) as bridge:
+            try:
+                while read_endpoint(root) is None:
+                    assert bridge.poll() is None, "the bridge did not start"
+                    time.sleep(0.02)
+                pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+                with subprocess.Popen([python, "-I", "-c", _CLIENT, root], **pipes) as client:
+                    yield partial(_call, client)
+            finally:
+                self.cli().run("bridge", "stop")
+
+
+def _call(client, tool, /, **args):
+    print(json.dumps([tool, args]), file=client.stdin, flush=True)
+    seconds, response = json.loads(client.stdout.readline())
+    assert response["ok"], response
+    return Sample(seconds, response["data"])
 
 
 @cache
