@@ -1,4 +1,4 @@
-"""`project.query` beside the last release, with the file watcher on and off, and writes whose cost once grew as a square.
+"""`project.query` beside the last release, with the file watcher on and off; and how bulk writes grow.
 
 Each version's bridge is called over a kept connection, so that Python's start is in neither time.
 """

@@ -129,7 +129,10 @@ class Execution:
                 except StopIteration as end:
                     result: Result = end.value
                     return result
-                self._end_step()
+                if progress.has_only_read:
+                    self.discard()  # The next step brings the same warnings.
+                else:
+                    self._end_step()
                 self._job.progress = progress.data
                 if self._command.action.job and not self._job.is_detached:
                     self._job.detach()

@@ -17,6 +17,7 @@ class Progress(NamedTuple):
     data: Any  # JSON, or a `Verbatim`
     wait: float = 0.05
     needs_editor: bool = True  # False resumes it even while the Editor is busy; it then uses only `editors.unity`
+    has_only_read: bool = False  # so far; a write then still counts as not begun, and may start over
 
 
 _Outcome = TypeVar("_Outcome")

@@ -14,7 +14,7 @@ from unitycli.toolkit import Context, Progress, Steps
 def indexed(ctx: Context, *derivations: Derivation[Any], paths: Collection[str] | None = None) -> Steps[ProjectIndex]:
     """Builds the facts, and the derivations' results for `paths` or for all files. Use it with `yield from`.
 
-    The call may be in a new transaction afterwards, so take the project from the index. It is only for reads.
+    The call may be in a new transaction afterwards, so take the project from the index. Use it before any write.
     """
 
     def current() -> Project:
@@ -23,5 +23,5 @@ def indexed(ctx: Context, *derivations: Derivation[Any], paths: Collection[str] 
     if ctx.can_wait:
         with closing(Build(current, FACTS, ctx.report, shares_its_time=True).steps(derivations, paths)) as steps:
             for pause in steps:
-                yield Progress(pause.progress, pause.seconds, needs_editor=not pause.seconds)
+                yield Progress(pause.progress, pause.seconds, needs_editor=not pause.seconds, has_only_read=True)
     return project_index(current(), ctx.report)

@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from unitycli.analysis.index import Derivation, ProjectIndex
+from unitycli.analysis.index.recording import WARNING
 from unitycli.analysis.path_arguments import asset_path
 from unitycli.analysis.query import tables
 from unitycli.analysis.query.tables import UNTAGGED, ObjectClass, ObjectTable, class_keys
@@ -129,7 +130,7 @@ class ObjectSelection:
     """Finds the files that may have objects for a selector, without reading the tables of the others."""
 
     def __init__(self, index: ProjectIndex, selector: ObjectSelector, files: Sequence[str]) -> None:
-        self._index, self._derivations = index, selector.derivations()
+        self.index, self._derivations = index, selector.derivations()
         everything = sorted(path for each in self._derivations for path in index.files(each))
         self.paths = chosen_files(
             index.project, everything, files, "asset" if selector.in_assets else "scene or prefab"
@@ -140,16 +141,16 @@ class ObjectSelection:
         keys = selector.class_keys()
         unnamed = [each for each, name in self.script_names.items() if keys.intersection(class_keys(ObjectClass(name)))]
         self.selector = replace(selector, classes=(*selector.classes, *unnamed))
-        self.unreadable: dict[str, str] = {}
-        for path, table in self.tables(self._having(tables.NOTICE, [tables.NOTICE]).intersection(self.paths)):
-            if table.unreadable:
-                self.unreadable[path] = table.unreadable
-            for warning in table.warnings:
+        chosen = set(self.paths)
+        self.unreadable = {path: cause for cause, path in self._keyed(tables.UNREADABLE) if path in chosen}
+        self.unreadable = dict(sorted(self.unreadable.items()))
+        for warning, path in self._keyed(WARNING):
+            if path in chosen:
                 index.project.warn(warning)
 
     def tables(self, paths: Collection[str]) -> Iterator[tuple[str, ObjectTable]]:
         """Yields these files with their tables, sorted."""
-        return merge(*(self._index.results(each, paths) for each in self._derivations), key=itemgetter(0))
+        return merge(*(self.index.results(each, paths) for each in self._derivations), key=itemgetter(0))
 
     def candidates(self) -> list[str]:
         """Lists the files that have something for each part of the selector, sorted."""
@@ -169,17 +170,20 @@ class ObjectSelection:
 
     def _having(self, topic: str, keys: Iterable[str]) -> set[str]:
         listed = list(keys)
-        return {path for each in self._derivations for path in self._index.having(each, topic, listed)}
+        return {path for each in self._derivations for path in self.index.having(each, topic, listed)}
+
+    def _keyed(self, topic: str) -> list[tuple[str, str]]:
+        return [pair for each in self._derivations for pair in self.index.keyed(each, topic)]
 
     def _keys(self, topic: str) -> list[str]:
-        return [key for each in self._derivations for key in self._index.keys(each, topic)]
+        return [key for each in self._derivations for key in self.index.keys(each, topic)]
 
     def _refuse_unknown_classes(self, selector: ObjectSelector) -> None:
         """A misspelt class must not look like a search that found nothing."""
         for name in selector.classes:
             if self._having(tables.CLASS, _keys_for(name)):
                 continue
-            types = self._index.project.types
+            types = self.index.project.types
             if selector.in_assets:
                 types.asset_class(name)
             else:

@@ -10,11 +10,11 @@ from unitycli.analysis.own_files import SETTINGS, has_hierarchy
 from unitycli.engine.asset_types import SCRIPT_FILE_ID
 from unitycli.errors import ToolError
 from unitycli.formats.lazy_regex import lazy_regex
-from unitycli.formats.unityyaml import Reference, UnreadableAsset, as_text
+from unitycli.formats.unityyaml import Reference, as_text
 from unitycli.project import GameObject, Hierarchy, UnityObject
 
-# The topics under which the index finds a table. One with a `NOTICE` has something to say to every search.
-NAME, TAG, LAYER, CLASS, NOTICE, SCRIPT_NAME = "name", "tag", "layer", "class", "notice", "script name"
+# The topics under which the index finds a table.
+NAME, TAG, LAYER, CLASS, UNREADABLE, SCRIPT_NAME = "name", "tag", "layer", "class", "unreadable", "unnamed script"
 UNTAGGED = "Untagged"
 NO_PARENT = -1
 
@@ -50,7 +50,6 @@ class ObjectTable(Struct, gc=False, omit_defaults=True):
     classes: list[ObjectClass] = []
     prefabs: list[str] = []
     unreadable: str = ""  # why the table is empty
-    warnings: list[str] = []
 
     def path_of(self, owner: int) -> str:
         """Gives a GameObject's hierarchy path."""
@@ -106,7 +105,7 @@ class _Classes:
 def _table(lookup: Lookup, path: str) -> ObjectTable:
     try:
         hierarchy = lookup.project.hierarchy(path)
-        table = _game_objects(lookup, hierarchy) if has_hierarchy(path) else _asset_objects(hierarchy)
+        table = _game_objects(hierarchy) if has_hierarchy(path) else _asset_objects(hierarchy)
         parts, classes = parts_of(hierarchy), _Classes(lookup)
         table.class_of = [classes.number_of(part) for part in parts]
     except ToolError as error:
@@ -123,8 +122,8 @@ def _defining_prefab(part: UnityObject) -> str:
     return part.instance.label if part.instance else ""
 
 
-def _game_objects(lookup: Lookup, hierarchy: Hierarchy) -> ObjectTable:
-    table = ObjectTable(warnings=list(_unreadable_sources(lookup, hierarchy)))
+def _game_objects(hierarchy: Hierarchy) -> ObjectTable:
+    table = ObjectTable()
     numbers: dict[GameObject | None, int] = {None: NO_PARENT}
     for number, owner in enumerate(hierarchy.walk()):
         numbers[owner] = number
@@ -139,17 +138,6 @@ def _game_objects(lookup: Lookup, hierarchy: Hierarchy) -> ObjectTable:
         if owner.layer:
             table.layers[number] = owner.layer
     return table
-
-
-def _unreadable_sources(lookup: Lookup, hierarchy: Hierarchy) -> Iterator[str]:
-    instances = (list(owner.levels())[-1].instance for owner in hierarchy.opaque)
-    for path in sorted({each.source_path for each in instances if each and each.kind == "missing"} - {""}):
-        try:
-            lookup.project.workspace.parsed(path)
-        except UnreadableAsset as error:
-            yield f"{error.message} Each of its instances is shown as one node."
-        except ToolError:
-            continue  # It is absent, which `check` reports.
 
 
 def _asset_objects(hierarchy: Hierarchy) -> ObjectTable:
@@ -199,8 +187,8 @@ def _keys(table: ObjectTable) -> Iterator[tuple[str, str]]:
     yield from ((LAYER, str(layer)) for layer in set(table.layers.values()))
     yield from ((CLASS, name) for name in {key for each in table.classes for key in class_keys(each)})
     yield from ((SCRIPT_NAME, f"{each.stands_for} {each.name}") for each in table.classes if each.stands_for)
-    if table.unreadable or table.warnings:
-        yield NOTICE, NOTICE
+    if table.unreadable:
+        yield UNREADABLE, table.unreadable
 
 
 def class_keys(found: ObjectClass) -> tuple[str, ...]:

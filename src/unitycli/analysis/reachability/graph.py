@@ -10,7 +10,7 @@ from unitycli.analysis.index import ProjectIndex
 from unitycli.analysis.own_files import SETTINGS
 from unitycli.analysis.reachability.hints import HINTS, MODELS, NAMED_MATERIALS, TEXTURES, Hints
 from unitycli.analysis.reachability.roots import Need, Root, roots
-from unitycli.analysis.references.links import LINKS, Link
+from unitycli.analysis.references.links import LINKS, Link, unsearched
 from unitycli.analysis.uses.finding import FACTS
 from unitycli.engine.asset_types import extension_of
 
@@ -55,7 +55,11 @@ class Reach:
                 self._by_stem.setdefault(_name(path).partition("@")[0] + "@", []).append(path)
         self.arrivals: dict[str, Arrival] = {}
         # The files that were reached and whose uses cannot be seen, each with the cause.
-        self.unsearched: dict[str, str] = {}
+        self._causes = unsearched(index) | {
+            path: each.unsearched for path, each in self._hints.items() if each.unsearched
+        }
+        # A folder that cannot be listed may hold roots.
+        self.unsearched = {path: cause for path, cause in self._causes.items() if path not in self._files}
         all_roots = list(roots(self._project, self.assets, self._hints))
         for need in Need:
             self._spread([root for root in all_roots if root.need is need], need)
@@ -81,7 +85,7 @@ class Reach:
         if need is not Need.BUILD:
             yield from self._names_in(path)
         for file in (path, f"{path}.meta"):
-            if cause := self._hints.get(file, _NO_HINTS).unsearched:
+            if cause := self._causes.get(file):
                 self.unsearched[file] = cause
 
     def uses_of(self, path: str) -> Iterator[tuple[str, str]]:

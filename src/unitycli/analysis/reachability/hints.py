@@ -5,8 +5,8 @@ They are too loose to be uses: a file's name in a comment counts. That errs on t
 
 from msgspec import Struct
 
+from unitycli.analysis.guid_search import is_text
 from unitycli.analysis.index import Derivation, Lookup, Outline
-from unitycli.analysis.uses.finding import FACTS
 from unitycli.engine.asset_types import (
     GAME_OBJECT_CLASS,
     MODEL_EXTENSIONS,
@@ -20,7 +20,7 @@ from unitycli.formats.lazy_regex import lazy_regex
 TEXTURES = extensions_of(TEXTURE)
 MEDIA = TEXTURES | extensions_of("UnityEngine.AudioClip", "UnityEngine.Font", "UnityEngine.Video.VideoClip")
 MODELS = frozenset((*MODEL_EXTENSIONS, "gltf", "glb", "mtl"))
-# What Unity saves itself. As binary, such a file lists the GUIDs that it uses in its header.
+# What Unity saves itself.
 NATIVE = frozenset(
     """unity prefab asset mat anim controller overridecontroller mask physicmaterial physicsmaterial physicsmaterial2d
     rendertexture cubemap flare lighting terrainlayer mixer playable signal guiskin fontsettings mesh""".split()  # noqa: SIM905
@@ -42,14 +42,14 @@ _IN_METAS = {
 }
 _ENDING = lazy_regex(rf"\.(?i:{'|'.join(sorted(CONTENT | MODELS))})\b".encode())
 _REVERSED_STEM = lazy_regex(rb'[^\x00-\x1f"/\\:<>|=*?]+')
-_LONGEST_STEM = 200
+_LONGEST_STEM, _SNIFFED_BYTES = 200, 4096
 _NAME_NOTHING = MEDIA | {"dll", "so", "a", "aar", "jar", "dylib", "bytes", "zip", "pdf", "md"}
 
 
 class Hints(Struct, gc=False, omit_defaults=True):
     marks: list[str] = []  # the keys of `_IN_ASSETS` and `_IN_METAS`
     names: list[str] = []  # the file names in it, in lower case
-    unsearched: str = ""  # as in `Outline`
+    unsearched: str = ""  # as in `Outline`, which has none for a model
 
 
 def _file_names(data: bytes) -> set[str]:
@@ -63,19 +63,19 @@ def _file_names(data: bytes) -> set[str]:
 
 
 def _hints(lookup: Lookup, path: str) -> Hints:
-    extension, unsearched = extension_of(path), lookup.result(FACTS, path).outline.unsearched
-    if unsearched == "binary" and extension not in MODELS:
-        return Hints(unsearched=unsearched if extension in NATIVE else "")
+    extension, workspace = extension_of(path), lookup.project.workspace
     try:
-        data = lookup.project.workspace.read(path) or b""
-    except ToolError:
-        return Hints(unsearched=unsearched or "unreadable")
+        if extension not in MODELS and not is_text(workspace.head(path, _SNIFFED_BYTES)):
+            return Hints()
+        data = workspace.read(path) or b""
+    except (OSError, ToolError):
+        return Hints(unsearched="unreadable")
     if data.startswith(b"version https://git-lfs"):
-        return Hints(unsearched="lfs_pointer")
+        return Hints(unsearched="lfs_pointer" if extension in MODELS | NATIVE else "")
     if extension == "meta":
         return Hints([mark for mark, pattern in _IN_METAS.items() if pattern.search(data)])
     marks = [mark for mark, pattern in _IN_ASSETS.items() if extension == "asset" and pattern.search(data)]
-    return Hints(marks, sorted(_file_names(data)), "" if unsearched == "binary" else unsearched)
+    return Hints(marks, sorted(_file_names(data)))
 
 
 def _may_name_others(path: str, outline: Outline) -> bool:

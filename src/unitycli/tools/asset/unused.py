@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import UNSET, UnsetType
 
 from unitycli.errors import ToolError, invalid
-from unitycli.toolkit import Args, AssetPath, Context, Effect, Record, Result, arg
+from unitycli.toolkit import Args, AssetPath, Context, Effect, Record, Result, Steps, arg
 from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
 from unitycli.tools.asset.definition import AssetPathArgs, tool
 from unitycli.tools.breakage.users import some_of
@@ -19,18 +19,22 @@ _CANNOT_KNOW = (
     "Editor code and build scripts can load an asset by its type, label or folder, or by a path that they put "
     "together, and a DLL can name one. No file shows such a use."
 )
-_CAUSES = {"lfs_pointer": "a Git LFS pointer", "too_large": "too large", "binary": "binary"}
 
 
-def _reach(ctx: Context, *, through_packages: bool = False) -> "Reach":
+def _reach(ctx: Context, *, through_packages: bool = False) -> Steps["Reach"]:
     from unitycli.analysis.reachability.graph import Reach
-    from unitycli.analysis.uses.finding import project_index
+    from unitycli.analysis.reachability.hints import HINTS
+    from unitycli.analysis.references.links import LINKS
+    from unitycli.tools.indexing import indexed
 
-    return Reach(project_index(ctx.editor.on_disk().project, ctx.report), through_packages=through_packages)
+    return Reach((yield from indexed(ctx, LINKS, HINTS)), through_packages=through_packages)
 
 
 def _unsearched(reach: "Reach") -> list[str]:
-    return [f"{path} ({_CAUSES.get(cause, cause)})" for path, cause in sorted(reach.unsearched.items())]
+    return [
+        f"{path} ({cause.replace('_', ' ').replace('lfs', 'Git LFS')})"
+        for path, cause in sorted(reach.unsearched.items())
+    ]
 
 
 class UnusedAssetsArgs(Args):
@@ -58,14 +62,14 @@ class UnusedAssetsResult(Result):
 
 
 @tool.action("unused", Effect.READ, example="asset unused")
-def unused(ctx: Context, args: UnusedAssetsArgs) -> UnusedAssetsResult:
+def unused(ctx: Context, args: UnusedAssetsArgs) -> Steps[UnusedAssetsResult]:
     """List the assets that no build scene, Resources folder, Addressables group, setting or script reaches."""
     from unitycli.analysis.reachability.roots import Need
 
     folder = existing_asset(ctx.editor, args.path).path
     if not f"{folder}/".startswith("Assets/"):
         raise invalid("path", "Other projects may use what is in a package, so only Assets can be judged.")
-    reach = _reach(ctx)
+    reach = yield from _reach(ctx)
     if unsearched := _unsearched(reach):
         message = f"What {some_of(unsearched, 3)} use(s) cannot be seen, so an asset may only seem unused."
         if not args.allow_unsearched:
@@ -109,12 +113,12 @@ class WhyAssetResult(Result):
 
 
 @tool.action("why", Effect.READ, example="asset why Assets/Materials/Wood.mat")
-def why(ctx: Context, args: AssetPathArgs) -> WhyAssetResult:
+def why(ctx: Context, args: AssetPathArgs) -> Steps[WhyAssetResult]:
     """Give the chain of uses that puts an asset in the build, or else keeps it in the project."""
     asset = existing_asset(ctx.editor, args.path)
     if asset.is_folder:
         raise invalid("path", f"'{asset.path}' is a folder. Name an asset, or list it with `unitycli asset unused`.")
-    reach = _reach(ctx, through_packages=not asset.path.startswith("Assets/"))
+    reach = yield from _reach(ctx, through_packages=not asset.path.startswith("Assets/"))
     chain = [ChainLink(path=path, by=by or UNSET) for path, by in reach.chain(asset.path)]
     result = WhyAssetResult(path=asset.path, needed_by="nothing", reason=_CANNOT_KNOW, chain=chain)
     if arrival := reach.arrivals.get(asset.path):

@@ -10,12 +10,12 @@ from unitycli.analysis.own_files import is_writable
 from unitycli.analysis.query.definitions import Address, definition, find, masks
 from unitycli.engine.values import Property
 from unitycli.errors import ToolError, invalid, not_found
-from unitycli.toolkit import Capability, Change, Context, Effect, Result, Tool, arg
+from unitycli.toolkit import Capability, Change, Context, Effect, Result, Steps, Tool, arg
 from unitycli.toolkit.paging import fitting
 from unitycli.tools.breakage.removals import watching_imported
 from unitycli.tools.project.conditions import is_same
 from unitycli.tools.project.reading import ObjectReader
-from unitycli.tools.project.selecting import MatchLocation, ProjectSearch, Searched, SelectorArgs
+from unitycli.tools.project.selecting import MatchLocation, Searched, SelectorArgs, search_project
 from unitycli.tools.properties.coercion import Coercion
 from unitycli.tools.properties.inspector import Inspector
 from unitycli.tools.properties.presenting import present_value
@@ -57,7 +57,7 @@ class SetInProjectResult(Result, kw_only=True):
 
 
 @tool.action("", Effect.ASSETS, destructive=True, example="project set --component Rigidbody useGravity=false")
-def set_everywhere(ctx: Context, args: SetInProjectArgs) -> SetInProjectResult:
+def set_everywhere(ctx: Context, args: SetInProjectArgs) -> Steps[SetInProjectResult]:
     """Set properties on all matches in one step, each in the prefab that defines it, and report overrides that hide it.
 
     An object that comes from a prefab is changed in that prefab, and so in all of its instances, if the selector
@@ -67,7 +67,7 @@ def set_everywhere(ctx: Context, args: SetInProjectArgs) -> SetInProjectResult:
         raise invalid("properties", "'properties' is empty. Give at least one name and value.")
     if not any((args.component, args.asset_type, args.name, args.path, args.tag, args.layer, args.where, args.files)):
         raise invalid("component", "Without a selector this would change every GameObject. To do that, pass name='*'.")
-    search = ProjectSearch(ctx, args)
+    search = yield from search_project(ctx, args)
     fits = cache(lambda address: search.fits(find(search.project, address)))
     search.refuse_unreadable()
     matches = (match for found in search.visit(search.found) for match in search.objects(found))

@@ -8,10 +8,18 @@ from msgspec import UNSET, UnsetType
 from unitycli.analysis.query.selection import Match
 from unitycli.analysis.query.tables import ObjectTable
 from unitycli.errors import invalid
-from unitycli.toolkit import Capability, Context, Effect, InstanceId, Result, Tool, arg
+from unitycli.toolkit import Capability, Context, Effect, InstanceId, Result, Steps, Tool, arg
 from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
 from unitycli.tools.project.reading import ObjectReader
-from unitycli.tools.project.selecting import FileMatches, MatchLocation, ProjectSearch, Searched, SelectorArgs, as_names
+from unitycli.tools.project.selecting import (
+    FileMatches,
+    MatchLocation,
+    ProjectSearch,
+    Searched,
+    SelectorArgs,
+    as_names,
+    search_project,
+)
 from unitycli.tools.properties.presenting import present_value
 from unitycli.tools.summaries.scalars import short_name
 
@@ -47,11 +55,11 @@ class QueryProjectResult(Result):
 
 
 @tool.action("", Effect.READ, example="project query --component Rigidbody --where 'mass > 1' --fields mass")
-def query(ctx: Context, args: QueryProjectArgs) -> QueryProjectResult:
+def query(ctx: Context, args: QueryProjectArgs) -> Steps[QueryProjectResult]:
     """Find objects in all scenes and prefabs, or assets, by name, path, class and property values."""
     if args.all_fields and args.fields:
         raise invalid("fields", "Give `fields` or `all_fields`, not both.")
-    search = ProjectSearch(ctx, args)
+    search = yield from search_project(ctx, args)
     rows = fitting(_rows(search, args), args.page_size)
     search.refuse_unknown_properties()
     total = sum(len(each.parts) for each in search.found)

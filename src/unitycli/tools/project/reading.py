@@ -109,7 +109,6 @@ class Verdicts(Struct, array_like=True):
 
     parts: list[int]  # those that meet them
     unknown: dict[str, Failure | None]  # as `ObjectReader` has it
-    warnings: list[str]
     failure: Failure | None = None
 
 
@@ -138,5 +137,5 @@ def _verdicts(question: Question, lookup: Lookup, path: str) -> Verdicts:
         for condition in question.conditions:
             matches = reader.meeting(condition, matches)
     except ToolError as error:
-        return Verdicts([], {}, [], (error.code, error.message, error.details))
-    return Verdicts(list(matches), reader.unknown, reader.editor.warnings)
+        return Verdicts([], {}, (error.code, error.message, error.details))
+    return Verdicts(list(matches), reader.unknown)

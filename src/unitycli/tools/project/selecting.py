@@ -5,13 +5,14 @@ from typing import Annotated
 
 from msgspec import UNSET, Struct, UnsetType
 
+from unitycli.analysis.index import ProjectIndex
 from unitycli.analysis.query.selection import Match, ObjectSelection, ObjectSelector
 from unitycli.analysis.query.tables import parts_of
-from unitycli.analysis.uses.finding import project_index
 from unitycli.analysis.visiting import visit
 from unitycli.errors import ToolError, invalid
-from unitycli.toolkit import Args, AssetPath, Context, Inline, Record, arg
+from unitycli.toolkit import Args, AssetPath, Context, Inline, Record, Steps, arg
 from unitycli.toolkit.binding import as_list
+from unitycli.tools.indexing import indexed
 from unitycli.tools.project.conditions import Condition
 from unitycli.tools.project.reading import ObjectReader, Question
 from unitycli.tools.targets.layers import layer_index
@@ -78,14 +79,10 @@ def _selector(ctx: Context, args: SelectorArgs) -> ObjectSelector:
 class ProjectSearch:
     """The objects that fit a selector, in all of the project's files."""
 
-    def __init__(self, ctx: Context, args: SelectorArgs) -> None:
-        self._ctx = ctx
-        self._conditions = tuple(Condition.parse(text) for text in as_list(args.where))
-        selector = _selector(ctx, args)
-        on_disk = ctx.editor.on_disk(scenes=not selector.in_assets)
-        self.project, self.reader = on_disk.project, ObjectReader(on_disk)
-        self.index = project_index(self.project, ctx.report)
-        self.selection = ObjectSelection(self.index, selector, as_list(args.files))
+    def __init__(self, ctx: Context, selection: ObjectSelection, question: Question) -> None:
+        self._ctx, self._question, self._conditions = ctx, question, question.conditions
+        self.selection, self.index, self.project = selection, selection.index, selection.index.project
+        self.reader = ObjectReader(ctx.editor.on_disk(scenes=False))
         self.found = [each for each in self._search() if each.parts]
         self.refuse_unknown_properties()
 
@@ -94,15 +91,12 @@ class ProjectSearch:
         if not self._conditions:
             yield from (FileMatches(path, selector.pick(table)) for path, table in self.selection.tables(candidates))
             return
-        question = Question(selector, self._conditions, self.reader.editor.opener)
-        for path, verdicts in self.index.results(question.derivation(), candidates):
+        for path, verdicts in self.index.results(self._question.derivation(), candidates):
             if verdicts.failure:
                 raise ToolError(*verdicts.failure)
             for name, failure in verdicts.unknown.items():
                 if failure is None or name not in self.reader.unknown:
                     self.reader.unknown[name] = failure
-            for warning in verdicts.warnings:
-                self.project.warn(warning)
             yield FileMatches(path, verdicts.parts)
 
     def visit(self, found: list[FileMatches]) -> Iterator[FileMatches]:
@@ -144,3 +138,19 @@ class ProjectSearch:
             )
             searched.unreadable = list(unreadable.values())[:_LISTED]
         return searched
+
+
+def search_project(ctx: Context, args: SelectorArgs) -> Steps[ProjectSearch]:
+    """Runs a search. While the index and the verdicts of its conditions are worked out, other calls run."""
+    conditions, selector = tuple(map(Condition.parse, as_list(args.where))), _selector(ctx, args)
+
+    def ask(index: ProjectIndex) -> tuple[ObjectSelection, Question]:
+        selection = ObjectSelection(index, selector, as_list(args.files))
+        return selection, Question(selection.selector, conditions, ctx.editor.on_disk(scenes=False).opener)
+
+    selection, question = ask((yield from indexed(ctx, *selector.derivations())))
+    if conditions:
+        index = yield from indexed(ctx, question.derivation(), paths=selection.candidates())
+        if index.project is not selection.index.project:  # Files may have changed in between.
+            selection, question = ask(index)
+    return ProjectSearch(ctx, selection, question)
