@@ -76,6 +76,9 @@ def test_the_header_of_a_binary_asset_says_what_it_uses(unity, project, version)
     found = unity.call("asset", action="references", path=lightmap)
     assert ([row["file"] for row in found["results"]], found.get("unsearched")) == ([baked], None)
     assert [row["path"] for row in unity.call("asset", action="dependencies", path=baked)["results"]] == [lightmap]
+    edit(project, SCENE, "m_LightingDataAsset: .*", f"m_LightingDataAsset: {{fileID: 1, guid: {'b2' * 16}, type: 2}}")
+    chain = unity.call("asset", action="why", path=lightmap)["chain"]
+    assert [link["path"] for link in chain] == [SCENE, baked, lightmap]
     moved = unity.call("asset", action="replace_references", path=lightmap, replacement="Assets/Other.exr")
     assert [row["file"] for row in moved["skipped"]] == [baked]
     assert unity.call("asset", action="delete", path="Assets/Maps")["referencedBy"] == [baked]

@@ -205,3 +205,14 @@ def test_info_of_a_real_project(corpus, tmp_path):
         info = unity.call("project.info")
     assert (info["renderPipeline"], info["colorSpace"], info["counts"]["prefabs"]) == ("urp", "linear", 145)
     assert len(str(info)) < 5000
+
+
+def test_a_search_that_has_let_other_calls_run_is_still_one_write(unity, project, monkeypatch):
+    monkeypatch.setattr("unitycli.analysis.index.building.WORTH_A_POOL", 0)
+    before, heavy = snapshot(project), {"component": "Rigidbody", "where": "mass > 1"}
+    with refused("invalid_parameter", "mass"):
+        unity.call("project.set", properties={"mass": "heavy"}, **heavy)
+    assert unity.call("project.set", properties={"mass": 1}, **heavy)["files"] == [HEAVY]
+    assert objects(unity, **heavy) == []
+    unity.call("history", action="undo")
+    assert snapshot(project) == before

@@ -103,3 +103,12 @@ def test_nothing_is_called_unused_while_a_needed_file_cannot_be_read(unity, proj
     assert why(unity, ART) == ("unknown", [])
     answer = unity.invoke("asset", action="unused", allow_unsearched=True)
     assert HEAVY in answer["data"]["unsearched"][0] and HEAVY in answer["warnings"][0]
+
+
+def test_a_use_by_name_counts(unity, project):
+    add(project, "Assets/Art/Noise.hlsl", "float noise;\n", "cd" * 16)
+    add(project, "Assets/Art/Rock.shader", 'Shader "Art/Rock" { HLSLINCLUDE\n#include "Noise.hlsl"\nENDHLSL }')
+    assert why(unity, "Assets/Art/Noise.hlsl")[0] == "doubtful"
+    add(project, "Assets/Finder.cs", 'class Finder { object it = UnityEngine.Shader.Find("Art/Rock"); }', "ef" * 16)
+    chain = ["Assets/Finder.cs", "Assets/Art/Rock.shader", "Assets/Art/Noise.hlsl"]
+    assert why(unity, chain[-1]) == ("project", chain)

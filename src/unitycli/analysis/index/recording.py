@@ -88,6 +88,13 @@ class Session:
             self._last_facts = path, value and decoder_of(kind)(value)
         return self._last_facts[1]
 
+    def stored(self, derivation: Derivation[Any], path: str) -> _Answer | None:
+        """Returns a derived result that the index holds and that is current, with what it needs."""
+        if self._prepare or (value := self.tables.value(derivation.name, path)) is None:
+            return None
+        needed, warnings = self.tables.needs_and_keys(derivation.name, path, WARNING)
+        return _Answer(decoder_of(derivation.type)(value), frozenset(needed), warnings)
+
     def _facts(self, task: Task, recipe: Recipe) -> Computed:
         facts, workspace = recipe.compute(self.lookup(), task.path), self.project.workspace
         is_outdated = workspace.layout.place(task.path) in workspace.overlay.entries and not self._check(task.path)
@@ -98,7 +105,7 @@ class Session:
         recipe = recipes[task.derivation]
         answer = self.answer(recipe.compute, (task.path,), set())
         keys = [*recipe.keys(answer.value), *((WARNING, text) for text in answer.warnings)]
-        return self._packed(task, answer.value, keys, [*answer.needs, PACKAGES])
+        return self._packed(task, answer.value, keys, [*{*answer.needs, PACKAGES}])
 
     def _packed(self, task: Task, value: object, keys: Iterable[tuple[str, str]], needed: list[int]) -> Computed:
         try:
@@ -197,10 +204,15 @@ class _RecordingLookup:
         if derivation.name == FACTS and (facts := self._session.stored_facts(derivation.type, path)):
             self.asked.add((needs.CONTENT, path))
             return cast("T", facts)
+        if derivation.name != FACTS and (answer := self._session.stored(derivation, path)):
+            self.needed |= answer.needs
+            return cast("T", self._take(answer))
         return self.shared(derivation.compute, path)
 
     def shared(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        answer = self._session.answer(function, arguments, self.needed)
+        return cast("T", self._take(self._session.answer(function, arguments, self.needed)))
+
+    def _take(self, answer: _Answer) -> Any:
         for text in answer.warnings:
             self.project.warn(text)
-        return cast("T", answer.value)
+        return answer.value

@@ -246,6 +246,13 @@ class ResultTables:
         )
         return rows[0][0] if rows else None
 
+    def needs_and_keys(self, derivation: str, path: str, topic: str) -> tuple[list[int], list[str]]:
+        """Returns what a result needs, and its keys under a topic."""
+        row = "result = (SELECT id FROM results WHERE path = ? AND derivation = ?)"
+        needed = self.store.read(f"SELECT need FROM needs WHERE {row}", path, derivation)
+        keys = self.store.read(f"SELECT key FROM keys WHERE {row} AND +topic = ?", path, derivation, topic)
+        return [need for (need,) in needed], [key for (key,) in keys]
+
     def values(self, derivation: str, paths: Collection[str] | None) -> list[tuple[str, bytes | None]]:
         """Lists a derivation's files, or those of them among `paths`, with their results, sorted."""
         if paths is None:

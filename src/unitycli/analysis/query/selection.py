@@ -27,12 +27,24 @@ class Match(NamedTuple):
     obj: UnityObject  # a component if the selector names any, else the GameObject; or an asset's object
 
 
-def last_changed(match: Match) -> tuple[str, int]:
-    """Returns the file and key of the object in the outermost file that defines it or overrides any of its values."""
-    path, obj = match.hierarchy.path, match.obj
-    while obj.instance and obj.source and not obj.instance.overrides_of(obj):
-        path, obj = obj.instance.source_path, obj.source
-    return path, obj.key
+def last_changed(match: Match) -> Match:
+    """Returns the object in the outermost file that defines it or overrides any of its values."""
+    hierarchy, obj = match
+    while obj.instance and obj.source and obj.instance.source and not obj.instance.overrides_of(obj):
+        hierarchy, obj = obj.instance.source, obj.source
+    return Match(hierarchy, obj)
+
+
+def matches_in(hierarchy: Hierarchy, table: ObjectTable, picked: list[int]) -> dict[int, Match] | None:
+    """Gives the objects for some parts of a table; None if the file has changed since the table was made."""
+    parts = tables.parts_of(hierarchy)
+    owners = hierarchy.walk() if table.ids else parts
+    if (len(parts), len(owners)) != (len(table.owner_of), len(table.names)):
+        return None
+    for owner in {table.owner_of[part] for part in picked} if table.ids else ():
+        if hierarchy.id_of(owners[owner]) != table.ids[owner]:
+            return None
+    return {part: Match(hierarchy, parts[part]) for part in picked}
 
 
 @lru_cache(maxsize=64)

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from unitycli.analysis.query.selection import Match, last_changed
 from unitycli.engine.values import Kind, Property, ValueType
 from unitycli.errors import ToolError
-from unitycli.project import Project
+from unitycli.project import Project, UnityObject
 
 _PLAIN_KINDS = (Kind.BOOL, Kind.INT, Kind.FLOAT, Kind.STRING, Kind.ENUM, Kind.LAYER_MASK, Kind.NUMBER)
 
@@ -21,7 +21,7 @@ class StoredValues:
     def __init__(self, project: Project, name: str) -> None:
         self._properties, self._name = project.properties, name
         self._fields: dict[Hashable, str | None] = {}  # by class: the top-level field that holds the property
-        self._by_object: dict[tuple[str, int], Property | None] = {}
+        self._by_object: dict[UnityObject, Property | None] = {}
         self._by_text: dict[Hashable, Property | None] = {}
 
     def read(self, match: Match) -> Property | None:
@@ -34,9 +34,9 @@ class StoredValues:
         if (field := self._fields[obj.type]) is None:
             return None
         origin = last_changed(match)
-        if origin not in self._by_object:
-            self._by_object[origin] = self._from_field(match, field)
-        return self._by_object[origin]
+        if origin.obj not in self._by_object:
+            self._by_object[origin.obj] = self._from_field(origin, field)
+        return self._by_object[origin.obj]
 
     def _from_field(self, match: Match, field: str) -> Property | None:
         hierarchy, obj = match

@@ -1,6 +1,7 @@
 """Follows uses of every kind: from a target to the files that use it, and from a file to the assets that it uses."""
 
 from collections.abc import Collection, Iterator
+from types import NoneType
 
 from msgspec import Struct
 
@@ -40,6 +41,11 @@ LINKS: Derivation[list[Link]] = Derivation(
 
 def guid_users(index: ProjectIndex, guids: Collection[str]) -> list[str]:
     """Lists the files that hold any of the GUIDs, sorted. Import settings count as their `.meta` file."""
+    workspace = index.project.workspace
+    workspace.dump()
+    if workspace.overlay.pending and set(map(type, workspace.overlay.pending.values())) == {NoneType}:
+        # Removals add no use, so a batch of deletes need not lay each over the index.
+        return list(filter(workspace.exists, index.on_disk.having(FACTS, f"uses {GUID.name}", guids)))
     return index.having(FACTS, f"uses {GUID.name}", guids)
 
 

@@ -11,10 +11,9 @@ from msgspec import Struct
 from unitycli.analysis.index import Derivation, Lookup, on_demand
 from unitycli.analysis.object_locations import class_name, location_of
 from unitycli.analysis.own_files import has_hierarchy
-from unitycli.analysis.query.selection import Match, ObjectSelector
-from unitycli.analysis.query.tables import parts_of, tables_for
+from unitycli.analysis.query.selection import Match, ObjectSelector, matches_in
+from unitycli.analysis.query.tables import tables_for
 from unitycli.analysis.query.values import StoredValues
-from unitycli.engine.class_ids import TRANSFORMS
 from unitycli.engine.values import Kind, Property
 from unitycli.errors import ToolError
 from unitycli.port import Component, Editors, OnDisk, Scope
@@ -84,15 +83,14 @@ class ObjectReader:
         """Gives those objects of one file that meet a condition."""
         stored = StoredValues(self.project, condition.name)
         # Where the value is plain, the inspector of a class's first object stands for all.
-        inspectors: dict[object, Inspector] = {}
+        inspectors: dict[object, Inspector | None] = {}
         verdicts: dict[int, bool] = {}
 
         def holds(match: Match) -> bool:
             if match.obj.type not in inspectors:
-                inspectors[match.obj.type] = self.inspector(match)
-            typical = inspectors[match.obj.type]
-            is_stored = match.obj.class_id not in TRANSFORMS or typical.is_stored(condition.name)
-            if is_stored and (prop := stored.read(match)):
+                first = self.inspector(match)
+                inspectors[match.obj.type] = first if first.is_stored(condition.name) else None
+            if (typical := inspectors[match.obj.type]) and (prop := stored.read(match)):
                 if id(prop) not in verdicts:
                     self.unknown[condition.name] = None
                     verdicts[id(prop)] = prop.value is not None and condition.holds(typical, prop)
@@ -128,12 +126,13 @@ class Question(Struct, frozen=True):
 def _verdicts(question: Question, lookup: Lookup, path: str) -> Verdicts:
     reader = ObjectReader(question.open_editor(lookup.project))
     try:
-        picked = question.selector.pick(lookup.result(tables_for(path), path))
-        matches: dict[int, Match] = {}
-        if picked:
-            hierarchy = lookup.project.hierarchy(path)
-            parts = parts_of(hierarchy)
-            matches = {part: Match(hierarchy, parts[part]) for part in picked}
+        tables = tables_for(path)
+        table = lookup.result(tables, path)
+        picked = question.selector.pick(table)
+        matches = matches_in(lookup.project.hierarchy(path), table, picked) if picked else {}
+        if matches is None:
+            table = lookup.shared(tables.compute, path)
+            matches = matches_in(lookup.project.hierarchy(path), table, question.selector.pick(table)) or {}
         for condition in question.conditions:
             matches = reader.meeting(condition, matches)
     except ToolError as error:

@@ -6,10 +6,9 @@ from typing import Annotated
 from msgspec import UNSET, Struct, UnsetType
 
 from unitycli.analysis.index import ProjectIndex
-from unitycli.analysis.query.selection import Match, ObjectSelection, ObjectSelector
-from unitycli.analysis.query.tables import parts_of
+from unitycli.analysis.query.selection import Match, ObjectSelection, ObjectSelector, matches_in
 from unitycli.analysis.visiting import visit
-from unitycli.errors import ToolError, invalid
+from unitycli.errors import EditorBusy, ToolError, invalid
 from unitycli.toolkit import Args, AssetPath, Context, Inline, Record, Steps, arg
 from unitycli.toolkit.binding import as_list
 from unitycli.tools.indexing import indexed
@@ -106,9 +105,10 @@ class ProjectSearch:
 
     def objects(self, found: FileMatches) -> list[Match]:
         """Opens a file, and gives the objects that were found in it."""
-        hierarchy = self.project.hierarchy(found.path)
-        parts = parts_of(hierarchy)
-        return [Match(hierarchy, parts[part]) for part in found.parts]
+        ((_, table),) = self.selection.tables([found.path])
+        if (matches := matches_in(self.project.hierarchy(found.path), table, found.parts)) is None:
+            raise EditorBusy(f"Another program changed '{found.path}' while the call ran.")
+        return list(matches.values())
 
     def fits(self, match: Match) -> bool:
         """Tells whether the selector also finds a match as one of its prefabs has it."""
