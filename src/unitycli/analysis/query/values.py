@@ -27,11 +27,13 @@ class StoredValues:
     def read(self, match: Match) -> Property | None:
         """Gives the property, as the same object for the same value; None if it must be read the long way."""
         hierarchy, obj = match
-        if obj.origin is None or hierarchy.path.endswith(".meta"):
+        if (obj.origin is None and obj.script) or hierarchy.path.endswith(".meta"):
             return None
-        if obj.type not in self._fields:
-            self._fields[obj.type] = self._properties.view(hierarchy, obj).field_holding(self._name)
-        if (field := self._fields[obj.type]) is None:
+        # Of an object in a model only the overrides are known, so that it has fields and defaults of its own.
+        sort = (obj.type, obj.origin is None)
+        if sort not in self._fields:
+            self._fields[sort] = self._properties.view(hierarchy, obj).field_holding(self._name)
+        if (field := self._fields[sort]) is None:
             return None
         origin = last_changed(match)
         if origin.obj not in self._by_object:
@@ -47,10 +49,10 @@ class StoredValues:
                 return None
             field_types = self._properties.field_types(hierarchy, obj)
         data = hierarchy.data(obj, [field], field_types)
-        key = (match.obj.type, repr(data))
+        key = (obj.type, obj.origin is None, repr(data))
         if key not in self._by_text:
             self._by_text[key] = None
-            if field in data:
+            if field in data or obj.origin is None:
                 try:
                     (prop,) = self._properties.view_of_fields(*match, data).read([self._name])
                 except ToolError:

@@ -97,6 +97,11 @@ def apply_overrides(
 
     As in Unity, an element past its array's end is passed over, unless `is_partial` says that no end is known.
     """
+    if names is not None and field_types is None:
+        starts = tuple(names)
+        overrides = [each for each in overrides if each.property_path.startswith(starts)]
+    if not overrides:
+        return
     merger = _Merger(data, field_types, is_partial)
     ranked = []
     for each in overrides:
