@@ -1,6 +1,7 @@
 """Picks objects from the index's tables: GameObjects and components, or the objects of assets and import settings."""
 
 import re
+from bisect import bisect, bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fnmatch import translate
 from functools import lru_cache
@@ -92,19 +93,33 @@ class ObjectSelector(Struct, frozen=True, kw_only=True):
         """Lists the parts of a table that fit."""
         keys = self.class_keys()
         wanted = {at for at, each in enumerate(table.classes) if not keys.isdisjoint(class_keys(each))} if keys else {0}
-        parts = [part for part, number in enumerate(table.class_of) if number in wanted]
+        class_of, owner_of = table.class_of, table.owner_of
+        parts: Iterable[int] = range(len(class_of))
+        if (owners := self._owners_in(table)) is not None:
+            parts = (part for owner in owners for part in range(bisect_left(owner_of, owner), bisect(owner_of, owner)))
+        picked = [part for part in parts if class_of[part] in wanted]
         if self.own_only:
-            parts = [part for part in parts if not table.prefab_of[part]]
-        if self.name is not None:
-            names = {name for name in set(table.names) if matches_pattern(name, self.name)}
-            parts = [part for part in parts if table.names[table.owner_of[part]] in names]
-        if (self.tag, self.layer, self.path) != (None, None, None):
-            parts = [part for part in parts if self._has_owner_in(table, table.owner_of[part])]
-        return parts
+            picked = [part for part in picked if not table.prefab_of[part]]
+        if self.path is not None:
+            pattern = self.path.strip("/")
+            picked = [part for part in picked if matches_pattern(table.path_of(owner_of[part]), pattern)]
+        return picked
 
-    def _has_owner_in(self, table: ObjectTable, owner: int) -> bool:
-        tag, layer = table.tags.get(owner, UNTAGGED), table.layers.get(owner, 0)
-        return self.has_owner(table.names[owner], tag, layer, lambda: table.path_of(owner))
+    def _owners_in(self, table: ObjectTable) -> Sequence[int] | None:
+        """Lists the owners that have the tag, the layer and the name; None if none of these is asked for."""
+        everyone = range(len(table.names))
+        owners: Sequence[int] = everyone
+        if self.tag is not None:
+            tag = self.tag.casefold()
+            some = owners if tag == UNTAGGED.casefold() else table.tags
+            owners = [owner for owner in some if table.tags.get(owner, UNTAGGED).casefold() == tag]
+        if self.layer is not None:
+            owners = [owner for owner in owners if table.layers.get(owner, 0) == self.layer]
+        if self.name is not None:
+            fits = _matcher(self.name)
+            names = {name for name in set(table.names) if fits(name.casefold())}
+            owners = [owner for owner in owners if table.names[owner] in names]
+        return None if owners is everyone else owners
 
     def derivations(self) -> list[Derivation[ObjectTable]]:
         """Lists the sorts of table that can have such objects."""

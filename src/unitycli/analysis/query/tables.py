@@ -1,6 +1,7 @@
 """Lists the objects of each file for the index, so that a search by name, tag, layer or class opens no file."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from msgspec import Struct
@@ -191,6 +192,7 @@ def _keys(table: ObjectTable) -> Iterator[tuple[str, str]]:
         yield UNREADABLE, table.unreadable
 
 
+@lru_cache(maxsize=4096)
 def class_keys(found: ObjectClass) -> tuple[str, ...]:
     """Gives the keys under `CLASS` for a class. Those that stand for any letter case start with `~`."""
     return (*found.is_a, *(f"~{name}" for name in spellings_of(found.name))) if found.name else ()
