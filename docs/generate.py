@@ -38,6 +38,7 @@ Arguments have the names that `invoke`, MCP and Python use; `*` marks a required
 In a result, `?` marks a key that may be absent, and `...Name` stands for the keys of that [type](#result-types).
 A result also begins with `action` if the tool has several, and that of a write ends with
 [`changedFiles`](safety.md#what-a-write-changed) and `saved`. With `dry_run` a write returns a `Preview` instead.
+A write that takes `dry_run` also takes [`allow_errors`](safety.md#what-would-break).
 A number that is not finite is the text `NaN`, `Infinity` or `-Infinity`.
 """
 _EFFECTS = {
@@ -303,7 +304,7 @@ def _method(name, action, returned):
     words = ["self", *(declared(each) for each in action["parameters"] if each["positional"])]
     named = [declared(each) for each in action["parameters"] if not each["positional"]]
     if action["previewable"]:
-        named.append("dry_run: bool = ...")
+        named += ["dry_run: bool = ...", "allow_errors: bool = ..."]
     if named:
         words += ["*", *named]
     return f"    def {name}({', '.join(words)}) -> {returned}:\n        {action['summary']!r}"

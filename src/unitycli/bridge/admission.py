@@ -23,6 +23,7 @@ class BoundCommand(Struct, frozen=True):
     args: Args
     dry_run: bool
     warnings: list[str]
+    allow_errors: bool
 
     @property
     def label(self) -> str:
@@ -37,12 +38,15 @@ class BoundCommand(Struct, frozen=True):
         return self.action.effect.writes and not self.dry_run
 
 
+def _is_on(given: dict[str, Any], name: str) -> bool:
+    is_on = False if given.get(name) in (None, "") else as_boolean(given[name])
+    if is_on is None:
+        raise invalid(name, f"'{name}' must be true or false.")
+    return is_on
+
+
 def _is_dry_run(tool: Tool, action: Action, given: dict[str, Any]) -> bool:
-    if given.get("dry_run") in (None, ""):
-        return False
-    dry_run = as_boolean(given["dry_run"])
-    if dry_run is None:
-        raise invalid("dry_run", "'dry_run' must be true or false.")
+    dry_run = _is_on(given, "dry_run")
     if dry_run and (action.effect is Effect.IRREVERSIBLE or (action.destructive and not action.effect.writes)):
         raise invalid("dry_run", f"This call to '{tool.id}' cannot be previewed, so it was not run. Omit 'dry_run'.")
     return dry_run
@@ -52,16 +56,17 @@ def prepare(tool: Tool, given: dict[str, Any], root: Path) -> BoundCommand:
     """Selects the action and binds its arguments. An unknown one stops a write, and is a warning for a read."""
     action = tool.select(given.get("action"))
     dry_run = _is_dry_run(tool, action, given)
+    allow_errors = action.args_type is not RawArgs and _is_on(given, "allow_errors")
     unknown: list[str] = []
     if action.args_type is RawArgs:
         args: Args = RawArgs(given)
     else:
-        ours = ("action", "dry_run") if action.name else ("dry_run",)
+        ours = ("dry_run", "allow_errors", "action") if action.name else ("dry_run", "allow_errors")
         own = {name: value for name, value in given.items() if name not in ours}
         args = bind(action.args_type, own, unknown, root=root)
     if unknown and (action.effect.writes or action.destructive):
         raise ToolError("invalid_parameter", f"{' '.join(unknown)} Nothing was changed.", {"unknown": unknown})
-    return BoundCommand(tool, action, args, dry_run and action.effect.writes, unknown)
+    return BoundCommand(tool, action, args, dry_run and action.effect.writes, unknown, allow_errors)
 
 
 def fingerprint(tool: Tool, given: dict[str, Any]) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from unitycli.bridge import admission, responses
 from unitycli.bridge.admission import BoundCommand
@@ -103,10 +104,13 @@ class Execution:
         )
         context.commands, context.report, context.can_wait = self, self._report, True
         context.warnings.extend(self._command.warnings)
+        context.allow_errors = self._command.allow_errors
         try:
             try:
                 if self._command.tool.mode is not Mode.BOTH:
                     self._begin()
+                if self._command.action.judged_ahead and self._command.writes:
+                    self._guard_rehearsal(self._begin())
                 result = self._command.action.run(context, self._command.args)
                 if not isinstance(result, Result):
                     result = yield from self._run_steps(result)
@@ -222,11 +226,55 @@ class Execution:
     def _end_step(self) -> None:
         """Commits a step that is not the last."""
         if self._editor is not None:
+            self._guard(self._editor)
             self._observe(self._editor)
             if self._command.writes:
                 self._note_effect()
             self._end_transaction(None)
         self._first_step = False
+
+    def _guard(self, editor: Editor) -> None:
+        """Raises `would_break` if the step's writes would break the project."""
+        effect = self._joined or self._command.action.effect
+        if not effect.writes or effect is Effect.IRREVERSIBLE or not editor.can_roll_back:
+            return
+        from unitycli.tools.breakage.guard import guard, only_adds_or_sets
+
+        if self._command.dry_run and not editor.can_rehearse:
+            changes = self._context.changes
+            if (
+                not changes
+                or (effect is Effect.OBJECTS and only_adds_or_sets(changes))
+                or self._guard_rehearsal(editor)
+            ):
+                return
+        guard(self._context, editor)
+
+    def _guard_rehearsal(self, editor: Editor) -> bool:
+        """Runs the action on a copy of the project in memory, and guards that. Returns False if there is no need."""
+        from unitycli.tools.breakage.guard import guard
+
+        rehearsal = editor.rehearsal()
+        if rehearsal is None:
+            return False
+        command, context = self._command, self._context
+        trial = DispatchedContext(self._services.root, self._services.editors, lambda: rehearsal, dry_run=True)
+        trial.commands, trial.allow_errors = self, context.allow_errors
+        self._editor, self._context = rehearsal, trial
+        try:
+            result = command.action.run(trial, command.args)
+            result = result if isinstance(result, Result) else _in_one_step(result, command.label)
+            obstacle = "A command of it fails there." if result.has_failed else ""
+        except ToolError as error:
+            obstacle = error.message
+        finally:
+            self._editor, self._context = editor, context
+        if not obstacle:
+            context.allow_errors = trial.allow_errors
+            guard(context, rehearsal)
+        elif command.dry_run:
+            context.warnings.append(f"What the call would break is not known: it cannot be tried on files. {obstacle}")
+        return True
 
     def _observe(self, editor: Editor) -> None:
         self._context.warnings.extend(editor.warnings)
@@ -253,6 +301,7 @@ class Execution:
         if self._editor is not None:
             if not self._has_effect and self._editor.can_roll_back:
                 self._job.check()
+            self._guard(self._editor)
             self._observe(self._editor)
         if command.dry_run:
             diff = self._editor.diff() if self._editor else None
@@ -271,6 +320,7 @@ class Execution:
 
     def run_alone(self, tool: Tool, args: dict[str, Any], index: int) -> Run:
         command = admission.prepare(tool, args, self._services.root)
+        command = replace(command, allow_errors=command.allow_errors or self._command.allow_errors)
         if command.writes:
             self._note_effect()
         item = Execution(self._services, self._job, command, f"{self._request_id}#{index}")
@@ -291,6 +341,8 @@ class Execution:
             self._services.root, self._services.editors, self._begin, dry_run=self._command.dry_run
         )
         context.commands = self  # a custom tool makes calls of its own
+        # Only the end of the transaction is judged, so what one command allows, all do.
+        context.allow_errors = self._context.allow_errors = self._context.allow_errors or command.allow_errors
         try:
             result = action.run(context, command.args)
             if not isinstance(result, Result):

@@ -83,14 +83,14 @@ class Unity(Tools, ToolMethods[Data]):
             return described
 
     @contextmanager
-    def transaction(self, *, dry_run: bool = False) -> Iterator["Transaction"]:
+    def transaction(self, *, dry_run: bool = False, allow_errors: bool = False) -> Iterator["Transaction"]:
         """Collects the calls made on it, and sends them as one atomic batch unless the block raises."""
         transaction = Transaction(self)
         try:
             yield transaction
         finally:
             transaction.is_open = False
-        transaction.send(dry_run)
+        transaction.send(dry_run, allow_errors)
 
     def close(self) -> None:
         with self._lock:
@@ -121,12 +121,13 @@ class Transaction(PendingTools, ToolMethods[Pending]):
     def describe(self, tool: str) -> Data | None:
         return self._unity.describe(tool)
 
-    def send(self, dry_run: bool) -> None:
+    def send(self, dry_run: bool, allow_errors: bool) -> None:
         """Runs the calls as one atomic batch, and raises the error of one that fails."""
         if not self._commands:
             return
         try:
-            self.result = self._unity.call("batch", commands=self._commands, atomic=True, dry_run=dry_run)
+            options = {"dry_run": dry_run} | ({"allow_errors": True} if allow_errors else {})
+            self.result = self._unity.call("batch", commands=self._commands, atomic=True, **options)
         except WorkFailed as failure:
             *earlier, last = failure.data["results"]
             if "error" not in last:

@@ -1,12 +1,19 @@
 """Reads what clips animate and call. It searches the text, since clips can be far too large to parse for this."""
 
+import zlib
+from collections.abc import Mapping
+
 from msgspec import Struct
 
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.mentions import with_lines
-from unitycli.formats.unityyaml import read_scalar
+from unitycli.formats.unityyaml import UnityFile, as_list, read_scalar, value_at
 
 _TRANSFORM = 4
+_CURVE_LISTS = (
+    "m_RotationCurves", "m_CompressedRotationCurves", "m_EulerCurves", "m_PositionCurves", "m_ScaleCurves",
+    "m_FloatCurves", "m_PPtrCurves", "m_EditorCurves", "m_EulerEditorCurves",
+)  # fmt: skip
 # A long path is folded. Curves of position, rotation and scale have only a path.
 _BINDING = lazy_regex(
     r"\n    (?:attribute: ([^\n]*(?:\n      [^\n]*)*)\n    )?path:( [^\n]*(?:\n      [^\n]*)*|)"
@@ -49,6 +56,21 @@ def read_clip(data: bytes) -> Clip:
         curves.setdefault((read_scalar(match[2]), class_id, match[4] or "", attribute), line + 1)
     events = (AnimationEvent(read_scalar(match[1]), line + 1) for match, line in with_lines(_EVENT.finditer(text)))
     return Clip(tuple(Curve(*key, line) for key, line in curves.items()), tuple(each for each in events if each.method))
+
+
+def with_renamed_paths(data: bytes, paths: Mapping[str, str]) -> bytes:
+    """Returns a clip's file with new paths for old ones. Its table of bindings holds each as a CRC-32."""
+    file = UnityFile.parse(data)
+    clip = file.main
+    hashes = {str(zlib.crc32(old.encode())): zlib.crc32(new.encode()) for old, new in paths.items()}
+    tables: list[tuple[tuple[str, ...], Mapping[str, str | int]]] = [((name,), paths) for name in _CURVE_LISTS]
+    fields = clip.read()
+    for table, renames in (*tables, (("m_ClipBindingConstant", "genericBindings"), hashes)):
+        for at, row in enumerate(as_list(value_at(fields, table))):
+            key = "m_Path" if "m_Path" in row else "path"
+            if row.get(key) in renames:
+                clip.set((*table, at, key), renames[row[key]])
+    return file.to_bytes()
 
 
 def events_in_model(meta: bytes, file_id: int) -> tuple[AnimationEvent, ...]:

@@ -89,7 +89,7 @@ def _schema(actions: list[Entry], *, with_prose: bool) -> Entry:
         properties = {"action": {"type": "string", "enum": [action["name"] for action in actions]}, **properties}
         required.insert(0, "action")
     if any(action["previewable"] for action in actions):
-        properties["dry_run"] = {"type": "boolean"}
+        properties["dry_run"] = properties["allow_errors"] = {"type": "boolean"}
     schema: Entry = {"type": "object", "properties": properties}
     if required:
         schema["required"] = required

@@ -32,6 +32,7 @@ _INSTRUCTIONS = (
     "Inspects and changes a Unity project, with the Editor open or closed. Use it instead of editing scene, prefab or "
     ".meta files. Start with project_info. A tool's description lists each action's arguments (* required); `help` "
     "explains them. A target is a name, a hierarchy path or an id. Writes take dry_run, and history undoes them. "
+    "One that would break the project is refused; follow its advice rather than give allow_errors. "
     "Properties go by scripting name (mass) or serialized path; a reference is an asset path or a target."
 )
 _WATCH_SECONDS = 1

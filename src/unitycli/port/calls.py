@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
-from unitycli.engine.values import ObjectId
+from unitycli.analysis.guard.draft import Draft
 from unitycli.port.assets import Assets
 from unitycli.port.objects import Scope, Stage
 from unitycli.port.packages import Packages
@@ -141,9 +141,6 @@ class Editor(Protocol):
     def prefab_mode(self) -> Scope | None:
         """Gives the scope of the prefab that the user has open in Prefab Mode. On files there is none."""
 
-    def ids_on_files(self, prefab: str, ids: Iterable[ObjectId]) -> list[ObjectId]:
-        """Gives the ids by which `on_disk` knows these objects of a prefab. They differ only in Prefab Mode."""
-
     def new_prefab(self, path: str, root_name: str, base: str | None, *, rect: bool = True) -> Stage:
         """Creates a prefab, with its folders, and gives its stage.
 
@@ -161,6 +158,12 @@ class Editor(Protocol):
 
         An Editor first saves its unsaved changes to them, and imports what is written. A preview saves nothing.
         """
+
+    def draft(self) -> Draft:
+        """Gives the call's writes so far, for the guard. Ask only when it is about to commit."""
+
+    def rehearsal(self) -> "Editor | None":
+        """Gives a back end in memory on which to try the call out; None if `draft` shows what the call would do."""
 
     def saved(self) -> bool:
         """Tells whether all that the call has changed will be on disk after the commit."""

@@ -182,9 +182,6 @@ class Stage(Protocol):
     def overrides(self, root: ObjectId) -> list[Override]:
         """Lists what this stage's file changes in the outermost instance at `root`."""
 
-    def removed_in(self, removals: Sequence[Override], prefab_path: str) -> list[ObjectId]:
-        """Gives the ids that removed objects have in a stage of one of the prefabs that they come through."""
-
     def apply(self, root: ObjectId, overrides: Sequence[Override], prefab_path: str) -> None:
         """Moves overrides into one of the prefabs that their targets come through."""
 

@@ -127,14 +127,14 @@ def _cut(old: bytes, new: bytes, region: Region, share: float) -> tuple[int, int
 def splices(old: Rope, new: Rope) -> list[Patch]:
     """Returns the patches that turn `old` into `new`. Pieces that the two share are not compared."""
     result, position = [], 0
-    for start, before, after in _unshared(old, new):
+    for start, before, after in unshared(old, new):
         for old_start, old_end, new_start, new_end in regions(before, after):
             result.append(Patch(start + old_start - position, before[old_start:old_end], after[new_start:new_end]))
             position = start + old_end
     return result
 
 
-def _unshared(old: Rope, new: Rope) -> Iterator[tuple[int, bytes, bytes]]:
+def unshared(old: Rope, new: Rope) -> Iterator[tuple[int, bytes, bytes]]:
     """Yields what lies between the pieces that both have: its offset in `old`, and its bytes in each."""
     positions = {id(piece): at for at, piece in enumerate(old.pieces)}
     offset = old_from = new_from = 0

@@ -38,6 +38,14 @@ class FileChange(Struct):
     after: str
 
 
+class Rewrite(Struct, frozen=True):
+    """What a call has found at an asset path, and what it leaves there."""
+
+    path: str
+    old: PendingContent
+    new: PendingContent
+
+
 class Write(Struct, frozen=True):
     """A change that is about to be made. `change.path` is `place` with its links followed."""
 

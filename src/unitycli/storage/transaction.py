@@ -14,7 +14,7 @@ from unitycli.storage.layout import is_state
 from unitycli.storage.lock import ProjectLock
 from unitycli.storage.outcome import Outcome
 from unitycli.storage.outcome_store import OutcomeStore, place_of
-from unitycli.storage.overlay import FileChange, Held, PendingContent, Write, changed_meanwhile
+from unitycli.storage.overlay import ABSENT, FOLDER, FileChange, Held, PendingContent, Rewrite, Write, changed_meanwhile
 from unitycli.storage.request import StorageRequest
 from unitycli.storage.workspace import Workspace
 
@@ -89,6 +89,21 @@ class FileTransaction:
         """Returns the asset paths of all that the call has changed so far, flushed or not."""
         with self._disk_errors():
             return [self._layout.asset_path(change.path) for change in self._net_changes(self._plan())]
+
+    def rewrites(self) -> list[Rewrite]:
+        """Returns all that the call has changed so far, flushed or not."""
+        no_files: dict[str, PendingContent] = {ABSENT: None, FOLDER: FOLDER}
+        with self._disk_errors():
+            writes = self._plan()
+            new = _NewContents(writes)
+            return [
+                Rewrite(
+                    self._layout.asset_path(change.path),
+                    no_files.get(change.before, self._old(change)),
+                    no_files.get(change.after, new.of(change)),
+                )
+                for change in self._net_changes(writes)
+            ]
 
     def diff(self) -> str:
         """Returns a unified diff of all that the call has changed so far."""

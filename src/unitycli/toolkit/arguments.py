@@ -43,7 +43,7 @@ def arg(
 
 
 class Args(Struct, kw_only=True):
-    """The base of argument types. `action` and `dry_run` are the dispatcher's, and are not declared.
+    """The base of argument types. `action`, `dry_run` and `allow_errors` are the dispatcher's.
 
     msgspec does not hand `kw_only` down: a subclass that has a required field after an optional one repeats it.
     """

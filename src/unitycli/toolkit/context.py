@@ -37,6 +37,7 @@ class Context:
         self.root = root
         self.editors = editors
         self.dry_run = dry_run
+        self.allow_errors = False  # whether the call may break the project
         self.changes: list[Change] = []
         self.warnings: list[str] = []
         self.report: Callable[[dict[str, Any]], None] = lambda progress: None  # progress from within one long step

@@ -10,7 +10,10 @@ from unitycli.toolkit import Action, Effect, Tool
 from unitycli.toolkit.binding import Parameter, json_type, parameters
 from unitycli.toolkit.foreign import ForeignTool, RawArgs
 
-_DRY_RUN = "Change nothing, and return what would change."
+_OF_EVERY_WRITE = {
+    "dry_run": "Change nothing, and return what would change.",
+    "allow_errors": "Go ahead even if the call breaks something.",
+}
 _SCHEMA_TYPES = {"string", "boolean", "integer", "number", "array"}
 
 
@@ -57,9 +60,10 @@ def _merged_parameters(tool: Tool) -> list[dict[str, Any]]:
         choices = f"One of: {', '.join(tool.actions)}."
         merged.insert(0, {"name": "action", "type": "string", "description": choices, "required": True})
     if any(map(_previewable, actions)):
-        merged.append(
-            {"name": "dry_run", "type": "boolean", "description": _DRY_RUN, "required": False, "defaultValue": False}
-        )
+        merged += [
+            {"name": name, "type": "boolean", "description": text, "required": False, "defaultValue": False}
+            for name, text in _OF_EVERY_WRITE.items()
+        ]
     return merged
 
 

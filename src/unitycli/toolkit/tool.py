@@ -43,6 +43,7 @@ class Action(NamedTuple):
     destructive: bool  # it can remove or overwrite something
     example: str  # the words after `unitycli` in a short command that a test can run on `examples/`
     short_names: tuple[str, ...]  # other names on the command line, such as `tree`
+    judged_ahead: bool = False  # an Editor cannot take it back, so the guard judges a rehearsal of it first
 
     @property
     def summary(self) -> str:
@@ -78,12 +79,15 @@ class Tool:
         destructive: bool = False,
         example: str = "",
         short_names: tuple[str, ...] = (),
+        judged_ahead: bool = False,
     ) -> Callable[[RunT], RunT]:
         """Registers `run(ctx, args)`. Its annotations give the argument and result types, its docstring the help."""
 
         def register(run: RunT) -> RunT:
             args_type = run.__annotations__["args"]
-            self.actions[name] = Action(name, run, args_type, effect, job, destructive, example, short_names)
+            self.actions[name] = Action(
+                name, run, args_type, effect, job, destructive, example, short_names, judged_ahead
+            )
             return run
 
         return register

@@ -6,7 +6,7 @@ These folders are no tools, but what tools share. Each uses only those before it
 - `placement` sets positions, rotations and parents.
 - `summaries` describes objects, assets and messages in results.
 - `properties` reads and sets property values in the forms that callers use.
-- `breakage` tells what an edit would break or lose.
+- `breakage` has the guard, which refuses what would break the project or lose unsaved work.
 - `object_edits` has the edits of a GameObject that several tools offer.
 - `ui` builds complete UI elements.
 - `editor_control` waits for a running Editor and checks its mode.

@@ -10,7 +10,6 @@ from unitycli.port import Component, Node
 from unitycli.toolkit import Capability, Change, Context, Effect, Result, Tool, arg
 from unitycli.toolkit.binding import as_list
 from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
-from unitycli.tools.breakage.removals import warn_of_outer_uses
 from unitycli.tools.object_edits import components
 from unitycli.tools.object_edits.gameobjects import ClearedReferences
 from unitycli.tools.properties.asset_members import Fields
@@ -86,7 +85,6 @@ def remove(ctx: Context, args: RemoveComponentArgs) -> RemoveComponentResult:
     area, node = Area.with_target(ctx, args)
     doomed = components.matching(area.editor, node, args.component_type, args.index)
     ordered = components.plan_removals(area.editor, node, doomed)
-    warn_of_outer_uses(ctx, area.scope.prefab, [part.id for part in ordered])
     ctx.intend(*(Change(op="remove_component", target=node.path, type=part.type) for part in ordered))
     cleared = components.remove_all(area, node, ordered)
     return RemoveComponentResult(

@@ -11,8 +11,6 @@ from unitycli.engine.geometry import Vector
 from unitycli.errors import invalid, missing, not_allowed
 from unitycli.port import Node
 from unitycli.toolkit import Args, AssetPath, Capability, Change, Context, Effect, ObjectRef, Result, Tool, Vec3, arg
-from unitycli.tools.breakage.animated import warn_of_clips
-from unitycli.tools.breakage.removals import warn_of_outer_uses
 from unitycli.tools.object_edits.components import TRANSFORM
 from unitycli.tools.object_edits.gameobjects import (
     Active,
@@ -259,9 +257,6 @@ def modify(ctx: Context, args: ModifyObjectArgs) -> ModifyObjectResult:
     changes = edit.changes(parent=new_parent, sibling_index=args.sibling_index, **pose)
     if not changes:
         raise missing("new_name", "Nothing to change: give a name, pose, parent, tag, layer, state or components.")
-    warn_of_outer_uses(ctx, area.scope.prefab, [part.id for part in edit.removed])
-    if edit.renames(node) or changes_parent:
-        warn_of_clips(area, node)
     ctx.intend(*changes)
 
     removed = [component_summary(node, part) for part in edit.removed]
@@ -301,7 +296,6 @@ def delete(ctx: Context, args: Targeted) -> DeleteObjectResult:
     area, node = Area.with_target(ctx, args)
     _below_root(area, node, "delete")
     summary = object_summary(area, node)
-    warn_of_outer_uses(ctx, area.scope.prefab, [node.id])
     ctx.intend(Change(op="delete", target=node.path))
     cleared = area.stage.destroy(node.id)
     return DeleteObjectResult(cleared_references=cleared or UNSET, game_object=summary)

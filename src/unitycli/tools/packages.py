@@ -8,7 +8,6 @@ from unitycli.engine.manifest_entries import as_git_url, split_identifier
 from unitycli.errors import ToolError, not_found, suggestion
 from unitycli.port import PackageRequest
 from unitycli.toolkit import Args, Capability, Change, Context, Effect, Progress, Record, Result, Steps, Tool, arg
-from unitycli.tools.breakage.users import some_of, users_of
 
 _REGISTRY_KNOWS_BETTER = ("versions", "keywords", "author")
 
@@ -199,24 +198,11 @@ class RemovePackageResult(Result, kw_only=True):
     destructive=True,
     example="packages remove com.unity.textmeshpro",
     short_names=("remove",),
+    judged_ahead=True,
 )
 def remove_package(ctx: Context, args: RemovePackageArgs) -> Steps[RemovePackageResult]:
     """Remove a package from the project's manifest."""
     package = args.package.strip()
-    _warn_of_uses(ctx, package)
     ctx.intend(Change(op="remove_package", target=package), unchecked="whether the package can be removed")
     yield from _rows(ctx, ctx.editor.packages.remove(package))
     return RemovePackageResult(package=package, result=RemovedPackage(package=package))
-
-
-def _warn_of_uses(ctx: Context, package: str) -> None:
-    """Warns of the assets that use the package, or one that is there only for it."""
-    project = ctx.editor.on_disk(scenes=False).project
-    rows = project.packages.installed()
-    others = [row for row in rows if row["isDirectDependency"] and row["name"] != package]
-    staying = {each["name"] for row in others for each in (row, *row["resolvedDependencies"])}
-    leaving = [row["assetPath"] for row in rows if row["resolvedPath"] and row["name"] not in staying]
-    if not leaving:
-        return
-    if users := users_of(ctx.editor, [path for top in leaving for path in project.assets.walk(top)]):
-        ctx.warnings.append(f"Without '{package}', references to scripts or assets break in {some_of(users)}.")

@@ -150,7 +150,7 @@ class RemoveTagResult(Result):
     tags: list[str]
 
 
-@tool.action("remove_tag", Effect.ASSETS, destructive=True)
+@tool.action("remove_tag", Effect.ASSETS, destructive=True, judged_ahead=True)
 def remove_tag(ctx: Context, args: NameArgs) -> RemoveTagResult:
     """Remove a tag."""
     name, settings = _plain(args.name), ctx.editor.settings

@@ -39,8 +39,8 @@ def rewrite(index, path, old, new):
     index.project.workspace.write(path, text.replace(old, new).encode())
 
 
-def new(index, **options):
-    return sorted((each.severity, each.rule, each.file) for each in findings_change(index, **options).new())
+def new(index):
+    return sorted((each.severity, each.rule, each.file) for each in findings_change(index).new())
 
 
 def test_a_deleted_asset_breaks_its_users_although_packages_are_absent(writing):
@@ -71,7 +71,6 @@ def test_an_edit_of_a_scene_does_not_open_the_index(writing, project):
     with writing() as index:
         rewrite(index, SCENE, "m_Name: Player", "m_Name: Hero")
         assert affected_files(index) == []
-        assert new(index, of_written_files=False) == []
     assert not (project / FILE).exists()
 
 
@@ -93,7 +92,6 @@ def test_the_written_file_and_the_set_of_files_are_judged_too(writing, project):
         index.project.workspace.write("Assets/Copy.mat.meta", text_of(project, METAL + ".meta").encode())
         twins = [("error", "duplicate_guid", path) for path in ("Assets/Copy.mat.meta", METAL + ".meta")]
         assert new(index) == [("error", "broken_reference", WOOD), *twins]
-        assert new(index, of_written_files=False) == twins
 
 
 def test_on_a_cold_index_only_the_files_within_reach_are_checked(writing, project):

@@ -111,6 +111,16 @@ namespace UnityCli.Editor
             return null;
         }
 
+        /// <summary>Writes a loaded scene to a file outside Assets. The scene keeps its path and its unsaved changes.</summary>
+        [Primitive("scene.copy")]
+        static object Copy(Args args, Turn turn)
+        {
+            var scene = Require(args.String("handle"), turn);
+            if (!EditorSceneManager.SaveScene(scene, args.String("path"), saveAsCopy: true))
+                throw PrimitiveException.Failed($"Unity did not save a copy of the scene '{scene.name}', so its uses cannot be checked. The console says why.");
+            return null;
+        }
+
         static Scene Require(string handle, Turn turn)
         {
             foreach (var open in Open(turn).Where(open => open.handle == handle))

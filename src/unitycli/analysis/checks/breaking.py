@@ -21,7 +21,7 @@ _IN_ANY_FILE = frozenset(
 _FROM_ELSEWHERE = frozenset(
     """
     missing_assembly missing_base_class missing_layer missing_resource missing_scene missing_shader missing_tag
-    scene_not_in_build
+    scene_not_in_build stale_override
     """.split()  # noqa: SIM905
 )
 # Two objects of a file can play one clip, and lose what it animates one after the other.
@@ -29,6 +29,8 @@ _FOR_EACH_OBJECT = frozenset(("dead_curve", "duplicate_component", "conflicting_
 
 
 def _cause(finding: Finding) -> Hashable:
+    if finding.rule == "stale_override":  # One finding counts all those of an instance, in its first word.
+        return finding.rule, finding.file, finding.document, finding.message.partition(" ")[0]
     document = finding.document if finding.rule in _FOR_EACH_OBJECT else None
     return finding.rule, finding.file, finding.about, document
 

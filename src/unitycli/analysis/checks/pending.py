@@ -13,6 +13,7 @@ from unitycli.analysis.index import ProjectIndex
 from unitycli.analysis.own_files import is_used_by_name_alone
 from unitycli.analysis.references.links import users_of
 from unitycli.analysis.uses.kind import Target
+from unitycli.project import Project
 from unitycli.storage.layout import is_state
 
 # Checking this many files costs less than finding out which of them matter.
@@ -81,23 +82,26 @@ def _users_at_any_depth(index: ProjectIndex, written: set[str]) -> set[str]:
     return found
 
 
-def findings_change(index: ProjectIndex, *, of_written_files: bool = True) -> FindingsChange:
-    """Returns the findings of the affected files, and those about `.meta` files and the build's scenes.
+def findings_change(index: ProjectIndex, *, since: ProjectIndex | None = None) -> FindingsChange:
+    """Returns the findings of the written and the affected files, and those about `.meta` files and the build's scenes.
 
-    Checking a written file twice can cost more than the write. `of_written_files` says whether to do that.
+    They are compared with the disk, or with `since`, which has other writes laid over it.
     """
-    written, files = written_files(index), set(affected_files(index))
-    files |= written if of_written_files else set()
-    if not files and all(path.lower().endswith(".unity") for path in written):
-        return FindingsChange([], [])
-    disk = index.on_disk
-    assets = [path.removesuffix(".meta") for path in written if path.endswith(".meta")]
-    old = {guid: path for path in assets if (guid := disk.project.database.guid_of(path))}
-    new = {guid: path for path in assets if (guid := index.project.database.guid_of(path))}
-    moved = {old[guid] + end: new[guid] + end for guid in old.keys() & new.keys() for end in ("", ".meta")}
-    before = [each._replace(file=moved.get(each.file, each.file)) for each in _findings(disk, files)]
-    deleted = {guid: path for guid, path in old.items() if guid not in new}
+    since = since or index.on_disk
+    written = written_files(index) | written_files(since)
+    files = written.union(affected_files(index), affected_files(since))
+    moved, deleted = moved_and_deleted(since.project, index.project, written)
+    before = [each._replace(file=moved.get(each.file, each.file)) for each in _findings(since, files)]
     return FindingsChange(before, with_deleted(_findings(index, files), deleted))
+
+
+def moved_and_deleted(before: Project, after: Project, written: set[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """Returns the new path by the old one of each file that keeps its GUID, and the path by its GUID of each other."""
+    assets = [path.removesuffix(".meta") for path in written if path.endswith(".meta")]
+    old = {guid: path for path in assets if (guid := before.database.guid_of(path))}
+    new = {guid: path for path in assets if (guid := after.database.guid_of(path))}
+    moved = {old[guid] + end: new[guid] + end for guid in old.keys() & new.keys() for end in ("", ".meta")}
+    return moved, {guid: path for guid, path in old.items() if guid not in new}
 
 
 def _findings(index: ProjectIndex, files: set[str]) -> list[Finding]:

@@ -25,7 +25,7 @@ def _key(clip: str, curve: Curve) -> str:
     return _APART.join((clip, curve.path, curve.script or str(curve.class_id), curve.attribute))
 
 
-def _below(top: GameObject) -> dict[str, list[GameObject]]:
+def paths_below(top: GameObject) -> dict[str, list[GameObject]]:
     """Gives an object and all under it by their paths from it. Siblings may share a name."""
     found: dict[str, list[GameObject]] = {}
     waiting = [("", top)]
@@ -61,7 +61,7 @@ def _has_component(lookup: Lookup, obj: GameObject, curve: Curve) -> bool:
     return any(project.types.is_a(project.type_name(each), wanted) is not False for each in obj.components)
 
 
-def _fault(lookup: Lookup, below: dict[str, list[GameObject]], curve: Curve) -> str:
+def fault_of(lookup: Lookup, below: dict[str, list[GameObject]], curve: Curve) -> str:
     """Says what a curve animates that is not there; empty if nothing."""
     if curve.path not in below:
         return "" if _may_be_in_a_model(below, curve.path) else f"'{curve.path}', but no object has that path"
@@ -76,9 +76,9 @@ def _fault(lookup: Lookup, below: dict[str, list[GameObject]], curve: Curve) -> 
 def _faults(lookup: Lookup, hierarchy: Hierarchy, animator: UnityObject) -> dict[str, str]:
     """Gives the fault, or an empty string, for the key of each curve that an Animator plays."""
     clips = clips_of(lookup, hierarchy, animator)
-    below = _below(animator.owner) if clips and animator.owner else {}
+    below = paths_below(animator.owner) if clips and animator.owner else {}
     curves = ((each.path, curve) for each in clips for curve in each.clip.curves if curve.class_id != ANIMATOR)
-    return {_key(path, curve): _fault(lookup, below, curve) for path, curve in curves}
+    return {_key(path, curve): fault_of(lookup, below, curve) for path, curve in curves}
 
 
 def _derive(lookup: Lookup, path: str) -> Iterator[Use]:

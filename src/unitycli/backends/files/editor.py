@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, Literal, NoReturn
 
+from unitycli.analysis.guard.draft import Draft
 from unitycli.backends.open_editor import open_editor, ways_to_connect
-from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError, editor_required
 from unitycli.port import Assets, Call, IdSlot, Packages, Properties, Scenes, Scope, Settings, Stage, Types
 from unitycli.project import Project, ProjectCaches
@@ -103,9 +103,6 @@ class FilesEditor:
     def prefab_mode(self) -> None:
         return None
 
-    def ids_on_files(self, prefab: str, ids: Iterable[ObjectId]) -> list[ObjectId]:
-        return list(ids)
-
     def new_prefab(self, path: str, root_name: str, base: str | None, *, rect: bool = True) -> Stage:
         self.project.factory.new_prefab(path, root_name, base, rect=rect)
         return self.stage(Scope(prefab=path))
@@ -116,6 +113,12 @@ class FilesEditor:
 
     def as_files(self, *paths: str) -> "FilesEditor":
         return self
+
+    def draft(self) -> Draft:
+        return Draft(project=self.project, rewrites=self.transaction.rewrites())
+
+    def rehearsal(self) -> None:
+        return None
 
     def saved(self) -> bool:
         return True

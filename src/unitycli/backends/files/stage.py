@@ -187,13 +187,6 @@ class FilesStage:
     def overrides(self, root: ObjectId) -> list[Override]:
         return self._project.instances.overrides(self._instance(root))
 
-    def removed_in(self, removals: Sequence[Override], prefab_path: str) -> list[ObjectId]:
-        prefab, ids = self._objects.hierarchy(prefab_path), list[ObjectId]()
-        for removal in removals:
-            hierarchy, _ = self._object(removal.target)
-            ids.append(prefab.id_of(self._project.instances.removed_in(prefab, hierarchy, removal)))
-        return ids
-
     def apply(self, root: ObjectId, overrides: Sequence[Override], prefab_path: str) -> None:
         self._project.instances.apply(self._instance(root), overrides, prefab_path)
 

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, Literal
 
+from unitycli.analysis.guard.draft import Draft
 from unitycli.backends.files.editor import FilesEditor
 from unitycli.backends.live.adapters.assets import LiveAssets
 from unitycli.backends.live.adapters.class_lookup import LiveTypes
 from unitycli.backends.live.adapters.history import LiveHistory
 from unitycli.backends.live.adapters.packages import LivePackages
 from unitycli.backends.live.adapters.properties import LiveProperties
+from unitycli.backends.live.adapters.rehearsal import Rehearsal
 from unitycli.backends.live.adapters.scenes import LiveScenes
 from unitycli.backends.live.adapters.settings import LiveSettings
 from unitycli.backends.live.adapters.stage import LiveStage
@@ -20,13 +22,10 @@ from unitycli.backends.live.transaction.asset_sync import AssetSync
 from unitycli.backends.live.transaction.hold import CallHold
 from unitycli.backends.live.transaction.lifecycle import LiveTransaction
 from unitycli.backends.live.transaction.memory_edits import MemoryEdits
-from unitycli.backends.live.transaction.temporary_stages import TemporaryStages, id_on_files
-from unitycli.engine.values import ObjectId
+from unitycli.backends.live.transaction.scene_copies import PREFAB_MODE, path_of
+from unitycli.backends.live.transaction.temporary_stages import TemporaryStages
 from unitycli.errors import not_allowed
-from unitycli.port import Call, IdSlot, Scope, Stage
-
-# The package takes this for the handle of Prefab Mode's scene.
-_PREFAB_MODE = "@prefabMode"
+from unitycli.port import Call, Effect, IdSlot, Scope, Stage
 
 
 class LiveEditor:
@@ -89,14 +88,6 @@ class LiveEditor:
         path = self._sync.ask("prefabMode.state").get("path")
         return Scope(prefab=path, in_prefab_mode=True) if path else None
 
-    def ids_on_files(self, prefab: str, ids: Iterable[ObjectId]) -> list[ObjectId]:
-        if not self._edits.uses_prefab_mode:
-            return list(ids)
-        guid = self._hold.files.project.database.guid_of(prefab)
-        rows = self._sync.ask("document.ids", scene=_PREFAB_MODE)
-        saved = {self._hold.ids.public(raw): id_on_files(prefab, guid, *names) for raw, *names in rows}
-        return [saved.get(each, each) for each in ids]
-
     def _is_unsaved_in_prefab_mode(self, path: str) -> bool:
         return path not in self._stages and self._sync.ask("prefabMode.state") == {"path": path, "isDirty": True}
 
@@ -108,7 +99,7 @@ class LiveEditor:
         if warning not in self.warnings:
             self.warnings.append(warning)
         self._edits.uses_prefab_mode = True
-        return LiveStage(self._hold, self._sync, self._stages, self._edits, scene=_PREFAB_MODE)
+        return LiveStage(self._hold, self._sync, self._stages, self._edits, scene=PREFAB_MODE)
 
     def _is_loaded(self, handle: str) -> bool:
         return any(each.handle == handle and each.is_loaded for each in open_scenes.listed(self._sync.ask))
@@ -136,6 +127,31 @@ class LiveEditor:
     def _warn_of_unsaved_scenes(self) -> None:
         if unsaved := [each.handle for each in self.scenes.opened() if each.is_dirty]:
             self.warnings.append(f"This was read from the files, without the unsaved changes to {', '.join(unsaved)}.")
+
+    def draft(self) -> Draft:
+        self._edits.save_assets()
+        files, copies = self._hold.files, self._edits.copies
+        in_memory = list(copies.rewrites())
+        return Draft(
+            project=files.project,
+            rewrites=files.transaction.rewrites() + in_memory,
+            shows_all=not in_memory,
+            unsaved=copies.unsaved,
+            keep_alive=copies.keep_alive,
+            claim=lambda path: self._sync.save_users_edits([path]),
+        )
+
+    def rehearsal(self) -> Rehearsal | None:
+        project, copies = self._hold.files.project, self._edits.copies
+        if project.workspace.overlay.pending or self.is_playing:
+            return None
+        if self._hold.call.effect is Effect.TEXT:
+            return Rehearsal(project, {}, copies)
+        rehearsal = Rehearsal(project, copies.unsaved(), copies)
+        loaded = sorted((each for each in self.scenes.opened() if each.is_loaded), key=lambda each: not each.is_active)
+        for at, scene in enumerate(loaded):
+            rehearsal.project.open_scenes.open(path_of(scene.handle), additive=at > 0)
+        return rehearsal
 
     def saved(self) -> bool:
         return self._edits.will_be_saved()

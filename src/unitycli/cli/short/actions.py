@@ -28,7 +28,10 @@ def _common(name: str, kind: str, description: str) -> Parameter:
     return {"name": name, "type": kind, "description": description, **shape}
 
 
-DRY_RUN = _common("dry_run", "boolean", "Change nothing, and show what would change.")
+WRITE_OPTIONS = [
+    _common("dry_run", "boolean", "Change nothing, and show what would change."),
+    _common("allow_errors", "boolean", "Go ahead even if the call breaks something."),
+]
 _CALL_OPTIONS = [
     _common("full", "boolean", "Do not cut a long answer."),
     _common("request_id", "string", "A write that is sent again under this id is not repeated."),
@@ -136,12 +139,12 @@ class ShortCommand:
     def run(self, session: Session, command: str, words: list[str]) -> None:
         """Parses the words, calls the tool and prints its response. `command` is the line before the words."""
         own = {folded(each["name"]) for each in self.parameters}
-        common = [each for each in (DRY_RUN, *_CALL_OPTIONS) if folded(each["name"]) not in own]
+        common = [each for each in (*WRITE_OPTIONS, *_CALL_OPTIONS) if folded(each["name"]) not in own]
         try:
             args = self._parse(session, words, common)
         except ToolError as error:
             raise with_usage(error.message, command, [" ".join([command, *self.usage_pieces()])]) from None
-        options = {each["name"]: args.pop(each["name"], None) for each in common if each is not DRY_RUN}
+        options = {each["name"]: args.pop(each["name"], None) for each in common if each not in WRITE_OPTIONS}
         tool, name = self.tool["id"], self.entry["name"]
 
         def call(arguments: dict[str, Any]) -> messages.Response:
@@ -183,7 +186,7 @@ class ShortCommand:
 def flag(parameter: Parameter) -> str:
     """Spells a parameter's flag for help."""
     name = spelled(parameter["name"])
-    is_off_by_default = parameter.get("defaultValue") is False or parameter is DRY_RUN
+    is_off_by_default = parameter.get("defaultValue") is False or parameter in WRITE_OPTIONS
     if parameter["type"] == "boolean" and not is_off_by_default:
         return f"--[no-]{name}"
     return f"--{name}"

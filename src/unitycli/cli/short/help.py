@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from unitycli.cli.click_base import CliCommand, CliGroup, show_help
-from unitycli.cli.short.actions import DRY_RUN, ShortCommand, ShortGroup, flag, metavar, placeholder
+from unitycli.cli.short.actions import WRITE_OPTIONS, ShortCommand, ShortGroup, flag, metavar, placeholder
 from unitycli.cli.short.words import Parameter, folded, is_list, item_of, spelled
 from unitycli.errors import ToolError, suggestion
 
@@ -90,7 +90,7 @@ class _ClickCommand(CliCommand):
 
     def _shown_parameters(self) -> list[Parameter]:
         if self._action.entry["previewable"]:
-            return [*self._action.parameters, DRY_RUN]
+            return [*self._action.parameters, *WRITE_OPTIONS]
         return self._action.parameters
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:

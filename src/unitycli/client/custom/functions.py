@@ -28,6 +28,7 @@ class Project(Tools, ToolMethods[dict[str, Any]]):
     def __init__(self, context: DispatchedContext, writes: bool) -> None:
         self.root = context.root
         self.dry_run = context.dry_run
+        self.allow_errors = context.allow_errors
         self._context, self._writes = context, writes
         self._half_done: ToolError | None = None
         if writes:
@@ -142,8 +143,10 @@ def _args_type(id: str, function: Callable[..., Any]) -> type[Args]:
     for each in declared[1:]:
         if each.name not in hints or each.kind not in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
             raise TypeError(f"Tool '{id}': the argument '{each.name}' must be a plain one, with a type.")
-        if each.name == "dry_run":
-            raise TypeError(f"Tool '{id}': 'dry_run' is handled for you; read `project.dry_run` if you need it.")
+        if each.name in ("dry_run", "allow_errors"):
+            raise TypeError(
+                f"Tool '{id}': '{each.name}' is handled for you; read `project.{each.name}` if you need it."
+            )
         fields.append(_field(each, hints[each.name]))
     made = msgspec.defstruct("Arguments", fields, bases=(Args,), kw_only=True)
     for parameter in parameters(made):

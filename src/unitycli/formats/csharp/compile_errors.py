@@ -30,7 +30,10 @@ class CompileErrors(Struct, frozen=True):
 
 
 def compile_errors(data: bytes) -> CompileErrors:
-    syntax = Syntax(SourceText.decode(data).text)
+    return errors_in(Syntax(SourceText.decode(data).text))
+
+
+def errors_in(syntax: Syntax) -> CompileErrors:
     if problems := syntax.problems(1):
         lines_above = syntax.code.split(b"\n")[: problems[0].line - 1]
         return CompileErrors(problems[0], syntax.condition_at(sum(len(line) + 1 for line in lines_above)))

@@ -28,7 +28,7 @@ class InstanceEdits:
         """Lists what the instance's file changes in it, in the order of the hierarchy."""
         return OverrideLister(instance, self._objects.type_name, self._properties, self._refs).run()
 
-    def removed_in(self, prefab: Hierarchy, hierarchy: Hierarchy, removal: Override) -> UnityObject:
+    def _removed_in(self, prefab: Hierarchy, hierarchy: Hierarchy, removal: Override) -> UnityObject:
         """Finds what an override in `hierarchy` removes, as one of the prefabs that it comes through has it."""
         from unitycli.project.prefabs.applying import removed_in
 
@@ -39,7 +39,7 @@ class InstanceEdits:
         from unitycli.project.prefabs.applying import OverrideApplication
 
         hierarchy, prefab = instance.hierarchy, self._objects.hierarchy(prefab_path)
-        removed = [self.removed_in(prefab, hierarchy, each) for each in overrides if each.kind.startswith("removed")]
+        removed = [self._removed_in(prefab, hierarchy, each) for each in overrides if each.kind.startswith("removed")]
         cleared = name_references(prefab, with_subtrees(removed), self._objects.type_name)
         if cleared:
             self._warn(f"In '{prefab_path}' these pointed at what was removed, and are now null: {', '.join(cleared)}.")

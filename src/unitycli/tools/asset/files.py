@@ -13,7 +13,7 @@ from unitycli.toolkit import AssetPath, Change, Context, Effect, Result, arg
 from unitycli.tools.asset.definition import AssetPathArgs, tool
 from unitycli.tools.asset.materials import set_material
 from unitycli.tools.asset.properties import inspector_of
-from unitycli.tools.breakage.users import some_of, users_of
+from unitycli.tools.breakage.users import users_of
 from unitycli.tools.properties.presenting import PropertyRow
 from unitycli.tools.summaries.assets import AssetSummary, asset_summary
 from unitycli.tools.summaries.scalars import short_name
@@ -134,12 +134,6 @@ def create(ctx: Context, args: CreateAssetArgs) -> CreateAssetResult:
     return result
 
 
-def _note_new_kind(ctx: Context, source: Asset, destination: str) -> None:
-    old, new = (PurePosixPath(path).suffix.lower() for path in (source.path, destination))
-    if old != new and not source.is_folder:
-        ctx.warnings.append(f"The content is not converted, and Unity will read it as a {new} file.")
-
-
 class TransferAssetArgs(AssetPathArgs, kw_only=True):
     destination: Destination
 
@@ -159,10 +153,6 @@ def copy(ctx: Context, args: TransferAssetArgs) -> CopyAssetResult:
     editor = ctx.editor
     source = existing_asset(editor, args.path)
     destination = _target(editor, source, args.destination, may_respell=False)
-    inner = editor.assets.walk(source.path) if source.is_folder else [source.path]
-    if any(path.lower().endswith(".cs") for path in inner):
-        ctx.warnings.append("A copied script declares its classes a second time. Rename them, or it will not compile.")
-    _note_new_kind(ctx, source, destination)
     ctx.intend(Change(op="copy_asset", target=source.path, to=destination))
     editor.assets.copy(source.path, destination)
     return CopyAssetResult(source=source.path, destination=destination, asset=_described(editor, destination))
@@ -170,9 +160,6 @@ def copy(ctx: Context, args: TransferAssetArgs) -> CopyAssetResult:
 
 def _move(ctx: Context, source: Asset, destination: str) -> str:
     destination = _target(ctx.editor, source, destination, may_respell=True)
-    if source.path.lower().endswith(".cs") and PurePosixPath(source.path).stem != PurePosixPath(destination).stem:
-        ctx.warnings.append("The class keeps its name. If it is a component, rename it too: Unity goes by the file's.")
-    _note_new_kind(ctx, source, destination)
     ctx.intend(Change(op="move_asset", target=source.path, to=destination))
     ctx.editor.assets.move(source.path, destination)
     return destination
@@ -233,13 +220,11 @@ class DeleteAssetResult(Result, kw_only=True):
     "delete", Effect.ASSETS, destructive=True, example="asset delete Assets/Materials/Metal.mat", short_names=("rm",)
 )
 def delete(ctx: Context, args: AssetPathArgs) -> DeleteAssetResult:
-    """Delete an asset or a whole folder, and name what still refers to it. `history undo` brings it back."""
+    """Delete an asset or a whole folder that nothing uses. `history undo` brings it back."""
     editor = ctx.editor
     asset = _movable(editor, args.path)
     inner = editor.assets.walk(asset.path) if asset.is_folder else []
     users = users_of(editor, [asset.path, *inner])
-    if users:
-        ctx.warnings.append(f"Without '{asset.path}', references break in {some_of(users, 3)}.")
     losses: dict[str, Any] = {
         "deleted_count": 1 + len(inner),
         "referenced_by": users[:_LISTED_REFERRERS],

@@ -1,6 +1,5 @@
 """The actions that read and set the properties of assets, of their sub-assets and of their importers."""
 
-from contextlib import nullcontext
 from typing import Annotated
 
 from msgspec import UNSET, UnsetType
@@ -12,7 +11,6 @@ from unitycli.toolkit import Context, Effect, Inline, Result, arg, as_json
 from unitycli.toolkit.paging import Cursor, PageSize
 from unitycli.tools.asset.definition import AssetPathArgs, tool
 from unitycli.tools.asset.materials import set_material
-from unitycli.tools.breakage.removals import watching_imported
 from unitycli.tools.properties.asset_members import Fields, NewValues, PropertyPage, read_members, set_members
 from unitycli.tools.properties.inspector import Inspector
 from unitycli.tools.properties.presenting import PropertyRow
@@ -112,6 +110,5 @@ def set_properties(ctx: Context, args: SetAssetPropertiesArgs) -> SetAssetProper
     if args.properties and inspected.object and inspected.object.type == "Material":
         updated = set_material(ctx, inspector, asset.path, args.properties)
     else:
-        with watching_imported(ctx, asset.path) if args.importer else nullcontext():
-            updated = set_members(ctx, inspector, args.properties)
+        updated = set_members(ctx, inspector, args.properties)
     return SetAssetPropertiesResult(inspected=inspected, updated_properties=updated)

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import UNSET, UnsetType, field
 
 from unitycli.engine.builtin_assets import is_built_in
-from unitycli.errors import invalid
+from unitycli.errors import ToolError, invalid
 from unitycli.project import Project
 from unitycli.toolkit import Args, AssetPath, Change, Context, Effect, Inline, Record, Result, Steps, arg
 from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
@@ -224,6 +224,13 @@ class ReplaceReferencesResult(Result, kw_only=True):
     unsearched: Unsearched
 
 
+def _all_skipped(old: str, skipped: list[SkippedFile]) -> ToolError:
+    first = skipped[0]
+    message = f"No use of '{old}' can be replaced: {len(skipped)} file(s) would keep it. '{first.file}': {first.reason}"
+    findings = [{"rule": "skipped", "file": each.file, "message": each.reason} for each in skipped[:_LISTED]]
+    return ToolError("would_break", message, {"count": len(skipped), "findings": findings, "remedies": []})
+
+
 @tool.action(
     "replace_references",
     Effect.ASSETS,
@@ -254,12 +261,10 @@ def replace_references(ctx: Context, args: ReplaceReferencesArgs) -> ReplaceRefe
     ctx.intend(*(Change(op="replace_references", target=each.file, from_=old, to=new.path) for each in changed))
     plan.apply()
     skipped = [SkippedFile(file=file, reason=reason) for file, reason in plan.skipped.items()]
+    if skipped and not changed and not ctx.allow_errors:
+        raise _all_skipped(old, skipped)
     if skipped:
         ctx.warnings.append(f"{len(skipped)} file(s) still use the old asset; see `skipped`.")
-    if changed and new.path.lower().endswith(".cs"):
-        ctx.warnings.append(
-            "Unity drops the values of fields that the new script lacks when it next saves these files."
-        )
     return ReplaceReferencesResult(
         from_=old,
         to=new.path,

@@ -1,1 +1,1 @@
-"""Tells what an edit would break in other files, or which unsaved work it would lose."""
+"""Refuses a write that would break the project, or lose unsaved work."""

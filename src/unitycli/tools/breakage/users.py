@@ -10,7 +10,7 @@ def users_of(editor: Editor, paths: Sequence[str]) -> list[str]:
     from unitycli.analysis.references.links import guid_users
     from unitycli.analysis.uses.finding import project_index
 
-    project = editor.on_disk().project
+    project = editor.on_disk(scenes=False).project
     users = guid_users(project_index(project), {project.database.guid_of(path) for path in paths} - {""})
     return sorted({user.removesuffix(".meta") for user in users}.difference(paths))
 

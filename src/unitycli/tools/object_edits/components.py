@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from unitycli.errors import ToolError, ambiguous, invalid, not_allowed, not_found, suggestion
 from unitycli.port import Component, Editor, Node, Types
-from unitycli.tools.breakage.users import users_of
 from unitycli.tools.properties.transforms import RECT_TRANSFORM
 from unitycli.tools.summaries.scalars import short_name
 from unitycli.tools.targets.area import Area
@@ -83,13 +82,6 @@ def plan_additions(editor: Editor, owner: str, present: Sequence[str], type_name
 
 def add_all(area: Area, node: Node, planned: Sequence[str]) -> list[Component]:
     """Adds the components that `plan_additions` gave."""
-    if RECT_TRANSFORM in planned and area.scope.prefab and node.parent is None:
-        users = users_of(area.editor, [area.scope.prefab])
-        if users:
-            area.ctx.warnings.append(
-                "A RectTransform is placed by `anchoredPosition`, so instances of this prefab lose their x and y. "
-                f"It is used in {len(users)} file(s), such as {users[0]}."
-            )
     return [Component(area.stage.add_component(node.id, name), name) for name in planned]
 
 

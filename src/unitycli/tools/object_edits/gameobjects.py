@@ -55,9 +55,6 @@ class ObjectEdit:
         if doomed:
             self.removed = components.plan_removals(editor, owner, doomed, self._planned)
 
-    def renames(self, node: Node) -> bool:
-        return self._fields["name"] not in (None, node.name)
-
     def changes(self, **others: Any) -> list[Change]:
         """Lists the changes, with `others` that the caller makes to further properties. None stands for no change."""
         changes = []

@@ -23,8 +23,6 @@ from unitycli.toolkit import (
     arg,
 )
 from unitycli.toolkit.binding import as_list
-from unitycli.tools.breakage.animated import warn_of_clips
-from unitycli.tools.breakage.removals import warn_of_outer_uses
 from unitycli.tools.object_edits.components import TRANSFORM, plan_additions
 from unitycli.tools.object_edits.gameobjects import (
     Active,
@@ -335,17 +333,14 @@ def modify_contents(ctx: Context, args: ModifyPrefabArgs) -> ModifyPrefabResult:
     doomed = as_list(args.delete_child)
     # A path may name a child that this call makes or renames; then it can be looked up only afterwards.
     is_late = bool(doomed and (args.create_child or args.new_name))
-    known = [] if is_late else [_deletable(area, path).id for path in doomed]
+    for path in () if is_late else doomed:
+        _deletable(area, path)
     changes = [*plan.changes(), *(Change(op="delete", target=path) for path in doomed)]
     if not changes:
         raise missing("new_name", "Nothing to change: give a name, pose, tag, layer, state, components or children.")
-    warn_of_outer_uses(ctx, area.scope.prefab, [part.id for part in plan.edit.removed] + known)
-    if plan.edit.renames(node):
-        warn_of_clips(area, node)
     ctx.intend(*changes, unchecked="the children to delete" if is_late else plan.unchecked)
     made = plan.apply(area, node)
     deleted, cleared = [_deletable(area, path) for path in doomed], plan.edit.cleared
-    warn_of_outer_uses(ctx, area.scope.prefab, [child.id for child in deleted if is_late])
     for child in deleted:
         if area.stage.get([child.id]) != [None]:
             cleared += area.stage.destroy(child.id)

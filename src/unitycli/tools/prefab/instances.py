@@ -8,12 +8,10 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict
 
 from unitycli.engine.prefabs import ROOT_POSE_FIELDS, Override
-from unitycli.engine.values import ObjectId
 from unitycli.errors import ToolError, invalid, missing, not_allowed, not_found
 from unitycli.port import Node
 from unitycli.toolkit import AssetPath, Change, Context, Effect, Inline, ObjectRef, Record, Result, Scoped, arg
 from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
-from unitycli.tools.breakage.removals import warn_of_outer_uses, watching_file_ids
 from unitycli.tools.object_edits.components import TRANSFORM, broken_rules
 from unitycli.tools.prefab.definition import tool
 from unitycli.tools.properties.presenting import present_value
@@ -188,10 +186,6 @@ def _announce(area: Area, root: Node, chosen: list[Override], op: str) -> TakenO
     return TakenOverrides(instance=object_handle(root), count=len(rows), overrides=fitting(rows, None))
 
 
-def _added(overrides: list[Override]) -> list[ObjectId]:
-    return [each.target for each in overrides if each.kind in ("added_object", "added_component")]
-
-
 class ApplyOverridesArgs(ChooseOverridesArgs, kw_only=True):
     apply_to: Annotated[
         AssetPath | None, arg("One of the object's prefab levels; the outermost by default.", min_length=1)
@@ -218,11 +212,8 @@ def apply_overrides(ctx: Context, args: ApplyOverridesArgs) -> ApplyOverridesRes
     if not level.lower().endswith(".prefab"):
         raise not_allowed(f"'{level}' is a model, which cannot take overrides. Make a variant of it instead.")
     found = _chosen(area, node, root, args, "apply", level)
-    removals = [each for each in found if each.kind in ("removed_object", "removed_component")]
-    warn_of_outer_uses(ctx, level, area.stage.removed_in(removals, level))
     taken = _announce(area, root, found, "apply")
-    with watching_file_ids(ctx, area.scope.prefab, _added(found)):
-        area.stage.apply(root.id, found, level)
+    area.stage.apply(root.id, found, level)
     return ApplyOverridesResult(applied_to=level, taken=taken)
 
 
@@ -235,7 +226,6 @@ def revert_overrides(ctx: Context, args: ChooseOverridesArgs) -> RevertOverrides
     """Drop overrides. The root keeps its name and place unless `property` names them."""
     area, node, root = _instance(ctx, args)
     found = _chosen(area, node, root, args, "revert")
-    warn_of_outer_uses(ctx, area.scope.prefab, _added(found))
     taken = _announce(area, root, found, "revert")
     area.stage.revert(root.id, found)
     return RevertOverridesResult(taken=taken)
@@ -257,6 +247,5 @@ def unpack(ctx: Context, args: UnpackArgs) -> UnpackResult:
     if node.id != root.id:
         raise invalid("target", f"Only a whole instance can be unpacked. '{node.path}' is part of '{root.path}'.")
     ctx.intend(Change(op="unpack", target=root.path, completely=args.completely))
-    with watching_file_ids(ctx, area.scope.prefab, [root.id]):
-        unpacked = area.node(area.stage.unpack(root.id, args.completely))
+    unpacked = area.node(area.stage.unpack(root.id, args.completely))
     return UnpackResult(completely=args.completely, game_object=object_handle(unpacked))

@@ -1,6 +1,6 @@
 """The `project.set` tool, which sets properties in all scenes, prefabs, assets and import settings."""
 
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, Literal
 
@@ -12,7 +12,6 @@ from unitycli.engine.values import Property
 from unitycli.errors import ToolError, invalid, not_found
 from unitycli.toolkit import Capability, Change, Context, Effect, Result, Steps, Tool, arg
 from unitycli.toolkit.paging import fitting
-from unitycli.tools.breakage.removals import watching_imported
 from unitycli.tools.project.conditions import is_same
 from unitycli.tools.project.reading import ObjectReader
 from unitycli.tools.project.selecting import MatchLocation, Searched, SelectorArgs, search_project
@@ -153,9 +152,7 @@ class _Bulk:
         file = self._reader.project.workspace.parsed(address.file).file
         before = file.revision
         if self._differing(inspector):
-            asset = address.file.removesuffix(".meta")
-            with watching_imported(self._ctx, asset) if asset != address.file else nullcontext():
-                inspector.plan(self._values).apply()
+            inspector.plan(self._values).apply()
         return file.revision != before
 
     def masked(self, address: Address) -> list[MaskedValue]:

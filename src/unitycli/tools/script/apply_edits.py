@@ -9,7 +9,7 @@ from unitycli.formats.csharp import edits
 from unitycli.formats.csharp.members import TypeBody, find_method, find_type, several
 from unitycli.formats.csharp.syntax import Syntax
 from unitycli.toolkit import Args, AssetPath, Capability, Change, Context, Effect, Record, Result, Tool, arg
-from unitycli.tools.script.files import AllowErrors, ScriptFile, read_source, script_file, script_path, write_edited
+from unitycli.tools.script.files import ScriptFile, read_source, script_file, script_path, write_edited
 
 tool = Tool("script.apply_edits", "Replace, insert or delete methods of a C# file.", Capability.WriteAssets)
 
@@ -33,7 +33,6 @@ class ApplyEditsArgs(Args):
     name: Annotated[str, arg("File name; .cs is optional.", positional=True, min_length=1)]
     path: Annotated[AssetPath, arg("The folder that holds it.", positional=True)]
     edits: Annotated[list[MethodEditArgs], arg("Applied in order, all or none.", min_length=1)]
-    allow_errors: AllowErrors = False
 
 
 class AppliedEdit(Record, kw_only=True):
@@ -77,7 +76,7 @@ def apply_edits(ctx: Context, args: ApplyEditsArgs) -> ApplyEditsResult:
         Change(op=edit.op, target=path, member=".".join(filter(None, (edit.class_name, edit.method_name))))
         for edit in args.edits
     ]
-    write_edited(ctx, path, source, text, changes, args.allow_errors)
+    write_edited(ctx, path, source, text, changes)
     applied = [
         AppliedEdit(
             op=edit.op,

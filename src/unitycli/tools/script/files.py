@@ -2,14 +2,11 @@
 
 import hashlib
 from collections import Counter
-from typing import Annotated, TypeAlias
 
 from unitycli.errors import ToolError, not_allowed, not_found
 from unitycli.formats.csharp.source import BYTES, SourceText
 from unitycli.formats.csharp.syntax import Problem, Syntax
-from unitycli.toolkit import Change, Context, Inline, arg
-
-AllowErrors: TypeAlias = Annotated[bool, arg("Write the file even if the edits add a syntax error.")]
+from unitycli.toolkit import Change, Context, Inline
 
 _LARGEST = 20_000_000
 
@@ -54,16 +51,14 @@ def warn_of(ctx: Context, path: str, problems: list[Problem]) -> None:
         ctx.warnings.append(f"{path} has a syntax error at line {line}, column {column}: {message}.")
 
 
-def write_edited(
-    ctx: Context, path: str, old: SourceText, text: str, changes: list[Change], allow_errors: bool
-) -> None:
+def write_edited(ctx: Context, path: str, old: SourceText, text: str, changes: list[Change]) -> None:
     """Checks a script's new text, announces the changes, and writes it in the file's own encoding."""
     if old.encoding == BYTES and not all(character.isascii() for character in Counter(text) - Counter(old.text)):
         raise not_allowed(
             f"'{path}' is not UTF-8, so only ASCII can be added to it. Save it as UTF-8 first.", path=path
         )
     problems = Syntax(text).problems(None)
-    if problems and not allow_errors:
+    if problems and not ctx.allow_errors:
         _refuse_new(path, text, Syntax(old.text).problems(None), problems)
     warn_of(ctx, path, problems)
     ctx.intend(*changes)

@@ -8,7 +8,6 @@ from unitycli.errors import ToolError
 from unitycli.formats.csharp.ranges import RangeEdit, apply_ranges
 from unitycli.toolkit import Args, AssetPath, Capability, Change, Context, Effect, Result, Tool, arg
 from unitycli.tools.script.files import (
-    AllowErrors,
     ScriptFile,
     read_source,
     script_file,
@@ -35,7 +34,6 @@ class TextEditsArgs(Args):
         arg("Positions count from 1 and refer to the original text; ends are exclusive.", min_length=1),
     ]
     precondition_sha256: Annotated[str, arg("Refuse unless the text has this hash, as script.validate gives it.")] = ""
-    allow_errors: AllowErrors = False
 
 
 class TextEditsResult(Result, kw_only=True):
@@ -67,7 +65,7 @@ def text_edits(ctx: Context, args: TextEditsArgs) -> TextEditsResult:
     ]
     text = apply_ranges(source.text, ranges)
     changes = [Change(op="edit_text", target=path, line=edit.start_line) for edit in args.edits]
-    write_edited(ctx, path, source, text, changes, args.allow_errors)
+    write_edited(ctx, path, source, text, changes)
     return TextEditsResult(
         file=script_file(ctx, "text_edits", path),
         edit_count=len(ranges),

@@ -165,11 +165,17 @@ namespace UnityEditor.SceneManagement
             return true;
         }
 
-        public static bool SaveScene(Scene scene, string path = "")
+        public static bool SaveScene(Scene scene, string path = "", bool saveAsCopy = false)
         {
             var data = scene.Data;
             path = path == "" ? data.Path : path;
             Domain.Raise(sceneSaving, scene, path);
+            if (saveAsCopy)
+            {
+                Directory.CreateDirectory(Path.GetDirectoryName(path));
+                File.WriteAllText(path, new FileWriter(data.Roots, data.Settings, isScene: true).Text);
+                return true;
+            }
             if (!Assets.Write(path, data.OnDisk = new FileWriter(data.Roots, data.Settings, isScene: true).Text))
                 return false;
             (data.Path, data.Name, data.SavedEdits) = (path, Path.GetFileNameWithoutExtension(path), data.Edits);

@@ -51,6 +51,7 @@ class LiveSettings:
     def remove_tag(self, name: str) -> None:
         """Loaded objects hold their tags as numbers, which only Unity's own method keeps right."""
         raw = self._hold.ids.raw(self.object("TagManager"))
+        self._edits.copies.unsaved()
         self._edits.about_to_change_object(raw, _TAG_MANAGER)
         self._sync.ask("settings.removeTag", id=raw, name=name)
 

@@ -1,6 +1,6 @@
 """The port's `Stage` in the Editor."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from unitycli.backends.live.adapters import overrides as instance_overrides
@@ -9,6 +9,7 @@ from unitycli.backends.live.codec.property_values import float32
 from unitycli.backends.live.transaction.asset_sync import AssetSync
 from unitycli.backends.live.transaction.hold import CallHold
 from unitycli.backends.live.transaction.memory_edits import MemoryEdits
+from unitycli.backends.live.transaction.scene_copies import PREFAB_MODE, Mirror
 from unitycli.backends.live.transaction.temporary_stages import TemporaryStages, id_on_files
 from unitycli.engine.builtin_assets import Primitive
 from unitycli.engine.geometry import Pose, Quaternion, Vector
@@ -16,18 +17,23 @@ from unitycli.engine.object_ids import object_id
 from unitycli.engine.prefabs import Override
 from unitycli.engine.values import ObjectId, Ref
 from unitycli.formats.unityyaml import as_signed, short_property_path
-from unitycli.port import Node, Origin, Page, Query
+from unitycli.port import Node, Origin, Page, Query, Stage
 
 # Objects in one reply: a few megabytes, far below the size of a frame.
 PAGE = 20_000
 # Larger numbers would not fit the package's C# types.
 _INT_MAX = 2**31 - 1
 _MAX_OFFSET = 2**62
+_ANIMATORS = ("UnityEngine.Animator", "UnityEngine.Animation")
 
 
 def _pose(numbers: list[Any]) -> Pose:
     px, py, pz, rx, ry, rz, rw, sx, sy, sz, *size = map(float32, numbers)
     return Pose((px, py, pz), (rx, ry, rz, rw), (sx, sy, sz), (size[0], size[1]) if size else None)
+
+
+def _is_animator(node: Node) -> bool:
+    return any(part.type in _ANIMATORS for part in node.components)
 
 
 class LiveStage:
@@ -60,6 +66,25 @@ class LiveStage:
     def _change(self, op: str, /, **args: Any) -> Any:
         self._edits.about_to_change_stage(self._temporary)
         return self._ask(op, **args)
+
+    def _about_to_reshape(self, target: ObjectId | None, mirror: Mirror, *, or_below: bool = False) -> None:
+        """Keeps what the guard needs to judge a change that can break something. `target` may be an animated object."""
+        self._hold.begin_writing()
+        copies = self._edits.copies
+        if self._hold.is_playing:
+            return
+        if self._scene == PREFAB_MODE:
+            copies.mirror(mirror)
+        elif self._temporary and self._temporary.lower().endswith(".prefab"):
+            copies.unsaved()  # before their instances follow the prefab
+        elif target is not None and not self._temporary:
+            nodes = self.hierarchy(target, None if or_below else 0, 0, None).nodes
+            top = nodes[0]
+            while top.parent is not None and not any(map(_is_animator, nodes)):
+                nodes = self.hierarchy(top.parent, 0, 0, 1).nodes
+                top = nodes[0]
+            if any(map(_is_animator, nodes)):
+                copies.remember(top.scene)
 
     def _page(self, offset: int, limit: int | None, **conditions: Any) -> Page:
         nodes: list[Node] = []
@@ -159,9 +184,14 @@ class LiveStage:
         tag: str | None = None,
         layer: int | None = None,
     ) -> None:
+        if name is not None:
+            self._about_to_reshape(target, lambda stage, saved: stage.update(saved(target), name=name))
         self._change("object.update", id=self._raw(target), name=name, active=active, tag=tag, layer=layer)
 
     def reparent(self, target: ObjectId, parent: ObjectId | None, index: int | None) -> ObjectId:
+        self._about_to_reshape(
+            target, lambda stage, saved: stage.reparent(saved(target), parent and saved(parent), None)
+        )
         self._change("object.reparent", id=self._raw(target), parent=self._raw(parent), index=index)
         return target
 
@@ -169,6 +199,10 @@ class LiveStage:
         return self._ids.public(self._change("object.duplicate", id=self._raw(target)))
 
     def destroy(self, target: ObjectId) -> list[str]:
+        self._about_to_reshape(target, lambda stage, saved: stage.destroy(saved(target)))
+        return self._destroy(target)
+
+    def _destroy(self, target: ObjectId) -> list[str]:
         reply = self._change("object.destroy", id=self._raw(target))
         rows = NodeRows(reply, self._ids)
         return [
@@ -177,11 +211,13 @@ class LiveStage:
         ]
 
     def add_component(self, target: ObjectId, type_name: str) -> ObjectId:
+        self._about_to_reshape(None, lambda stage, saved: stage.add_component(saved(target), type_name))
         return self._ids.public(self._change("object.addComponent", id=self._raw(target), type=type_name))
 
     def remove_component(self, owner: ObjectId, component: ObjectId) -> list[str]:
         if component:
-            return self.destroy(component)
+            self._about_to_reshape(owner, lambda stage, saved: stage.remove_component(saved(owner), saved(component)))
+            return self._destroy(component)
         self._change("object.removeMissingScripts", id=self._raw(owner))
         return []
 
@@ -204,10 +240,6 @@ class LiveStage:
     def overrides(self, root: ObjectId) -> list[Override]:
         return instance_overrides.listed(self._sync.ask, self._ids, self._hold.codec, self._ids.raw(root))
 
-    def removed_in(self, removals: Sequence[Override], prefab_path: str) -> list[ObjectId]:
-        levels = (level for each in removals for level in self._ask("prefab.levels", id=int(each.key)))
-        return [object_id(level["guid"], level["fileId"]) for level in levels if level["path"] == prefab_path]
-
     def apply(self, root: ObjectId, overrides: Sequence[Override], prefab_path: str) -> None:
         # Unity also takes the override out of each prefab on the way to the chosen one.
         on_the_way: set[str] = set()
@@ -217,6 +249,7 @@ class LiveStage:
                 on_the_way.update(chain[: chain.index(prefab_path)])
         prefabs = [*on_the_way, prefab_path]
         self._edits.about_to_change_stage(self._temporary)
+        self._edits.copies.unsaved()
         self._stages.close(but=self._temporary)
         self._sync.make_current(prefabs)
         with self._sync.unity_writes(prefabs):
@@ -225,10 +258,16 @@ class LiveStage:
             )
 
     def revert(self, root: ObjectId, overrides: Sequence[Override]) -> None:
+        def mirror(stage: Stage, saved: Callable[[ObjectId], ObjectId]) -> None:
+            added = {saved(each.target) for each in overrides if each.kind.startswith("added")}
+            stage.revert(saved(root), [each for each in stage.overrides(saved(root)) if each.target in added])
+
+        self._about_to_reshape(root, mirror, or_below=True)
         self._edits.about_to_change_stage(self._temporary)
         instance_overrides.remove(self._sync.ask, self._ids, self._hold.codec, self._ids.raw(root), overrides, None)
 
     def unpack(self, root: ObjectId, completely: bool) -> ObjectId:
+        self._about_to_reshape(None, lambda stage, saved: stage.unpack(saved(root), completely))
         self._change("prefab.unpack", id=self._raw(root), completely=completely)
         return root
 

@@ -3,6 +3,7 @@
 from unitycli.backends.live.transaction import open_scenes
 from unitycli.backends.live.transaction.asset_sync import AssetSync
 from unitycli.backends.live.transaction.hold import CallHold
+from unitycli.backends.live.transaction.scene_copies import SceneCopies
 from unitycli.backends.live.transaction.states import TransactionEvent, TransactionState
 from unitycli.backends.live.transaction.temporary_stages import TemporaryStages
 from unitycli.errors import not_allowed
@@ -17,6 +18,7 @@ class MemoryEdits:
         self.scenes_to_save: list[str] = []  # the handles that an atomic batch leaves for its commit
         self.also_changed: set[str] = set()  # files that Unity changes outside the journal and the Undo step
         self.changed_scenes: list[str] = []  # the paths of the loaded scenes in the Undo step, after `changed_files`
+        self.copies = SceneCopies(hold)
         self._hold = hold
         self._sync = sync
         self._stages = stages

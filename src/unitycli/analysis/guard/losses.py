@@ -1,0 +1,93 @@
+"""Finds what a call breaks that `check` could not see afterwards, since it shows only in a comparison."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+
+from unitycli.analysis.checks.findings import Finding
+from unitycli.analysis.index import ProjectIndex
+from unitycli.analysis.own_files import has_hierarchy
+from unitycli.analysis.packages import installed_packages
+from unitycli.analysis.references.links import guid_users, unsearched
+from unitycli.engine.asset_types import GAME_OBJECT_CLASS, TEXTURE, extension_of, type_by_extension
+from unitycli.engine.class_ids import RECT_TRANSFORM, TRANSFORM
+from unitycli.errors import ToolError
+from unitycli.project import Project
+
+_UNSEARCHED = {
+    "binary": "It is saved as binary",
+    "lfs_pointer": "It is a Git LFS pointer",
+    "too_large": "It is larger than 1 GB",
+}
+# The classes of the assets that other files than scenes, prefabs and ScriptableObjects can use.
+_CAN_USE = {
+    "mat": (TEXTURE, "UnityEngine.Shader"),
+    "controller": ("UnityEngine.AnimationClip", GAME_OBJECT_CLASS),
+    "overridecontroller": ("UnityEngine.AnimationClip", GAME_OBJECT_CLASS),
+}
+
+
+def users_of_gone(after: ProjectIndex, gone: dict[str, str], rule: str) -> Iterator[Finding]:
+    """Yields a finding for each file that holds the GUID of an asset that is gone, which `gone` names by its GUID."""
+    for guid, path in gone.items() if gone and guid_users(after, gone) else ():
+        for user in guid_users(after, [guid]):
+            yield Finding("error", rule, user, 1, f"It uses '{path}', which would be gone.", about=guid)
+
+
+def leaving_with_packages(before: ProjectIndex, after: ProjectIndex) -> dict[str, str]:
+    """Returns the assets of the packages that leave the project, by GUID."""
+    leaving = installed_packages(before.lookup).names - installed_packages(after.lookup).names
+    database, on_disk = before.project.database, before.project.workspace.layout.packages()
+    paths = (path for name in sorted(leaving) if name in on_disk for path in database.walk(f"Packages/{name}"))
+    return {guid: path for path in paths if (guid := database.guid_of(path))}
+
+
+def lost_sub_assets(before: Project, after: Project, path: str) -> dict[int, str]:
+    """Returns the sprites and clips that new import settings take from an asset: their names by fileID."""
+    if type_by_extension(path) not in (TEXTURE, GAME_OBJECT_CLASS) or has_hierarchy(path):
+        return {}
+    with suppress(ToolError):
+        staying = {each.file_id for each in after.assets.objects(path)}
+        return {each.file_id: each.name for each in before.assets.objects(path) if each.file_id not in staying}
+    return {}
+
+
+def users_of_sub_assets(after: ProjectIndex, path: str, lost: dict[int, str]) -> Iterator[Finding]:
+    """Yields a finding for each of these objects of an asset in each file that uses it."""
+    guid = after.project.database.guid_of(path)
+    mention = re.compile(rb"\{fileID: (-?\d+),\s+guid: " + guid.encode())
+    for user in guid_users(after, [guid]):
+        data = after.project.workspace.read(user) or b""
+        offsets = {int(match[1]): match.start() for match in mention.finditer(data)}
+        for file_id in sorted(offsets.keys() & lost.keys()):
+            message = f"It uses '{lost[file_id]}' of '{path}', which these import settings remove."
+            yield Finding("error", "lost_sub_asset", user, data.count(b"\n", 0, offsets[file_id]) + 1, message)
+
+
+def misplaced_instances(before: Project, after: ProjectIndex, path: str) -> Iterator[Finding]:
+    """Finds the users of a prefab whose root gets a RectTransform, which ignores the x and y that they store."""
+
+    def root_class(project: Project) -> int | None:
+        with suppress(ToolError, IndexError):
+            return project.hierarchy(path).roots[0].components[0].class_id
+        return None
+
+    if root_class(after.project) == RECT_TRANSFORM and root_class(before) == TRANSFORM:
+        guid = after.project.database.guid_of(path)
+        for user in filter(has_hierarchy, guid_users(after, [guid])):
+            if any(each.guid == guid for each in after.project.hierarchy(user).instances.values()):
+                message = f"Its instances of '{path}' would lose their x and y, which a RectTransform does not use."
+                yield Finding("warning", "lost_position", user, 1, message)
+
+
+def unknown_users(after: ProjectIndex, taken_from: Collection[str]) -> Iterator[Finding]:
+    """Yields a finding for each file that cannot be searched, and could use what the call takes from these files."""
+    classes = set(map(type_by_extension, taken_from))
+    workspace = after.project.workspace
+    for path, reason in unsearched(after).items() if taken_from else ():
+        is_scriptable_object = b"mainObjectFileID: 11400000" in workspace.head(f"{path}.meta", 1024)
+        can_use_anything = has_hierarchy(path) or is_scriptable_object or reason == "unreadable_folder"
+        if can_use_anything or classes.intersection(_CAN_USE.get(extension_of(path), ())):
+            cause = _UNSEARCHED.get(reason, "It cannot be opened")
+            message = f"{cause}, so whether it needs what goes from '{min(taken_from)}' cannot be known."
+            yield Finding("unknown", "not_checked", path, 1, message)

@@ -1,0 +1,133 @@
+"""Tells from a call's writes alone what they could break. Most could break nothing, and never open the index.
+
+A write can break something only if it takes something away, or adds what must be unique: a component or a class.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from unitycli.analysis.guard.draft import Draft
+from unitycli.engine.class_ids import PREFAB_INSTANCE
+from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.formats.unityyaml import Rope
+from unitycli.project import Project
+from unitycli.storage.delta import regions, unshared
+from unitycli.storage.overlay import FOLDER, Rewrite
+from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK
+
+ANIMATOR_CLASSES = (95, 111)  # Animator and Animation
+_LISTS_OF_NAMES = ("ProjectSettings/TagManager.asset", "ProjectSettings/EditorBuildSettings.asset", MANIFEST)
+_ASSEMBLY_FILES = (".asmdef", ".asmref", ".dll")
+_START = b"\n--- !u!"
+_HEADER = lazy_regex(rb"(\d+) &(-?\d+)( stripped)?")
+# What gives an object its class, its name and its place, and what an instance takes out of its prefab.
+_SHAPE = lazy_regex(
+    rb"\A\d+|m_(?:Name(?::|\s+value:)[^\r\n]*"
+    rb"|(?:Father|TransformParent|SourcePrefab|Script): \{[^},]*(?:,\s+guid: \w+)?"
+    rb"|Removed\w+:(?:\s+- \{[^}]*\})+)"
+)
+_OWNER = lazy_regex(rb"m_GameObject: \{fileID: (-?[1-9]\d*)")
+_ANCHOR = lazy_regex(rb"m_(?:GameObject|Father|TransformParent|PrefabInstance): \{fileID: (-?[1-9]\d*)")
+_GUID = lazy_regex(rb"guid: \w{32}")
+
+
+class Risk(Enum):
+    """What a write to one file could break."""
+
+    ANIMATION = auto()  # the curves that animate the objects of this scene
+    ITSELF = auto()  # this script, which may not compile
+    SUB_ASSETS = auto()  # the users of the sprites or clips that these import settings make
+    USERS = auto()  # any file that depends on this one
+    TAKES_AWAY = auto()  # the same, and so surely that a file which cannot be searched counts as a user
+
+
+def risks_of(draft: Draft) -> dict[str, Risk]:
+    """Returns the risk of each written file that has one."""
+    return {each.path: risk for each in draft.rewrites if (risk := _risk(draft, each))}
+
+
+def _risk(draft: Draft, rewrite: Rewrite) -> Risk | None:
+    path, overlay = rewrite.path, draft.project.workspace.overlay
+    folded = path.lower()
+    if rewrite.new is None or folded.endswith(_ASSEMBLY_FILES):
+        return Risk.USERS
+    if rewrite.new is FOLDER or path == PACKAGE_LOCK or (rewrite.old is None and not folded.endswith(".cs")):
+        return None
+    old, new = (overlay.rope_of(content) or Rope([]) for content in (rewrite.old, rewrite.new))
+    if folded.endswith(".cs"):
+        return _script_risk(draft.project, path, bytes(old), bytes(new))
+    if path in _LISTS_OF_NAMES:
+        return Risk.TAKES_AWAY if _lines(old) - _lines(new) else None
+    if folded.endswith(".meta"):
+        return Risk.SUB_ASSETS if _GUID.findall(bytes(old))[:1] == _GUID.findall(bytes(new))[:1] else Risk.USERS
+    before, after = changed_documents(old, new)
+    loses = not before.keys() <= after.keys()
+    reshaped = {key: raw for key, raw in before.items() if key not in after or _is_reshaped(raw, after[key])}
+    if folded.endswith(".unity"):
+        return Risk.ANIMATION if reshaped and _may_be_animated(draft, path, reshaped) else None
+    if loses or any(raw.count(b"- {") < after[key].count(b"- {") for key, raw in reshaped.items()):
+        return Risk.TAKES_AWAY
+    return Risk.USERS if reshaped or _gains_component(before, after) else None
+
+
+def _lines(content: Rope) -> set[bytes]:
+    return {line.rstrip(b", ") for line in bytes(content).splitlines() if not line.endswith((b"[]", b"{}"))} - {b"  -"}
+
+
+def changed_documents(old: Rope, new: Rope) -> tuple[dict[int, bytes], dict[int, bytes]]:
+    """Returns the documents that differ, by fileID, as they were and as they are. Each starts with its class id."""
+    before: dict[int, bytes] = {}
+    after: dict[int, bytes] = {}
+    for _, old_part, new_part in unshared(old, new):
+        old_part, new_part = b"\n" + old_part, b"\n" + new_part
+        for region in regions(old_part, new_part):
+            before.update(_documents_around(old_part, *region.old))
+            after.update(_documents_around(new_part, *region.new))
+    for key in [key for key, raw in before.items() if after.get(key) == raw]:
+        del before[key], after[key]
+    return before, after
+
+
+def _documents_around(data: bytes, start: int, end: int) -> Iterator[tuple[int, bytes]]:
+    """Yields the documents in a range of whole lines, and those of the line before it and the line after it."""
+    first, last = data.rfind(_START, 0, max(start - 2, 0) + len(_START)), data.find(_START, end)
+    for raw in data[max(first, 0) : len(data) if last < 0 else last].split(_START)[1:]:
+        if header := _HEADER.match(raw):
+            yield int(header[2]), raw.rstrip()
+
+
+def _is_reshaped(old: bytes, new: bytes) -> bool:
+    before, after = _SHAPE.findall(old), _SHAPE.findall(new)
+    if before == after:
+        return False
+    return before[0] == b"%d" % PREFAB_INSTANCE or bool(Counter(before) - Counter(after))
+
+
+def _gains_component(before: dict[int, bytes], after: dict[int, bytes]) -> bool:
+    """Says whether a GameObject that was there before gets one. A variant may have added the same."""
+    added = {key: raw for key, raw in after.items() if key not in before and b" stripped" not in raw[:48]}
+    return any(int(owner) not in added for raw in added.values() for owner in _OWNER.findall(raw))
+
+
+def _may_be_animated(draft: Draft, path: str, reshaped: dict[int, bytes]) -> bool:
+    """Says whether an Animator is above the places where these documents were."""
+    if not draft.shows_all:
+        return True
+    hierarchy = draft.project.hierarchy(path)
+    anchors = {*reshaped, *(int(key) for raw in reshaped.values() for key in _ANCHOR.findall(raw))}
+    if not anchors.isdisjoint(hierarchy.instances):
+        return any(each.class_id in ANIMATOR_CLASSES for each in hierarchy.objects.values())
+    owners = {obj.owner for obj in map(hierarchy.get, anchors) if obj and obj.owner}
+    above = {each for owner in owners for each in owner.ancestry()}
+    return any(part.class_id in ANIMATOR_CLASSES for each in above for part in each.components)
+
+
+def _script_risk(project: Project, path: str, old: bytes, new: bytes) -> Risk | None:
+    from unitycli.formats.csharp.surface import surface_change
+
+    change = surface_change(old, new)
+    if change.loses:
+        return Risk.TAKES_AWAY
+    namesakes = (each for name in change.names for each in project.database.scripts_declaring(name, thorough=True))
+    return Risk.ITSELF if change.has_errors or any(each != path for each in namesakes) else None
