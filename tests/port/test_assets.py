@@ -173,15 +173,15 @@ def test_a_deletion_names_what_refers_to_it_and_can_be_undone(unity, asset, fold
     skin = asset("create", f"{folder}/Skins/Skin.mat", asset_type="Material", properties={"_Metallic": 1})["asset"]
     asset("create", f"{folder}/Rules.asset", asset_type="GameSettings", properties={"skin": skin["path"]})
 
-    preview = asset("delete", f"{folder}/Skins", dry_run=True)
-    deleted = asset("delete", f"{folder}/Skins")
+    preview = asset("delete", f"{folder}/Skins", dry_run=True, allow_errors=True)
+    deleted = asset("delete", f"{folder}/Skins", allow_errors=True)
     assert preview["changes"][0]["referencedBy"] == deleted["referencedBy"] == [f"{folder}/Rules.asset"]
     assert asset.found(folder) == [f"{folder}/Rules.asset"]
 
     assert unity.call("history", action="undo")["entry"]["label"] == "asset delete"
     assert asset.info(skin["guid"]) == skin
     assert [asset.get(skin["path"], "_Metallic")] == near(1)
-    unity.call("history", action="redo")
+    unity.call("history", action="redo", allow_errors=True)
     assert asset.found(folder) == [f"{folder}/Rules.asset"]
 
 

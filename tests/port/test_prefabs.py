@@ -173,4 +173,5 @@ def test_every_way_to_remove_from_a_prefab_names_the_files_that_need_it(level, w
     for more in ({"dry_run": True}, {"apply_to": wheel, "dry_run": True}, {"apply_to": wheel}):
         calls.append(("prefab", {"action": "apply_overrides", "target": "Front", **more}))
     for tool, args in calls:
-        assert f"added to, in {user}. Those" in str(level.unity.invoke(tool, **args).get("warnings")), args
+        with refused("would_break", user):
+            level.unity.call(tool, **args)

@@ -228,7 +228,8 @@ def test_text_edits(unity, project):
 
 def test_create_reports_an_overwrite_which_undo_takes_back(unity, project):
     before = snapshot(project)
-    assert unity.call("script.create", path="Assets/Scripts/Health.cs", contents="class Health { }")["overwritten"]
+    emptied = {"path": "Assets/Scripts/Health.cs", "contents": "class Health { }", "allow_errors": True}
+    assert unity.call("script.create", **emptied)["overwritten"]
     assert not unity.call("script.create", path="Assets/New/B.cs", contents="class B { }")["overwritten"]
     assert (project / "Assets/New/B.cs.meta").is_file()
     unity.call("history", action="undo")

@@ -181,9 +181,9 @@ class _Asset(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R1
         'Read the properties of an asset, a sub-asset or an importer. Long values are cut unless `fields` names them.'
     def get(self, path: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, sub_asset: _Text | None = ..., importer: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
         'Read the properties of an asset, a sub-asset or an importer. Long values are cut unless `fields` names them.'
-    def set_properties(self, path: _Text, *, sub_asset: _Text | None = ..., importer: bool | None = ..., properties: Mapping[str, Any], dry_run: bool = ...) -> _R1:
+    def set_properties(self, path: _Text, *, sub_asset: _Text | None = ..., importer: bool | None = ..., properties: Mapping[str, Any], dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
         'Set properties of an asset, a sub-asset or an importer. The result has the values as read back.'
-    def set(self, path: _Text, *, sub_asset: _Text | None = ..., importer: bool | None = ..., properties: Mapping[str, Any], dry_run: bool = ...) -> _R1:
+    def set(self, path: _Text, *, sub_asset: _Text | None = ..., importer: bool | None = ..., properties: Mapping[str, Any], dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
         'Set properties of an asset, a sub-asset or an importer. The result has the values as read back.'
     def references(self, path: _Text, *, uses_per_file: int | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R2:
         'List the files that use an asset, a script, a tag or the like, with the object and property of each use.'
@@ -193,28 +193,28 @@ class _Asset(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R1
         'List the assets and scripts that an asset uses, then the GUIDs that it names and no asset on disk has.'
     def deps(self, path: _Text, *, recursive: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
         'List the assets and scripts that an asset uses, then the GUIDs that it names and no asset on disk has.'
-    def replace_references(self, path: _Text, replacement: _Text, *, keep_file_ids: bool | None = ..., dry_run: bool = ...) -> _R4:
+    def replace_references(self, path: _Text, replacement: _Text, *, keep_file_ids: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
         'Point every use of an asset, or of a GUID that is gone, at another asset. The old asset stays.'
-    def create_folder(self, path: _Text, *, dry_run: bool = ...) -> _R5:
+    def create_folder(self, path: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         'Make a folder, with any parents that it lacks.'
-    def mkdir(self, path: _Text, *, dry_run: bool = ...) -> _R5:
+    def mkdir(self, path: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         'Make a folder, with any parents that it lacks.'
-    def create(self, path: _Text, asset_type: _Text, *, shader: _Text | None = ..., properties: Mapping[str, Any] | None = ..., dry_run: bool = ...) -> _R6:
+    def create(self, path: _Text, asset_type: _Text, *, shader: _Text | None = ..., properties: Mapping[str, Any] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
         'Create a material or a ScriptableObject, and set its properties.'
-    def copy(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R7:
+    def copy(self, path: _Text, destination: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R7:
         'Copy an asset or a folder. The copies get new GUIDs; what they refer to stays the same.'
-    def cp(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R7:
+    def cp(self, path: _Text, destination: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R7:
         'Copy an asset or a folder. The copies get new GUIDs; what they refer to stays the same.'
-    def move(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R8:
+    def move(self, path: _Text, destination: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R8:
         'Move an asset or a folder. It keeps its GUID, so references to it still work.'
-    def mv(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R8:
+    def mv(self, path: _Text, destination: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R8:
         'Move an asset or a folder. It keeps its GUID, so references to it still work.'
-    def rename(self, path: _Text, destination: _Text, *, dry_run: bool = ...) -> _R9:
+    def rename(self, path: _Text, destination: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R9:
         'Rename an asset or a folder where it is. It keeps its GUID.'
-    def delete(self, path: _Text, *, dry_run: bool = ...) -> _R10:
-        'Delete an asset or a whole folder, and name what still refers to it. `history undo` brings it back.'
-    def rm(self, path: _Text, *, dry_run: bool = ...) -> _R10:
-        'Delete an asset or a whole folder, and name what still refers to it. `history undo` brings it back.'
+    def delete(self, path: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R10:
+        'Delete an asset or a whole folder that nothing uses. `history undo` brings it back.'
+    def rm(self, path: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R10:
+        'Delete an asset or a whole folder that nothing uses. `history undo` brings it back.'
     def search(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R11:
         'List the assets and folders under a folder, sorted by path.'
     def find(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R11:
@@ -231,7 +231,7 @@ class _Asset(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R1
         'Give the chain of uses that puts an asset in the build, or else keeps it in the project.'
 
 class _Batch(Generic[_R0]):
-    def __call__(self, commands: Sequence[Any] | Pending, *, fail_fast: bool | None = ..., atomic: bool | None = ..., dry_run: bool = ...) -> _R0:
+    def __call__(self, commands: Sequence[Any] | Pending, *, fail_fast: bool | None = ..., atomic: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
         'Run commands in order.'
 
 class _Build(Generic[_R0]):
@@ -243,13 +243,13 @@ class _Code(Generic[_R0]):
         "Compile C# and run it once on the Editor's main thread. The command line exits 3 if it fails or throws."
 
 class _Component(Generic[_R0, _R1, _R2, _R3]):
-    def add(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., properties: Mapping[str, Any] | None = ..., dry_run: bool = ...) -> _R0:
+    def add(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., properties: Mapping[str, Any] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
         'Add a component, with the ones that it requires, and set its properties.'
-    def remove(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., index: int | None = ..., dry_run: bool = ...) -> _R1:
+    def remove(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., index: int | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
         'Remove every component of a type, or one of them. One that another needs is refused.'
-    def set_property(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., properties: Mapping[str, Any] | None = ..., property: _Text | None = ..., value: Any | None = ..., index: int | None = ..., dry_run: bool = ...) -> _R2:
+    def set_property(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., properties: Mapping[str, Any] | None = ..., property: _Text | None = ..., value: Any | None = ..., index: int | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R2:
         'Set properties on every component of a type, or on one of them. The result has the values as read back.'
-    def set(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., properties: Mapping[str, Any] | None = ..., property: _Text | None = ..., value: Any | None = ..., index: int | None = ..., dry_run: bool = ...) -> _R2:
+    def set(self, target: _Text | int | Mapping[str, Any], component_type: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., properties: Mapping[str, Any] | None = ..., property: _Text | None = ..., value: Any | None = ..., index: int | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R2:
         'Set properties on every component of a type, or on one of them. The result has the values as read back.'
     def get_info(self, target: _Text | int | Mapping[str, Any], component_type: _Text | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., index: int | None = ..., origin: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
         "Read a GameObject's components with their values. Long values are cut unless `fields` names them."
@@ -309,19 +309,19 @@ class _Game(Generic[_R0, _R1, _R2, _R3, _R4]):
         'Record some frames, and give frame time, allocations, draw calls, the top samples and the spikes.'
 
 class _Gameobject(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6]):
-    def create(self, name: _Text, *, primitive_type: Literal['Capsule', 'Cube', 'Cylinder', 'Plane', 'Quad', 'Sphere'] | None = ..., prefab_path: _Text | None = ..., ui: Literal['button', 'canvas', 'image', 'input_field', 'panel', 'scroll_view', 'slider', 'text', 'toggle'] | None = ..., text: _Text | None = ..., text_mesh_pro: bool | None = ..., parent: _Text | int | Mapping[str, Any] | None = ..., position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., local_position: Sequence[float] | Pending | None = ..., local_rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., scene: _Text | None = ..., in_prefab: _Text | None = ..., dry_run: bool = ...) -> _R0:
+    def create(self, name: _Text, *, primitive_type: Literal['Capsule', 'Cube', 'Cylinder', 'Plane', 'Quad', 'Sphere'] | None = ..., prefab_path: _Text | None = ..., ui: Literal['button', 'canvas', 'image', 'input_field', 'panel', 'scroll_view', 'slider', 'text', 'toggle'] | None = ..., text: _Text | None = ..., text_mesh_pro: bool | None = ..., parent: _Text | int | Mapping[str, Any] | None = ..., position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., local_position: Sequence[float] | Pending | None = ..., local_rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., scene: _Text | None = ..., in_prefab: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
         'Make an empty object, a primitive, a prefab instance or a complete UI element.'
-    def modify(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., new_name: _Text | None = ..., parent: _Text | int | Mapping[str, Any] | None = ..., keep_world: bool | None = ..., sibling_index: int | None = ..., position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., local_position: Sequence[float] | Pending | None = ..., local_rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., components_to_remove: Sequence[_Text] | Pending | None = ..., dry_run: bool = ...) -> _R1:
+    def modify(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., new_name: _Text | None = ..., parent: _Text | int | Mapping[str, Any] | None = ..., keep_world: bool | None = ..., sibling_index: int | None = ..., position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., local_position: Sequence[float] | Pending | None = ..., local_rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., components_to_remove: Sequence[_Text] | Pending | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
         'Rename, move, reparent, tag or switch a GameObject, or add and remove its components.'
-    def delete(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ...) -> _R2:
+    def delete(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R2:
         'Delete a GameObject with its children. References to them become null, and are listed.'
-    def duplicate(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., new_name: _Text | None = ..., offset: Sequence[float] | Pending | None = ..., dry_run: bool = ...) -> _R3:
+    def duplicate(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., new_name: _Text | None = ..., offset: Sequence[float] | Pending | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R3:
         'Copy a GameObject with its children, as its next sibling.'
-    def move_relative(self, target: _Text | int | Mapping[str, Any], direction: Literal['back', 'down', 'forward', 'left', 'right', 'up'], distance: float, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ...) -> _R4:
+    def move_relative(self, target: _Text | int | Mapping[str, Any], direction: Literal['back', 'down', 'forward', 'left', 'right', 'up'], distance: float, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
         'Move a GameObject along one of its own axes.'
-    def move(self, target: _Text | int | Mapping[str, Any], direction: Literal['back', 'down', 'forward', 'left', 'right', 'up'], distance: float, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ...) -> _R4:
+    def move(self, target: _Text | int | Mapping[str, Any], direction: Literal['back', 'down', 'forward', 'left', 'right', 'up'], distance: float, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
         'Move a GameObject along one of its own axes.'
-    def look_at(self, target: _Text | int | Mapping[str, Any], look_at_target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ...) -> _R5:
+    def look_at(self, target: _Text | int | Mapping[str, Any], look_at_target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         "Turn a GameObject's forward axis toward another one."
     def find(self, search_term: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_component', 'by_id', 'by_layer', 'by_name', 'by_path', 'by_tag'] | None = ..., include_inactive: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R6:
         'Find GameObjects by name, tag, layer, component, path or id.'
@@ -329,11 +329,11 @@ class _Gameobject(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6]):
 class _History(Generic[_R0, _R1]):
     def list(self, *, page_size: int | None = ..., cursor: int | None = ...) -> _R0:
         'List the calls that can be undone or redone, newest first.'
-    def undo(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ...) -> _R1:
+    def undo(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
         'Take back the newest call, or several. Refused if something else has changed their files since.'
-    def redo(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ...) -> _R1:
+    def redo(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
         'Make the call that was last undone take effect again, or several.'
-    def forget(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ...) -> _R1:
+    def forget(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
         'Drop the newest call from the history without undoing it, so that `undo` reaches older ones.'
 
 class _Packages(Generic[_R0, _R1, _R2, _R3, _R4]):
@@ -345,13 +345,13 @@ class _Packages(Generic[_R0, _R1, _R2, _R3, _R4]):
         'Describe a package, from the project and, with the Editor open, from the registry.'
     def info(self, package: _Text) -> _R2:
         'Describe a package, from the project and, with the Editor open, from the registry.'
-    def add_package(self, package: _Text, *, dry_run: bool = ...) -> _R3:
+    def add_package(self, package: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R3:
         'Add a package, or change its version. Unity will run its code.'
-    def add(self, package: _Text, *, dry_run: bool = ...) -> _R3:
+    def add(self, package: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R3:
         'Add a package, or change its version. Unity will run its code.'
-    def remove_package(self, package: _Text, *, dry_run: bool = ...) -> _R4:
+    def remove_package(self, package: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
         "Remove a package from the project's manifest."
-    def remove(self, package: _Text, *, dry_run: bool = ...) -> _R4:
+    def remove(self, package: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
         "Remove a package from the project's manifest."
 
 class _Prefab(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9]):
@@ -363,33 +363,33 @@ class _Prefab(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9]):
         "Show a prefab's objects as a tree. If they do not all fit, the deepest are left out."
     def tree(self, prefab_path: _Text, *, root: _Text | None = ..., depth: int | None = ..., page_size: int | None = ...) -> _R1:
         "Show a prefab's objects as a tree. If they do not all fit, the deepest are left out."
-    def create(self, prefab_path: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., name: _Text | None = ..., rect_transform: bool | None = ..., ui: Literal['button', 'canvas', 'image', 'input_field', 'panel', 'scroll_view', 'slider', 'text', 'toggle'] | None = ..., text: _Text | None = ..., text_mesh_pro: bool | None = ..., dry_run: bool = ...) -> _R2:
+    def create(self, prefab_path: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., name: _Text | None = ..., rect_transform: bool | None = ..., ui: Literal['button', 'canvas', 'image', 'input_field', 'panel', 'scroll_view', 'slider', 'text', 'toggle'] | None = ..., text: _Text | None = ..., text_mesh_pro: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R2:
         'Make a prefab from nothing. Its root can be a complete UI element.'
-    def create_variant(self, prefab_path: _Text, base: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., dry_run: bool = ...) -> _R3:
+    def create_variant(self, prefab_path: _Text, base: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R3:
         'Make a variant of a prefab or a model.'
-    def variant(self, prefab_path: _Text, base: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., dry_run: bool = ...) -> _R3:
+    def variant(self, prefab_path: _Text, base: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R3:
         'Make a variant of a prefab or a model.'
-    def create_from_gameobject(self, prefab_path: _Text, target: _Text | int | Mapping[str, Any] | None = ..., *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., scene: _Text | None = ..., instanceID: _Text | None = ..., guid: _Text | None = ..., path: _Text | None = ..., name: _Text | None = ..., dry_run: bool = ...) -> _R4:
+    def create_from_gameobject(self, prefab_path: _Text, target: _Text | int | Mapping[str, Any] | None = ..., *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., scene: _Text | None = ..., instanceID: _Text | None = ..., guid: _Text | None = ..., path: _Text | None = ..., name: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
         'Save a copy of a scene object as a prefab. The object is not linked to it.'
-    def save(self, prefab_path: _Text, target: _Text | int | Mapping[str, Any] | None = ..., *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., scene: _Text | None = ..., instanceID: _Text | None = ..., guid: _Text | None = ..., path: _Text | None = ..., name: _Text | None = ..., dry_run: bool = ...) -> _R4:
+    def save(self, prefab_path: _Text, target: _Text | int | Mapping[str, Any] | None = ..., *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., scene: _Text | None = ..., instanceID: _Text | None = ..., guid: _Text | None = ..., path: _Text | None = ..., name: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
         'Save a copy of a scene object as a prefab. The object is not linked to it.'
-    def modify_contents(self, prefab_path: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., child_path: _Text | None = ..., new_name: _Text | None = ..., components_to_remove: Sequence[_Text] | Pending | None = ..., delete_child: Sequence[_Text] | Pending | _Text | None = ..., dry_run: bool = ...) -> _R5:
+    def modify_contents(self, prefab_path: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., child_path: _Text | None = ..., new_name: _Text | None = ..., components_to_remove: Sequence[_Text] | Pending | None = ..., delete_child: Sequence[_Text] | Pending | _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         'Change an object of a prefab, and add or delete children. `gameobject` and `component` work in prefabs too.'
-    def modify(self, prefab_path: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., child_path: _Text | None = ..., new_name: _Text | None = ..., components_to_remove: Sequence[_Text] | Pending | None = ..., delete_child: Sequence[_Text] | Pending | _Text | None = ..., dry_run: bool = ...) -> _R5:
+    def modify(self, prefab_path: _Text, *, position: Sequence[float] | Pending | None = ..., rotation: Sequence[float] | Pending | None = ..., scale: Sequence[float] | Pending | None = ..., set_active: bool | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., components_to_add: Sequence[_Text] | Pending | None = ..., create_child: Sequence[Mapping[str, Any]] | Pending | Mapping[str, Any] | None = ..., child_path: _Text | None = ..., new_name: _Text | None = ..., components_to_remove: Sequence[_Text] | Pending | None = ..., delete_child: Sequence[_Text] | Pending | _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         'Change an object of a prefab, and add or delete children. `gameobject` and `component` work in prefabs too.'
     def get_overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., include_default: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R6:
         'List how an instance, or an object in it with its children, differs from its prefab.'
     def overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., include_default: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R6:
         'List how an instance, or an object in it with its children, differs from its prefab.'
-    def apply_overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., apply_to: _Text | None = ..., dry_run: bool = ...) -> _R7:
+    def apply_overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., apply_to: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R7:
         'Move overrides into the prefab, or into one that is nested in it or that it derives from.'
-    def apply(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., apply_to: _Text | None = ..., dry_run: bool = ...) -> _R7:
+    def apply(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., apply_to: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R7:
         'Move overrides into the prefab, or into one that is nested in it or that it derives from.'
-    def revert_overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., dry_run: bool = ...) -> _R8:
+    def revert_overrides(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R8:
         'Drop overrides. The root keeps its name and place unless `property` names them.'
-    def revert(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., dry_run: bool = ...) -> _R8:
+    def revert(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., component_type: _Text | None = ..., property: _Text | None = ..., kind: Literal['added_component', 'added_object', 'property', 'removed_component', 'removed_object'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R8:
         'Drop overrides. The root keeps its name and place unless `property` names them.'
-    def unpack(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., completely: bool | None = ..., dry_run: bool = ...) -> _R9:
+    def unpack(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., completely: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R9:
         'Turn an instance into plain objects.'
 
 class _Project(Generic[_R0, _R1, _R2, _R3, _R4]):
@@ -401,7 +401,7 @@ class _Project(Generic[_R0, _R1, _R2, _R3, _R4]):
         'Show the Unity version, render pipeline, input system, packages, scenes, assemblies, tags and layers.'
     def query(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., all_fields: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
         'Find objects in all scenes and prefabs, or assets, by name, path, class and property values.'
-    def set(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., properties: Mapping[str, Any], overrides: Literal['report', 'update'] | None = ..., dry_run: bool = ...) -> _R4:
+    def set(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., properties: Mapping[str, Any], overrides: Literal['report', 'update'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
         'Set properties on all matches in one step, each in the prefab that defines it, and report overrides that hide it.'
 
 class _Scene(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
@@ -419,27 +419,27 @@ class _Scene(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
         'List the open scenes.'
     def list(self) -> _R3:
         'List the open scenes.'
-    def create(self, path: _Text, *, name: _Text | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R0:
+    def create(self, path: _Text, *, name: _Text | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
         'Make a scene with a camera and a light, and open it in place of the others.'
-    def load(self, path: _Text, *, additive: bool | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R4:
+    def load(self, path: _Text, *, additive: bool | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
         'Open a scene, so that later calls work in it.'
-    def open(self, path: _Text, *, additive: bool | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R4:
+    def open(self, path: _Text, *, additive: bool | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
         'Open a scene, so that later calls work in it.'
-    def save(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., path: _Text | None = ..., name: _Text | None = ..., dry_run: bool = ...) -> _R0:
+    def save(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., path: _Text | None = ..., name: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
         'Save the active scene, or another open one. With no Editor every change is saved already.'
-    def close_scene(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R5:
+    def close_scene(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         'Close one of several open scenes.'
-    def close(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ...) -> _R5:
+    def close(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., dirty: Literal['discard', 'save'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         'Close one of several open scenes.'
-    def set_active_scene(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., dry_run: bool = ...) -> _R0:
+    def set_active_scene(self, scene_name: _Text | None = ..., *, build_index: int | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
         'Choose the open scene that new objects go into.'
 
 class _Script(Generic[_R0, _R1, _R2, _R3]):
-    def apply_edits(self, name: _Text, path: _Text, *, edits: Sequence[Mapping[str, Any]] | Pending, allow_errors: bool | None = ..., dry_run: bool = ...) -> _R0:
+    def apply_edits(self, name: _Text, path: _Text, *, edits: Sequence[Mapping[str, Any]] | Pending, dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
         'Replace, insert or delete methods, or edit at a regular expression. The rest of the file keeps its bytes.'
-    def create(self, path: _Text, contents: _Text, *, script_type: _Text | None = ..., namespace: _Text | None = ..., dry_run: bool = ...) -> _R1:
+    def create(self, path: _Text, contents: _Text, *, script_type: _Text | None = ..., namespace: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
         'Write a C# file as given, with any missing folders. A file that exists is replaced, which can be undone.'
-    def text_edits(self, uri: _Text, *, edits: Sequence[Mapping[str, Any]] | Pending, precondition_sha256: _Text | None = ..., allow_errors: bool | None = ..., dry_run: bool = ...) -> _R2:
+    def text_edits(self, uri: _Text, *, edits: Sequence[Mapping[str, Any]] | Pending, precondition_sha256: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R2:
         "Replace ranges of a script's text, all or none."
     def validate(self, path: _Text) -> _R3:
         "Report a script's syntax errors, a class that does not match the file name and, with an Editor, what the compiler last said about it."
@@ -447,31 +447,31 @@ class _Script(Generic[_R0, _R1, _R2, _R3]):
 class _Settings(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8]):
     def list(self) -> _R0:
         'Show the tags, the layers, the scenes of the build, and the names of the settings files.'
-    def add_tag(self, name: _Text, *, dry_run: bool = ...) -> _R1:
+    def add_tag(self, name: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
         'Add a tag, unless the project has it already.'
-    def remove_tag(self, name: _Text, *, dry_run: bool = ...) -> _R2:
+    def remove_tag(self, name: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R2:
         'Remove a tag.'
-    def add_layer(self, name: _Text, *, index: int | None = ..., dry_run: bool = ...) -> _R3:
+    def add_layer(self, name: _Text, *, index: int | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R3:
         'Name a free layer, unless one has that name already.'
-    def remove_layer(self, name: _Text, *, dry_run: bool = ...) -> _R4:
+    def remove_layer(self, name: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
         'Free a layer. The others keep their numbers.'
-    def add_sorting_layer(self, name: _Text, *, index: int | None = ..., dry_run: bool = ...) -> _R5:
+    def add_sorting_layer(self, name: _Text, *, index: int | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         'Add a sorting layer, or move one that exists.'
-    def move_sorting_layer(self, name: _Text, index: int, *, dry_run: bool = ...) -> _R5:
+    def move_sorting_layer(self, name: _Text, index: int, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         'Change the order of the sorting layers.'
-    def rename_sorting_layer(self, name: _Text, new_name: _Text, *, dry_run: bool = ...) -> _R5:
+    def rename_sorting_layer(self, name: _Text, new_name: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         'Rename a sorting layer. Its renderers stay in it.'
-    def remove_sorting_layer(self, name: _Text, *, dry_run: bool = ...) -> _R5:
+    def remove_sorting_layer(self, name: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         'Remove a sorting layer.'
-    def add_build_scene(self, path: _Text, *, index: int | None = ..., enabled: bool | None = ..., dry_run: bool = ...) -> _R6:
+    def add_build_scene(self, path: _Text, *, index: int | None = ..., enabled: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
         "Put a scene in the build's list, or move, enable or disable one that is in it."
-    def remove_build_scene(self, path: _Text, *, dry_run: bool = ...) -> _R6:
+    def remove_build_scene(self, path: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
         "Take a scene off the build's list, also one that no longer exists."
-    def set_build_scenes(self, scenes: Sequence[_Text] | Pending, *, dry_run: bool = ...) -> _R6:
+    def set_build_scenes(self, scenes: Sequence[_Text] | Pending, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
         "Replace the build's list of scenes."
     def get(self, name: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, page_size: int | None = ..., cursor: int | None = ...) -> _R7:
         'Read the properties of a settings file. Long values are cut unless `fields` names them.'
-    def set(self, name: _Text, *, properties: Mapping[str, Any], dry_run: bool = ...) -> _R8:
+    def set(self, name: _Text, *, properties: Mapping[str, Any], dry_run: bool = ..., allow_errors: bool = ...) -> _R8:
         'Set properties in a settings file. The result has the values as read back.'
 
 class _Tests(Generic[_R0]):

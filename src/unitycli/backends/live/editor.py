@@ -131,7 +131,7 @@ class LiveEditor:
     def draft(self) -> Draft:
         self._edits.save_assets()
         files, copies = self._hold.files, self._edits.copies
-        in_memory = list(copies.rewrites())
+        in_memory = list(copies.rewrites(changed_loaded_scene=self._edits.changed_loaded_scene and not self.is_playing))
         return Draft(
             project=files.project,
             rewrites=files.transaction.rewrites() + in_memory,

@@ -172,6 +172,7 @@ namespace UnityEditor.SceneManagement
             Domain.Raise(sceneSaving, scene, path);
             if (saveAsCopy)
             {
+                path = Path.Combine(Application.dataPath, "..", path);
                 Directory.CreateDirectory(Path.GetDirectoryName(path));
                 File.WriteAllText(path, new FileWriter(data.Roots, data.Settings, isScene: true).Text);
                 return true;

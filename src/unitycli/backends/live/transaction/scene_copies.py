@@ -44,10 +44,11 @@ class SceneCopies:
     def _copy(self, handle: str) -> Rope:
         self._hold.turn.call("scene.copy", handle=handle, path=_COPY)
         path = self._hold.workspace.layout.absolute(_COPY)
-        try:
-            return Rope([disk.read(path) or b""])
-        finally:
-            disk.remove(path)
+        data = disk.read(path)
+        disk.remove(path)
+        if data is None:
+            raise ToolError("tool_execution_failed", f"Unity wrote no copy of '{handle}', so it cannot be checked.")
+        return Rope([data])
 
     def unsaved(self) -> dict[str, PendingContent]:
         """Gives the scenes with unsaved changes by path, as they were when this was first called."""
@@ -74,11 +75,15 @@ class SceneCopies:
         with suppress(ToolError, KeyError):
             change(shadow.stage(Scope(prefab=path)), saved.__getitem__)
 
-    def rewrites(self) -> Iterator[Rewrite]:
-        """Yields the remembered scenes that are still loaded, and the prefab of Prefab Mode."""
-        loaded = [each.handle for each in open_scenes.listed(self._hold.turn.call)] if self._before else []
-        for handle in filter(self._before.__contains__, loaded):
-            yield Rewrite(path_of(handle), self._before[handle], self._copy(handle))
+    def rewrites(self, *, changed_loaded_scene: bool) -> Iterator[Rewrite]:
+        """Yields the loaded scenes that the call has changed since it took copies, and the prefab of Prefab Mode."""
+        if changed_loaded_scene and (self._before or self._unsaved is not None):
+            loaded = [each.handle for each in open_scenes.listed(self._hold.turn.call)]
+            for handle in filter(loaded.__contains__, self._hold.turn.call("scene.changed")):
+                path = path_of(handle)
+                old = self._before.get(handle) or (self._unsaved or {}).get(path)
+                if old or self._unsaved is not None:
+                    yield Rewrite(path, old or self._hold.workspace.content(path), self._copy(handle))
         if self._prefab_mode:
             path, shadow = self._prefab_mode
             workspace = shadow.project.workspace
