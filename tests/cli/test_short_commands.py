@@ -104,7 +104,7 @@ def test_a_projects_text_cannot_steer_the_terminal(run):
         run("component", "get", name),
         run("gameobject", "find", name),
         run("gameobject", "delete", name + "c"),
-        run("script", "create", "Assets/A.cs", f"class A {{ {name} }}"),
+        run("script", "create", "Assets/A.cs", f"class A {{ {name} }}", "--allow-errors"),
         run("script", "validate", "Assets/A.cs"),
     ]
     assert [ran.code for ran in outputs] == [0, 0, 0, 0, 0, 1, 0, 3]

@@ -35,7 +35,9 @@ def skin(unity, level, folder):
 def test_what_is_in_use_stays(unity, level):
     assert ("broken_reference", CRATE) in breaks(unity, "asset", action="delete", path=WOOD)
     assert ("missing_script", SCENE) in breaks(unity, "asset", action="delete", path=HEALTH)
-    assert ("missing_module", SCENE) in breaks(unity, "packages", action="remove_package", package="com.unity.modules.physics")
+    assert ("missing_module", SCENE) in breaks(
+        unity, "packages", action="remove_package", package="com.unity.modules.physics"
+    )
     renamed = text_of(unity.project, HEALTH).replace("maxHealth", "most")
     assert ("stale_field", SCENE) in breaks(unity, "script.create", path=HEALTH, contents=renamed)
 

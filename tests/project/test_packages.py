@@ -37,7 +37,7 @@ def test_the_manifest_keeps_its_formatting_and_order(unity, project, style, name
     result = unity.call("packages", action="add_package", package=f"{name}@1.0.0")["result"]
     assert (result["packageId"], result["isDirectDependency"]) == (f"{name}@1.0.0", True)
     assert (project / MANIFEST).read_bytes() == STYLES[style](CONTENT | {"dependencies": dict(dependencies)}).encode()
-    unity.call("packages", action="remove_package", package=name)
+    unity.call("packages", action="remove_package", package=name, allow_errors=True)
     assert (project / MANIFEST).read_bytes() == before
 
 
@@ -48,7 +48,7 @@ def test_the_first_package_and_the_last(unity, project, manifest):
     assert (project / MANIFEST).read_text().strip() == json.dumps(
         {"dependencies": {"com.unity.modules.audio": "1.0.0"}}, indent=2
     )
-    unity.call("packages", action="remove_package", package="com.unity.modules.audio")
+    unity.call("packages", action="remove_package", package="com.unity.modules.audio", allow_errors=True)
     assert json.loads((project / MANIFEST).read_text()) == {"dependencies": {}}
 
 
@@ -136,7 +136,7 @@ def test_removing_names_the_users_of_what_leaves_with_a_package(unity, project, 
     (project / "Assets/User.txt").write_text("a1" * 16)
     (project / MANIFEST).write_text(json.dumps({"dependencies": {"com.a": "1.0.0", "com.b": "1.0.0"}}))
     response = unity.invoke("packages", action="remove_package", package="com.a")
-    assert ("break in Assets/User.txt." in str(response.get("warnings"))) != is_shared
+    assert ("Assets/User.txt" in str(response.get("error"))) != is_shared
 
 
 @pytest.mark.parametrize("name", ["discover-2022.3", "explorer-6000.4"])

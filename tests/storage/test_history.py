@@ -77,7 +77,7 @@ def test_a_file_replaced_by_a_moved_one_comes_back(unity, project):
         {"tool": "asset", "args": {"action": "delete", "path": WOOD}},
         {"tool": "asset", "args": {"action": "move", "path": "Assets/Scripts/Health.cs", "destination": WOOD}},
     ]
-    unity.call("batch", atomic=True, commands=commands)
+    unity.call("batch", atomic=True, commands=commands, allow_errors=True)
     assert (project / WOOD).read_bytes() == before["Assets/Scripts/Health.cs"]
     unity.call("history", action="undo")
     assert snapshot(project) == before

@@ -26,5 +26,10 @@ def add_controller(project, folder, *paths):
     controller, clip, guid = f"{folder}/Door.controller", f"{folder}/Open.anim", uuid.uuid4().hex
     put(project, clip, clip_text(*paths), guid)
     state = f"--- !u!1102 &2\nAnimatorState:\n  m_Motion: {{fileID: 7400000, guid: {guid}, type: 2}}\n"
-    put(project, controller, f"{_YAML}--- !u!91 &9100000\nAnimatorController:\n  m_Name: Door\n{state}", uuid.uuid4().hex)
+    put(
+        project,
+        controller,
+        f"{_YAML}--- !u!91 &9100000\nAnimatorController:\n  m_Name: Door\n{state}",
+        uuid.uuid4().hex,
+    )
     return controller, clip

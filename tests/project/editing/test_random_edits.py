@@ -13,7 +13,7 @@ from unitycli.errors import ToolError
 
 STEPS = 14
 # What Unity would not allow either, what only it can do, and a choice that has nothing to work on.
-REFUSALS = {"not_allowed", "editor_required", "invalid_parameter", "not_found", "missing_parameter"}
+REFUSALS = {"would_break", "not_allowed", "editor_required", "invalid_parameter", "not_found", "missing_parameter"}
 
 
 class Run:

@@ -241,7 +241,7 @@ def test_a_reference_into_an_added_model_survives_an_apply(project, robot, level
     level.create("Box", prefab_path=CRATE, components_to_add=["HingeJoint"])
     level.modify("Robot", parent="Box", keep_world=False)
     before = level.set("Box", "HingeJoint", "connectedBody", "Robot")["path"]
-    level.prefab("apply_overrides", target="Box")
+    level.prefab("apply_overrides", target="Box", allow_errors=True)
     assert level.get("Box", "HingeJoint", "connectedBody")["path"] == before
 
 

@@ -50,7 +50,7 @@ def test_the_saved_scale_of_a_screen_canvas_is_not_applied(level):
 
 
 @pytest.mark.parametrize("use", ["reference", "child", "override"])
-def test_removing_from_a_prefab_names_the_files_that_need_the_object(level, use):
+def test_an_object_of_a_prefab_stays_while_other_files_need_it(level, use):
     level.create("Heavy", prefab_path=HEAVY)
     if use == "reference":
         level.set("Player", "Health", "spawnPoint", "Heavy/Lid")
@@ -58,8 +58,8 @@ def test_removing_from_a_prefab_names_the_files_that_need_the_object(level, use)
         level.create("Knob", parent="Heavy/Lid")
     else:
         level.modify("Heavy/Lid", set_active=False)
-    response = level.unity.invoke("gameobject", action="delete", target="Lid", prefab_path=CRATE)
-    assert (f"added to, in {MAIN}." in str(response.get("warnings"))) == (use != "override")
+    with refused("would_break", MAIN):
+        level.gameobject("delete", "Lid", prefab_path=CRATE)
 
 
 @pytest.mark.parametrize(
@@ -87,12 +87,15 @@ def test_components_that_need_each_other_are_not_applied_or_reverted_apart(level
     for action, kind in (("apply_overrides", "HingeJoint"), ("revert_overrides", "Rigidbody")):
         with refused("not_allowed", "HingeJoint without the Rigidbody"):
             level.prefab(action, target="Crate A", component_type=kind)
-    assert level.prefab("apply_overrides", target="Crate A", component_type="Rigidbody")["count"] == 1
+    assert (
+        level.prefab("apply_overrides", target="Crate A", component_type="Rigidbody", allow_errors=True)["count"] == 1
+    )
 
 
-def test_a_rect_transform_on_a_prefabs_root_warns_that_its_instances_move(level):
+def test_a_rect_transform_on_a_prefabs_root_would_move_its_instances(level):
     args = {"action": "add", "target": "Crate", "component_type": "RectTransform", "prefab_path": CRATE}
-    assert "lose their x and y" in level.unity.invoke("component", **args)["warnings"][0]
+    with refused("would_break", "lose their x and y"):
+        level.unity.call("component", **args)
 
 
 def test_a_copy_does_not_keep_the_originals_guid_as_its_identity(project, unity):
@@ -115,8 +118,8 @@ def test_a_field_called_target_is_a_reference_and_no_override(project, level):
     guid = level.unity.call("asset", action="get_info", path=CRATE)["asset"]["guid"]
     head = "--- !u!114 &11400000\nMonoBehaviour:\n  m_Script: {fileID: 0}\n"
     put(project, "Assets/Aim.asset", head, f"  target: {{fileID: {lid}, guid: {guid}, type: 3}}\n")
-    response = level.unity.invoke("gameobject", action="delete", target="Lid", prefab_path=CRATE)
-    assert "added to, in Assets/Aim.asset." in response["warnings"][0]
+    with refused("would_break", "Assets/Aim.asset"):
+        level.gameobject("delete", "Lid", prefab_path=CRATE)
 
 
 @pytest.mark.parametrize("is_negative", [False, True])
@@ -131,8 +134,8 @@ def test_applying_an_addition_that_cannot_keep_its_file_id_names_the_files_that_
     level.create("Heavy", prefab_path=HEAVY)
     level.set("Heavy", "Health", "maxHealth", 5)
     response = level.unity.invoke("prefab", action="apply_overrides", prefab_path=HEAVY)
-    assert (level.get("Heavy", "Health", "maxHealth") != 5) == is_negative
-    assert (f"in {MAIN} no longer hold" in str(response.get("warnings"))) == is_negative
+    assert level.get("Heavy", "Health", "maxHealth") == 5
+    assert (MAIN in str(response.get("error"))) == is_negative
 
 
 @pytest.mark.parametrize(("link", "flags"), [("m_PrefabInternal", "2"), ("m_PrefabAsset", "3")])
@@ -156,7 +159,7 @@ def test_no_prefab_or_instance_is_made_that_the_projects_unity_cannot_read(proje
 
 
 @pytest.mark.parametrize("player", ["Animator", "Animation"])
-def test_a_new_name_or_parent_names_the_clips_that_lose_the_object(project, level, player):
+def test_clips_follow_a_new_name_or_parent(project, level, player):
     curve = '  m_FloatCurves:\n  - attribute: m_IsActive\n    path: "Arm/Left\n      H\\xE4nd"\n    classID: 1\n'
     put(project, "Assets/Wave.anim", f"--- !u!74 &7400000\nAnimationClip:\n  m_Name: Wave\n{curve}")
     motion = f"  m_Motion: {{fileID: 7400000, guid: {guid_of('Assets/Wave.anim')}, type: 2}}\n"
@@ -168,10 +171,10 @@ def test_a_new_name_or_parent_names_the_clips_that_lose_the_object(project, leve
     )
     level.add("Rig", player, **plays)
 
-    def warns(target, **change):
+    def follow(target, **change):
         response = level.unity.invoke("gameobject", action="modify", target=target, dry_run=True, **change)
         assert response["ok"]
-        return "in Assets/Wave.anim stop working" in str(response.get("warnings"))
+        return "Assets/Wave.anim' follow the object" in str(response.get("warnings"))
 
-    assert warns("Arm", new_name="Leg") and warns("Left Händ", new_name="Paw") and warns("Left Händ", parent="Rig")
-    assert not (warns("Rig", new_name="Doll") or warns("Left", new_name="Right") or warns("Arm", sibling_index=0))
+    assert follow("Arm", new_name="Leg") and follow("Left Händ", new_name="Paw") and follow("Left Händ", parent="Rig")
+    assert not (follow("Rig", new_name="Doll") or follow("Left", new_name="Right") or follow("Arm", sibling_index=0))

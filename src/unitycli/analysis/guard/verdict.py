@@ -1,10 +1,12 @@
 """Compares the project before and after a call, as far as the risks of its writes reach."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from unitycli.analysis.checks.breaking import newly_breaking
 from unitycli.analysis.checks.findings import Finding
 from unitycli.analysis.checks.pending import FindingsChange, findings_change, moved_and_deleted
+from unitycli.analysis.checks.rules import FINDINGS
 from unitycli.analysis.checks.scripts import check_script
 from unitycli.analysis.guard import animation, losses
 from unitycli.analysis.guard.draft import Draft
@@ -12,6 +14,7 @@ from unitycli.analysis.guard.risks import Risk
 from unitycli.analysis.own_files import has_hierarchy
 from unitycli.analysis.uses.finding import project_index
 from unitycli.analysis.visiting import ReportProgress
+from unitycli.errors import ToolError
 from unitycli.storage.package_folders import MANIFEST
 
 
@@ -52,7 +55,7 @@ class Verdict:
         is_folder = before.project.workspace.is_folder
         self._taken_from |= {path for path in deleted.values() if not (is_folder(path) or path.endswith(".unity"))}
         self._animated |= {each.file for each in change.after if each.rule == "dead_curve"}
-        found = [each for each in self._new_in(change) if each.about in deleted or self._is_its_own(each)]
+        found = list(self._caused(self._new_in(change), change.before, deleted))
         told = {(each.file, each.about) for each in found} | {(each.file, deleted.get(each.about)) for each in found}
         for each in found:
             is_gone = each.about in deleted
@@ -77,12 +80,31 @@ class Verdict:
             if each.rule != "dead_curve" and not is_a_doubt_about_new_text:
                 yield each
 
-    def _is_its_own(self, finding: Finding) -> bool:
-        """Says whether the call causes a finding. A copy or a restored file only brings along those that it had."""
-        path = finding.file
-        return (
-            path.lower().endswith(".cs") or path in self._moved.values() or self._before.project.workspace.exists(path)
-        )
+    def _caused(self, new: Iterable[Finding], before: list[Finding], deleted: dict[str, str]) -> Iterator[Finding]:
+        """Leaves out the findings that a written file only brings along: from its original, or from a prefab."""
+        moved_to, existed = set(self._moved.values()), self._before.project.workspace.exists
+        known: set[tuple[str, str, str]] | None = None
+        for each in new:
+            if each.rule == "missing_meta" and f"{each.file}.meta" not in self._written:
+                continue
+            if each.file not in self._written or each.file in moved_to or each.about in deleted:
+                yield each
+            elif not self._is_replay and (existed(each.file) or each.file.lower().endswith(".cs")):
+                if known is None:
+                    known = {(old.rule, old.about, old.message) for old in self._within_reach(before)}
+                if (each.rule, each.about, each.message) not in known:
+                    yield each
+
+    def _within_reach(self, before: list[Finding]) -> Iterator[Finding]:
+        """Yields the old findings of the written scenes and prefabs, and of the prefabs that those are built on."""
+        files = list(filter(has_hierarchy, self._written))
+        yield from (each for each in before if each.file in files)
+        for path in files:
+            with suppress(ToolError):
+                instances = self._before.project.hierarchy(path).instances.values()
+                files += {each.source_path for each in instances if each.source}.difference(files)
+        sources = self._before.results(FINDINGS, set(files) - self._written)
+        yield from (each for _, findings in sources for each in findings)
 
     def _in_scripts(self) -> Iterator[Finding]:
         if {Risk.USERS, Risk.TAKES_AWAY}.intersection(self._risks.values()):
