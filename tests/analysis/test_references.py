@@ -158,7 +158,7 @@ def test_dependencies(unity, project):
 
 def test_delete_names_the_users_and_a_guid_that_is_gone_can_be_replaced(unity, project):
     before, wood = text_of(project, CRATE), guid_of(project, WOOD)
-    assert unity.call("asset", action="delete", path=WOOD)["referencedBy"] == [CRATE]
+    assert unity.call("asset", action="delete", path=WOOD, allow_errors=True)["referencedBy"] == [CRATE]
     assert unity.call("asset", action="references", guid=wood.upper())["exists"] is False
     replace(unity, wood, METAL)
     assert text_of(project, CRATE) == before.replace(wood, guid_of(project, METAL))
@@ -185,7 +185,9 @@ def test_an_asset_of_another_type_is_refused(unity, project, old, new):
 
 
 def test_a_script_is_replaced_by_another(unity):
-    replace(unity, HEALTH, "Assets/Scripts/Spawner.cs")
+    with refused("would_break", "no serialized field 'maxHealth'"):
+        replace(unity, HEALTH, "Assets/Scripts/Spawner.cs")
+    replace(unity, HEALTH, "Assets/Scripts/Spawner.cs", allow_errors=True)
     assert "Spawner" in Level(unity).types("Player")
 
 

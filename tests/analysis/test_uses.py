@@ -500,7 +500,7 @@ def test_only_what_a_change_adds_is_breaking():
     before = [finding("stale_field", "old"), finding("dead_curve", "Lid")]
     harmless = [
         finding("stale_field", "old", 2),
-        finding("stale_override", ""),
+        finding("stale_override", "", file=USER),
         finding("missing_scene", "", file=USER),
     ]
     breaking = [finding("stale_field", "new"), finding("dead_curve", "Lid", 2), finding("missing_tag", "Loot")]

@@ -172,7 +172,8 @@ def test_linked_settings_and_links_into_git_are_not_written_through(unity, proje
 def test_a_link_within_the_assets_is_written_through_and_stays_a_link(unity, project):
     link(project / "Assets/Alias.cs", project / "Assets/Scripts/Health.cs")
     before = snapshot(project)
-    unity.call("script.create", path="Assets/Alias.cs", contents="class A {}")
+    assert code(unity, "script.create", path="Assets/Alias.cs", contents="class A {}") == "would_break"
+    unity.call("script.create", path="Assets/Alias.cs", contents="class A {}", allow_errors=True)
     assert (project / "Assets/Alias.cs").is_symlink()
     assert (project / "Assets/Scripts/Health.cs").read_text() == "class A {}"
     unity.call("history", action="undo")

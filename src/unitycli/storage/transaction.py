@@ -105,6 +105,10 @@ class FileTransaction:
                 for change in self._net_changes(writes)
             ]
 
+    def writes_through_links(self) -> bool:
+        """Says whether a pending write is known to the workspace under another name than to `rewrites`."""
+        return any(write.place != write.change.path for write in self._plan())
+
     def diff(self) -> str:
         """Returns a unified diff of all that the call has changed so far."""
         from unitycli.storage.unified_diff import unified

@@ -14,7 +14,7 @@ _IN_ANY_FILE = frozenset(
     conflicting_components dead_curve duplicate_component editor_script invalid_assembly_definition invalid_script
     misnamed_script missing_class missing_event_method missing_file missing_include missing_method missing_module
     missing_package missing_parameter missing_sorting_layer stale_field stale_value syntax_error unreachable_base_class
-    not_imported
+    not_imported stale_addition
     """.split()  # noqa: SIM905
 )
 # A script may name what does not exist yet, or what is in a package. These count only in a file that was not written.
@@ -25,7 +25,7 @@ _FROM_ELSEWHERE = frozenset(
     """.split()  # noqa: SIM905
 )
 # Two objects of a file can play one clip, and lose what it animates one after the other.
-_FOR_EACH_OBJECT = frozenset(("dead_curve", "duplicate_component", "conflicting_components"))
+_FOR_EACH_OBJECT = frozenset(("dead_curve", "duplicate_component", "conflicting_components", "stale_addition"))
 
 
 def _cause(finding: Finding) -> Hashable:

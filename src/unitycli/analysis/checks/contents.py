@@ -37,6 +37,7 @@ _REFERENCE = lazy_regex(rb"\{(?<!- target: \{)" + _VALUE)
 _ANY_REFERENCE = re.compile(rb"\{" + _VALUE)
 # Building the hierarchy reports these.
 _STRUCTURE = frozenset(("m_Component", "m_Children", "m_Father", "m_GameObject", "m_Roots", "m_PrefabInstance"))
+_HOLDERS = ("m_Father", "m_GameObject", "m_TransformParent")
 _RULES = {
     "m_Script": ("missing_script", "The script"),
     **dict.fromkeys(SOURCE_FIELDS, ("missing_prefab", "The instance's source")),
@@ -149,6 +150,9 @@ class _FileCheck:
         for found in candidates:
             if found.value in absent and self._matters(document, found.path):
                 yield self._broken(document, found, absent[found.value])
+            elif found.value in absent and found.path[-1] in _HOLDERS and found.value.file_id in self._file:
+                message = f"It was added to an object that {absent[found.value].cause.partition(') ')[2]}."
+                yield Finding("note", "stale_addition", self._path, found.line, message, document.file_id)
 
     def _why_absent_here(self, file_id: int) -> str | None:
         document = self._file.get(file_id)

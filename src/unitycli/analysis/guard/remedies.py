@@ -10,7 +10,7 @@ _REMEDIES = {
         'Keep a field\'s type, and give a renamed one [FormerlySerializedAs("oldName")] in the same edit.'
     ),
     "missing_class": "Give a renamed class [MovedFrom], or first replace the objects of it that are stored.",
-    "stale_override": "First drop those overrides with `prefab revert`, or keep them with `prefab apply`.",
+    "stale_override stale_addition": "First take those overrides out with `prefab revert` or `prefab apply`.",
     "missing_method missing_event_method": "Keep the method until the listeners and animation events call another.",
     "dead_curve": "Keep the object's path and components, or first give its Animator clips of its own.",
     "duplicate_component conflicting_components": "First remove the component from the files that have added it.",

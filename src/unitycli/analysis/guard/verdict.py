@@ -85,7 +85,7 @@ class Verdict:
         moved_to, existed = set(self._moved.values()), self._before.project.workspace.exists
         known: set[tuple[str, str, str]] | None = None
         for each in new:
-            if each.rule == "missing_meta" and f"{each.file}.meta" not in self._written:
+            if each.rule == "missing_meta":  # Only an undo takes one away, and only one that its call had added.
                 continue
             if each.file not in self._written or each.file in moved_to or each.about in deleted:
                 yield each

@@ -115,7 +115,8 @@ class FilesEditor:
         return self
 
     def draft(self) -> Draft:
-        return Draft(project=self.project, rewrites=self.transaction.rewrites())
+        rewrites = self.transaction.rewrites()
+        return Draft(project=self.project, rewrites=rewrites, shows_all=not self.transaction.writes_through_links())
 
     def rehearsal(self) -> None:
         return None

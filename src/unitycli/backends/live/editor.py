@@ -135,7 +135,7 @@ class LiveEditor:
         return Draft(
             project=files.project,
             rewrites=files.transaction.rewrites() + in_memory,
-            shows_all=not in_memory,
+            shows_all=not (in_memory or files.transaction.writes_through_links()),
             unsaved=copies.unsaved,
             keep_alive=copies.keep_alive,
             claim=lambda path: self._sync.save_users_edits([path]),
