@@ -153,7 +153,7 @@ def test_listeners_whose_method_is_gone_also_in_overrides(unity, whole, old, new
 
 def test_a_reference_to_an_object_that_its_prefab_has_lost(unity):
     Level(unity).set("Player", "Health", "spawnPoint", "Props/Crate B/Lid")
-    Level(unity).gameobject("delete", "Lid", prefab_path=CRATE)
+    Level(unity).gameobject("delete", "Lid", prefab_path=CRATE, allow_errors=True)
     assert found(unity)[0] == ("error", "broken_reference", SCENE, "Player")
 
 
