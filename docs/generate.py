@@ -127,7 +127,10 @@ def _type_text(hint, quote=""):
     if origin is Literal:
         return f"Literal{list(inner)!r}"
     if origin in (Union, UnionType):
-        return " | ".join(_type_text(option, quote) for option in inner if option is not UnsetType)
+        options = [option for option in inner if option is not UnsetType]
+        if any(map(_is_record, options)):  # a name in quotes cannot be joined to another type
+            return quote + " | ".join(map(_type_text, options)) + quote
+        return " | ".join(_type_text(option, quote) for option in options)
     if origin:
         return f"{origin.__name__}[{', '.join(_type_text(each, quote) for each in inner)}]"
     if hint is NoneType:

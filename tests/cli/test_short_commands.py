@@ -133,7 +133,7 @@ def test_help_needs_no_project_and_leaves_nothing_behind(tmp_path):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("game", ["gameobject"]),
+        ("game", ["game", "gameobject"]),
         ("--format json gameobject f", ["find"]),
         ("scene tree --dep", ["--depth"]),
         ("gameobject create X --primitive-type C", ["Capsule", "Cube", "Cylinder"]),

@@ -75,4 +75,7 @@ def test_every_record_keeps_its_keys_in_the_order_written():
     for kind in kinds:
         kinds += [each for each in kind.__subclasses__() if each.__name__ in vars(sys.modules[each.__module__])]
     assert len(kinds) > 100
-    assert [kind.__name__ for kind in kinds if kind.__match_args__] == [], "these lack kw_only=True"
+    for kind in kinds:
+        written = [name for each in reversed(kind.__mro__) for name in vars(each).get("__annotations__", ())]
+        fields = list(kind.__struct_fields__)
+        assert fields == [name for name in dict.fromkeys(written) if name in fields], f"{kind} needs kw_only=True"

@@ -18,7 +18,7 @@ class Record(Struct, rename="camel"):
     """A JSON object in a result. Its keys are its fields in order, in camelCase unless it says `rename=None`.
 
     A field that is `UNSET` is left out. `Annotated[int, "text"]` describes a field in the reference.
-    Each subclass says `kw_only=True`: msgspec does not hand that down, and would put its keys before inherited ones.
+    One that extends a `kw_only` record must say `kw_only=True` too, or msgspec puts its keys before the inherited.
     """
 
     @classmethod

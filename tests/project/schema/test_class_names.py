@@ -1,5 +1,6 @@
 """Classes whose documents do not name them: a FlareLayer, and scripts in DLLs."""
 
+import json
 import re
 import shutil
 
@@ -53,7 +54,8 @@ def test_md4_gives_the_digests_of_its_rfc(message, digest):
 
 def test_ugui_is_a_dll_before_2019_2(unity, project):
     (project / "ProjectSettings/ProjectVersion.txt").write_text("m_EditorVersion: 2018.4.36f1\n")
-    (project / "Packages/manifest.json").write_text('{"dependencies": {}}')
+    modules = {f"com.unity.modules.{name}": "1.0.0" for name in ("audio", "physics", "ui")}
+    (project / "Packages/manifest.json").write_text(json.dumps({"dependencies": modules}))
     unity.call("scene", action="create", path="Assets/Menu.unity")
     before = found(unity, "Button")
     unity.call("gameobject", action="create", name="Play", ui="button")
