@@ -8,7 +8,6 @@ from unitycli.storage.file_cache import Parsed
 
 ReportProgress: TypeAlias = Callable[[dict[str, Any]], None]
 
-_HELD_BYTES = 8 * 2**20
 # What a call keeps about a file that it has only looked at, and about its .meta file.
 _FILE_BYTES = 2048
 
@@ -16,6 +15,7 @@ _FILE_BYTES = 2048
 def visit(project: Project, paths: Sequence[str], activity: str, report: ReportProgress) -> Iterator[str]:
     """Yields each path, reports progress, and now and then lets go of the files that were read meanwhile."""
     workspace = project.workspace
+    room = workspace.cache.visit_bytes
     baseline, held = Parsed.alive, 0
     visited: list[str] = []
     for done, path in enumerate(paths):
@@ -24,8 +24,8 @@ def visit(project: Project, paths: Sequence[str], activity: str, report: ReportP
         visited.append(path)
         # A file from the cache adds nothing to what is alive, but using it would keep it there.
         held += _FILE_BYTES + workspace.parsed_weight(path)
-        if max(Parsed.alive - baseline, held) > _HELD_BYTES and len(paths) > 1:
-            held = _let_go(project, visited, _HELD_BYTES * 3 // 4)
+        if max(Parsed.alive - baseline, held) > room and len(paths) > 1:
+            held = _let_go(project, visited, room * 3 // 4)
             baseline, visited = Parsed.alive - held, []
     if len(visited) < len(paths):
         _let_go(project, visited, 0)  # The last of many would only fill the cache.

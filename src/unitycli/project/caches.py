@@ -13,12 +13,12 @@ from unitycli.storage.workspace import Workspace
 class ProjectCaches:
     """The index and the parsed files of one project. Each is checked against the disk before it is used."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, memory_scale: int = 1) -> None:
         self.root = root
         self.layout = Layout(str(root))
         self.store = IndexStore(self.layout)
         self.index = FileIndex(self.layout, self.store)
-        self._cache = FileCache()
+        self._cache = FileCache(memory_scale)
 
     def workspace(self) -> Workspace:
         """Returns a new workspace for one call, which starts from the files that earlier calls have parsed."""

@@ -13,6 +13,8 @@ from unitycli.storage import disk
 # The memory of files that stay although the last call did not use them, beside the largest one.
 IDLE_BYTES = 12 * 2**20
 _GARBAGE_BYTES = 6 * 2**20
+# What a call that goes through many files may hold of them.
+_VISIT_BYTES = 8 * 2**20
 _OVERHEAD_BYTES = 1024
 _PARSED_FILE_BYTES = 6 * 1024
 _OBJECT_BYTES = 340
@@ -115,7 +117,9 @@ class FileVersion:
 class FileCache:
     """Holds what the last call used, the largest other file, and the most recent `IDLE_BYTES` of the rest."""
 
-    def __init__(self) -> None:
+    def __init__(self, scale: int = 1) -> None:
+        """A process that soon ends may `scale` up the bounds on what a call holds, to parse and collect less often."""
+        self.visit_bytes, self._scale = scale * _VISIT_BYTES, scale
         self._entries: dict[str, tuple[FileVersion, int]] = {}
         self._weight = 0
 
@@ -162,7 +166,7 @@ class FileCache:
 
     def _collect_if_due(self) -> None:
         """By itself the collector comes far too late for what was built on dropped files."""
-        if Parsed.garbage > max(_GARBAGE_BYTES, Parsed.alive // 4):
+        if Parsed.garbage > max(self._scale * _GARBAGE_BYTES, Parsed.alive // 4):
             Parsed.garbage = 0
             gc.collect()
 

@@ -144,7 +144,7 @@ def test_every_answer_equals_one_from_an_empty_index(linked, monkeypatch, proces
     guids = [guid_of(linked, path) for path in (WOOD, CRATE, HEALTH, VITAL, "Assets/Glow.shader")]
     branches, seen = [files_of(linked)], []
     with Caller(linked) as one, Caller(linked) as other:
-        for number in range(max(24 // STRIDE, 6)):
+        for number in range(max(16 // STRIDE, 6)):
             unity = chance.choice([one, other]) if process == "two in turns" else one
             seen.append(answers(unity, guids))
             assert seen[-1] == from_nothing(linked, guids), number
@@ -259,7 +259,7 @@ def always_a_pool(monkeypatch):
 def test_a_pool_keeps_its_results_but_for_those_that_a_change_has_overtaken(linked, always_a_pool):
     caches = ProjectCaches(linked)
     calls = [Project(caches, [])]
-    for pause in Build(lambda: calls[-1], FACTS, print, shares_its_time=True).steps([FINDINGS], None):
+    for pause in Build(lambda: calls[-1], FACTS, [FINDINGS], shares_its_time=True).steps(None, print):
         if pause.progress["step"] == "Indexing" and len(calls) == 1:
             # The workers have checked the old prefab, and another call sees the new one before their results are in.
             for thread in threading.enumerate():

@@ -42,40 +42,19 @@ _RULES = {
     "m_Script": ("missing_script", "The script"),
     **dict.fromkeys(SOURCE_FIELDS, ("missing_prefab", "The instance's source")),
 }
-_LARGEST_PARSED_BYTES = 100_000
-_KEPT_SHAPES = 10_000
-
-
-class _SyntaxCheck:
-    """Checks that documents parse. That is most of a check's work, so it skips those where it would find nothing."""
-
-    def __init__(self, lookup: Lookup) -> None:
-        self._sound: set[int] = set()
-
-    def check(self, document: Document) -> None:
-        """Raises `UnreadableAsset` if the document does not parse."""
-        raw = document.raw
-        if len(raw) >= _LARGEST_PARSED_BYTES:
-            return  # Curves, meshes and glyphs are not edited by hand.
-        # Documents that differ only in their digits parse alike.
-        shape = hash(raw.translate(None, b"0123456789."))
-        if shape not in self._sound:
-            check_syntax(document)
-            if len(self._sound) >= _KEPT_SHAPES:
-                self._sound.clear()
-            self._sound.add(shape)
+_LARGEST_PARSED_BYTES = 100_000  # Curves, meshes and glyphs are not edited by hand.
 
 
 class _Scan:
     """What one pass over a file's documents shows."""
 
-    def __init__(self, file: UnityFile, syntax: _SyntaxCheck, already_read: Container[int]) -> None:
+    def __init__(self, file: UnityFile, already_read: Container[int]) -> None:
         # The only documents that can lack a script.
         self.scriptless = {each for each in file if _has_no_script(each)}
         spelt: dict[tuple[bytes, bytes, bytes], list[Document]] = {}
         for document in file:
-            if document.file_id not in already_read:
-                syntax.check(document)
+            if document.file_id not in already_read and len(document.raw) < _LARGEST_PARSED_BYTES:
+                check_syntax(document)
             pattern = _REFERENCE if document.class_id == PREFAB_INSTANCE else _ANY_REFERENCE
             for parts in set(pattern.findall(document.raw)):
                 file_id, guid, _ = parts
@@ -108,7 +87,7 @@ class _FileCheck:
         instances: Container[int] = ()
         with suppress(ToolError):  # It is raised again when the hierarchy is needed.
             instances = self._hierarchy.instances if self._hierarchy else ()
-        self._scan = _Scan(self._file, lookup.shared(_SyntaxCheck), instances)
+        self._scan = _Scan(self._file, instances)
         self._locations = Locations(project, path)
 
     @cached_property

@@ -5,7 +5,7 @@ The work that is left at the end, whether little or lost, is for `ProjectIndex` 
 
 import os
 import time
-from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 WORTH_A_POOL = 0.6
 _FILE_SECONDS, _BYTE_SECONDS, _BATCH_SECONDS = 1.5e-4, 1e-7, 0.04
 _MOST_WORKERS = 8
-_STEP_SECONDS, _POLL_SECONDS = 0.005, 0.02
+_STEP_SECONDS, _POLL_SECONDS = 0.01, 0.04
 _CHANGES_IN_A_STEP, _RESULTS_AT_ONCE = 500, 200
 
 
@@ -56,32 +56,41 @@ def _cores() -> int:
 
 
 class Build:
-    """One run of such steps. `current` gives the project of the current step, which has no pending writes."""
+    """One run of such steps. It works on the facts of all files, and then on the results of the `derivations`."""
 
     def __init__(
-        self, current: Callable[[], Project], facts: Derivation[Any], report: ReportProgress, *, shares_its_time: bool
+        self,
+        current: Callable[[], Project],
+        facts: Derivation[Any],
+        derivations: Sequence[Derivation[Any]],
+        *,
+        shares_its_time: bool,
     ) -> None:
-        """If it `shares_its_time` with other calls, even a single worker is of use."""
-        self._current, self._facts, self._shares_its_time = current, facts, shares_its_time
-        self._report = report
+        """`current` gives the project of the current step, which has no pending writes.
+
+        If the build `shares_its_time` with other calls, even a single worker is of use.
+        """
+        self._current, self._facts, self._derivations = current, facts, derivations
+        self._shares_its_time = shares_its_time
         self._pool: Pool | None = None
 
     def _tables(self) -> ResultTables:
         return ResultTables(self._current().database.store)
 
-    def steps(
-        self, derivations: Sequence[Derivation[Any]], paths: Collection[str] | None
-    ) -> Generator[Pause, None, None]:
-        """Works on the facts of all files, and then on the derivations' results for `paths`, or for all files."""
+    def steps(self, paths: Collection[str] | None, report: ReportProgress) -> Generator[Pause, None, None]:
+        """Runs the build. The derivations are computed for `paths`, or else for all files."""
         try:
             yield from self._survey()
-            yield from self._work("Reading", self._tables().tasks(self._facts), [self._facts])
-            compute_here(self._current(), self._tables().tasks(self._facts), [self._facts], self._report)
-            tasks = [task for each in derivations for task in self._tables().tasks(each, paths)]
+            tasks = self._tables().tasks(self._facts)
             if self._is_worth_a_pool(tasks):
-                self._start(tasks)
+                yield from self._work("Reading", tasks, self._read_ahead() if self._derivations else ())
+                tasks = self._tables().tasks(self._facts)
+            compute_here(self._current(), tasks, [self._facts], report)
+            tasks = [task for each in self._derivations for task in self._tables().tasks(each, paths)]
+            if self._is_worth_a_pool(tasks):
+                self._start(len(tasks))
                 yield from self._read_ahead()
-                yield from self._work("Indexing", tasks, derivations)
+                yield from self._work("Indexing", tasks, ())
         finally:
             if self._pool:
                 self._pool.close()
@@ -93,35 +102,39 @@ class Build:
             if Survey(self._current(), self._tables()).compare_with_disk(done, _CHANGES_IN_A_STEP):
                 self._current().database.store.call.is_surveyed = is_whole
                 return
+            if self._derivations and _cores() > 1:
+                self._start(_MOST_WORKERS)  # So much has changed that they will be needed.
             yield Pause({"step": "Listing", "done": len(done)})
 
     def _read_ahead(self) -> Iterator[Pause]:
+        """Reads the GUIDs and type names that each worker would otherwise read for itself."""
         while True:
             deadline = time.monotonic() + _STEP_SECONDS
             if not any(time.monotonic() > deadline for _ in self._current().database.read_ahead()):
                 return
-            yield Pause({"step": "Reading GUIDs"})
+            yield Pause({"step": "Reading"})
 
     def _is_worth_a_pool(self, tasks: list[Task]) -> bool:
         if self._pool:
             return _cost(tasks) > _BATCH_SECONDS
         return _cost(tasks) > WORTH_A_POOL and (self._shares_its_time or min(_cores(), len(tasks)) > 1)
 
-    def _start(self, tasks: list[Task]) -> "Pool":
+    def _start(self, most: int) -> "Pool":
         from unitycli.analysis.index.pool import Pool
 
-        self._pool = self._pool or Pool(self._current().root, min(_cores(), len(tasks), _MOST_WORKERS))
+        if self._pool is None:
+            recipes = recipes_of([self._facts, *self._derivations])
+            self._pool = Pool(self._current().root, min(_cores(), most, _MOST_WORKERS), recipes)
         return self._pool
 
-    def _work(self, activity: str, tasks: list[Task], derivations: Sequence[Derivation[Any]]) -> Iterator[Pause]:
-        if not self._is_worth_a_pool(tasks):
-            return
-        pool, tables = self._start(tasks), self._tables()
+    def _work(self, activity: str, tasks: list[Task], meanwhile: Iterable[Pause]) -> Iterator[Pause]:
+        pool, tables = self._start(len(tasks)), self._tables()
         if (snapshot := tables.store.snapshot()) is None:
             return
         version, done = tables.version, 0
-        pool.begin(snapshot, recipes_of(derivations), _batches(tasks))
+        pool.begin(snapshot, _batches(tasks))
         del snapshot
+        yield from meanwhile
         while pool.is_busy or pool.arrived:
             yield Pause({"step": activity, "done": done, "total": len(tasks)}, 0 if pool.arrived else _POLL_SECONDS)
             deadline = time.monotonic() + _STEP_SECONDS

@@ -24,7 +24,7 @@ _NICENESS = 5
 class Pool:
     """Worker processes. What one fails to deliver, for any reason, is simply missing from `arrived`."""
 
-    def __init__(self, root: Path, size: int) -> None:
+    def __init__(self, root: Path, size: int, recipes: Mapping[str, Recipe]) -> None:
         """Starts the workers. Where processes are forbidden it has none."""
         self._root = root
         self._workers: list[subprocess.Popen[bytes]] = []
@@ -32,17 +32,20 @@ class Pool:
         self.arrived: deque[list[Computed]] = deque()
         with suppress(OSError):
             for _ in range(size):
-                self._workers.append(_start())
+                self._workers.append(worker := _start())
+                assert worker.stdin
+                pickle.dump(recipes, worker.stdin)
+                worker.stdin.flush()
 
     @property
     def is_busy(self) -> bool:
         return any(thread.is_alive() for thread in self._threads)
 
-    def begin(self, snapshot: bytes, recipes: Mapping[str, Recipe], batches: Sequence[list[Task]]) -> None:
+    def begin(self, snapshot: bytes, batches: Sequence[list[Task]]) -> None:
         """Hands each worker a run of neighbouring batches, since their files are built on the same prefabs."""
         count = len(self._workers)
         runs = [deque(batches[len(batches) * at // count : len(batches) * (at + 1) // count]) for at in range(count)]
-        job = pickle.dumps((self._root, snapshot, recipes))
+        job = pickle.dumps((self._root, snapshot))
         self._threads = [
             threading.Thread(target=self._feed, args=(worker, job, run, runs), name="unitycli-index", daemon=True)
             for worker, run in zip(self._workers, runs, strict=True)

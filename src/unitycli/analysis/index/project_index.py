@@ -54,8 +54,9 @@ class ProjectIndex:
             store.end_rehearsal()
             if derivation.name in call.completed:
                 return
-            build = Build(lambda: self.project, self._facts, self.report, shares_its_time=False)
-            with closing(build.steps([] if derivation is self._facts else [derivation], paths)) as steps:
+            derivations = [] if derivation is self._facts else [derivation]
+            build = Build(lambda: self.project, self._facts, derivations, shares_its_time=False)
+            with closing(build.steps(paths, self.report)) as steps:
                 for pause in steps:
                     self.report(pause.progress)
                     time.sleep(pause.seconds)

@@ -1,4 +1,4 @@
-"""A process of the pool. It reads jobs and batches of tasks from its input, and ends when that does."""
+"""A process of the pool. Its input has the recipes, then copies of the index and batches of tasks. It ends with that."""
 
 import pickle
 import sys
@@ -8,13 +8,18 @@ from unitycli.project import Project, ProjectCaches
 from unitycli.system.collector import collect_garbage_rarely
 
 
+_MEMORY_SCALE = 6
+
+
 def _serve() -> None:
     collect_garbage_rarely()
+    # Reading them imports their modules, while the caller is still listing files.
+    recipes = pickle.load(sys.stdin.buffer)
     while True:
         message = pickle.load(sys.stdin.buffer)
         if isinstance(message, tuple):
-            root, snapshot, recipes = message
-            caches = ProjectCaches(root)
+            root, snapshot = message
+            caches = ProjectCaches(root, _MEMORY_SCALE)
             caches.adopt(snapshot)
             session = Session(Project(caches, []))
         else:
