@@ -16,14 +16,14 @@ from pathlib import Path
 
 from benchmarks import REPOSITORY
 
-SUITES = ("overhead", "peer", "references", "queries", "scale", "live", "actions", "release")
+SUITES = ("overhead", "peer", "references", "whole_project", "queries", "scale", "live", "actions", "release")
 
 
 def options():
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)}; default: all")
     parser.add_argument(
-        "--on", action="append", metavar="PROJECT", help="a project for `actions`, `peer` and `release`, or all"
+        "--on", action="append", metavar="PROJECT", help="a project for the suites that take one, or all"
     )
     parser.add_argument("--only", default="", metavar="TEXT", help="only the actions, operations or series so named")
     parser.add_argument("--unityflow", default=shutil.which("unityflow"), help="the peer; default: from PATH")

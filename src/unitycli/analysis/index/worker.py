@@ -1,4 +1,4 @@
-"""A process of the pool. Its input has the recipes, then copies of the index and batches of tasks. It ends with that."""
+"""A process of the pool. It reads the recipes, then copies of the index and batches of tasks, until its input ends."""
 
 import pickle
 import sys
@@ -6,7 +6,6 @@ import sys
 from unitycli.analysis.index.recording import Session
 from unitycli.project import Project, ProjectCaches
 from unitycli.system.collector import collect_garbage_rarely
-
 
 _MEMORY_SCALE = 6
 

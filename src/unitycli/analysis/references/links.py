@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from types import NoneType
+from typing import Any
 
 from msgspec import Struct
 
@@ -53,6 +54,11 @@ def unsearched(index: ProjectIndex) -> dict[str, str]:
     """Returns the files and folders whose uses cannot be seen, sorted, each with the reason."""
     found = {path: reason for reason, path in index.keyed(FACTS, UNSEARCHED)}
     return dict(sorted((found | dict.fromkeys(index.survey.unreadable_folders(), "unreadable_folder")).items()))
+
+
+def derivations_for(index: ProjectIndex, target: Target) -> list[Derivation[Any]]:
+    """Lists what must be computed for all files, beyond the facts, to find a target's users."""
+    return [DERIVED_USES] if any(KINDS[kind].derive for kind in keys_of(index.lookup, target)) else []
 
 
 def users_by_name(index: ProjectIndex, target: Target) -> list[str]:

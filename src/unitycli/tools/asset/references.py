@@ -120,20 +120,19 @@ class FindReferencesResult(Result, kw_only=True):
 def references(ctx: Context, args: FindReferencesArgs) -> Steps[FindReferencesResult]:
     """List the files that use an asset, a script, a tag or the like, with the object and property of each use."""
     from unitycli.analysis.references.by_name import named_target
-    from unitycli.analysis.references.links import unsearched, users_of
+    from unitycli.analysis.references.links import derivations_for, unsearched, users_of
     from unitycli.analysis.references.usage import uses_in
     from unitycli.analysis.uses.kind import Target
     from unitycli.analysis.visiting import visit
     from unitycli.tools.indexing import indexed
 
     no_asset = named_target(args.path)
-    if not no_asset:
-        _subject(ctx.editor.on_disk().project, args.path)  # A mistake need not wait for the index.
-    index = yield from indexed(ctx)
-    project = index.project
-    path, guid = (None, "") if no_asset else _subject(project, args.path)
+    path, guid = (None, "") if no_asset else _subject(ctx.editor.on_disk().project, args.path)
     target = no_asset or Target("asset", path or "", guid)
-    users = users_of(index, target)
+    index = yield from indexed(ctx)
+    if derivations := derivations_for(index, target):
+        index = yield from indexed(ctx, *derivations)
+    project, users = index.project, users_of(index, target)
     size = args.page_size or (_DEFAULT_FILES if args.uses_per_file else len(users))
 
     def rows() -> Iterator[UsingFile]:
