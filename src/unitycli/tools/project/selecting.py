@@ -148,9 +148,9 @@ def search_project(ctx: Context, args: SelectorArgs) -> Steps[ProjectSearch]:
         selection = ObjectSelection(index, selector, as_list(args.files))
         return selection, Question(selection.selector, conditions, ctx.editor.on_disk(scenes=False).opener)
 
-    selection, question = ask((yield from indexed(ctx, *selector.derivations())))
+    selection, question = ask((yield from indexed(ctx, *selector.derivations(), scenes=not selector.in_assets)))
     if conditions:
-        index = yield from indexed(ctx, question.derivation(), paths=selection.candidates())
+        index = yield from indexed(ctx, question.derivation(), paths=selection.candidates(), scenes=False)
         if index.project is not selection.index.project:  # Files may have changed in between.
             selection, question = ask(index)
     return ProjectSearch(ctx, selection, question)
