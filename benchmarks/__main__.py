@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks import REPOSITORY
 
-SUITES = ("overhead", "peer", "references", "whole_project", "queries", "scale", "live", "actions", "release")
+SUITES = ("overhead", "peer", "references", "whole_project", "queries", "scale", "live", "actions", "release", "models")
 
 
 def options():

@@ -1,5 +1,6 @@
 import pytest
 
+from support.fbx import fbx, hero, put_model
 from support.level import refused
 
 
@@ -175,3 +176,15 @@ def test_every_way_to_remove_from_a_prefab_names_the_files_that_need_it(level, w
     for tool, args in calls:
         with refused("would_break", user):
             level.unity.call(tool, **args)
+
+
+def test_a_model_is_listed_like_a_prefab_and_cannot_be_changed(level):
+    path = f"{level.folder}/Hero.fbx"
+    put_model(level.unity.project, path, fbx(hero()))
+    root = level.prefab("get_hierarchy", prefab_path=path)["hierarchy"]
+    assert [child["name"] for child in root["children"]] == ["Body", "Hat", "Hips"]
+    assert level.get("Hat", "MeshFilter", "sharedMesh", prefab_path=path)["name"] == "Hat"
+    with refused("path_violation", "is a model"):
+        level.set("Hat", "MeshRenderer", "enabled", False, prefab_path=path)
+    with refused("path_violation", "is a model"):
+        level.modify("Hat", name="Cap", prefab_path=path)

@@ -26,6 +26,17 @@ class Pose(NamedTuple):
     guessed: frozenset[str] = frozenset()
 
 
+class Bounds(NamedTuple):
+    """A box whose sides lie along the axes."""
+
+    center: Vector
+    size: Vector
+
+    @classmethod
+    def between(cls, low: Vector, high: Vector) -> "Bounds":
+        return cls(times(add(low, high), 0.5), subtract(high, low))
+
+
 def add(a: Vector, b: Vector) -> Vector:
     return (a[0] + b[0], a[1] + b[1], a[2] + b[2])
 

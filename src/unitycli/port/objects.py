@@ -27,10 +27,11 @@ class Component(Struct, frozen=True):
 
 
 class InstanceRoot(Struct, frozen=True):
-    """Marks the root of a prefab instance. On files, the inside of a model or of an absent source is not known."""
+    """Marks the root of a prefab instance."""
 
     source: str  # asset path, or the GUID if there is no such asset
     kind: Literal["prefab", "model", "missing"]
+    why_opaque: str = ""  # a clause that says why the files do not show what is inside
 
 
 class Node(Struct, frozen=True, kw_only=True, gc=False):

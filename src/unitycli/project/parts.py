@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from unitycli.project.hierarchy.object_tree import Hierarchy, UnityObject
     from unitycli.project.hierarchy.past import PastPrefabs
     from unitycli.project.importers.imported_assets import ImportedAssets
+    from unitycli.project.importers.models.models import Models
     from unitycli.project.objects.creation import ObjectFactory
     from unitycli.project.objects.game_objects import GameObjectEdits
     from unitycli.project.objects.project_objects import ProjectObjects
@@ -171,6 +172,12 @@ class Project:
         )
 
     @cached_property
+    def models(self) -> "Models":
+        from unitycli.project.importers.models.models import Models
+
+        return Models(self.workspace, self.database)
+
+    @cached_property
     def open_scenes(self) -> "OpenScenes":
         from unitycli.project.open_scenes import OpenScenes
 
@@ -192,7 +199,7 @@ class Project:
     def factory(self) -> "ObjectFactory":
         from unitycli.project.objects.creation import ObjectFactory
 
-        return ObjectFactory(self.objects, self.database, self.settings, self.schema)
+        return ObjectFactory(self.objects, self.workspace, self.database, self.settings, self.schema, self.warn)
 
     @cached_property
     def duplicator(self) -> "Duplicator":

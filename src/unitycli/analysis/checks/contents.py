@@ -169,11 +169,13 @@ class _FileCheck:
 
     def _stale_overrides(self, instance: PrefabInstance) -> Iterator[Finding]:
         listed = override_targets(instance.document) if instance.source else []
-        if gone := {target for target in set(listed) if _is_stale(instance, target)}:
+        if gone := {
+            target for target in set(listed) if _is_stale(instance, target) or _is_not_in_model(instance, target)
+        }:
             stale = [index for index, target in enumerate(listed) if target in gone]
             message = (
                 f"{len(stale)} override(s) name an object that '{instance.source_path}' no longer has. "
-                "Unity ignores them."
+                f"Unity ignores them{', unless an AssetPostprocessor adds it' if instance.kind == 'model' else ''}."
             )
             path = (*MODIFICATIONS, stale[0], "target")
             yield Finding(
@@ -195,9 +197,13 @@ def _has_no_script(document: Document) -> bool:
     return is_script and document.field("m_Script") == NULL and not document.field("m_EditorClassIdentifier")
 
 
+def _is_not_in_model(instance: PrefabInstance, target: Reference) -> bool:
+    return instance.kind == "model" and instance.source is not None and instance.source.get(target.file_id) is None
+
+
 def _is_stale(instance: PrefabInstance, target: Reference) -> bool:
     """Says whether the instance's source surely lacks the target. If it holds a model, any fileID could be in that."""
     source = instance.source
     if source is None:
         return False
-    return target.guid != instance.guid or (source.get(target.file_id) is None and not source.opaque)
+    return target.guid != instance.guid or (source.get(target.file_id) is None and not source.may_hide_objects)

@@ -111,7 +111,7 @@ def _has_object(lookup: Lookup, path: str, file_id: int) -> bool:
             if file_id in lookup.project.workspace.parsed(path).file:
                 return True
             hierarchy = lookup.project.hierarchy(path)
-            return hierarchy.get(file_id) is not None or bool(hierarchy.opaque) or hierarchy.is_before_2018_3
+            return hierarchy.get(file_id) is not None or hierarchy.may_hide_objects or hierarchy.is_before_2018_3
         if extension in _NATIVE:
             file_ids = lookup.shared(_file_ids, path)
             return file_ids is None or file_id in file_ids

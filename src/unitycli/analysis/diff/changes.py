@@ -145,7 +145,7 @@ class _Comparison:
             old, new = before.overrides.get(source_id, {}), after.overrides.get(source_id, {})
             member = after.member(source_id)
             # The overrides of an object that is gone do nothing.
-            if member or after.source is None or after.source.opaque:
+            if member or after.source is None or after.source.may_hide_objects:
                 for path in old | new:
                     yield from self._override(after, member, old.get(path), new.get(path))
         if after.source is None:

@@ -26,13 +26,13 @@ def levels(match: Match) -> list[Address]:
     """Lists the object's address in its own file, then in each prefab that it comes through."""
     found = [Address(match.hierarchy.path, match.obj.key)]
     for level in match.obj.levels():
-        if level.instance and level.source:
+        if level.instance and level.source and level.instance.kind == "prefab":
             found.append(Address(level.instance.source_path, level.source.key))
     return found
 
 
 def definition(project: Project, match: Match, fits: Callable[[Address], bool]) -> Address | None:
-    """Returns the innermost level that can be written. One in a model or a downloaded package cannot.
+    """Returns the innermost level that can be written. One in a downloaded package cannot.
 
     The way in ends where the object no longer `fits`: a change there would reach instances that were not asked for.
     """

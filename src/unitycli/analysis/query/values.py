@@ -30,7 +30,7 @@ class StoredValues:
         if (obj.origin is None and obj.script) or hierarchy.path.endswith(".meta"):
             return None
         # Of an object in a model only the overrides are known, so that it has fields and defaults of its own.
-        sort = (obj.type, obj.origin is None)
+        sort = (obj.type, obj.is_partial)
         if sort not in self._fields:
             self._fields[sort] = self._properties.view(hierarchy, obj).field_holding(self._name)
         if (field := self._fields[sort]) is None:
@@ -49,10 +49,10 @@ class StoredValues:
                 return None
             field_types = self._properties.field_types(hierarchy, obj)
         data = hierarchy.data(obj, [field], field_types)
-        key = (obj.type, obj.origin is None, repr(data))
+        key = (obj.type, obj.is_partial, repr(data))
         if key not in self._by_text:
             self._by_text[key] = None
-            if field in data or obj.origin is None:
+            if field in data or obj.is_partial:
                 try:
                     (prop,) = self._properties.view_of_fields(*match, data).read([self._name])
                 except ToolError:

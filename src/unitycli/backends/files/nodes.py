@@ -92,4 +92,9 @@ def _instance_root(target: GameObject) -> InstanceRoot | None:
     if instance is None:
         return None
     innermost = list(target.levels())[-1].instance
-    return InstanceRoot(instance.label, innermost.kind if innermost else "prefab")
+    if innermost is None:
+        return InstanceRoot(instance.label, instance.kind)
+    cause = innermost.hierarchy.sources[innermost.guid].why_opaque or "it is absent or cannot be read"
+    return InstanceRoot(
+        instance.label, innermost.kind, f"they do not show the inside of '{innermost.label}', as {cause}"
+    )

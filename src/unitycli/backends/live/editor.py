@@ -24,6 +24,7 @@ from unitycli.backends.live.transaction.lifecycle import LiveTransaction
 from unitycli.backends.live.transaction.memory_edits import MemoryEdits
 from unitycli.backends.live.transaction.scene_copies import PREFAB_MODE, path_of
 from unitycli.backends.live.transaction.temporary_stages import TemporaryStages
+from unitycli.engine.asset_types import MODEL_EXTENSIONS, extension_of
 from unitycli.errors import not_allowed
 from unitycli.port import Call, Effect, IdSlot, Scope, Stage
 
@@ -76,6 +77,9 @@ class LiveEditor:
         if path is None or (scope.scene and self._is_loaded(scope.scene)):
             self._stages.save()
             return LiveStage(self._hold, self._sync, self._stages, self._edits, scene=path)
+        if scope.prefab and extension_of(path) in MODEL_EXTENSIONS:
+            # Unity loads the contents of a prefab only.
+            return self._hold.files.stage(scope)
         if scope.prefab and (scope.in_prefab_mode or self._is_unsaved_in_prefab_mode(path)):
             return self._prefab_mode_stage(path)
         if scope.scene and not self._hold.writes:

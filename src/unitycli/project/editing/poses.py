@@ -61,7 +61,7 @@ class Poses:
             rect, (across, up) = self.rect(target), _numbers(data, "m_AnchoredPosition")
             position = (rect.anchor_point[0] + across, rect.anchor_point[1] + up, pose.position[2])
             return pose._replace(position=position, size=rect.size, guessed=rect.guessed)
-        if target.origin is None:
+        if target.transform.is_partial:
             fields = {"position": _POSITION, "rotation": _ROTATION, "scale": _SCALE}
             lacking = (part for part, name in fields.items() if len(data.get(name, ())) < len(_DEFAULTS[name]))
             return pose._replace(guessed=frozenset(lacking))
@@ -98,10 +98,12 @@ class Poses:
         return _Rect((-width * pivot[0], -height * pivot[1]), (width, height), (x, y), frozenset(guessed))
 
     def unknown_in(self, lineage: list[GameObject]) -> GameObject | None:
-        """Finds an object of an ancestry whose pose the files do not give in full, because it is opaque."""
+        """Finds an object of an ancestry whose pose the files do not give for certain."""
         for each in lineage:
             if each.mount:
                 return each.parent
+            if each.origin and each.transform and each.transform.is_partial:
+                return each
             if each.origin is None and each.transform:
                 needed = (_ROTATION,) if each is lineage[-1] else (_ROTATION, _SCALE)
                 if len(self._hierarchy.data(each.transform, needed)) < len(needed):

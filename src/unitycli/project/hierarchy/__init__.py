@@ -11,7 +11,9 @@ level    One of the forms of the same object: the lid in the scene, in Crate.pre
 origin   The document that holds an object's values before any override. The lid's is in Lid.prefab.
 key      The number by which a hierarchy knows an object, and from which its id is made. It is the object's fileID,
          except for a member in a scene: that has a fileID only while something points at it, so its key is computed.
-opaque   Said of a model or an absent prefab, whose inside no file shows. Its instance is a single GameObject. What
+opaque   Said of an absent prefab, or of a model that cannot be read. Its instance is a single GameObject. What
          files name inside it has no origin, and is listed in that GameObject's `hidden` if its position is unknown.
+         Any other model is a source like a prefab, whose documents are made up from what is known of it.
+partial  Said of an object of which the files show only some values: one with no origin, or some parts of a model.
 mount    The hidden object to which a child or component is really attached, when it is shown on an opaque GameObject.
 """

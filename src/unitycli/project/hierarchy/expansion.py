@@ -62,6 +62,7 @@ def expand(
 
     if prefab:
         _copy_members(instance, brief or prefab.walk(), removed)
+        instance.hierarchy.has_models |= prefab.has_models
     else:
         _make_opaque_root(instance, object_id, transform_id, overrides)
     for source_id in sorted(stripped if is_clear else {*overrides, *stripped}):

@@ -5,18 +5,21 @@ from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
+from unitycli.engine.asset_types import MODEL_EXTENSIONS, extension_of
 from unitycli.engine.class_ids import PREFAB_INSTANCE
 from unitycli.engine.prefabs import MAX_PREFAB_DEPTH, PREFAB_FILE_ID
-from unitycli.errors import ToolError
+from unitycli.errors import ToolError, editor_required, not_found
 from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, source_prefab
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.project.hierarchy.building import build
 from unitycli.project.hierarchy.object_tree import Hierarchy, PrefabSource
-from unitycli.project.importers.models import model_root_ids
+from unitycli.project.importers.models.models import Models
 from unitycli.storage.file_cache import Parsed
 from unitycli.storage.workspace import Workspace
 
 MAX_OBJECTS = 3_000_000
+# The hierarchies of models, by `Models.version`. Each stays for as long as one that is built on it does.
+_MODELS_IN_USE: WeakValueDictionary[str, Hierarchy] = WeakValueDictionary()
 
 
 class HierarchyLoader:
@@ -30,9 +33,13 @@ class HierarchyLoader:
         self._checked: WeakValueDictionary[str, Hierarchy] = WeakValueDictionary()
         self._trail: list[str] = []  # the files that are being loaded, outermost first
         self._measured: set[str] = set()  # the files whose expanded size is known to be allowed
+        self._models = Models(workspace, database)
+        self._model_sources: dict[str, PrefabSource] = {}  # by `Models.version`
 
     def hierarchy(self, path: str) -> Hierarchy:
         """Gives the current hierarchy of a file. It is built only if the file or one of its sources has changed."""
+        if extension_of(path) in MODEL_EXTENSIONS:
+            return self._model_hierarchy(path)
         if self._revision != self._workspace.revision:
             self._forget()
         parsed = self._workspace.parsed(path)
@@ -67,9 +74,9 @@ class HierarchyLoader:
         """Finds the prefab or model that has a GUID. If there is none, `is_prefab` says which kind is absent."""
         path = self._path_of(guid)
         if path is None:
-            return PrefabSource("missing" if is_prefab else "model")
+            return PrefabSource("missing") if is_prefab else PrefabSource("model", why_opaque="its file is absent")
         if not _is_prefab(path):
-            return PrefabSource("model", path, root_ids=self._workspace.derive(path + ".meta", model_root_ids))
+            return self._model_source(path)
         if self._readable(path) is None:
             return PrefabSource("missing", path)
         hierarchy = self.hierarchy(path)
@@ -80,6 +87,9 @@ class HierarchyLoader:
     @contextmanager
     def editing(self, hierarchy: Hierarchy) -> Iterator[None]:
         """Opens a hierarchy's file for writing. The block must update the hierarchy, or mark it as outdated."""
+        if extension_of(hierarchy.path) in MODEL_EXTENSIONS:
+            message = f"'{hierarchy.path}' is a model, which cannot be changed. Make a variant of it instead."
+            raise ToolError("path_violation", message, {"path": hierarchy.path})
         is_up_to_date = self._revision == self._workspace.revision
         parsed = self._workspace.edit(hierarchy.path)
         assert parsed.file is hierarchy.file
@@ -93,6 +103,33 @@ class HierarchyLoader:
                 self._checked[hierarchy.path] = hierarchy
         yield
         hierarchy.mark_written()
+
+    def _model_hierarchy(self, path: str) -> Hierarchy:
+        if not self._workspace.exists(path):
+            raise not_found(f"There is no file '{path}'.", path=path)
+        source = self._model_source(path)
+        if source.hierarchy is None:
+            raise editor_required(f"The files cannot tell what is inside '{path}': {source.why_opaque}. Seeing that")
+        return source.hierarchy
+
+    def _model_source(self, path: str) -> PrefabSource:
+        version = self._models.version(path)
+        if version not in self._model_sources:
+            self._model_sources[version] = self._load_model(path, version)
+        return self._model_sources[version]
+
+    def _load_model(self, path: str, version: str) -> PrefabSource:
+        hierarchy = _MODELS_IN_USE.get(version)
+        if hierarchy is None:
+            model = self._models.imported(path, version)
+            if not model.prefab:
+                return PrefabSource("model", path, None, 0, model.root_ids, model.why_opaque, model.may_have)
+            hierarchy = self._build(UnityFile.parse(model.prefab, path), path, self._database.guid_of(path))
+            hierarchy.has_models = True
+            for file_id in model.partial:
+                hierarchy.objects[file_id].is_partial = True
+            _MODELS_IN_USE[version] = hierarchy
+        return PrefabSource("model", path, hierarchy)
 
     def _forget(self) -> None:
         self._revision = self._workspace.revision
@@ -136,6 +173,9 @@ class HierarchyLoader:
             if path not in sizes and _is_prefab(path) and (source := self._readable(path)):
                 _check_nesting(trail, path)
                 self._measure(source, [*trail, path], sizes)
+            elif path not in sizes and not _is_prefab(path):
+                model = self._model_source(path).hierarchy
+                sizes[path] = len(model.objects) if model else 0
             size += count * sizes.get(path, 0)
         sizes[trail[-1]] = size
         check_size(trail[0], size)

@@ -1,6 +1,6 @@
 """A hierarchy, its objects and its prefab instances. They are in one module because each refers to the others.
 
-The package's docstring defines member, source, level, origin, key, opaque and mount.
+The package's docstring defines member, source, level, origin, key, opaque, partial and mount.
 """
 
 from bisect import bisect_left
@@ -44,7 +44,10 @@ _index = attrgetter("index")
 class UnityObject:
     """A component, a GameObject, or a document that is neither, such as a scene's RenderSettings."""
 
-    __slots__ = ("class_id", "document", "instance", "key", "mount", "origin", "owner", "source", "source_id", "type")
+    __slots__ = (
+        "class_id", "document", "instance", "is_partial", "key", "mount", "origin", "owner", "source", "source_id",
+        "type",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -61,6 +64,7 @@ class UnityObject:
         # The document's type name, or the script of a MonoBehaviour.
         self.type = type_
         self.origin = origin
+        self.is_partial: bool = source.is_partial if source else origin is None
         # Its document in this file. That of a member is a stripped one, which most members do without.
         self.document = None if instance else origin
         # The instance of which it is a member.
@@ -181,6 +185,9 @@ class PrefabSource(Struct, frozen=True):
     revision: int = 0
     # The fileIDs of a model's root GameObject and Transform, if its import settings tell them.
     root_ids: tuple[int, int] | None = None
+    # Why a model has no hierarchy, as a clause, and the classes of which its root may have a component.
+    why_opaque: str = ""
+    may_have: tuple[str, ...] = ()
 
 
 class PrefabInstance:
@@ -307,6 +314,7 @@ class Hierarchy:
         self.roots: list[GameObject] = []
         self.scene_roots: Document | None = None
         self.opaque: list[GameObject] = []
+        self.has_models = False  # whether it is a model that could be read, or contains one
         self.faults: list[tuple[Document, str]] = []
         self.names: NameIndex[GameObject] = NameIndex()
         # Writes work these three out when they first need them, and then keep them up to date.
@@ -317,6 +325,11 @@ class Hierarchy:
         self._latest_id: int | None = None
         self._latest_key = 0
         self._walked: list[GameObject] | None = None
+
+    @property
+    def may_hide_objects(self) -> bool:
+        """Whether Unity may find objects in it that the files do not show. An AssetPostprocessor can add to a model."""
+        return self.has_models or bool(self.opaque)
 
     def get(self, file_id: int) -> UnityObject | None:
         """Finds an object by the fileID of its document, or by its key."""
@@ -365,7 +378,7 @@ class Hierarchy:
     ) -> dict[str, Any]:
         """Reads an object's fields, or those of `names` that it has, with the overrides of every level applied.
 
-        Do not change the result. Of an object with no origin, only the overridden values are known.
+        Do not change the result. Of a partial object, it has only the values that are known.
         """
         origin = obj.origin
         if origin is None:
@@ -379,7 +392,7 @@ class Hierarchy:
         for level in reversed(list(obj.levels())):
             if level.instance:
                 data = with_references(data, level.instance.lift)
-                apply_overrides(data, level.instance.overrides_of(level).values(), names, field_types, origin is None)
+                apply_overrides(data, level.instance.overrides_of(level).values(), names, field_types, obj.is_partial)
         return data
 
     def attach(self, child: GameObject, parent: GameObject | None, index: int | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Infers what is inside a model or an absent prefab from the overrides of its instance."""
+"""Infers what is inside an opaque model or an absent prefab from the overrides of its instance."""
 
 from unitycli.engine.class_ids import GAME_OBJECT, RECT_TRANSFORM, TRANSFORM
 from unitycli.formats.unityyaml import Modification

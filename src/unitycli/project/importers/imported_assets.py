@@ -1,15 +1,23 @@
 """Tells what Unity makes of a file when it imports it: the type of its main object, and its sub-assets."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
-from unitycli.engine.asset_types import CUBEMAP, IDS_PER_CLASS, TEXTURE, extension_of, type_by_extension
+from unitycli.engine.asset_types import (
+    CUBEMAP,
+    IDS_PER_CLASS,
+    MODEL_EXTENSIONS,
+    TEXTURE,
+    extension_of,
+    type_by_extension,
+)
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.engine.values import Ref
 from unitycli.formats.unityyaml import Document, Reference, UnreadableAsset
 from unitycli.project.database.asset_database import AssetDatabase
+from unitycli.project.importers.models.models import Models
 from unitycli.storage.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -30,12 +38,13 @@ def _is_cubemap(meta: bytes) -> bool:
 
 
 class ImportedAssets:
-    """Answers from a file's extension, its text and its `.meta` file. No importer runs."""
+    """Answers from a file's extension, its content and its `.meta` file. None of Unity's importers runs."""
 
     def __init__(self, workspace: Workspace, database: AssetDatabase, schema: "Callable[[], Schema]") -> None:
         self._workspace = workspace
         self._database = database
         self._schema = schema
+        self._models = Models(workspace, database)
 
     def main_type(self, path: str) -> str:
         """Gives the full class name of a file's main object, or "Unknown"."""
@@ -70,15 +79,19 @@ class ImportedAssets:
 
     def objects(self, path: str) -> list[Ref]:
         """Lists the main object and the sub-assets of a scene, or of a file that is not Unity's YAML."""
-        from unitycli.project.importers import sub_assets
-
         if extension_of(path) in _ALWAYS_UNITY_YAML and self._workspace.exists(path):
             self._workspace.parsed(path)  # raises, and names the cause
         guid, stem = self._database.guid_of(path), PurePosixPath(path).stem
         if not guid or self._workspace.is_folder(path):
             return []
-        found = sub_assets.main_object(path, self.main_type(path))
-        found += self._workspace.derive(path + ".meta", sub_assets.further_objects) or []
+        found: Sequence[tuple[int, str, str]]
+        if extension_of(path) in MODEL_EXTENSIONS:
+            found = self._models.imported(path).objects
+        else:
+            from unitycli.project.importers import sub_assets
+
+            further = self._workspace.derive(path + ".meta", sub_assets.further_objects) or []
+            found = [*sub_assets.main_object(path, self.main_type(path)), *further]
         return [
             Ref(guid=guid, file_id=file_id, name=name or stem, type=kind, asset=path) for file_id, kind, name in found
         ]

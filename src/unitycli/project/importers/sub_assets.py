@@ -5,20 +5,18 @@ from typing import Any, NamedTuple
 
 from unitycli.engine.asset_types import (
     CUBEMAP,
-    GAME_OBJECT_CLASS,
     IDS_PER_CLASS,
     SCRIPT_FILE_ID,
     SHADER_FILE_ID,
     SHADER_GRAPH_ID,
     TEXTURE,
 )
-from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, as_int, as_list, value_at
-from unitycli.project.importers.models import model_root_ids
+from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, as_int, as_list, as_text, value_at
+from unitycli.project.importers.models.settings import recorded_ids
 
-_SPRITE, _MESH, _CLIP = "UnityEngine.Sprite", "UnityEngine.Mesh", "UnityEngine.AnimationClip"
-_SPRITE_CLASS, _MESH_CLASS, _CLIP_CLASS = 213, 43, 74
+_SPRITE, _SPRITE_CLASS = "UnityEngine.Sprite", 213
 _SPRITE_TEXTURE = 8  # a textureType
-_ONE_SPRITE, _MANY_SPRITES = (1, 3), 2  # values of spriteMode
+_ONE_SPRITE, MANY_SPRITES = (1, 3), 2  # values of spriteMode
 _MAIN_IDS = {
     TEXTURE: 2800000,
     CUBEMAP: 8900000,
@@ -47,50 +45,25 @@ def main_object(path: str, type_name: str) -> list[ImportedObject]:
 
 
 def further_objects(meta: bytes) -> list[ImportedObject]:
-    """Lists a texture's sprites, or a model's root and those of its meshes and clips whose ids are on record."""
+    """Lists a texture's sprites."""
     with suppress(UnreadableAsset):
-        document = UnityFile.parse_meta(meta).main
         if b"\nTextureImporter:" in meta:
-            return _sprites(document.field("TextureImporter"))
-        if root_ids := model_root_ids(meta):
-            return _model_objects(document.field("ModelImporter"), *root_ids)
+            return sprites_of(UnityFile.parse_meta(meta).main.field("TextureImporter"))
     return []
 
 
-def _model_objects(importer: Any, object_id: int, transform_id: int) -> list[ImportedObject]:
-    root = [ImportedObject(object_id, GAME_OBJECT_CLASS), ImportedObject(transform_id, "UnityEngine.Transform")]
-    meshes = [ImportedObject(file_id, _MESH, name) for name, file_id in _named_ids(importer, _MESH_CLASS).items()]
-    clips = _listed(value_at(importer, ("animations", "clipAnimations")), _CLIP, _named_ids(importer, _CLIP_CLASS))
-    return [*root, *meshes, *clips]
-
-
-def _sprites(importer: Any) -> list[ImportedObject]:
+def sprites_of(importer: Any) -> list[ImportedObject]:
+    """Lists the sprites that a `TextureImporter` block makes."""
     kind, mode = (as_int(value_at(importer, (field,))) for field in ("textureType", "spriteMode"))
     if kind == _SPRITE_TEXTURE and mode in _ONE_SPRITE:
         return [ImportedObject(_SPRITE_CLASS * IDS_PER_CLASS, _SPRITE)]
-    if kind == _SPRITE_TEXTURE and mode == _MANY_SPRITES:
-        return _listed(value_at(importer, ("spriteSheet", "sprites")), _SPRITE, _named_ids(importer, _SPRITE_CLASS))
-    return []
-
-
-def _listed(entries: Any, type_name: str, ids: dict[str, int]) -> list[ImportedObject]:
-    """Reads a list of sprites or clips. Older files keep their fileIDs only in the importer's table, which is `ids`."""
-    found = []
-    for entry in as_list(entries):
+    if kind != _SPRITE_TEXTURE or mode != MANY_SPRITES:
+        return []
+    found, recorded = [], recorded_ids(importer)
+    for entry in as_list(value_at(importer, ("spriteSheet", "sprites"))):
         if isinstance(entry, dict):
-            name = str(entry.get("name", ""))
-            file_id = as_int(entry.get("internalID")) or ids.get(name)
-            if file_id:
-                found.append(ImportedObject(file_id, type_name, name))
+            name = as_text(entry.get("name"))
+            # Older files keep the fileIDs only in the importer's table.
+            if file_id := as_int(entry.get("internalID")) or recorded.get((_SPRITE_CLASS, name), [0])[-1]:
+                found.append(ImportedObject(file_id, _SPRITE, name))
     return found
-
-
-def _named_ids(importer: Any, class_id: int) -> dict[str, int]:
-    """Reads the fileIDs of one class by name, from both the older and the newer table of an importer."""
-    recycled = value_at(importer, ("fileIDToRecycleName",))
-    old = recycled.items() if isinstance(recycled, dict) else ()
-    ids = {str(name): as_int(file_id) for file_id, name in old if as_int(file_id) // IDS_PER_CLASS == class_id}
-    for entry in as_list(value_at(importer, ("internalIDToNameTable",))):
-        if file_id := as_int(value_at(entry, ("first", str(class_id)))):
-            ids[str(entry.get("second", ""))] = file_id
-    return ids

@@ -1,6 +1,6 @@
 """Makes the objects that take more than their own file: instances, primitives, components, new scenes and prefabs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
@@ -9,7 +9,7 @@ from unitycli.engine import catalog, geometry
 from unitycli.engine.builtin_assets import BUILT_IN_ASSETS, Primitive
 from unitycli.engine.class_ids import SCENE_ROOTS
 from unitycli.engine.prefabs import MAX_PREFAB_DEPTH
-from unitycli.errors import not_allowed, not_found
+from unitycli.errors import editor_required, not_allowed, not_found
 from unitycli.formats.unityyaml import ROOT_ORDER, Reference
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.project.documents.style import CLASS_NAME
@@ -22,6 +22,7 @@ from unitycli.project.objects.project_objects import ProjectObjects
 from unitycli.project.schema import Schema
 from unitycli.project.schema.new_objects import Sibling, scene_settings
 from unitycli.project.settings.settings import ProjectSettings
+from unitycli.storage.workspace import Workspace
 
 _PIPELINE_MATERIALS = {
     "urp": Reference(2100000, "31321ba15b8f8eb4c954353edc038b1d", 2),
@@ -40,15 +41,24 @@ class ObjectFactory:
     """Makes objects with the values that Unity would give them. New GameObjects become their parent's last child."""
 
     def __init__(
-        self, objects: ProjectObjects, database: AssetDatabase, settings: ProjectSettings, schema: Schema
+        self,
+        objects: ProjectObjects,
+        workspace: Workspace,
+        database: AssetDatabase,
+        settings: ProjectSettings,
+        schema: Schema,
+        warn: Callable[[str], None],
     ) -> None:
         self._objects = objects
+        self._workspace = workspace
         self._database = database
         self._settings = settings
         self._schema = schema
+        self._warn = warn
 
     def add_component(self, hierarchy: Hierarchy, owner: GameObject, type_name: str) -> UnityObject:
         """Adds a component by the full name of its class. A RectTransform replaces the Transform."""
+        self._refuse_possible_twin(owner, type_name)
         with self._objects.editing(hierarchy) as writer:
             return self._add_component(writer, owner, type_name)
 
@@ -92,6 +102,18 @@ class ObjectFactory:
             self._add_camera(writer)
             self._add_sun(writer)
 
+    def _refuse_possible_twin(self, owner: GameObject, type_name: str) -> None:
+        """Refuses a component that an opaque model may have already, or that excludes one which it may have."""
+        instance = list(owner.levels())[-1].instance
+        if instance is None:
+            return
+        source, conflicts = instance.hierarchy.sources[instance.guid], self._schema.types.component(type_name).conflicts
+        if rival := next((name for name in source.may_have if f"UnityEngine.{name}" in conflicts), None):
+            raise editor_required(
+                f"The files cannot tell whether '{instance.label}' gives '{owner.name}' its own {rival}: "
+                f"{source.why_opaque}. Adding the {type_name.rpartition('.')[2]}"
+            )
+
     def _add_camera(self, writer: Writer) -> None:
         camera = structure.create(writer, "Main Camera", None)
         writer.set_fields(camera, {"m_TagString": "MainCamera"})
@@ -111,6 +133,11 @@ class ObjectFactory:
         if type_name == "UnityEngine.RectTransform":
             return structure.make_rect(writer, owner)
         new = self._schema.new_component(type_name, _siblings(writer.hierarchy, owner))
+        if "Collider" in new.type_name:
+            from unitycli.project.objects.colliders import ColliderFitter
+
+            fitter = ColliderFitter(writer.hierarchy, owner, self._workspace, self._database, self._warn)
+            values = fitter.fields(new.type_name) | values
         if CLASS_NAME in new.fields and not writer.style.names_classes:
             values[CLASS_NAME] = ""
         return structure.add_component(writer, owner, new.class_id, new.type_name, {**new.fields, **values})

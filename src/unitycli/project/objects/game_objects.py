@@ -43,11 +43,14 @@ class GameObjectEdits:
         if self._latest is None or self._latest[:2] != (hierarchy, hierarchy.file.revision):
             self._latest = hierarchy, hierarchy.file.revision, poses.Poses(hierarchy)
         reader, ancestry = self._latest[2], target.ancestry()
-        if hierarchy.opaque and (unknown := reader.unknown_in(ancestry)):
-            self._warn(
-                f"The files do not show all poses inside '{unknown.name}', which is a model or an absent prefab. "
-                "Those are taken as neutral, so world values may differ in the Editor."
+        if hierarchy.may_hide_objects and (unknown := reader.unknown_in(ancestry)):
+            cause = (
+                f"The Editor may give '{unknown.name}' another pose than its model stores"
+                if unknown.origin and unknown.transform and unknown.transform.is_partial
+                else f"The files do not show all poses inside '{unknown.name}', which is a model or an absent prefab. "
+                "Those are taken as neutral"
             )
+            self._warn(f"{cause}, so world values may differ in the Editor.")
         return [reader.of(each) for each in ancestry]
 
     def set_pose(

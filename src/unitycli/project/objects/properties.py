@@ -59,7 +59,7 @@ class ObjectProperties:
         if _is_meta(hierarchy):
             block = _importer_name(hierarchy)
             old, new = {block: old}, {block: new}
-        is_filler = fillers(old, [property_steps(prop.path) for prop, _ in values], obj.origin is None)
+        is_filler = fillers(old, [property_steps(prop.path) for prop, _ in values], obj.is_partial)
         # Of the values that a Canvas or a layout goes by, none is in the RectTransform.
         owner = None if obj.class_id in TRANSFORMS else obj.owner
         with self._objects.editing(hierarchy) as writer, rect_repair.watching(writer, owner, self._warn):
@@ -87,8 +87,8 @@ class ObjectProperties:
     def _view(self, hierarchy: Hierarchy, obj: UnityObject, data: dict[str, Any]) -> "ObjectView":
         if obj.script and data.get("m_Script") != obj.script:
             data = {**data, "m_Script": obj.script}
-        refs, is_partial = FileRefs(self._refs, hierarchy), obj.origin is None
-        return self._schema().view(obj.class_id, obj.type_name, data, refs, partial=is_partial)
+        refs = FileRefs(self._refs, hierarchy)
+        return self._schema().view(obj.class_id, obj.type_name, data, refs, partial=obj.is_partial)
 
 
 def _is_meta(hierarchy: Hierarchy) -> bool:

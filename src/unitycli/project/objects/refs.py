@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from unitycli.engine.asset_types import IDS_PER_CLASS
+from unitycli.engine.asset_types import IDS_PER_CLASS, MODEL_EXTENSIONS, extension_of
 from unitycli.engine.builtin_assets import built_in_asset, is_built_in
 from unitycli.engine.prefabs import IMPORTED, PREFAB_FILE_ID
 from unitycli.engine.values import Ref
@@ -54,7 +54,7 @@ class Refs:
         else:
             name, path = as_text(hierarchy.data(obj, ["m_Name"]).get("m_Name")), ""
         source = obj.instance.source if obj.instance else None
-        is_lost_by_source = obj.origin is None and source is not None and not source.opaque
+        is_lost_by_source = obj.origin is None and source is not None and not source.may_hide_objects
         type_name = self._objects.type_name(obj)
         return Ref(id=hierarchy.id_of(obj), name=name, type=type_name, path=path, missing=is_lost_by_source)
 
@@ -98,12 +98,14 @@ class Refs:
         """Completes a `Ref` that names an asset with what the asset shows of the object."""
         is_text = not path.casefold().endswith(".unity") and self._workspace.is_yaml(path)
         if not is_text:
-            return next((ref for ref in self._imported().objects(path) if ref.file_id == bare.file_id), bare)
+            listed = next((ref for ref in self._imported().objects(path) if ref.file_id == bare.file_id), None)
+            if listed or extension_of(path) not in MODEL_EXTENSIONS:
+                return listed or bare
         hierarchy = self._objects.hierarchy(path)
         if obj := hierarchy.get(bare.file_id):
             return self.external(hierarchy, obj)
         if hierarchy.roots:
-            return replace(bare, missing=bare.file_id != PREFAB_FILE_ID and not hierarchy.opaque)
+            return replace(bare, missing=bare.file_id != PREFAB_FILE_ID and not hierarchy.may_hide_objects)
         return replace(bare, missing=_type_by_suffix(path) == _NATIVE)
 
     def to_reference(self, hierarchy: Hierarchy, ref: Ref) -> Reference:

@@ -203,7 +203,7 @@ class OverrideApplication:
     def _merge(self, writer: Writer, obj: UnityObject, overrides: list[Modification]) -> None:
         field_types = self.properties.field_types(writer.hierarchy, obj)
         old = writer.hierarchy.data(obj, None, field_types)
-        new, is_partial = deepcopy(old), obj.origin is None
+        new, is_partial = deepcopy(old), obj.is_partial
         apply_overrides(new, overrides, None, field_types, is_partial)
         given = [property_steps(each.property_path) for each in overrides]
         writer.set_data(obj, old, new, field_types, fillers(old, given, is_partial))

@@ -30,6 +30,7 @@ from unitycli.project.editing.instance_documents import (
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, PrefabInstance, UnityObject
 from unitycli.project.hierarchy.override_values import FieldTypes, with_references
+from unitycli.project.schema.new_objects import default_fields
 
 # The instances that lead from a file to one of its prefabs, outermost first. A prefab can be nested more than once.
 InstanceChain = tuple[PrefabInstance, ...]
@@ -141,14 +142,14 @@ class SubtreeCopier:
                 instance.members[obj] = outer
                 self._homes[obj] = instance
                 return
-        if obj.origin:
+        if not obj.is_partial:
             self._plain.append(obj)
             file_id = obj.file_id if self._unpacked_levels else self._new_id(self._latest.get(obj.owner), obj.file_id)
             self._ids[obj] = self._latest[obj.owner] = file_id
             return
         innermost = levels[-1].instance
-        if innermost.source is None or innermost.source.opaque:
-            raise editor_required(f"No file shows what is inside '{innermost.label}', so taking it apart")
+        if innermost.source is None or innermost.source.may_hide_objects:
+            raise editor_required(f"No file shows all that is inside '{innermost.label}', so taking it apart")
         self.dropped.append(obj)
 
     def _instance(self, chain: InstanceChain) -> _CopiedInstance | None:
@@ -260,6 +261,9 @@ class SubtreeCopier:
             )
             fields = transform_fields(self._writer.style, obj.class_id, values, family)
         else:
+            if obj.instance and _levels_of(obj)[-1].instance.kind == "model":
+                # A model's documents leave out what has its default.
+                values = default_fields(obj.class_id, self._writer.style.version) | values
             fields = with_references({**values, "m_GameObject": NULL}, self._mapped, "") | {"m_GameObject": holder}
         if home := self._homes.get(owner):
             return _Pending(obj.class_id, file_id, obj.type_name, fields, home.file_id, holder.file_id)
@@ -311,6 +315,13 @@ def _transform(obj: UnityObject) -> UnityObject:
 def _merged_overrides(instance: _CopiedInstance) -> dict[tuple[int, str], Modification]:
     """Merges the overrides of all levels, by `source_id` and property path. An outer level wins."""
     merged = {}
+    original = instance.original
+    if original.source and original.source.has_models:
+        # What these are for may be in a model although the files do not show it.
+        for each in original.override_rows:
+            if each.target.guid == original.guid and original.source.get(each.target.file_id) is None:
+                reference = lifted(each.object_reference, instance.chain[:-1])
+                merged[each.target.file_id, each.property_path] = each._replace(object_reference=reference)
     for member, levels in instance.members.items():
         target = instance.target(member)
         for depth, level in reversed(list(enumerate(levels))):

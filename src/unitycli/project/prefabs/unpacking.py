@@ -18,7 +18,7 @@ def unpack(
     """Replaces an instance, and if `completely` its nested ones, by plain documents. It outdates the hierarchy."""
     hierarchy, root, source = writer.hierarchy, instance.root, instance.source
     removed = instance.removed_ids(instance.read(frozenset()))
-    if source and source.opaque and any(source_id not in source.objects for source_id in removed):
+    if source and source.may_hide_objects and any(source_id not in source.objects for source_id in removed):
         raise editor_required(f"This instance removes something from a model in '{instance.label}', so unpacking it")
     members = [each for each in descend([root]) if each.instance is instance]
     objects = [part for each in members for part in each.parts()]

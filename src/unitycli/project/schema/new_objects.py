@@ -5,13 +5,12 @@ from typing import Any, NamedTuple
 
 from unitycli.engine import catalog
 from unitycli.engine.asset_types import SCRIPT_FILE_ID
-from unitycli.engine.builtin_assets import built_in_asset
 from unitycli.engine.catalog import UnityClass, UnityVersion
 from unitycli.engine.catalog.serialized import SERIALIZED_VERSION
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.engine.dll_scripts import UGUI_ASSEMBLY, UGUI_DLL_GUIDS, UGUI_PACKAGE_SINCE, dll_file_id
 from unitycli.errors import editor_required, not_allowed
-from unitycli.formats.unityyaml import NULL, Reference, as_read
+from unitycli.formats.unityyaml import NULL, Reference
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.project.schema.asset_lookups import AssetLookups
 from unitycli.project.schema.classes.layout import ClassLayout
@@ -22,19 +21,9 @@ from unitycli.project.schema.values.raw import default_of
 _NAMES_ITS_CLASS_SINCE = (6000, 2)
 _ANY_FILE_NAME_SINCE = (2022, 2)
 _SCENE_SETTINGS = ("OcclusionCullingSettings", "RenderSettings", "LightmapSettings", "NavMeshSettings")
+_PREFAB_LINKS = ("m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset")
 # Unity heads these classes' documents with the name of their base.
 _SAVED_AS = {"FlareLayer": "Behaviour"}
-# The size of each built-in mesh.
-_MESH_SIZES = {
-    "Cube": (1, 1, 1),
-    "Cylinder": (1, 2, 1),
-    "Sphere": (1, 1, 1),
-    "Capsule": (1, 2, 1),
-    "Plane": (10, 0, 10),
-    "Quad": (1, 1, 0),
-}
-_FITTED_TO_MESH = ("BoxCollider", "SphereCollider", "CapsuleCollider")
-_FITTED_TO_SPRITE = ("BoxCollider2D", "CircleCollider2D", "CapsuleCollider2D", "PolygonCollider2D")
 
 
 class NewObject(NamedTuple):
@@ -65,6 +54,16 @@ def scene_settings(version: UnityVersion) -> Iterator[NewObject]:
         described = catalog.describe(entry, version)
         fields = {field.name: default_of(field) for field in described.fields}
         yield NewObject(entry.class_id, entry.name, _first_fields(described) | fields)
+
+
+def default_fields(class_id: int, version: UnityVersion) -> dict[str, Any]:
+    """The fields of one of the engine's components, each with its default."""
+    entry = catalog.engine_class(class_id)
+    assert entry
+    described = catalog.describe(entry, version)
+    defaults = {field.name: default_of(field) for field in described.fields}
+    fields = _first_fields(described) | dict.fromkeys((*_PREFAB_LINKS, "m_GameObject"), NULL)
+    return fields | {name: value for name, value in defaults.items() if value is not None}
 
 
 class NewObjects:
@@ -111,7 +110,7 @@ class NewObjects:
         described = layout.described
         is_script = described.class_id == MONO_BEHAVIOUR
         fields = _first_fields(described)
-        fields |= dict.fromkeys(("m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset"), NULL)
+        fields |= dict.fromkeys(_PREFAB_LINKS, NULL)
         if described.is_component or is_script:
             fields["m_GameObject"] = NULL
         for field in layout.fields():
@@ -152,16 +151,8 @@ class NewObjects:
         return self._database.guid_of(path) or self._database.add_meta(path), assembly.name
 
     def _fit(self, described: UnityClass, fields: dict[str, Any], siblings: Iterable[Sibling]) -> None:
-        """Does what Unity does on adding a component: it takes up the object's mesh, graphic or renderer."""
-        engine_name = described.name if described.class_id != MONO_BEHAVIOUR else ""
-        if engine_name == "MeshCollider":
-            fields["m_Mesh"] = self._shown_by(siblings, "UnityEngine.MeshFilter", "m_Mesh")
-        elif engine_name in _FITTED_TO_MESH:
-            self._fit_to_mesh(engine_name, fields, self._shown_by(siblings, "UnityEngine.MeshFilter", "m_Mesh"))
-        elif engine_name in _FITTED_TO_SPRITE:
-            if not self._shown_by(siblings, "UnityEngine.SpriteRenderer", "m_Sprite").is_null:
-                self._warn(f"The {engine_name} has the default shape: only the Editor can fit it to the sprite.")
-        elif described.is_a("UnityEngine.UI.Selectable"):
+        """Does what Unity does on adding a component: it takes up the object's graphic or renderer."""
+        if described.is_a("UnityEngine.UI.Selectable"):
             if graphic := self._first(siblings, "UnityEngine.UI.Graphic"):
                 fields["m_TargetGraphic"] = graphic.reference()
         elif described.is_a("TMPro.TMP_Text"):
@@ -175,19 +166,6 @@ class NewObjects:
                 return sibling
         return None
 
-    def _shown_by(self, siblings: Iterable[Sibling], base: str, key: str) -> Reference:
-        """The asset in the field `key` of the first sibling that is a `base`; null if there is none."""
-        sibling = self._first(siblings, base)
-        reference: Reference = sibling.data.get(key, NULL) if sibling else NULL
-        return reference
-
-    def _fit_to_mesh(self, collider: str, fields: dict[str, Any], mesh: Reference) -> None:
-        built_in = built_in_asset(mesh.guid, mesh.file_id)
-        if built_in and built_in.name in _MESH_SIZES:
-            fields |= as_read(_fitted(collider, *_MESH_SIZES[built_in.name]))
-        elif not mesh.is_null:
-            self._warn(f"The {collider} has the default size: only the Editor can fit it to the mesh.")
-
     def _set_default_font(self, fields: dict[str, Any]) -> None:
         font = self._lookups.default_font()
         if font.is_null:
@@ -196,11 +174,3 @@ class NewObjects:
             )
         else:
             fields |= {"m_fontAsset": font, "m_sharedMaterial": self._lookups.font_material(font) or NULL}
-
-
-def _fitted(collider: str, x: float, y: float, z: float) -> dict[str, Any]:
-    if collider == "BoxCollider":
-        return {"m_Size": {"x": x, "y": y, "z": z}}
-    if collider == "SphereCollider":
-        return {"m_Radius": max(x, y, z) / 2}
-    return {"m_Radius": max(x, z) / 2, "m_Height": y}

@@ -7,7 +7,7 @@ from unitycli.errors import ToolError, ambiguous, invalid, not_allowed, not_foun
 from unitycli.port import Component, Editor, Node, Types
 from unitycli.tools.properties.transforms import RECT_TRANSFORM
 from unitycli.tools.summaries.scalars import short_name
-from unitycli.tools.targets.area import Area
+from unitycli.tools.targets.area import Area, cannot_tell
 
 TRANSFORM = "UnityEngine.Transform"
 
@@ -21,6 +21,8 @@ def matching(editor: Editor, node: Node, type_name: str, index: int | None = Non
     present = [short_name(part.type) for part in node.components]
     wanted = exact.pop() if exact else _known_name(editor, name, present)
     found = [part for part in node.components if _is_a(editor.types, part.type, wanted)]
+    if not found and node.instance and node.instance.why_opaque:
+        raise cannot_tell(node, f"'{node.path}' has any {name}")
     if not found:
         raise not_found(f"'{node.path}' has no {name}. It has {', '.join(present)}.", components=present)
     if index is None:

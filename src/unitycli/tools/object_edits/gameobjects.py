@@ -5,6 +5,8 @@ from typing import Annotated, Any, TypeAlias
 
 from msgspec import UnsetType
 
+from unitycli.engine.asset_types import MODEL_EXTENSIONS, extension_of
+from unitycli.errors import ToolError
 from unitycli.port import Component, Editor, Node, Scope
 from unitycli.toolkit import Change, Context, Vec3, arg
 from unitycli.tools.object_edits import components
@@ -82,7 +84,11 @@ class ObjectEdit:
 
 
 def root_components(ctx: Context, source: str) -> tuple[str, ...]:
-    """Lists the components that an instance or a variant starts with. Of a model, only the Transform is known."""
-    if not source.lower().endswith(".prefab"):
-        return (components.TRANSFORM,)
-    return tuple(part.type for part in Area(ctx, Scope(prefab=source)).prefab_root().components)
+    """Lists the components that an instance or a variant starts with. An opaque model shows only its Transform."""
+    if extension_of(source) in ("prefab", *MODEL_EXTENSIONS):
+        try:
+            return tuple(part.type for part in Area(ctx, Scope(prefab=source)).prefab_root().components)
+        except ToolError as error:
+            if error.code != "editor_required":
+                raise
+    return (components.TRANSFORM,)

@@ -58,7 +58,7 @@ class PrefabTree(PrefabObject, kw_only=True):
 class PrefabSummary(Record, kw_only=True, rename=None):
     path: str
     guid: str
-    asset_type: Literal["Regular", "Variant"]
+    asset_type: Literal["Regular", "Variant", "Model"]
     node_count: int
     component_count: int
     root: PrefabRoot
@@ -89,7 +89,7 @@ def prefab_summary(area: Area) -> PrefabSummary:
     return PrefabSummary(
         path=path,
         guid=asset.guid if asset else "",
-        asset_type="Variant" if root.instance else "Regular",
+        asset_type="Variant" if root.instance else "Regular" if path.lower().endswith(".prefab") else "Model",
         node_count=len(nodes),
         component_count=sum(len(node.components) for node in nodes),
         root=_described(PrefabRoot, root, area.stage.poses([root.id])[0], tag=root.tag, layer=root.layer),

@@ -29,7 +29,7 @@ Failure = tuple[str, str, Any]
 
 def _is_known(match: Match, prop: Property) -> bool:
     """Tells a null reference from a value that no file shows, as inside a model. Both read as None."""
-    can_be_null = prop.type.kind in (Kind.REFERENCE, Kind.MANAGED) and match.obj.origin is not None
+    can_be_null = prop.type.kind in (Kind.REFERENCE, Kind.MANAGED) and (prop.is_known or not match.obj.is_partial)
     return prop.value is not None or can_be_null
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from unitycli.engine.asset_types import MODEL_EXTENSIONS, extension_of
 from unitycli.engine.builtin_assets import BUILT_IN_ASSETS
 from unitycli.engine.values import Ref
 from unitycli.errors import ToolError, invalid, not_found, suggestion
-from unitycli.port import Node
+from unitycli.port import Node, Scope
 from unitycli.toolkit.binding import as_number
 from unitycli.tools.summaries.scalars import short_name
 from unitycli.tools.targets.area import ASSET_PATH, GUID, Area
@@ -157,6 +158,8 @@ def _narrowed(area: Area, candidates: list[Ref], choice: _Choice, label: str) ->
     else:
         return candidates
     if not chosen:
+        if extension_of(candidates[0].asset) in MODEL_EXTENSIONS and not area.editor.assets.are_imported():
+            area.editor.stage(Scope(prefab=candidates[0].asset))  # says "cannot tell" of an opaque model
         parts, whole = _words(candidates), candidates[0].asset or candidates[0].path
         wanted = choice.word or str(choice.file_id)
         raise not_found(f"'{whole}' has no '{wanted}'.{suggestion(wanted, parts)}", parameter=label, candidates=parts)

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, TypeAlias
 
 from unitycli.engine import hierarchy_paths
-from unitycli.engine.asset_types import GAME_OBJECT_CLASS
+from unitycli.engine.asset_types import GAME_OBJECT_CLASS, MODEL_EXTENSIONS, extension_of
 from unitycli.engine.values import ObjectId
-from unitycli.errors import ToolError, ambiguous, invalid, missing, not_found, suggestion
+from unitycli.errors import ToolError, ambiguous, editor_required, invalid, missing, not_found, suggestion
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.port import Editor, Node, Query, Scope, Stage
 from unitycli.toolkit import Context, ObjectRef, Scoped, arg
@@ -34,8 +34,10 @@ class Targeted(Scoped, kw_only=True):
 
 
 def prefab_file(editor: Editor, path: str, *, write: bool) -> str:
-    """Checks the path of a prefab, which need not exist, and gives it in its normal form."""
+    """Checks the path of a prefab, which need not exist, and gives it in its normal form. A model can be read too."""
     guarded = editor.assets.guard(path, write=write)
+    if extension_of(guarded) in MODEL_EXTENSIONS and not write:
+        return guarded
     if not guarded.lower().endswith(".prefab"):
         raise ToolError("path_violation", f"'{guarded}' is not a prefab path: it must end in .prefab.", {"path": path})
     return guarded
@@ -49,6 +51,12 @@ def prefab_or_model(editor: Editor, path: str, parameter: str) -> str:
     if asset.type not in (GAME_OBJECT_CLASS, "Unknown"):
         raise invalid(parameter, f"'{path}' is a {asset.type}, not a prefab or a model.")
     return path
+
+
+def cannot_tell(root: Node, question: str) -> ToolError:
+    """Makes the error for a question about the inside of an opaque instance."""
+    assert root.instance
+    return editor_required(f"The files cannot tell whether {question}: {root.instance.why_opaque}. Finding out")
 
 
 def scene_handle(editor: Editor, scene: str) -> str:
@@ -219,6 +227,11 @@ class Area:
         if is_asset or (method != "by_name" and text.startswith(("Assets/", "Packages/"))):
             message = f"'{text}' is an asset, not a GameObject in a scene. To work in a prefab, pass `prefab_path`."
             return invalid(parameter, message)
+        above = text
+        while method != "by_name" and (above := above.rpartition("/")[0]):
+            for node in self.by_path(above):
+                if node.instance and node.instance.kind == "model" and node.instance.why_opaque:
+                    return cannot_tell(node, f"'{text}' exists")
         known = self.stage.hierarchy(None, None, 0, _NAMES_TO_SUGGEST_FROM).nodes
         nearest = suggestion(text, {node.path if "/" in text else node.name for node in known})
         return not_found(f"No GameObject '{text}' is in {searched}.{nearest}", parameter=parameter, target=text)

@@ -1,0 +1,45 @@
+"""What the readers of FBX and OBJ files give: a model in the file's own terms, before Unity's importer has seen it."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+MAX_NODES = 100_000
+
+# A node's or a file's numeric properties, by their FBX names.
+Numbers = dict[str, tuple[float, ...]]
+
+
+class UnreadableModel(Exception):
+    """Says, as a clause, why a model's inside cannot be known."""
+
+
+class Geometry(Struct, frozen=True, eq=False):
+    """A mesh. Each part is read when it is asked for, which may raise `UnreadableModel`."""
+
+    coordinates: Callable[[], Sequence[float]]  # x, y and z of each vertex
+    corners: Callable[[], Sequence[int]]  # each polygon's vertices; its last one is stored as `~index`
+    # For each polygon, an index into its node's materials. The last one also holds for all further polygons.
+    materials: Callable[[], Sequence[int]]
+
+
+class ModelNode(Struct, eq=False):
+    """An object of the file's tree."""
+
+    name: str
+    kind: str  # as FBX has it: Mesh, Null, LimbNode, Camera, Light, NurbsCurve...
+    numbers: Numbers = {}
+    children: "list[ModelNode]" = []
+    geometry: Geometry | None = None
+    materials: list[str] = []
+    bones: "list[ModelNode]" = []  # those of its skin
+    has_blend_shapes: bool = False
+    starts_elsewhere: bool = False  # the first take starts it in another pose than the stored one
+
+
+class ModelFile(Struct, frozen=True):
+    nodes: list[ModelNode]  # in the file's order; some may be in no tree
+    tops: list[ModelNode]
+    settings: Numbers = {}
+    takes: list[str] = []  # the names of those that animate something
+    may_collapse: bool = True  # whether Unity makes a single top node the root

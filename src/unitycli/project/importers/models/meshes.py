@@ -1,0 +1,69 @@
+"""Turns the geometry of a model file's node into triangles in Unity's space."""
+
+import math
+from array import array
+from itertools import chain, repeat
+
+from msgspec import Struct
+
+from unitycli.engine.geometry import ONE, Bounds, Vector, rotate, subtract
+from unitycli.formats.model_files import Geometry, ModelNode, UnreadableModel
+from unitycli.project.importers.models.poses import euler, pivot, scaled, vector
+
+_AXES: tuple[Vector, ...] = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
+
+
+class Mesh(Struct, frozen=True):
+    """A mesh in the space of its GameObject. NumPy can take each array as it is, with `frombuffer`.
+
+    Vertices are not split along seams as in Unity. A polygon becomes a fan, which is exact only if it is convex.
+    """
+
+    vertices: "array[float]"  # x, y and z of each, as 32-bit floats
+    triangles: "array[int]"  # three vertices for each, clockwise as seen from the front, as 32-bit integers
+    slots: "array[int]"  # for each triangle, the index of its material in the renderer
+    bounds: Bounds
+
+
+def slot_order(geometry: Geometry) -> list[int]:
+    """Lists the indexes of a node's materials as its renderer has them: in the order of their first use."""
+    return list(dict.fromkeys(geometry.materials())) or [0]
+
+
+def read_mesh(node: ModelNode, geometry: Geometry, unit: float) -> Mesh:
+    """`unit` is the factor for positions. Raises `UnreadableModel`."""
+    numbers: dict[int, int] = {}  # of the vertices that polygons use, by their index in the file
+    triangles, slots = array("i"), array("i")
+    slot_of = {material: slot for slot, material in enumerate(slot_order(geometry))}
+    materials = geometry.materials() or [0]
+    polygon_slots = map(slot_of.__getitem__, chain(materials, repeat(materials[-1])))
+    polygon: list[int] = []
+    for corner in geometry.corners():
+        polygon.append(numbers.setdefault(corner if corner >= 0 else ~corner, len(numbers)))
+        if corner < 0:
+            slot = next(polygon_slots)
+            for at in range(2, len(polygon)):
+                # Mirroring turns a face inside out, and this order turns it back.
+                triangles.extend((polygon[0], polygon[at], polygon[at - 1]))
+                slots.append(slot)
+            polygon.clear()
+    vertices = _vertices(node, geometry, list(numbers), unit)
+    low, high = ([pick(vertices[axis::3]) for axis in range(3)] for pick in (min, max))
+    return Mesh(vertices, triangles, slots, Bounds.between((low[0], low[1], low[2]), (high[0], high[1], high[2])))
+
+
+def _vertices(node: ModelNode, geometry: Geometry, used: list[int], unit: float) -> "array[float]":
+    coordinates = geometry.coordinates()
+    if not used or 3 * max(used) + 3 > len(coordinates):
+        raise UnreadableModel("it is damaged (a polygon names a vertex that is absent)")
+    rotation, scale = euler(vector(node, "GeometricRotation")), vector(node, "GeometricScaling", ONE)
+    shift = subtract(vector(node, "GeometricTranslation"), pivot(node))
+    columns = [*(rotate(rotation, scaled(scale, axis)) for axis in _AXES), shift]
+    xs, ys, zs = ([coordinates[3 * index + axis] for index in used] for axis in range(3))
+    vertices = array("f", bytes(12 * len(used)))
+    for axis, factor in enumerate((-unit, unit, unit)):
+        a, b, c, d = (column[axis] * factor for column in columns)
+        vertices[axis::3] = array("f", [a * x + b * y + c * z + d for x, y, z in zip(xs, ys, zs, strict=True)])
+    if not math.isfinite(sum(vertices)):
+        raise UnreadableModel("it is damaged (a vertex is not a number)")
+    return vertices
