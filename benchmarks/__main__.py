@@ -50,6 +50,7 @@ def measure(given, scratch):
     from benchmarks.report import Report, Skipped
 
     os.environ["UNITYCLI_HOME"] = str(scratch / "home")
+    os.environ["UNITYCLI_REGISTRY"] = "off"
     # The peer may cache its bytecode too.
     for name in ("UNITYCLI_NO_BRIDGE", "PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
         os.environ.pop(name, None)

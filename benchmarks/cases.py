@@ -111,6 +111,7 @@ def on_files(scene):
         Case(*step("history", "forget"), "create_folder", before=(_MAKE_FOLDER,), after=(_DELETE_FOLDER,)),
         read("com.unity.spare", "packages", "list"),
         read("1.0.0", "packages", "get_info", package="com.unity.spare"),
+        read("com.unity.spare", "packages", "restore", offline=True),
         write("com.unity.new", "packages", "add_package", package="com.unity.new@1.0.0"),
         write("com.unity.spare", "packages", "remove_package", package="com.unity.spare"),
         read("Box", "prefab", "get_info", prefab_path=BOX),

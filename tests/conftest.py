@@ -13,9 +13,12 @@ from support.terminal import FakeTerminal
 
 @pytest.fixture(scope="session", autouse=True)
 def private_user_folders(tmp_path_factory):
-    """No test, nor any process that it starts, touches the real user's configuration."""
+    """No test, nor any process that it starts, touches the real user's configuration or Unity's registry."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("UNITYCLI_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("UNITYCLI_REGISTRY", "off")
+        for name in ("UPM_USER_CONFIG_FILE", "UPM_GLOBAL_CONFIG_FILE"):
+            patch.setenv(name, str(tmp_path_factory.getbasetemp() / "no-upmconfig.toml"))
         yield
 
 

@@ -55,7 +55,7 @@ def test_the_first_package_and_the_last(unity, project, manifest):
 @pytest.mark.parametrize(
     ("args", "code", "words"),
     [
-        ({"action": "add_package", "package": "com.unity.timeline"}, "editor_required", "com.unity.timeline@1.2.3"),
+        ({"action": "add_package", "package": "com.unity.timeline"}, "tool_execution_failed", "not asked"),
         ({"action": "add_package", "package": "https://example.com/a.git"}, "editor_required", "Give the name too"),
         ({"action": "add_package", "package": "com.a@latest"}, "invalid_parameter", "not a version"),
         ({"action": "add_package", "package": 'Com"A@1.0.0'}, "invalid_parameter", "not a package name"),
@@ -66,7 +66,7 @@ def test_the_first_package_and_the_last(unity, project, manifest):
         ({"action": "add_package", "package": "file:../absent"}, "not_found", "package.json"),
         ({"action": "remove_package", "package": "com.unity.ugiu"}, "not_found", "Did you mean 'com.unity.ugui'"),
         ({"action": "get_info", "package": "com.absent"}, "not_found", "no package"),
-        ({"action": "search", "query": "com.unity.timeline"}, "editor_required", "registry"),
+        ({"action": "search", "query": "com.unity.timeline"}, "tool_execution_failed", "not asked"),
     ],
 )
 def test_what_the_files_cannot_do_is_refused(unity, project, args, code, words):

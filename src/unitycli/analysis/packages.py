@@ -5,13 +5,11 @@ from typing import Any
 from msgspec import Struct
 
 from unitycli.analysis.index import Lookup
+from unitycli.engine.manifest_entries import EMPTY_PACKAGES
 from unitycli.engine.modules import usual_dependencies
 from unitycli.formats.json_files import json_object
 from unitycli.project import Project
 from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK, dependencies_in
-
-# Neither kind has assets of its own.
-_EMPTY_PACKAGES = ("com.unity.modules.", "com.unity.feature.")
 
 
 def declared_packages(project: Project, source: str = MANIFEST) -> dict[str, Any]:
@@ -22,8 +20,9 @@ def declared_packages(project: Project, source: str = MANIFEST) -> dict[str, Any
 def absent_packages(project: Project) -> list[str]:
     """Lists the packages that the project uses and that are not on disk. Any unknown GUID could be theirs."""
     declared = {*declared_packages(project), *declared_packages(project, PACKAGE_LOCK)}
-    absent = declared - project.workspace.layout.packages().keys()
-    return sorted(name for name in absent if not name.startswith(_EMPTY_PACKAGES))
+    layout = project.workspace.layout
+    absent = (declared | layout.package_search().origins.keys()) - layout.packages().keys()
+    return sorted(name for name in absent if not name.startswith(EMPTY_PACKAGES))
 
 
 class InstalledPackages(Struct, frozen=True):

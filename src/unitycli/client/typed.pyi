@@ -115,6 +115,8 @@ PackageDetails = TypedDict("PackageDetails", {"name": str, "displayName": str, "
 AddPackageResult = TypedDict("AddPackageResult", {"package": str, "result": "PackageInProject", "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 RemovePackageResult = TypedDict("RemovePackageResult", {"package": str, "result": "RemovedPackage", "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 RemovedPackage = TypedDict("RemovedPackage", {"package": str, "value": str})
+RestorePackagesResult = TypedDict("RestorePackagesResult", {"complete": bool, "cache": str, "packages": list["RestoreRow"], "action": str})
+RestoreRow = TypedDict("RestoreRow", {"name": str, "version": str, "status": str, "origin": str})
 PrefabInfoResult = TypedDict("PrefabInfoResult", {"prefab": "PrefabSummary", "action": str})
 PrefabSummary = TypedDict("PrefabSummary", {"path": str, "guid": str, "asset_type": Literal['Regular', 'Variant', 'Model'], "node_count": int, "component_count": int, "root": "PrefabRoot"})
 PrefabRoot = TypedDict("PrefabRoot", {"name": str, "path": str, "activeSelf": bool, "localPosition": list[float], "localRotation": list[float], "localScale": list[float], "components": list[str], "childCount": int, "prefab": NotRequired["InstanceSource"], "tag": str, "layer": int})
@@ -336,11 +338,11 @@ class _History(Generic[_R0, _R1]):
     def forget(self, count: int | None = ..., *, expect: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
         'Drop the newest call from the history without undoing it, so that `undo` reaches older ones.'
 
-class _Packages(Generic[_R0, _R1, _R2, _R3, _R4]):
+class _Packages(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
     def list(self) -> _R0:
         "List the project's packages, with those that they need."
     def search(self, query: _Text) -> _R1:
-        'Look a package up in the registry. Needs the Editor.'
+        "Look a package up in the project's registries."
     def get_info(self, package: _Text) -> _R2:
         'Describe a package, from the project and, with the Editor open, from the registry.'
     def info(self, package: _Text) -> _R2:
@@ -353,6 +355,8 @@ class _Packages(Generic[_R0, _R1, _R2, _R3, _R4]):
         "Remove a package from the project's manifest."
     def remove(self, package: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
         "Remove a package from the project's manifest."
+    def restore(self, *, offline: bool | None = ..., force: bool | None = ..., timeout: float | None = ...) -> _R5:
+        "Download the project's packages to a cache outside it, so that their types and assets are known."
 
 class _Prefab(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9]):
     def get_info(self, prefab_path: _Text) -> _R0:
@@ -489,7 +493,7 @@ class Tools:
     game: _Game[ListUiResult, PointerResult, InputResult, RunResult, ProfileResult]
     gameobject: _Gameobject[CreateObjectResult, ModifyObjectResult, DeleteObjectResult, DuplicateObjectResult, MoveObjectResult, LookAtResult, FindObjectsResult]
     history: _History[ListHistoryResult, MoveInHistoryResult]
-    packages: _Packages[ListPackagesResult, SearchPackagesResult, PackageInfoResult, AddPackageResult, RemovePackageResult]
+    packages: _Packages[ListPackagesResult, SearchPackagesResult, PackageInfoResult, AddPackageResult, RemovePackageResult, RestorePackagesResult]
     prefab: _Prefab[PrefabInfoResult, PrefabHierarchyResult, CreatePrefabResult, CreateVariantResult, SavePrefabResult, ModifyPrefabResult, GetOverridesResult, ApplyOverridesResult, RevertOverridesResult, UnpackResult]
     project: _Project[CheckProjectResult, DiffProjectResult, ProjectInfoResult, QueryProjectResult, SetInProjectResult]
     scene: _Scene[OneSceneResult, SceneHierarchyResult, BuildSettingsResult, OpenScenesResult, LoadSceneResult, CloseSceneResult]
@@ -508,7 +512,7 @@ class PendingTools:
     game: _Game[Pending, Pending, Pending, Pending, Pending]
     gameobject: _Gameobject[Pending, Pending, Pending, Pending, Pending, Pending, Pending]
     history: _History[Pending, Pending]
-    packages: _Packages[Pending, Pending, Pending, Pending, Pending]
+    packages: _Packages[Pending, Pending, Pending, Pending, Pending, Pending]
     prefab: _Prefab[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
     project: _Project[Pending, Pending, Pending, Pending, Pending]
     scene: _Scene[Pending, Pending, Pending, Pending, Pending, Pending]

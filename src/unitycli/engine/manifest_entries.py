@@ -7,6 +7,17 @@ from unitycli.formats.lazy_regex import lazy_regex
 
 MODULE_PREFIX = "com.unity.modules."
 MODULE_VERSION = "1.0.0"
+# Neither kind has assets of its own.
+EMPTY_PACKAGES = (MODULE_PREFIX, "com.unity.feature.")
+# Packages that no registry has for Unity versions from this year on, because they ship inside the Editor.
+_BUILT_IN_SINCE = {
+    **dict.fromkeys(("com.unity.ugui", "com.unity.2d.sprite", "com.unity.2d.tilemap"), 2019),
+    **dict.fromkeys(("com.unity.shadergraph", "com.unity.visualeffectgraph"), 2021),
+    **{
+        f"com.unity.render-pipelines.{part}": 2021
+        for part in ("core", "universal", "universal-config", "high-definition", "high-definition-config")
+    },
+}
 # Besides its own packages, Unity's registry has those of some partners.
 _UNITY_REGISTRY_SCOPES = ("com.unity", "com.autodesk", "com.havok", "com.meta", "com.microsoft", "com.ptc", "nuget")
 _NAME = lazy_regex(r"[a-z0-9][a-z0-9._-]{0,213}")
@@ -18,6 +29,23 @@ TARBALLS = (".tgz", ".tar.gz")
 def is_version(text: str) -> bool:
     """Whether it is one exact version, such as `1.2.3-pre.1`."""
     return bool(_VERSION.fullmatch(text))
+
+
+def is_package_name(text: str) -> bool:
+    return bool(_NAME.fullmatch(text))
+
+
+def version_order(version: str) -> tuple[list[tuple[int, str]], bool, list[tuple[bool, int, str]]]:
+    """A key that sorts versions as Semantic Versioning does. It compares numbers as text, so any length will do."""
+    release, _, preview = version.partition("+")[0].partition("-")
+    labels = [(not label.isdigit(), len(label) if label.isdigit() else 0, label) for label in preview.split(".")]
+    return [(len(number), number) for number in release.split(".")], not preview, labels
+
+
+def is_known_built_in(name: str, unity_version: str) -> bool:
+    """Whether the package is known to ship inside that Editor. A lock file or the Editor itself may show more."""
+    year = re.match(r"\d{4}", unity_version)
+    return name in _BUILT_IN_SINCE and (year is None or int(year[0]) >= _BUILT_IN_SINCE[name])
 
 
 def _repository(url: str) -> str:
@@ -53,7 +81,7 @@ def rejection(name: str, value: str, scopes: Iterable[str] | None) -> str | None
 
     `scopes` are the names, or their first parts, that a registry other than Unity's serves. None stands for all.
     """
-    if not _NAME.fullmatch(name):
+    if not is_package_name(name):
         return f"'{name}' is not a package name, which is in lower case like com.unity.ugui."
     if name.startswith(MODULE_PREFIX) and value != MODULE_VERSION:
         return f"{name} is a part of the engine, whose version is always {MODULE_VERSION}, not '{value}'."

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 from unitycli.backends.live.process import installed_package
-from unitycli.backends.live.process.launch import find_editor, project_version
 from unitycli.client.custom.loading import PythonTools
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
 from unitycli.protocol.calling.client import Client
 from unitycli.protocol.state.folders import state_folder
+from unitycli.storage.installed_editors import find_editor, project_version
 from unitycli.system.trust import TOOLS_FOLDER, is_trusted
 from unitycli.version import VERSION
 

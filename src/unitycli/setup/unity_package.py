@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from unitycli.backends.live.process.installed_package import PACKAGE, embedded_packages, manifest_dependencies
-from unitycli.backends.live.process.launch import project_version
 from unitycli.backends.live.process.package_presence import PID_FILE
 from unitycli.errors import ToolError, not_allowed
 from unitycli.protocol.state.folders import own_folder, state_folder
+from unitycli.storage.installed_editors import project_version
 from unitycli.version import VERSION
 
 # It defines the same C# types, and writes the same endpoint file.

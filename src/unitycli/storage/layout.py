@@ -38,19 +38,22 @@ class Layout:
         self.root = disk.native(os.path.realpath(root))
         self._prefix = os.path.join(self.root, "")
         self._search: PackageSearch | None = None
-        self._packages: dict[str, PackageFolder] | None = None  # None until this call has checked them
+        self._is_search_checked = False  # by this call
 
     def begin_call(self) -> None:
         """Makes the next use of `packages` look whether they have changed on disk."""
-        self._packages = None
+        self._is_search_checked = False
+
+    def package_search(self) -> PackageSearch:
+        """Returns what this call knows of the project's packages, on disk or not."""
+        if self._search is None or not (self._is_search_checked or self._search.is_current()):
+            self._search = PackageSearch(self.root)
+        self._is_search_checked = True
+        return self._search
 
     def packages(self) -> dict[str, PackageFolder]:
         """Returns the packages that are on disk, by name."""
-        if self._packages is None:
-            if self._search is None or not self._search.is_current():
-                self._search = PackageSearch(self.root)
-            self._packages = self._search.found
-        return self._packages
+        return self.package_search().found
 
     def package_of(self, path: str) -> PackageFolder | None:
         return self.packages().get(path.split("/", 2)[1]) if path.startswith("Packages/") else None

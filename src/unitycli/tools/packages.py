@@ -1,17 +1,26 @@
-"""The `packages` tool: list, look up, add and remove Unity packages."""
+"""The `packages` tool: list, look up, add, remove and restore Unity packages."""
 
+from collections.abc import Callable
+from threading import Event
 from typing import Annotated, Any, TypedDict, TypeVar, cast
 
 from msgspec import UNSET, UnsetType
 
 from unitycli.engine.manifest_entries import as_git_url, split_identifier
-from unitycli.errors import ToolError, not_found, suggestion
+from unitycli.errors import ToolError, not_allowed, not_found, suggestion
 from unitycli.port import PackageRequest
 from unitycli.toolkit import Args, Capability, Change, Context, Effect, Progress, Record, Result, Steps, Tool, arg
+from unitycli.tools.breakage.users import some_of
+from unitycli.tools.editor_control.waiting import Timeout, Wait
 
 _REGISTRY_KNOWS_BETTER = ("versions", "keywords", "author")
+_LOOK_UP_SECONDS = 60.0
+# How long work that was cancelled gets to end its processes and delete its drafts.
+_CLEAN_UP_SECONDS = 1.0
 
-tool = Tool("packages", "List, look up, add and remove Unity packages.", Capability.ReadOnly | Capability.WriteAssets)
+tool = Tool(
+    "packages", "List, look up, add, remove and restore packages.", Capability.ReadOnly | Capability.WriteAssets
+)
 
 
 class PackageVersions(TypedDict):
@@ -67,6 +76,7 @@ class PackageInRegistry(PackageSummary, kw_only=True):
 
 
 _Summary = TypeVar("_Summary", bound=PackageSummary)
+_Outcome = TypeVar("_Outcome")
 
 
 def _summary(kind: type[_Summary], row: dict[str, Any]) -> _Summary:
@@ -77,6 +87,33 @@ def _rows(ctx: Context, request: PackageRequest) -> Steps[list[dict[str, Any]]]:
     while (rows := request.poll(ctx.editor.packages)) is None:
         yield Progress({"waitingFor": "the Package Manager"})
     return sorted(rows, key=lambda row: row["name"])
+
+
+def _in_background(ctx: Context, wait: Wait, work: Callable[[Event], _Outcome]) -> Steps[_Outcome]:
+    """Runs `work` on a thread, with no lock and no place in the queue. Its event is set when it should stop."""
+    from concurrent.futures import wait as wait_for
+
+    from unitycli.downloads.background import start
+
+    if not ctx.can_wait:
+        raise not_allowed("A registry cannot be asked within an atomic batch. Give a version, or run this by itself.")
+    cancelled = Event()
+    running = start(lambda: work(cancelled))
+    try:
+        while True:
+            for progress in wait.pause():
+                yield progress._replace(has_only_read=True)
+            if running.done():
+                return running.result()
+    finally:
+        cancelled.set()
+        wait_for([running], _CLEAN_UP_SECONDS)
+
+
+def _wait_for_registry(ctx: Context) -> Wait:
+    wait = Wait(ctx, "the registry", _LOOK_UP_SECONDS)
+    wait.hint = "Check the network, and the registries in Packages/manifest.json."
+    return wait
 
 
 class ListPackagesResult(Result, kw_only=True):
@@ -93,7 +130,7 @@ def list_installed(ctx: Context, args: Args) -> Steps[ListPackagesResult]:
 
 
 class SearchPackagesArgs(Args):
-    query: Annotated[str, arg("A package's name or id.", positional=True, min_length=1)]
+    query: Annotated[str, arg("A package's name or id; without the Editor also a word.", positional=True, min_length=1)]
 
 
 class SearchPackagesResult(Result, kw_only=True):
@@ -105,9 +142,19 @@ class SearchPackagesResult(Result, kw_only=True):
 
 @tool.action("search", Effect.READ)
 def search(ctx: Context, args: SearchPackagesArgs) -> Steps[SearchPackagesResult]:
-    """Look a package up in the registry. Needs the Editor."""
+    """Look a package up in the project's registries."""
     query = args.query.strip()
-    rows = yield from _rows(ctx, ctx.editor.packages.search(query))
+    try:
+        rows = yield from _rows(ctx, ctx.editor.packages.search(query))
+    except ToolError as error:
+        if error.code != "editor_required":
+            raise
+        from unitycli.downloads import look_up
+
+        rows, failures = yield from _in_background(
+            ctx, _wait_for_registry(ctx), lambda cancelled: look_up.search(str(ctx.root), query, cancelled)
+        )
+        ctx.warnings.extend(failures)
     return SearchPackagesResult(
         query=query, count=len(rows), packages=[_summary(PackageInRegistry, row) for row in rows]
     )
@@ -174,7 +221,18 @@ def add_package(ctx: Context, args: AddPackageArgs) -> Steps[AddPackageResult]:
     name, version = split_identifier(args.package.strip())
     package = "@".join(filter(None, (name, as_git_url(version))))
     ctx.intend(Change(op="add_package", target=package), unchecked="whether the package exists")
-    rows = yield from _rows(ctx, ctx.editor.packages.add(package))
+    try:
+        request = ctx.editor.packages.add(package)
+    except ToolError as error:
+        if version or error.code != "editor_required":
+            raise
+        from unitycli.downloads import look_up
+
+        version = yield from _in_background(
+            ctx, _wait_for_registry(ctx), lambda cancelled: look_up.version_to_add(str(ctx.root), name, cancelled)
+        )
+        request = ctx.editor.packages.add(f"{name}@{version}")
+    rows = yield from _rows(ctx, request)
     return AddPackageResult(package=package, result=_summary(PackageInProject, rows[0]))
 
 
@@ -206,3 +264,49 @@ def remove_package(ctx: Context, args: RemovePackageArgs) -> Steps[RemovePackage
     ctx.intend(Change(op="remove_package", target=package), unchecked="whether the package can be removed")
     yield from _rows(ctx, ctx.editor.packages.remove(package))
     return RemovePackageResult(package=package, result=RemovedPackage(package=package))
+
+
+class RestorePackagesArgs(Args):
+    offline: Annotated[bool, arg("Contact no server, and list what would be downloaded.")] = False
+    force: Annotated[bool, arg("Download again what was restored before.")] = False
+    timeout: Timeout = 1800
+
+
+class RestoreRow(Record, kw_only=True):
+    name: str
+    version: Annotated[str, "for Git, the locked commit"]
+    status: Annotated[str, "`restored`, `present`, `needs_editor` or, if offline, `needs_download`"]
+    origin: Annotated[str, "its registry, repository or file"]
+
+
+class RestorePackagesResult(Result, kw_only=True):
+    complete: Annotated[bool, "whether every package is on disk now"]
+    cache: str
+    packages: list[RestoreRow]
+
+
+@tool.action("restore", Effect.READ, job=True, example="packages restore --offline")
+def restore(ctx: Context, args: RestorePackagesArgs) -> Steps[RestorePackagesResult]:
+    """Download the project's packages to a cache outside it, so that their types and assets are known."""
+    from unitycli.downloads.restore import Restore
+
+    work = Restore(str(ctx.root), offline=args.offline, force=args.force)
+    wait = Wait(ctx, "the downloads", args.timeout, work.progress)
+    wait.hint = "Run it again: the packages that are done are kept."
+    statuses = yield from _in_background(ctx, wait, work.run)
+    rows = [
+        RestoreRow(name=origin.name, version=origin.shown_version, status=status, origin=origin.shown_address)
+        for origin, status in statuses
+    ]
+    if work.failures:
+        causes = "".join(f"\n{name}: {cause}" for name, cause in sorted(work.failures.items()))
+        message = f"{len(work.failures)} of {len(rows)} packages could not be restored. The others are kept.{causes}"
+        raise ToolError("tool_execution_failed", message, {"action": "restore", "failed": work.failures})
+    ctx.warnings.extend(work.warnings)
+    if built_in := [row.name for row in rows if row.status == "needs_editor"]:
+        ctx.warnings.append(
+            f"No registry has {some_of(built_in)}, which only Unity itself brings. "
+            "Install the project's version of Unity, or set UNITY_EDITOR to it."
+        )
+    complete = all(row.status in ("restored", "present") for row in rows)
+    return RestorePackagesResult(complete=complete, cache=work.cache.removeprefix("\\\\?\\"), packages=rows)

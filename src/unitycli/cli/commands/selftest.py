@@ -28,9 +28,9 @@ def selftest(session: Session, unity: str | None, headless: bool, only: str, rep
     """
     session.require_local()
     session.errors_to_stderr = True
-    from unitycli.backends.live.process.launch import choose_editor
     from unitycli.setup.selftest.runner import SelfTest
     from unitycli.setup.selftest.steps import select
+    from unitycli.storage.installed_editors import choose_editor
 
     if session.no_bridge:
         raise misuse("The self-test reaches the Editor through the bridge. Leave out --no-bridge.")

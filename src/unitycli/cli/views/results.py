@@ -364,6 +364,7 @@ VIEWS: dict[tuple[str, str], View] = {
     ("history", "redo"): _undone_or_redone,
     ("history", "undo"): _undone_or_redone,
     ("packages", "list"): _only("packages"),
+    ("packages", "restore"): _only("packages"),
     ("prefab", "get_hierarchy"): _prefab_tree,
     **{
         ("prefab", action): _prefab_written

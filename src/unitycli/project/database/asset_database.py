@@ -13,7 +13,7 @@ from unitycli.project.database.index_records import GROUPS, META_GROUPS, SOURCES
 from unitycli.project.database.path_guard import guard
 from unitycli.storage import needs
 from unitycli.storage.overlay import FOLDER, Content
-from unitycli.storage.package_folders import PACKAGE_CACHE
+from unitycli.storage.package_folders import is_downloaded
 from unitycli.storage.workspace import Workspace
 
 _KEPT_ANSWERS = 5000
@@ -155,7 +155,7 @@ class AssetDatabase:
     def _read_sources(self) -> None:
         self._refresh()
         mounts = self._index.records.mounts
-        self._doubt([mount for mount in mounts if not mounts[mount].startswith(PACKAGE_CACHE)])
+        self._doubt([mount for mount in mounts if not is_downloaded(mounts[mount])])
         self._read([SOURCES])
 
     def _written_types(self) -> dict[str, frozenset[str]]:

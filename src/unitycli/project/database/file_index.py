@@ -21,7 +21,7 @@ from unitycli.storage import disk
 from unitycli.storage.index_store import IndexStore
 from unitycli.storage.layout import Layout
 from unitycli.storage.marks import UNSETTLED, FolderMarks, mark_of, marks_in
-from unitycli.storage.package_folders import PACKAGE_CACHE
+from unitycli.storage.package_folders import is_downloaded
 
 if TYPE_CHECKING:
     from unitycli.storage.watcher import Watcher
@@ -117,7 +117,7 @@ class FileIndex:
             for path in mounts:
                 self._check_mount(path)
         # Unity replaces a package in its cache as a whole, and undoes any change within one.
-        cached = {path for path, place in mounts.items() if place.startswith(PACKAGE_CACHE)}
+        cached = {path for path, place in mounts.items() if is_downloaded(place)}
         polled = [path for path in self._polled() if not cached or _package_of(path) not in cached]
         unlisted = mounts.keys() - records.folders.keys()
         for path in [*unlisted, *(cached & self._polled()), *polled]:
@@ -162,7 +162,7 @@ class FileIndex:
 
     def check_downloaded(self) -> None:
         """Does for the folders within downloaded packages what `refresh` does for all others."""
-        cached = [mount for mount, place in self.records.mounts.items() if place.startswith(PACKAGE_CACHE)]
+        cached = [mount for mount, place in self.records.mounts.items() if is_downloaded(place)]
         for path in _within(self._polled(), cached) if cached and not self.is_frozen else ():
             self._check(path)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import msgspec
 
 from unitycli.storage.index_store import IndexStore
-from unitycli.storage.package_folders import PACKAGE_CACHE
+from unitycli.storage.package_folders import is_downloaded
 
 # Files are read one group at a time, so that a search for a script's GUID reads only the .meta files of scripts.
 META_GROUPS = ("prefab", "other", "script")
@@ -188,7 +188,7 @@ class IndexRecords:
         if has_other_names:
             self._by_suffix = {}
         mount = "/".join(path.split("/", 2)[:2])
-        if (has_other_names or before - after) and self.mounts.get(mount, "").startswith(PACKAGE_CACHE):
+        if (has_other_names or before - after) and is_downloaded(self.mounts.get(mount, "")):
             self._note_packages_changed()
 
     def _change_keys(self, statement: str, path: str, keys: set[tuple[str, str]]) -> None:

@@ -93,6 +93,8 @@ class ProjectPackages:
         source = locked_source if is_resolved and locked_source else _source_of(name, version)
         if package and package.source != "Cached":
             source = package.source
+        elif package and (origin := layout.package_search().origins.get(name)) and origin.source == "BuiltIn":
+            source, version = origin.source, as_text(about.get("version")) or version
         elif is_version(version) and about.get("version") != version:
             package, about = None, {}  # the cache holds another version
         folder = layout.absolute(package.place).removeprefix("\\\\?\\") if package else ""
@@ -137,6 +139,7 @@ class ProjectPackages:
             self._workspace.write(MANIFEST, manifest.with_package(name, version))
             self._warn(
                 f"Only the manifest has changed. Unity checks and installs {name} when it next opens or gets the focus."
+                " Until then, `unitycli packages restore` makes its types known."
             )
         return self._rows()[name]
 
@@ -188,8 +191,7 @@ class ProjectPackages:
             return MODULE_VERSION
         raise ToolError(
             "editor_required",
-            f"Only the Editor can ask the registry which version of '{name}' to use. "
-            f"Give one, as in {name}@1.2.3, or run `unitycli editor open`.",
+            f"The project's files do not say which version of '{name}' to use. Give one, as in {name}@1.2.3.",
         )
 
     def remove(self, name: str) -> None:

@@ -2,11 +2,11 @@
 
 import subprocess
 
-from unitycli.backends.live.process.launch import project_version
 from unitycli.protocol.calling import control
 from unitycli.protocol.state.allowlist import Allowlist
 from unitycli.setup.selftest.trial import FOLDER, OWN_TOOL, Failed, Skipped, Trial, comes_true, expect, refusal
 from unitycli.setup.unity_package import install
+from unitycli.storage.installed_editors import project_version
 from unitycli.tools import BUILT_IN
 
 _CREATE_SECONDS = 1800

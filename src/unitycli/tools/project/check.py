@@ -89,7 +89,7 @@ def check(ctx: Context, args: CheckProjectArgs) -> Steps[CheckProjectResult]:
     if absent and any(each.severity == "unknown" and each.rule != "not_checked" for each in findings):
         ctx.warnings.append(
             f"{len(absent)} package(s), such as {absent[0]}, are not on disk, so some references cannot be judged. "
-            "Open the project in Unity once, or keep Library/PackageCache between CI runs."
+            "Run `unitycli packages restore`, or open the project in Unity once."
         )
     return CheckProjectResult(
         passed=not counts["error"],

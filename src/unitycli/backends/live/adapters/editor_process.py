@@ -11,6 +11,7 @@ from unitycli.backends.open_editor import editor_process_id
 from unitycli.errors import ToolError, not_allowed
 from unitycli.port import Call, Effect
 from unitycli.port.unity import Dialog, Launch
+from unitycli.storage.installed_editors import contents_folder, find_editor
 
 
 class LiveProcess:
@@ -53,8 +54,7 @@ class LiveProcess:
         return launch.start(self._root, headless=headless)
 
     def contents_folder(self) -> Path:
-        folder = launch.find_editor(self._root).resolve().parent
-        return folder.parent if folder.name == "MacOS" else folder / "Data"
+        return contents_folder(find_editor(self._root))
 
     def logged_compile_errors(self) -> list[str] | None:
         return editor_log.compile_errors(self._root)
