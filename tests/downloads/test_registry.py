@@ -104,7 +104,7 @@ def test_add_takes_the_highest_release_for_this_unity(unity, project, registry, 
     before = (project / "Packages/manifest.json").read_bytes()
     assert "1.10.0" in unity.call("packages", action="add_package", package=NAME, dry_run=True)["diff"]
     assert unity.call("packages", action="add_package", package=NAME)["result"]["packageId"] == f"{NAME}@1.10.0"
-    unity.call("history", action="undo")
+    unity.call("history", action="undo", allow_errors=True)  # This manifest lacks the modules.
     assert (project / "Packages/manifest.json").read_bytes() == before
 
     [found] = unity.call("packages", action="search", query=NAME)["packages"]

@@ -5,7 +5,7 @@ import ssl
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from io import BytesIO
+from io import BufferedRandom, BytesIO
 from threading import Event
 from typing import IO, Any
 from urllib.parse import unquote, urlencode
@@ -66,7 +66,7 @@ class RegistryClient:
             raise failure(f"{without_secrets(registry_address(registry))} has no search. Give a package's full name.")
         return [str(members(members(hit).get("package")).get("name")) for hit in answer["objects"]]
 
-    def download(self, registry: str, name: str, version: str, file: IO[bytes]) -> None:
+    def download(self, registry: str, name: str, version: str, file: BufferedRandom) -> None:
         """Writes a package's tarball to `file`, and checks it against the strongest digest that the registry gives."""
         where = without_secrets(registry_address(registry))
         metadata = self.metadata(registry, name)
@@ -86,7 +86,7 @@ class RegistryClient:
         if not self._get(registry, dist["tarball"], file, MAX_TARBALL_BYTES):
             raise failure(f"{where} lists {version}, but its tarball is gone.")
         file.seek(0)
-        digest = hashlib.file_digest(file, algorithm).digest()  # type: ignore[arg-type]
+        digest = hashlib.file_digest(file, algorithm).digest()
         if {(algorithm, b64encode(digest).decode()), (algorithm, digest.hex())}.isdisjoint(listed):
             raise failure(f"The tarball does not have the {algorithm} digest that {where} lists. It was discarded.")
         file.seek(0)
