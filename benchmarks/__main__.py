@@ -16,7 +16,19 @@ from pathlib import Path
 
 from benchmarks import REPOSITORY
 
-SUITES = ("overhead", "peer", "references", "whole_project", "queries", "scale", "live", "actions", "release", "models")
+SUITES = (
+    "overhead",
+    "peer",
+    "references",
+    "whole_project",
+    "queries",
+    "scale",
+    "live",
+    "actions",
+    "guard",
+    "release",
+    "models",
+)
 
 
 def options():
