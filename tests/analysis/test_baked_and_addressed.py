@@ -10,7 +10,7 @@ COPY, BUILD = "Assets/Scenes/Copy.unity", "ProjectSettings/EditorBuildSettings.a
 
 
 def replace(unity, old, new):
-    result = unity.call("asset", action="replace_references", path=old, replacement=new)
+    result = unity.call("asset", action="replace_references", path=old, replacement=new, allow_errors=True)
     return [row["file"] for row in result.get("skipped", ())]
 
 
@@ -79,7 +79,9 @@ def test_the_header_of_a_binary_asset_says_what_it_uses(unity, project, version)
     edit(project, SCENE, "m_LightingDataAsset: .*", f"m_LightingDataAsset: {{fileID: 1, guid: {'b2' * 16}, type: 2}}")
     chain = unity.call("asset", action="why", path=lightmap)["chain"]
     assert [link["path"] for link in chain] == [SCENE, baked, lightmap]
-    moved = unity.call("asset", action="replace_references", path=lightmap, replacement="Assets/Other.exr")
+    moved = unity.call(
+        "asset", action="replace_references", path=lightmap, replacement="Assets/Other.exr", allow_errors=True
+    )
     assert [row["file"] for row in moved["skipped"]] == [baked]
-    assert unity.call("asset", action="delete", path="Assets/Maps")["referencedBy"] == [baked]
-    assert unity.call("asset", action="delete", path=SCENE)["referencedBy"] == [BUILD]
+    assert unity.call("asset", action="delete", path="Assets/Maps", allow_errors=True)["referencedBy"] == [baked]
+    assert unity.call("asset", action="delete", path=SCENE, allow_errors=True)["referencedBy"] == [BUILD]

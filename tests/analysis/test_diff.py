@@ -127,9 +127,9 @@ def test_a_revision_inherits_from_its_own_prefabs(unity, project):
     commit_all(project)
     between = {"path": SCENE, "from": "HEAD~1", "to": "HEAD"}
     wanted = [SCENE, "~ Props/Crate A/Lid:Transform m_LocalScale.x: 1.1 -> 7  [override]"]
-    level.gameobject("delete", "Lid", prefab_path=CRATE)
+    level.gameobject("delete", "Lid", prefab_path=CRATE, allow_errors=True)
     assert lines(unity, **between) == wanted
-    unity.call("asset", action="delete", path=CRATE)
+    unity.call("asset", action="delete", path=CRATE, allow_errors=True)
     assert lines(unity, **between) == wanted
 
 

@@ -28,7 +28,7 @@ def test_calls_and_errors_through_a_bridge(project):
         with pytest.raises(unitycli.ToolError, match="Did you mean 'create'"):
             api.gameobject.creat("X")
         with pytest.warns(unitycli.UnityWarning, match="syntax error"):
-            api.script.create("Assets/A.cs", "class A {")
+            api.script.create("Assets/A.cs", "class A {", allow_errors=True)
         with pytest.raises(unitycli.WorkFailed) as failure:
             api.script.validate("Assets/A.cs")
         assert failure.value.data["diagnostics"][0]["line"] == 1

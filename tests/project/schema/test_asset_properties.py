@@ -80,13 +80,13 @@ def test_import_settings_go_where_unity_reads_them(bench):
     assert meta.endswith(expected.replace("textureType: 0", "textureType: 8"))
 
 
-def test_import_settings_that_end_a_sprite_name_its_users(bench):
+def test_import_settings_that_end_a_sprite_in_use_are_refused(bench):
     bench.write("Assets/Bark.png", b"", TEXTURE)
     bench.asset("Assets/Bark.png", importer=True, textureType="Sprite")
     bench.add("Thing", "SpriteRenderer", sprite="Assets/Bark.png")
-    for values, warns in (({"maxTextureSize": 64}, False), ({"textureType": "Default"}, True)):
+    for values, is_refused in (({"maxTextureSize": 64}, False), ({"textureType": "Default"}, True)):
         args = {"action": "set_properties", "path": "Assets/Bark.png", "importer": True, "properties": values}
-        assert ("loses objects that are used in" in str(bench.unity.invoke("asset", **args).get("warnings"))) == warns
+        assert ("import settings remove" in str(bench.unity.invoke("asset", **args).get("error"))) == is_refused
 
 
 def test_the_fixed_timestep_in_both_of_its_forms(bench, corpus):

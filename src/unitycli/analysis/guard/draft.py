@@ -18,8 +18,6 @@ class Draft(Struct, frozen=True, kw_only=True):
     unsaved: Callable[[], Mapping[str, PendingContent]] = dict
     # To be called often during long work, so that an Editor does not give the call up.
     keep_alive: Callable[[], None] = lambda: None
-    # Saves the user's unsaved changes to an asset that is about to be repaired.
-    claim: Callable[[str], None] = lambda path: None
 
     def before(self, unsaved: Mapping[str, PendingContent]) -> Project:
         """Returns the project as it was when the call began."""

@@ -1,14 +1,16 @@
 """Finds what a call breaks that `check` could not see afterwards, since it shows only in a comparison."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from unitycli.analysis.checks.findings import Finding
 from unitycli.analysis.index import ProjectIndex
-from unitycli.analysis.own_files import has_hierarchy
+from unitycli.analysis.own_files import has_hierarchy, is_writable
 from unitycli.analysis.packages import installed_packages
 from unitycli.analysis.references.links import guid_users, unsearched
+from unitycli.analysis.visiting import visit
+from unitycli.engine import catalog
 from unitycli.engine.asset_types import GAME_OBJECT_CLASS, TEXTURE, extension_of, type_by_extension
 from unitycli.engine.class_ids import RECT_TRANSFORM, TRANSFORM
 from unitycli.errors import ToolError
@@ -80,11 +82,46 @@ def misplaced_instances(before: Project, after: ProjectIndex, path: str) -> Iter
                 yield Finding("warning", "lost_position", user, 1, message)
 
 
-def unknown_users(after: ProjectIndex, taken_from: Collection[str]) -> Iterator[Finding]:
+def code_that_names(before: Project, after: ProjectIndex, written: Iterable[str]) -> Iterator[Finding]:
+    """Finds the scripts that use a type which the written scripts declared, and which nothing declares any more."""
+    project = after.project
+    scripts = (path for path in written if path.lower().endswith(".cs") and before.workspace.exists(path))
+    names = {
+        part.declaration.name
+        for path in scripts
+        for part in before.types.sources.in_file(path)
+        if not part.declaration.outer
+    }
+
+    def is_declared(name: str) -> bool:
+        candidates = project.database.scripts_declaring(name, thorough=True)
+        parts = (
+            part
+            for path in filter(project.workspace.exists, candidates)
+            for part in project.types.sources.in_file(path)
+        )
+        return bool(catalog.entry(name)) or any(part.declaration.name == name for part in parts)
+
+    if gone := {name for name in names if not is_declared(name)}:
+        from unitycli.formats.csharp.surface import type_uses
+
+        mention = re.compile(rb"\b(?:%s)\b" % "|".join(map(re.escape, gone)).encode())
+        own = [path for path in project.database.files(".cs") if is_writable(project, path)]
+        for path in visit(project, own, "Looking for uses", after.report):
+            data = project.workspace.read(path) or b""
+            for name, line in type_uses(data, gone).items() if mention.search(data) else ():
+                yield Finding(
+                    "error", "missing_type", path, line, f"Its code uses {name}, which no script would declare."
+                )
+
+
+def unknown_users(before: ProjectIndex, after: Project, taken_from: Collection[str]) -> Iterator[Finding]:
     """Yields a finding for each file that cannot be searched, and could use what the call takes from these files."""
     classes = set(map(type_by_extension, taken_from))
-    workspace = after.project.workspace
-    for path, reason in unsearched(after).items() if taken_from else ():
+    workspace = after.workspace
+    for path, reason in unsearched(before).items() if taken_from else ():
+        if not workspace.exists(path) and path in taken_from:
+            continue
         is_scriptable_object = b"mainObjectFileID: 11400000" in workspace.head(f"{path}.meta", 1024)
         can_use_anything = has_hierarchy(path) or is_scriptable_object or reason == "unreadable_folder"
         if can_use_anything or classes.intersection(_CAN_USE.get(extension_of(path), ())):

@@ -22,7 +22,7 @@ _REMEDIES = {
         "First give the users another one; `asset references tag:NAME` or `layer:NAME` lists them."
     ),
     "missing_package missing_module": "First remove what needs it; `asset references package:NAME` lists that.",
-    "missing_base_class unreachable_base_class missing_assembly invalid_assembly_definition": (
+    "missing_type missing_base_class unreachable_base_class missing_assembly invalid_assembly_definition": (
         "Change or move the scripts that depend on it too, in one atomic `batch` with this call."
     ),
     "invalid_script misnamed_script editor_script": (

@@ -38,6 +38,7 @@ class Risk(Enum):
     ANIMATION = auto()  # the curves that animate the objects of this scene
     ITSELF = auto()  # this script, which may not compile
     SUB_ASSETS = auto()  # the users of the sprites or clips that these import settings make
+    COMPONENTS = auto()  # the variants and instances that have added a component which this prefab gets
     USERS = auto()  # any file that depends on this one
     TAKES_AWAY = auto()  # the same, and so surely that a file which cannot be searched counts as a user
 
@@ -68,7 +69,9 @@ def _risk(draft: Draft, rewrite: Rewrite) -> Risk | None:
         return Risk.ANIMATION if reshaped and _may_be_animated(draft, path, reshaped) else None
     if loses or any(raw.count(b"- {") < after[key].count(b"- {") for key, raw in reshaped.items()):
         return Risk.TAKES_AWAY
-    return Risk.USERS if reshaped or _gains_component(before, after) else None
+    if reshaped:
+        return Risk.USERS
+    return Risk.COMPONENTS if _gains_component(before, after) else None
 
 
 def _lines(content: Rope) -> set[bytes]:

@@ -10,12 +10,13 @@ from unitycli.analysis.checks.rules import FINDINGS
 from unitycli.analysis.checks.scripts import check_script
 from unitycli.analysis.guard import animation, losses
 from unitycli.analysis.guard.draft import Draft
+from unitycli.analysis.guard.reach import reaches
 from unitycli.analysis.guard.risks import Risk
 from unitycli.analysis.own_files import has_hierarchy
 from unitycli.analysis.uses.finding import project_index
 from unitycli.analysis.visiting import ReportProgress
 from unitycli.errors import ToolError
-from unitycli.storage.package_folders import MANIFEST
+from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK
 
 
 class Verdict:
@@ -29,13 +30,14 @@ class Verdict:
         self._before, self.after = project_index(draft.before({}), report), project_index(draft.after({}), report)
         self._has_unsaved_scenes = False
         self._taken_from = {path for path, risk in risks.items() if risk is Risk.TAKES_AWAY}
-        self._animated = {path for path in risks if has_hierarchy(path) and self.after.project.workspace.exists(path)}
+        reshaped = (path for path, risk in risks.items() if has_hierarchy(path) and risk is not Risk.COMPONENTS)
+        self._animated = set(filter(self.after.project.workspace.exists, reshaped))
         self._moved: dict[str, str] = {}
         self.renames: dict[str, dict[str, str]] = {}
-        found = [*self._in_all_files(), *self._in_scripts(), *self._of_sub_assets(), *self._of_curves()]
+        found = [*self._in_all_files(), *self._of_sub_assets(), *self._of_curves()]
         # What a call has made cannot be in a file that was already unreadable, so that does not stop its undo.
         if not is_replay:
-            found += losses.unknown_users(self.after, self._taken_from)
+            found += losses.unknown_users(self._before, self.after.project, self._taken_from)
         self.broken = sorted(dict.fromkeys(found), key=lambda each: (each.severity == "unknown", each.file))
 
     def _add_unsaved_scenes(self) -> None:
@@ -46,14 +48,29 @@ class Verdict:
         self._has_unsaved_scenes = True
 
     def _in_all_files(self) -> Iterator[Finding]:
-        if not {Risk.USERS, Risk.TAKES_AWAY}.intersection(self._risks.values()):
+        if {Risk.COMPONENTS, Risk.USERS, Risk.TAKES_AWAY}.isdisjoint(self._risks.values()):
+            yield from self._in_scripts()
             return
         self._add_unsaved_scenes()
         before, after = self._before, self.after
-        change = findings_change(after, since=before)
         self._moved, deleted = moved_and_deleted(before.project, after.project, self._written)
         is_folder = before.project.workspace.is_folder
         self._taken_from |= {path for path in deleted.values() if not (is_folder(path) or path.endswith(".unity"))}
+        if self._may_add_uses(deleted) or any(
+            reaches(before, after, *each, self._moved) for each in self._risks.items()
+        ):
+            yield from self._compared(deleted)
+        else:
+            yield from self._in_scripts()
+
+    def _may_add_uses(self, deleted: dict[str, str]) -> bool:
+        """Says whether the call may itself make a user for what it changes, which the index cannot know of."""
+        filled = {each.path for each in self._draft.rewrites if each.new} - {PACKAGE_LOCK, *self._moved.values()}
+        return len(filled) + bool(deleted) > 1
+
+    def _compared(self, deleted: dict[str, str]) -> Iterator[Finding]:
+        before, after = self._before, self.after
+        change = findings_change(after, since=before)
         self._animated |= {each.file for each in change.after if each.rule == "dead_curve"}
         found = list(self._caused(self._new_in(change), change.before, deleted))
         told = {(each.file, each.about) for each in found} | {(each.file, deleted.get(each.about)) for each in found}
@@ -68,6 +85,7 @@ class Verdict:
             users = losses.users_of_gone(after, losses.leaving_with_packages(before, after), "missing_package")
             files = {each.file for each in found}
             yield from (each for each in users if each.file not in files)
+        yield from losses.code_that_names(before.project, after, self._risks)
         for path in self._risks:
             if path.lower().endswith(".prefab"):
                 yield from losses.misplaced_instances(before.project, after, path)
@@ -87,6 +105,8 @@ class Verdict:
         for each in new:
             if each.rule == "missing_meta":  # Only an undo takes one away, and only one that its call had added.
                 continue
+            if each.rule == "missing_layer" and self._is_replay and has_hierarchy(each.file):
+                continue  # The objects stay on their layer, whose name the undone call had given it.
             if each.file not in self._written or each.file in moved_to or each.about in deleted:
                 yield each
             elif not self._is_replay and (existed(each.file) or each.file.lower().endswith(".cs")):
@@ -107,8 +127,6 @@ class Verdict:
         yield from (each for _, findings in sources for each in findings)
 
     def _in_scripts(self) -> Iterator[Finding]:
-        if {Risk.USERS, Risk.TAKES_AWAY}.intersection(self._risks.values()):
-            return
         for path in (path for path, risk in self._risks.items() if risk is Risk.ITSELF):
             if after := list(check_script(self.after.lookup, path)):
                 yield from self._new_in(FindingsChange(list(check_script(self._before.lookup, path)), after))
@@ -129,6 +147,6 @@ class Verdict:
             self._add_unsaved_scenes()
             self.renames = animation.renames_for(self.after, lost)
             # A file that cannot be searched may play the clips too.
-            if any(losses.unknown_users(self.after, self.renames)):
+            if any(losses.unknown_users(self._before, self.after.project, self.renames)):
                 self.renames = {}
         yield from (each.finding for each in lost if each.clip not in self.renames)

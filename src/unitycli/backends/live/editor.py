@@ -142,7 +142,6 @@ class LiveEditor:
             shows_all=not (in_memory or files.transaction.writes_through_links()),
             unsaved=copies.unsaved,
             keep_alive=copies.keep_alive,
-            claim=lambda path: self._sync.save_users_edits([path]),
         )
 
     def rehearsal(self) -> Rehearsal | None:

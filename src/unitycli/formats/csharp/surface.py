@@ -1,6 +1,6 @@
 """Compares what two versions of a script declare, which is all that other files can depend on."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +9,9 @@ from unitycli.formats.csharp.compile_errors import errors_in
 from unitycli.formats.csharp.declarations import Declarations, TypeDeclaration
 from unitycli.formats.csharp.reader import declared_in
 from unitycli.formats.csharp.source import SourceText
-from unitycli.formats.csharp.syntax import Syntax
+from unitycli.formats.csharp.syntax import Syntax, descendants, line_of, text_of
+
+_LISTS_OF_TYPES = ("type_argument_list", "base_list")
 
 
 class SurfaceChange(Struct, frozen=True):
@@ -42,8 +44,32 @@ def _parts(declared: TypeDeclaration) -> Iterator[Hashable]:
     yield "DisallowMultipleComponent" in (each.name for each in declared.attributes)
     yield from declared.attributes
     for field in declared.fields:
+        if not field.attributes and "public" not in field.modifiers:
+            continue  # It is not stored.
         yield field.name, field.type, field.modifiers, field.condition
         yield field.name, any(each.name in ("NonSerialized", "SerializeReference") for each in field.attributes)
         yield from ((field.name, each) for each in field.attributes if "Serialize" in each.name)
     yield from (replace(each, line=0) for each in declared.properties)
     yield from (replace(each, line=0) for each in declared.methods)
+
+
+def type_uses(data: bytes, names: Container[str]) -> dict[str, int]:
+    """Gives the first line at which a script uses each of these names as a type, outside any `#if`.
+
+    A name before a dot counts unless the script declares something of that name.
+    """
+    syntax = Syntax(SourceText.decode(data).text)
+    as_type: dict[str, int] = {}
+    before_dot: dict[str, int] = {}
+    declared = set()
+    for node in descendants(syntax.roots[0]):
+        name, parent = text_of(node) if node.type == "identifier" else "", node.parent
+        if name not in names or parent is None or syntax.condition_at(node.start_byte):
+            continue
+        if parent.type in _LISTS_OF_TYPES or node in map(parent.child_by_field_name, ("type", "returns")):
+            as_type.setdefault(name, line_of(node))
+        elif parent.type != "member_access_expression":
+            declared.add(name)
+        elif node == parent.child_by_field_name("expression"):
+            before_dot.setdefault(name, line_of(node))
+    return {name: line for name, line in before_dot.items() if name not in declared} | as_type

@@ -217,7 +217,11 @@ class DeleteAssetResult(Result, kw_only=True):
 
 
 @tool.action(
-    "delete", Effect.ASSETS, destructive=True, example="asset delete Assets/Materials/Metal.mat", short_names=("rm",)
+    "delete",
+    Effect.ASSETS,
+    destructive=True,
+    example="asset delete Assets/Prefabs/HeavyCrate.prefab",
+    short_names=("rm",),
 )
 def delete(ctx: Context, args: AssetPathArgs) -> DeleteAssetResult:
     """Delete an asset or a whole folder that nothing uses. `history undo` brings it back."""

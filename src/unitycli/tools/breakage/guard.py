@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from unitycli.analysis.guard.draft import Draft
 from unitycli.analysis.guard.risks import Risk, risks_of
+from unitycli.engine.asset_types import extension_of
 from unitycli.errors import ToolError
 from unitycli.port import Editor
 from unitycli.toolkit import Change, Context
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 WOULD_BREAK = "would_break"
 _IN_MESSAGE, _IN_DETAILS = 5, 50
+_OF_ANY_CLASS = ("cs", "dll", "asset", "prefab")
 # These changes of GameObjects break nothing, unless they set one of these properties.
 _HARMLESS_OPS = ("set", "create", "duplicate")
 _PARTS_OF_A_PATH = ("name", "m_Name", "parent")
@@ -28,7 +29,7 @@ def guard(ctx: Context, editor: Editor) -> None:
     draft = editor.draft()
     risks = risks_of(draft)
     ops = {each.op for each in ctx.changes}
-    if "replace_references" in ops:  # No tool has checked the new references against their fields.
+    if any(map(_may_change_a_class, ctx.changes)):
         risks = dict.fromkeys((each.path for each in draft.rewrites), Risk.USERS)
     if not risks:
         return
@@ -42,7 +43,14 @@ def guard(ctx: Context, editor: Editor) -> None:
     if verdict.broken:
         _refuse_or_warn(ctx, verdict)
     for clip, paths in verdict.renames.items():
-        _rename_curves(ctx, editor, draft, clip, paths)
+        _rename_curves(ctx, editor, clip, paths)
+
+
+def _may_change_a_class(change: Change) -> bool:
+    """Says whether references now lead to objects of other classes, which no tool has checked against their fields."""
+    if change.op != "replace_references":
+        return False
+    return extension_of(change.from_) != extension_of(change.to) or extension_of(change.to) in _OF_ANY_CLASS
 
 
 def _refuse_or_warn(ctx: Context, verdict: "Verdict") -> None:
@@ -70,11 +78,11 @@ def _line(row: dict[str, Any]) -> str:
     return f"{row['file']}{f' ({place})' if place else ''}: {row['message']}"
 
 
-def _rename_curves(ctx: Context, editor: Editor, draft: Draft, clip: str, paths: dict[str, str]) -> None:
+def _rename_curves(ctx: Context, editor: Editor, clip: str, paths: dict[str, str]) -> None:
     from unitycli.formats.animation import with_renamed_paths
 
-    draft.claim(clip)
-    editor.assets.write_bytes(clip, with_renamed_paths(editor.assets.read_bytes(clip), paths))
+    assets = editor.as_files(clip).assets
+    assets.write_bytes(clip, with_renamed_paths(assets.read_bytes(clip), paths))
     ctx.changes += [Change(op="rename_curves", target=clip, from_=old, to=new) for old, new in sorted(paths.items())]
     old = min(paths)
     ctx.warnings.append(f"The curves of '{clip}' follow the object: '{old}' becomes '{paths[old]}'.")

@@ -80,7 +80,9 @@ def test_a_removal_in_prefab_mode_names_the_files_that_need_the_object(editor, l
     level.create("Added", parent="Placed/Lid")
     editor.call("scene", action="save")
     editor.host.command("user.select", "Lid")
-    assert level.path in str(editor.invoke("gameobject", action="delete", target="@selection"))
+    with refused("would_break", level.path):
+        level.gameobject("delete", "@selection")
+    assert level.paths(prefab_path=prefab_mode) == ["Crate", "Crate/Lid"]
 
 
 def test_a_scene_object_and_one_in_prefab_mode_are_not_mixed(editor, level, prefab_mode):

@@ -1,0 +1,60 @@
+"""Tells from who uses a file whether a risky write to it can reach anything. That is far quicker than comparing."""
+
+from unitycli.analysis.guard.losses import leaving_with_packages
+from unitycli.analysis.guard.risks import Risk
+from unitycli.analysis.index import ProjectIndex
+from unitycli.analysis.own_files import has_hierarchy, is_used_by_name_alone
+from unitycli.analysis.packages import installed_packages
+from unitycli.analysis.references.links import guid_users, users_by_name
+from unitycli.analysis.uses.finding import FACTS
+from unitycli.analysis.uses.kind import Target
+from unitycli.analysis.uses.shared import STREAMING_ASSETS
+from unitycli.engine.asset_types import extension_of
+from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.storage.package_folders import MANIFEST
+
+# A file has such a document for each object of an instance to which it adds a component.
+_STRIPPED_GAME_OBJECT = lazy_regex(rb" stripped\r?\nGameObject:[^{]*\{fileID: -?\d+,\s+guid: (\w{32})")
+
+
+def reaches(before: ProjectIndex, after: ProjectIndex, path: str, risk: Risk, moved: dict[str, str]) -> bool:
+    """Says whether the findings must be compared because of this file. In doubt they must."""
+    if risk is Risk.COMPONENTS:
+        return _has_additions(before, path)
+    if risk not in (Risk.USERS, Risk.TAKES_AWAY):
+        return False
+    if path == MANIFEST:
+        leaving = installed_packages(before.lookup).names - installed_packages(after.lookup).names
+        is_used = any(users_by_name(before, Target("package", name)) for name in leaving)
+        return is_used or bool(guid_users(before, leaving_with_packages(before, after)))
+    asset = path.removesuffix(".meta")
+    if is_used_by_name_alone(asset) or asset.lower().endswith(".unity") or after.project.workspace.exists(asset):
+        return True
+    if asset != path and before.project.workspace.exists(asset):
+        return False  # The asset answers for its .meta file.
+    guid = before.project.database.guid_of(asset)
+    if users_by_name(before, Target("asset", asset, guid)):
+        return True
+    if asset not in moved:
+        return bool(guid_users(before, [guid]))
+    outline = before.lookup.result(FACTS, asset).outline
+    may_use_relative_paths = outline.has_uses and not outline.is_yaml
+    return may_use_relative_paths or _meaning(asset) != _meaning(moved[asset])
+
+
+def _meaning(path: str) -> tuple[str, bool, bool]:
+    """What a path says of how Unity imports its file."""
+    return extension_of(path), path.startswith(STREAMING_ASSETS), "/editor/" in path.casefold()
+
+
+def _has_additions(index: ProjectIndex, prefab: str) -> bool:
+    """Says whether any file may add a component to an object of a prefab, through any number of instances."""
+    project = index.project
+    guids = [project.database.guid_of(prefab)]
+    for guid in guids:
+        for user in filter(has_hierarchy, guid_users(index, [guid])):
+            if guid.encode() in _STRIPPED_GAME_OBJECT.findall(project.workspace.read(user) or b""):
+                return True
+            if user.lower().endswith(".prefab") and project.database.guid_of(user) not in guids:
+                guids.append(project.database.guid_of(user))
+    return False
