@@ -53,6 +53,12 @@ def art(tmp_path_factory):
     return _unpacked(tmp_path_factory, "art")
 
 
+@pytest.fixture(scope="session")
+def merges(tmp_path_factory):
+    """Like `corpus`, for the real merges: a folder for each, and `index.tsv`."""
+    return _unpacked(tmp_path_factory, "merges")
+
+
 @pytest.fixture
 def project(tmp_path):
     """A copy of the example project."""

@@ -117,7 +117,12 @@ def main() -> None:
     """Runs the command line, in the bridge if possible, and ends the process."""
     launch = _Launch(sys.argv[1:])
     try:
-        code = launch.run_in_bridge()
+        if launch.words[:1] == ["merge"]:
+            from unitycli.app.merge_driver import run_merge
+
+            code = run_merge(launch.words[1:])
+        else:
+            code = launch.run_in_bridge()
         if code is None:
             from unitycli.app.standalone import run_locally
 

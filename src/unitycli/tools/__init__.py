@@ -21,6 +21,7 @@ BUILT_IN = {
     "build": "build:tool",
     "code.execute": "code_execute:tool",
     "component": "component:tool",
+    "conflicts": "conflicts.actions:tool",
     "console": "console:tool",
     "editor": "editor:tool",
     "editor.status": "editor_status:tool",

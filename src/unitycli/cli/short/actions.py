@@ -22,6 +22,9 @@ SHORTCUTS = {
     "undo": ("history", "undo"),
 }
 
+# Tool -> the action that its name alone runs.
+DEFAULT_ACTIONS = {"conflicts": "list"}
+
 
 def _common(name: str, kind: str, description: str) -> Parameter:
     shape = {"required": False, "positional": False, "pairs": False, "aliases": (), "schema": {"type": kind}}
@@ -47,7 +50,8 @@ def resolve(session: Session, words: list[str]) -> "tuple[ShortCommand, int] | N
         if own := found.own(words[length:]):
             return own, length
         if length == len(words) or words[length].startswith("-"):
-            return None
+            default = found.child(DEFAULT_ACTIONS[found.name]) if found.name in DEFAULT_ACTIONS else None
+            return (default, length) if isinstance(default, ShortCommand) else None
         found, length = found.child(words[length]), length + 1
     return (found, length) if found else None
 

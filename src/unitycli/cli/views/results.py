@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from unitycli.cli.output.formats import printable
 from unitycli.cli.output.text import Style, aligned, block, diff, inline, table, tree
-from unitycli.cli.views import generic
+from unitycli.cli.views import conflicts, generic
 
 Data: TypeAlias = dict[str, Any]
 View: TypeAlias = Callable[[Data, Style], list[str]]
@@ -350,6 +350,8 @@ VIEWS: dict[tuple[str, str], View] = {
     ("component", "add"): _component_added,
     ("component", "get_info"): _components,
     ("component", "set_property"): _properties_set,
+    ("conflicts", "list"): conflicts.listing,
+    ("conflicts", "resolve"): conflicts.resolution,
     ("console", "get"): _console,
     ("doctor", ""): _doctor,
     ("editor", "compile"): _compile,
