@@ -19,6 +19,7 @@ from benchmarks import REPOSITORY
 SUITES = (
     "overhead",
     "peer",
+    "merge",
     "references",
     "whole_project",
     "queries",

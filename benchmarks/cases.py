@@ -109,6 +109,8 @@ def on_files(scene):
         Case(*_UNDO, "add_tag", before=(_TAG,), after=()),
         Case(*_REDO, "add_tag", before=(_TAG, _UNDO)),
         Case(*step("history", "forget"), "create_folder", before=(_MAKE_FOLDER,), after=(_DELETE_FOLDER,)),
+        read("'conflicts': []", "conflicts", "list"),
+        read("'resolved': 0", "conflicts", "resolve", take="ours", all=True),
         read("com.unity.spare", "packages", "list"),
         read("1.0.0", "packages", "get_info", package="com.unity.spare"),
         read("com.unity.spare", "packages", "restore", offline=True),

@@ -10,8 +10,17 @@ from support.plain_yaml import Reference, load
 ABSENT = "(absent)"
 _HUNK = re.compile(r"^<{7} .*?\n(.*?)^\|{7} .*?\n.*?^={7}\n(.*?)^>{7} .*?\n", re.MULTILINE | re.DOTALL)
 _ROOT_ORDER = re.compile(r"(m_RootOrder: |m_RootOrder\n +value: )-?\d+")
-_CACHES = ("m_IndirectSpecularColor", "m_LocalEulerAnglesHint", "m_currentHash")
-_IDENTITIES = [("target", "propertyPath"), ("rid",), ("m_GUID",), ("m_Id",), ("m_KeyId",), ("guid",), ("component",)]
+_CACHES = ("m_indirectspecularcolor", "m_localeulerangleshint", "m_currenthash")
+_IDENTITIES = [
+    ("target", "propertyPath"),
+    ("rid",),
+    ("m_GUID",),
+    ("m_Id",),
+    ("m_KeyId",),
+    ("guid",),
+    ("component",),
+    ("addedObject",),
+]
 
 
 def _text(data):
@@ -128,10 +137,10 @@ def lost(base, ours, theirs, result, path=""):
         if result == (theirs if ours == base else ours):
             return
         if not isinstance(result, dict | list) or ABSENT in (ours, theirs):
-            if not (_is_near(result, theirs if ours == base else ours) or "m_LocalEulerAnglesHint" in path):
+            if not (_is_near(result, theirs if ours == base else ours) or _CACHES[1] in path.lower()):
                 yield path
             return
-    if any(name in path for name in _CACHES):
+    if any(name in path.lower() for name in _CACHES):
         return
     kind = dict if isinstance(result, dict) else list
     if all(isinstance(each, kind) for each in (ours, theirs, result)):
@@ -139,13 +148,21 @@ def lost(base, ours, theirs, result, path=""):
         if kind is list:
             yield from _lost_in_list(base, ours, theirs, result, path)
             return
-        for key in {*base, *ours, *theirs, *result}:
-            yield from lost(*(each.get(key, ABSENT) for each in (base, ours, theirs, result)), f"{path}.{key}")
-    elif ".scriptingDefineSymbols." in path:
+        versions = base, ours, theirs, result
+        # A field that was respelt, from `_options` to `Options`, is still one field.
+        folded = [{key.lstrip("_").lower(): value for key, value in each.items()} for each in versions]
+        if list(map(len, folded)) == list(map(len, versions)):
+            versions = folded
+        for key in {key for each in versions for key in each}:
+            yield from lost(*(each.get(key, ABSENT) for each in versions), f"{path}.{key}")
+    elif ".scriptingdefinesymbols." in path.lower():
         old, mine, yours, merged = (set(each.split(";")) - {"", ABSENT} for each in (base, ours, theirs, result))
         if merged != (mine & yours) | ((mine | yours) - old):
             yield path
-    elif not any(result == one and (_is_near(one, other) or _is_near(base, other)) for one, other in ((ours, theirs), (theirs, ours))):
+    elif not any(
+        result == one and (_is_near(one, other) or _is_near(base, other))
+        for one, other in ((ours, theirs), (theirs, ours))
+    ):
         yield path
 
 
@@ -156,7 +173,7 @@ def _lost_in_list(base, ours, theirs, result, path):
         if all(isinstance(item, dict) and item.keys() >= set(names) for item in items):
             yield from lost(*(_by_identity(each, names) for each in lists), path)
             return
-    if path.endswith((".m_Children", ".m_Roots")):
+    if path.lower().endswith((".m_children", ".m_roots")):
         shared = [each for each in base if each in ours and each in theirs]
         old, mine, yours, merged = ([each for each in side if each in shared] for side in lists)
         if merged != (yours if mine == old else mine):
@@ -194,12 +211,16 @@ def objections(base, ours, theirs, result, is_clean):
         # An index among siblings is derived, and judged above.
         texts = [_ROOT_ORDER.sub(r"\g<1>0", each.get(file_id, "")) for each in (*sides, picks[0])]
         before, one, other, merged = texts
-        if one in (before, other) or other == before:
+        if len({each.get(file_id) for each in sides}) < 3:
             if merged != (other if one == before else one):
                 found.append(f"&{file_id} did not keep its bytes")
             continue
         found += [f"&{file_id}{path}" for path in lost(*(_parsed(each) if each else ABSENT for each in texts))]
         written = {*one.splitlines(), *other.splitlines()}
         blends = re.compile(r"Position: \{|m_SizeDelta: \{|\w;\w|: \[\]$")
-        found += [f"&{file_id} respelt {line}" for line in merged.splitlines() if line not in written and not blends.search(line)]
+        found += [
+            f"&{file_id} respelt {line}"
+            for line in merged.splitlines()
+            if line not in written and not blends.search(line)
+        ]
     return found

@@ -62,6 +62,10 @@ RemoveComponentResult = TypedDict("RemoveComponentResult", {"target": "ObjectHan
 SetComponentResult = TypedDict("SetComponentResult", {"target": "ObjectHandle", "component_type": str, "component_count": int, "updated_components": list["ComponentSummary"], "updated_properties": list["PropertyRow"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 GetComponentsResult = TypedDict("GetComponentsResult", {"target": "ObjectHandle", "component_type": NotRequired[str], "count": int, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "components": list["ComponentDetails"], "action": str})
 ComponentDetails = TypedDict("ComponentDetails", {"instanceId": int | str, "instanceID": int | str, "type": str, "gameObject": "ObjectHandle", "propertyCount": int, "properties": list["PropertyRow"]})
+ListConflictsResult = TypedDict("ListConflictsResult", {"totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "conflicts": list["OpenConflict"], "mergeable": list[str], "ready": list[str], "leftToGit": list["LeftToGit"], "action": str})
+OpenConflict = TypedDict("OpenConflict", {"file": str, "id": int, "kind": str, "object": NotRequired[str], "component": NotRequired[str], "property": NotRequired[str], "base": NotRequired[str | None], "ours": NotRequired[str | None], "theirs": NotRequired[str | None], "reason": NotRequired[str]})
+LeftToGit = TypedDict("LeftToGit", {"file": str, "reason": str})
+ResolveConflictsResult = TypedDict("ResolveConflictsResult", {"resolved": int, "remaining": int, "ready": list[str], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 ReadConsoleResult = TypedDict("ReadConsoleResult", {"totalCount": int, "requestedCount": int, "returnedCount": int, "entries": list["ConsoleEntry"], "hasMore": NotRequired[bool], "nextCursor": NotRequired[str], "compilationFailed": NotRequired[bool], "action": str})
 ConsoleEntry = TypedDict("ConsoleEntry", {"type": Literal['error', 'warning', 'log'], "message": str, "stackTrace": str, "index": int, "file": NotRequired[str], "line": NotRequired[int]})
 ClearConsoleResult = TypedDict("ClearConsoleResult", {"cleared": bool, "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
@@ -257,6 +261,12 @@ class _Component(Generic[_R0, _R1, _R2, _R3]):
         "Read a GameObject's components with their values. Long values are cut unless `fields` names them."
     def get(self, target: _Text | int | Mapping[str, Any], component_type: _Text | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., index: int | None = ..., origin: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
         "Read a GameObject's components with their values. Long values are cut unless `fields` names them."
+
+class _Conflicts(Generic[_R0, _R1]):
+    def list(self, path: _Text | None = ..., *, page_size: int | None = ..., cursor: int | None = ...) -> _R0:
+        'List what is open.'
+    def resolve(self, take: Literal['both', 'ours', 'theirs'] | None = ..., path: _Text | None = ..., *, id: int | None = ..., object: _Text | None = ..., all: bool | None = ..., value: Any | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
+        'Resolve conflicts; with no choice, only merge what needs none.'
 
 class _Console(Generic[_R0, _R1]):
     def get(self, *, types: Sequence[Literal['error', 'log', 'warning']] | Pending | Literal['error', 'log', 'warning'] | None = ..., count: int | None = ..., include_stacktrace: bool | None = ..., cursor: _Text | None = ..., containing: _Text | None = ..., max_length: int | None = ...) -> _R0:
@@ -488,6 +498,7 @@ class Tools:
     build: _Build[BuildResult]
     code: _Code[ExecuteCodeResult]
     component: _Component[AddComponentResult, RemoveComponentResult, SetComponentResult, GetComponentsResult]
+    conflicts: _Conflicts[ListConflictsResult, ResolveConflictsResult]
     console: _Console[ReadConsoleResult, ClearConsoleResult]
     editor: _Editor[ChangeModeResult, PauseResult, RefreshResult, MenuItemResult, CompileResult, StepFramesResult, WaitUntilResult, ScreenshotResult, SelectionResult, DialogResult, OpenEditorResult, QuitEditorResult, EditorStatusResult]
     game: _Game[ListUiResult, PointerResult, InputResult, RunResult, ProfileResult]
@@ -507,6 +518,7 @@ class PendingTools:
     build: _Build[Pending]
     code: _Code[Pending]
     component: _Component[Pending, Pending, Pending, Pending]
+    conflicts: _Conflicts[Pending, Pending]
     console: _Console[Pending, Pending]
     editor: _Editor[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
     game: _Game[Pending, Pending, Pending, Pending, Pending]

@@ -9,13 +9,12 @@ from support.fuzz import SCALE
 from unitycli.analysis.merge import markers
 from unitycli.analysis.merge.files import merge
 
-# Git merges these five without a word.
+# Git merges these four without a word.
 WRONGLY_MERGED_BY_GIT = {
     "m132",  # leaves references to a deleted object
     "m206",  # puts a change to a deleted object into another one
     "m374",  # has a key twice
-    "m403",  # likewise
-    "m407",  # has items twice
+    "m407",  # has an item twice
 }
 
 
@@ -69,4 +68,6 @@ def test_the_judge_objects_to_one_side_taken_whole(cases):
     for name in sample(cases)[:20]:
         _, versions, merged = cases[name]
         if is_clean(merged) and merged.data not in versions:
-            assert merge_judge.objections(*versions, versions[1], True) or merge_judge.objections(*versions, versions[2], True)
+            assert merge_judge.objections(*versions, versions[1], True) or merge_judge.objections(
+                *versions, versions[2], True
+            )

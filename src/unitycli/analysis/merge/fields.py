@@ -198,10 +198,11 @@ class FieldMerge:
         if field := rules.name_field(name):
             _follow_renames(sides, field)
         members = _members(sides)
-        merged: dict[str, Pieces] = {}
+        bundles = _repeated(list(members))
         if name == rules.OVERRIDES:
             changed = {key for key, (base, *others) in members.items() if not all(same(base, each) for each in others)}
-            merged = self._bundled(members, rules.override_bundles(list(members), changed), path, "[{}]")
+            bundles |= rules.override_bundles(list(members), changed)
+        merged = self._bundled(members, bundles, path, "[{}]")
         for key, texts in members.items():
             if key not in merged:
                 merged[key] = self._entry(texts, (*path, f"[{key}]"))
@@ -262,13 +263,10 @@ class FieldMerge:
         for part in regions(len(base), edits(base, ours), edits(base, theirs)):
             items = [side[span] for side, span in zip(children, part, strict=True)]
             old, mine, yours = (side[span] for side, span in zip(values, part, strict=True))
-            if mine == yours or old in (mine, yours):
-                order = [THEIRS if items[OURS] == items[BASE] or old == mine != yours else OURS]
-            else:
-                order = _evident_order(old, mine, yours, items, children[BASE][part[BASE].stop :][:1])
-            if order:
-                pieces += (item for side in order for item in items[side])
-                taken += (value for side in order for value in values[side][part[side]])
+            taker = THEIRS if items[OURS] == items[BASE] else _covering_side(old, mine, yours)
+            if taker:
+                pieces += items[taker]
+                taken += values[taker][part[taker]]
             elif len(old) == len(mine) == len(yours) and not any(each in base for each in (*mine, *yours)):
                 pieces += self._in_place(items, path, part[BASE].start)
             else:
@@ -292,10 +290,20 @@ def _members(sides: list[dict[str, str]]) -> dict[str, Texts]:
     return {key: (base.get(key, ""), ours.get(key, ""), theirs.get(key, "")) for key in ours | theirs}
 
 
+def _repeated(keys: list[str]) -> dict[str, list[str]]:
+    """Groups the items that share a key. A side that removes one and a side that repeats it disagree."""
+    groups: dict[str, list[str]] = {}
+    for key in (each for each in keys if "\n" in each):
+        first = key.partition("\n")[0]
+        groups.setdefault(first, [first] if first in keys else []).append(key)
+    return groups
+
+
 def _follow_renames(sides: list[dict[str, str]], field: str | None) -> None:
     """Gives an entry that one side only renamed its new name on all sides, so the other side's changes reach it.
 
-    It must have kept its place and all its several lines. The name is its key, or else the `field` in it.
+    It must have kept its place, and either all its several lines or its name but for case and prefix. The name is
+    its key, or else the `field` in it.
     """
     base = sides[BASE]
 
@@ -314,25 +322,23 @@ def _follow_renames(sides: list[dict[str, str]], field: str | None) -> None:
             ):
                 continue
             was, now = name_line(base[old]), name_line(side[new])
-            if base[old].replace(was, now, 1) == side[new] and name_line(sides[other][old]) == was:
+            is_same = base[old].replace(was, now, 1) == side[new] or _bare(was) == _bare(now)
+            if is_same and name_line(sides[other][old]) == was:
                 for each in (BASE, other):
                     renamed = {old: (new, sides[each][old].replace(was, now, 1))}
                     sides[each] = dict(renamed.get(key, (key, text)) for key, text in sides[each].items())
 
 
-def _evident_order(
-    old: list[Hashable], mine: list[Hashable], yours: list[Hashable], items: Lists, following: list[str]
-) -> list[int]:
-    """Returns the sides whose items replace a part of a list that both changed, or none if that would be a guess."""
-    for side, longer, shorter in ((OURS, mine, yours), (THEIRS, yours, mine)):
-        if longer[: len(shorter)] == shorter and len(shorter) >= len(old):
-            return [side]  # It did all that the other did, and went on.
-    if old or not following or following[0].count("\n") < 2:
-        return []
-    # Items that start like the one behind them belong next to it. Git puts them there too.
-    lead = following[0][: following[0].index("\n") + 1]
-    belongs = items[OURS][0].startswith(lead), items[THEIRS][0].startswith(lead)
-    return {(True, False): [THEIRS, OURS], (False, True): [OURS, THEIRS]}.get(belongs, []) if "{fileID" in lead else []
+def _bare(name: str) -> str:
+    return name.strip().removeprefix("m_").lstrip("_").lower()
+
+
+def _covering_side(old: list[Hashable], mine: list[Hashable], yours: list[Hashable]) -> int | None:
+    """Finds the side that did all that the other did to a part of a list, and perhaps added more."""
+    for side, own, other in ((OURS, mine, yours), (THEIRS, yours, mine)):
+        if other == old or (own[: len(other)] == other and len(other) >= len(old)) or own == other:
+            return side
+    return None
 
 
 def _merged_symbols(texts: Texts) -> str | None:

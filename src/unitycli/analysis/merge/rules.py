@@ -167,7 +167,7 @@ def override_bundles(keys: list[str], changed: set[str]) -> dict[str, list[str]]
     present = set(keys)
     bundles: dict[str, list[str]] = {}
     for key in keys:
-        stem, _, last = key.replace(_ROTATION[1], _ROTATION[0]).rpartition(".")
+        stem, _, last = key.partition("\n")[0].replace(_ROTATION[1], _ROTATION[0]).rpartition(".")
         steps = key.split(".Array.")
         arrays = (".Array.".join(steps[:depth]) for depth in range(1, len(steps)))
         if array := next((each for each in arrays if each in resized), None):

@@ -2,6 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
+from unitycli.analysis.guard.draft import Draft
 from unitycli.analysis.guard.risks import Risk, risks_of
 from unitycli.engine.asset_types import extension_of
 from unitycli.errors import ToolError
@@ -26,7 +29,7 @@ def only_adds_or_sets(changes: list[Change]) -> bool:
 
 def guard(ctx: Context, editor: Editor) -> None:
     """Raises `would_break` unless the transaction is harmless or `ctx.allow_errors`. It may write repairs."""
-    draft = editor.draft()
+    draft = _without_merges(editor.draft(), ctx.changes)
     risks = risks_of(draft)
     ops = {each.op for each in ctx.changes}
     if any(map(_may_change_a_class, ctx.changes)):
@@ -51,6 +54,14 @@ def _may_change_a_class(change: Change) -> bool:
     if change.op != "replace_references":
         return False
     return extension_of(change.from_) != extension_of(change.to) or extension_of(change.to) in _OF_ANY_CLASS
+
+
+def _without_merges(draft: Draft, changes: list[Change]) -> Draft:
+    """Leaves out files whose conflicts are resolved. With its markers, such a file has no state to compare with."""
+    if changes and all(each.op in ("undo", "redo") and each.target == "conflicts resolve" for each in changes):
+        return replace(draft, rewrites=[])
+    resolved = {each.file for each in changes if each.op == "resolve"}
+    return replace(draft, rewrites=[each for each in draft.rewrites if each.path not in resolved])
 
 
 def _refuse_or_warn(ctx: Context, verdict: "Verdict") -> None:

@@ -111,7 +111,6 @@ class ResolveConflictsArgs(Args):
     object: Annotated[str | None, arg("Only this object and its children.")] = None
     all: Annotated[bool, arg("Every conflict.")] = False
     value: Annotated[Any, arg("Instead of a side.", keeps_empty=True)] = None
-    allow_errors: Annotated[bool, arg("Even if links break.")] = False
 
 
 class ResolveConflictsResult(Result, kw_only=True):
@@ -132,7 +131,7 @@ def resolve(ctx: Context, args: ResolveConflictsArgs) -> ResolveConflictsResult:
             choices.taken(conflict, hunks, args.take) if args.take else choices.with_value(conflict, hunks, args.value)
         )
         chosen.setdefault(row.file, {}).update(texts)
-    contents = {path: _checked(path, survey.files[path], texts, args) for path, texts in chosen.items()}
+    contents = {path: _checked(ctx, path, survey.files[path], texts) for path, texts in chosen.items()}
     changes = [
         Change(
             op="resolve",
@@ -143,7 +142,7 @@ def resolve(ctx: Context, args: ResolveConflictsArgs) -> ResolveConflictsResult:
         )
         for row, _, _ in selected
     ]
-    ctx.intend(*changes, *(Change(op="merge", target=path) for path, texts in chosen.items() if not texts))
+    ctx.intend(*changes, *(Change(op="resolve", target=path, file=path) for path, texts in chosen.items() if not texts))
     workspace = ctx.editor.as_files(*contents).project.workspace
     for path, data in contents.items():
         workspace.write(path, data)
@@ -180,9 +179,9 @@ def _selected(
     return selected
 
 
-def _checked(path: str, file: OpenFile, chosen: dict[Hunk, str], args: ResolveConflictsArgs) -> bytes:
+def _checked(ctx: Context, path: str, file: OpenFile, chosen: dict[Hunk, str]) -> bytes:
     data, faults = file.resolved(chosen)
-    if faults and not args.allow_errors:
+    if faults and not ctx.allow_errors:
         remedy = "Take the same side as for the related conflicts, or pass `allow_errors`."
         raise ToolError("would_break", f"That would break '{path}': {faults[0]}. {remedy}", {"faults": faults[:20]})
     return data

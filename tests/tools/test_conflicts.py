@@ -1,0 +1,181 @@
+"""The merge driver, its installation and the `conflicts` tool, with real Git."""
+
+import subprocess
+import sys
+
+import pytest
+
+from support.calls import cli
+from support.projects import snapshot
+from support.tampering import SCENE, commit_all, git, needs_git, put, text_of
+from unitycli.errors import ToolError
+
+CRATE = "Assets/Prefabs/Crate.prefab"
+
+
+def fails(project, *words):
+    with pytest.raises(AssertionError):
+        git(project, *words)
+
+
+def change(run, *commands):
+    for command in commands:
+        ran = run(*command.split())
+        assert ran.code == 0, ran.stderr
+
+
+@pytest.fixture
+def branches(project, run):
+    """Commits our commands on `main` and theirs on `other`."""
+
+    def make(ours, theirs, *, driver=True):
+        git(project, "init", "-qb", "main")
+        put(project, ".gitignore", "Library/\n")
+        if driver:
+            change(run, "git install")
+        commit_all(project)
+        for checkout, commands in ((["-b", "other"], theirs), (["main"], ours)):
+            git(project, "checkout", "-q", *checkout)
+            change(run, *commands)
+            commit_all(project)
+
+    return make
+
+
+def mass(value):
+    return f"component set Player Rigidbody mass={value}"
+
+
+def names(unity):
+    return str(unity.call("scene", action="get_hierarchy"))
+
+
+@needs_git
+@pytest.mark.parametrize("command", ["merge --no-edit", "rebase", "cherry-pick"])
+def test_git_goes_through_the_driver(project, run, unity, branches, command):
+    branches(["gameobject create Ours"], ["gameobject create Theirs"])
+    git(project, *command.split(), "other")
+    assert "'Ours'" in names(unity)
+    assert "'Theirs'" in names(unity)
+    assert run("check").code == 0
+
+
+@needs_git
+@pytest.mark.parametrize("driver", [True, False], ids=["driver", "git's markers"])
+def test_list_preview_resolve_and_undo(project, run, unity, branches, driver):
+    branches([mass(2), "gameobject create Ours"], [mass(3), "gameobject create Theirs"], driver=driver)
+    fails(project, "merge", "other")
+    [row] = unity.call("conflicts", action="list")["conflicts"]
+    where = {"file": SCENE, "id": 1, "kind": "changed", "object": "Player", "component": "Rigidbody"}
+    assert row == where | {"property": "m_Mass", "base": row["base"], "ours": "2", "theirs": "3"}
+    assert "1. Player:Rigidbody m_Mass: changed on both sides" in run("conflicts").stdout
+
+    before = snapshot(project)
+    assert "-<<<<<<<" in unity.call("conflicts", action="resolve", take="theirs", all=True, dry_run=True)["diff"]
+    for args in ({"take": "ours"}, {"take": "both", "id": 1}, {"value": "heavy", "id": 1}, {"take": "ours", "id": 9}):
+        with pytest.raises(ToolError):
+            unity.call("conflicts", action="resolve", **args)
+    assert snapshot(project) == before
+
+    assert "ready for `git add`" in run("conflicts", "resolve", "--id", "1", "--value", "2.5").stdout
+    assert "  m_Mass: 2.5\n" in text_of(project, SCENE)
+    assert "'Ours'" in names(unity)
+    assert "'Theirs'" in names(unity)
+    assert unity.call("conflicts", action="list")["ready"] == [SCENE]
+    change(run, "check", "undo")
+    assert snapshot(project) == before
+
+
+@needs_git
+def test_what_only_git_could_not_merge_needs_no_choice(project, run, unity, branches):
+    branches(["gameobject create Ours"], ["gameobject create Theirs"], driver=False)
+    fails(project, "merge", "other")
+    assert unity.call("conflicts", action="list")["mergeable"] == [SCENE]
+    put(project, SCENE, text_of(project, SCENE).replace("m_Name: Ground", "m_Name: ByHand"))
+    change(run, "conflicts resolve", "check")
+    assert all(f"'{name}'" in names(unity) for name in ("Ours", "Theirs", "ByHand"))
+
+
+@needs_git
+@pytest.mark.parametrize("take", ["ours", "theirs"])
+def test_a_deleted_object_is_one_conflict(project, run, unity, branches, take):
+    theirs = [mass(3), "gameobject create Hat --parent Player", "gameobject create Theirs"]
+    branches(["gameobject delete Player --allow-errors"], theirs)
+    fails(project, "merge", "other")
+    [row] = unity.call("conflicts", action="list")["conflicts"]
+    assert (row["kind"], row["object"], row["ours"]) == ("deleted", "Player", "deleted")
+    assert "m_Mass" in row["theirs"]
+    change(run, f"conflicts resolve {take} --object Player", "check")
+    assert [f"'{name}'" in names(unity) for name in ("Hand", "Hat", "Theirs")] == [take == "theirs"] * 2 + [True]
+
+
+@needs_git
+def test_one_at_a_time_in_a_prefab_and_its_instance(project, run, unity, branches):
+    def edits(value):
+        within = f"--prefab-path {CRATE}"
+        return [
+            f"component set Crate Transform localScale=[{value},1,1] {within}",
+            f"gameobject modify Crate --layer {value} {within}",
+        ]
+
+    branches(edits(2), edits(4))
+    fails(project, "merge", "other")
+    rows = {each["property"]: each for each in unity.call("conflicts", action="list")["conflicts"]}
+    first = unity.call("conflicts", action="resolve", id=rows["m_Layer"]["id"], take="theirs")
+    assert (first["remaining"], first["ready"]) == (1, [])
+    unity.call("conflicts", action="resolve", id=rows["m_LocalScale"]["id"], value=[3, 3, 3])
+    assert "m_LocalScale: {x: 3, y: 3, z: 3}\n" in text_of(project, CRATE)
+    assert "m_Layer: 4\n" in text_of(project, CRATE)
+    change(run, "check", "undo 2", "redo 2")
+
+
+@needs_git
+def test_install_and_uninstall_leave_all_else_alone(project, run):
+    git(project, "init", "-q")
+    rules = b"* text=auto\r\n*.unity merge=unityyamlmerge\r\n"
+    (project / ".gitattributes").write_bytes(rules)
+    settings = (project / ".git/config").read_bytes()
+    assert "Other rules keep *.unity from" in run("git", "install").stderr
+    assert "unitycli" in git(project, "check-attr", "merge", CRATE)
+    assert not run("git", "install", "--force").stderr
+    forced = (project / ".gitattributes").read_bytes()
+    assert not run("git", "install").stderr
+    assert (project / ".gitattributes").read_bytes() == forced
+    change(run, "git uninstall")
+    assert ((project / ".gitattributes").read_bytes(), (project / ".git/config").read_bytes()) == (rules, settings)
+
+
+@pytest.fixture
+def files(tmp_path):
+    """A base, ours and theirs outside any project. Both sides appended to a list."""
+    start = (
+        "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!114 &1\nMonoBehaviour:\n  m_Name: Loot\n  items:\n  - a\n"
+    )
+    for name, rest in (("base", ""), ("ours", "  - b\n"), ("theirs", "  - c\n")):
+        (tmp_path / name).write_bytes((start + rest).encode())
+    return [tmp_path / name for name in ("base", "ours", "theirs")]
+
+
+def test_the_command_needs_no_project_and_both_keeps_both(files, project, unity):
+    output = project / "Assets/Loot.asset"
+    ours = files[1].read_bytes()
+    ran = cli("merge", *files, "--output", output)
+    assert (ran.code, files[1].read_bytes()) == (1, ours)
+    assert "Loot:MonoBehaviour items[1]: both sides inserted here" in ran.stdout
+    unity.call("conflicts", action="resolve", take="both", path="Assets/Loot.asset")
+    assert output.read_bytes() == ours + b"  - c\n"
+
+
+def test_the_command_refuses_a_binary_file_and_changes_nothing(files):
+    files[2].write_bytes(b"\0")
+    ours = files[1].read_bytes()
+    ran = cli("merge", *files)
+    assert (ran.code, files[1].read_bytes()) == (1, ours)
+    assert "their version is a binary file" in ran.stderr
+
+
+def test_a_merge_loads_nothing_heavy(files):
+    command = [sys.executable, "-X", "importtime", "-m", "unitycli", "merge", *files]
+    imports = subprocess.run(command, capture_output=True, text=True, check=False).stderr
+    assert "unitycli.analysis.merge.files" in imports
+    assert not [name for name in ("msgspec", "click", "unitycli.project") if name in imports]
