@@ -9,11 +9,10 @@ from support.fuzz import SCALE
 from unitycli.analysis.merge import markers
 from unitycli.analysis.merge.files import merge
 
-# Git merges these four without a word.
+# Git merges these three without a word.
 WRONGLY_MERGED_BY_GIT = {
     "m132",  # leaves references to a deleted object
     "m206",  # puts a change to a deleted object into another one
-    "m374",  # has a key twice
     "m407",  # has an item twice
 }
 

@@ -12,6 +12,9 @@ from unitycli.formats.lazy_regex import lazy_regex
 
 _KEY = r"""(?![ '"{\[#]|-[ \n])(?:[^:\n]++|:(?![ \n]))*+|'(?:[^'\n]++|'')*+'|"(?:[^"\\\n]++|\\.)*+\""""
 _START = lazy_regex(rf"( *+)(?:(-)(?: |(?=\n))|({_KEY}):(?: ++|(?=\n)))")
+# A value without escapes or blank lines, bare or in single quotes. Reading it needs no parser.
+_SIMPLE = lazy_regex(r"""([^'"](?:[^\n]++|\n ++(?!\n))*+)|'((?:[^'\n]++|\n ++(?!\n))*+)'""")
+_LINE_BREAK = lazy_regex(r"(?<! ) *+\n ++")
 LOCAL_REFERENCE = lazy_regex(r"\{fileID: (-?[1-9][0-9]{0,19})\}")
 
 
@@ -76,8 +79,8 @@ def inline_value(entry: str) -> str:
     text = entry[len(start_of(entry)) :].strip(" \n")
     if "\n" not in text and not text.startswith(("'", '"')):
         return text
-    if text.startswith("{fileID: "):
-        return " ".join(text.split())
+    if simple := _SIMPLE.fullmatch(text):
+        return _LINE_BREAK.sub(" ", simple[1] or simple[2] or "")
     from unitycli.formats.unityyaml import UnityFile, UnreadableAsset
 
     try:

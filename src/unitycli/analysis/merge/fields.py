@@ -44,6 +44,10 @@ class Disputes:
     def has_place_of(self, file_id: int) -> bool:
         return file_id in self.moved or file_id in self.reordered
 
+    def touch(self, file_id: int, uses: set[int]) -> bool:
+        """Says whether a document that refers to `uses` may have a part in a dispute."""
+        return self.has_place_of(file_id) or not (uses.isdisjoint(self.deleted) and uses.isdisjoint(self.moved))
+
     def named_in(self, *texts: str) -> list[int]:
         if not (self.deleted or self.moved):
             return []
@@ -200,7 +204,8 @@ class FieldMerge:
         members = _members(sides)
         bundles = _repeated(list(members))
         if name == rules.OVERRIDES:
-            changed = {key for key, (base, *others) in members.items() if not all(same(base, each) for each in others)}
+            sizes = (key for key in members if key.endswith(".Array.size"))
+            changed = {key for key in sizes if len(set(map(value_of, members[key]))) > 1}
             bundles |= rules.override_bundles(list(members), changed)
         merged = self._bundled(members, bundles, path, "[{}]")
         for key, texts in members.items():
@@ -305,26 +310,20 @@ def _follow_renames(sides: list[dict[str, str]], field: str | None) -> None:
     It must have kept its place, and either all its several lines or its name but for case and prefix. The name is
     its key, or else the `field` in it.
     """
-    base = sides[BASE]
 
     def name_line(entry: str) -> str:
         return child(entry, field).lstrip(" ") if field else entry[: entry.index("\n") + 1]
 
     for renamer, other in ((OURS, THEIRS), (THEIRS, OURS)):
-        side = sides[renamer]
+        base, side = sides[BASE], sides[renamer]
         for old, new in zip(base, side, strict=False):
-            if (
-                old in side
-                or new in base
-                or new in sides[other]
-                or old not in sides[other]
-                or base[old].count("\n") < 3
-            ):
+            # The other side has the old name, or has made the same change of name.
+            is_replaced = old not in side and new not in base and (old in sides[other]) != (new in sides[other])
+            if not is_replaced or base[old].count("\n") < 3:
                 continue
             was, now = name_line(base[old]), name_line(side[new])
-            is_same = base[old].replace(was, now, 1) == side[new] or _bare(was) == _bare(now)
-            if is_same and name_line(sides[other][old]) == was:
-                for each in (BASE, other):
+            if base[old].replace(was, now, 1) == side[new] or _bare(was) == _bare(now):
+                for each in (each for each in (BASE, other) if old in sides[each]):
                     renamed = {old: (new, sides[each][old].replace(was, now, 1))}
                     sides[each] = dict(renamed.get(key, (key, text)) for key, text in sides[each].items())
 

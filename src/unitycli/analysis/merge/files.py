@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from unitycli.analysis.merge import markers, rules
 from unitycli.analysis.merge.entries import same
 from unitycli.analysis.merge.fields import Disputes, FieldMerge, one_sided
-from unitycli.analysis.merge.markers import BASE, OURS, THEIRS, Conflict, Hunk, Pieces
+from unitycli.analysis.merge.markers import BASE, OURS, THEIRS, Conflict, Hunk, Pieces, Texts
 from unitycli.analysis.merge.orders import interleave
 from unitycli.analysis.merge.root_order import renumbered, without_root_order
 from unitycli.analysis.merge.structure import (
@@ -22,6 +22,7 @@ from unitycli.analysis.merge.structure import (
 from unitycli.analysis.merge.versions import Spelling, Unmergeable, Version, decode, has_markers, header_and_body
 
 _SIDES = ("the base", "our version", "their version")
+_MARKED_BASE = "(The base has conflict markers.)\n"
 _MAX_ATTEMPTS = 12
 
 
@@ -53,9 +54,9 @@ def merge(base: bytes, ours: bytes, theirs: bytes) -> Merged:
             versions = versions_of(texts)
             file_merge = FileMerge(versions)
             pieces, twins = file_merge.run(), file_merge.twins
-        except Unmergeable as cause:
-            old = "" if has_markers(texts[BASE]) else texts[BASE]
-            pieces = [Hunk(Conflict("file", 0, str(cause)), (old, texts[OURS], texts[THEIRS]))]
+        except (Unmergeable, RecursionError) as error:
+            cause = str(error) if isinstance(error, Unmergeable) else "its values are nested too deeply"
+            pieces = [Hunk(Conflict("file", 0, cause), (texts[BASE], texts[OURS], texts[THEIRS]))]
     for number, conflict in enumerate(markers.hunks_by_conflict(pieces), 1):
         conflict.number = number
     return Merged(spelling.encode(markers.write(pieces)), pieces, versions, twins)
@@ -64,14 +65,15 @@ def merge(base: bytes, ours: bytes, theirs: bytes) -> Merged:
 def _text(data: bytes, side: int) -> str:
     try:
         text = decode(data)
-        if side == BASE and markers.OWN_MARKER in text:
-            # Where there are several bases, Git has merged them through this driver first.
-            return markers.taking(BASE, markers.read(text))
-        if side != BASE and has_markers(text):
+        if not has_markers(text):
+            return text
+        if side != BASE:
             raise Unmergeable("it has conflict markers")
+        # Where there are several bases, Git has merged them through this driver first. Of a base with other
+        # markers nothing is certain, so the sides get one that is no Unity file, and conflict as a whole.
+        return markers.taking(BASE, markers.read(text)) if markers.OWN_MARKER in text else _MARKED_BASE
     except Unmergeable as cause:
         raise Unmergeable(_SIDES[side] + str(cause).removeprefix("it")) from None
-    return text
 
 
 def versions_of(texts: Sequence[str]) -> list[Version]:
@@ -95,6 +97,7 @@ class FileMerge:
         self._disputes = Disputes()
         # Documents that are taken whole from one side, with the conflict that decides from which.
         self._whole: dict[int, Conflict] = {}
+        self._undisputed: dict[int, Pieces] = {}  # merged documents, for the next attempt
         self._tops: dict[int, dict[int, list[int]]] = {}
         self.twins: list[int] = []
 
@@ -145,12 +148,26 @@ class FileMerge:
         return interleave(list(ours.documents), list(theirs.documents), kept)
 
     def _document(self, file_id: int) -> Pieces:
-        base, ours, theirs = texts = tuple(each.documents.get(file_id, "") for each in self._versions)
+        base, ours, theirs = [each.documents.get(file_id, "") for each in self._versions]
         if conflict := self._whole.get(file_id) or self._disputes.deleted.get(file_id):
             return [ours] if ours == theirs else [Hunk(conflict, (base, ours, theirs))]
         if base and not (ours and theirs):
             return []
-        is_disputed = self._disputes.has_place_of(file_id) or self._disputes.named_in(ours, theirs)
+        if self._is_disputed(file_id):
+            return self._blend(file_id, (base, ours, theirs), is_disputed=True)
+        if file_id not in self._undisputed:
+            self._undisputed[file_id] = self._blend(file_id, (base, ours, theirs), is_disputed=False)
+        return self._undisputed[file_id]
+
+    def _is_disputed(self, file_id: int) -> bool:
+        disputes = self._disputes
+        if not (disputes.deleted or disputes.moved or disputes.reordered):
+            return False
+        versions = (self._sides[OURS].links.get(file_id), self._sides[THEIRS].links.get(file_id))
+        return any(disputes.touch(file_id, links.uses) for links in versions if links)
+
+    def _blend(self, file_id: int, texts: Texts, *, is_disputed: bool) -> Pieces:
+        base, ours, theirs = texts
         text = one_sided(base, ours, theirs)
         if text is not None and not is_disputed:
             return [text]
@@ -166,7 +183,7 @@ class FileMerge:
             and self._sides[OURS].script(file_id) != self._sides[THEIRS].script(file_id)
         )
         if not (are_different_things or bodies[OURS].startswith(rules.INDIVISIBLE)):
-            return [headers[OURS], *FieldMerge(file_id, self._disputes).body(bodies)]
+            return markers.joined([headers[OURS], *FieldMerge(file_id, self._disputes).body(bodies)])
         if text is not None:
             return [text]
         if _same_object(ours, theirs) or _same_object(base, theirs):
@@ -258,7 +275,9 @@ class FileMerge:
 
 
 def _taking(side: int, pieces: Pieces) -> str:
-    return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], str) else markers.taking(side, pieces)
+    if len(pieces) > 1:
+        return markers.taking(side, pieces)
+    return pieces[0] if isinstance(pieces[0], str) else pieces[0].texts[side]
 
 
 def _same_object(first: str, second: str) -> bool:

@@ -5,6 +5,7 @@ all that is still open.
 """
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import TypeAlias
 
 from unitycli.analysis.merge.versions import Unmergeable
@@ -61,6 +62,14 @@ def hunks_by_conflict(pieces: Pieces) -> dict[Conflict, list[Hunk]]:
         if isinstance(piece, Hunk):
             found.setdefault(piece.conflict, []).append(piece)
     return found
+
+
+def joined(pieces: Pieces) -> Pieces:
+    """Makes one piece of each run of text."""
+    result: Pieces = []
+    for is_text, run in groupby(filter(None, pieces), lambda piece: isinstance(piece, str)):
+        result += [write(list(run))] if is_text else run
+    return result
 
 
 def write(pieces: Pieces) -> str:

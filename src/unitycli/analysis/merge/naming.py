@@ -16,7 +16,7 @@ _LONGEST_VALUE = 200
 _DEEPEST_PREFAB = 8
 _ASSET = r"\{fileID: (-?\d+),\s+guid: (\w+)[^}]*\}"
 _ASSET_REFERENCE = lazy_regex(_ASSET)
-_NAME = lazy_regex(r"\n(  m_Name:.*\n(?:    .*\n)*)")
+_NAME = lazy_regex(r"\n(  m_Name:.*\n(?:(?:    .*|')?\n)*)")
 _NAME_OVERRIDE = lazy_regex(rf"- target: {_ASSET}\n +propertyPath: m_Name\n( +value:.*\n)")
 _SOURCE = lazy_regex(rf"\n  m_(?:SourcePrefab|ParentPrefab): {_ASSET}")
 _ORIGINAL = lazy_regex(rf"\n  m_(?:CorrespondingSourceObject|PrefabParentObject): {_ASSET}")
@@ -45,7 +45,10 @@ class Names:
         if target and conflict.kind == "changed":
             path, component = self._within(path, target[2], int(target[1]))
         names = {"object": path, "component": component, "property": conflict.property}
-        values = (self._value(conflict, hunks, side) for side in (BASE, OURS, THEIRS))
+        values = [self._value(conflict, hunks, side) for side in (BASE, OURS, THEIRS)]
+        if conflict.kind == "changed" and values[OURS] == values[THEIRS]:
+            # They name different objects of one name, and only the fileIDs tell those apart.
+            values = [Names((), lambda guid: None)._value(conflict, hunks, side) for side in (BASE, OURS, THEIRS)]
         cut = (each if not each or len(each) <= _LONGEST_VALUE else f"{each[:_LONGEST_VALUE]}..." for each in values)
         return (
             row
@@ -124,14 +127,19 @@ class Names:
         """Says what a side did to the objects of a conflict."""
         documents = [each.texts for each in hunks if max(each.texts).startswith("---")]
         own = next((each for each in documents if f" &{conflict.file_id}" in max(each).partition("\n")[0]), None)
-        if own and not own[side]:
-            return "deleted" if side != BASE and own[BASE] else None
+        if own and not own[side] and (side == BASE or own[BASE]):
+            return None if side == BASE else "deleted"
         if side == BASE:
             return "present"
-        changed = dict.fromkeys(
-            key for each in documents if each[side] for key in _changed_keys(each[BASE], each[side])
-        )
-        return f"changed {', '.join(changed)}" if changed else "in use" if conflict.kind == "deleted" else "present"
+        # What both sides added is told by how the two differ.
+        pairs = [(each[BASE] or each[OURS + THEIRS - side], each[side]) for each in documents if each[side]]
+        changed = ", ".join(dict.fromkeys(key for old, new in pairs if old for key in _changed_keys(old, new)))
+        if own and not own[BASE]:
+            return f"added, with its own {changed}" if changed else "added"
+        if changed:
+            return f"changed {changed}"
+        has_additions = any(not old and "stripped" not in header_and_body(new)[0] for old, new in pairs)
+        return "added to it" if has_additions else "in use"
 
     def _shown(self, text: str) -> str:
         indent = len(text) - len(text.lstrip(" "))
@@ -158,8 +166,6 @@ def _label(entry: str, stem: str) -> str:
 
 
 def _changed_keys(old: str, new: str) -> list[str]:
-    if not old:
-        return ["its children or components"]
     if old == new:
         return []
     if header_and_body(old)[0] != header_and_body(new)[0]:

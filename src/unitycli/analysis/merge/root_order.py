@@ -8,7 +8,7 @@ from unitycli.analysis.merge.orders import merged_order
 from unitycli.analysis.merge.structure import Fault, Structure
 from unitycli.formats.lazy_regex import lazy_regex
 
-_ROOT_ORDER = lazy_regex(r"(?:\n  m_RootOrder: |propertyPath: m_RootOrder\n +value: )(-?\d{1,9})\n")
+_ROOT_ORDER = lazy_regex(r"m_RootOrder(?:(?<=\n  m_RootOrder): |(?<=Path: m_RootOrder)\n +value: )(-?\d{1,9})\n")
 
 
 def _stored(document: str) -> re.Match[str] | None:

@@ -161,20 +161,24 @@ def field_bundles(keys: list[str]) -> dict[str, list[str]]:
     return {members[0]: members for members in bundles.values() if len(members) > 1}
 
 
-def override_bundles(keys: list[str], changed: set[str]) -> dict[str, list[str]]:
+def override_bundles(keys: list[str], changed_sizes: set[str]) -> dict[str, list[str]]:
     """Groups the overrides that make one value together: a quaternion, a colour, or an array that was resized."""
-    resized = {key.removesuffix(".Array.size") for key in changed if key.endswith(".Array.size")}
+    resized = {key.removesuffix(".Array.size") for key in changed_sizes}
     present = set(keys)
     bundles: dict[str, list[str]] = {}
     for key in keys:
         stem, _, last = key.partition("\n")[0].replace(_ROTATION[1], _ROTATION[0]).rpartition(".")
-        steps = key.split(".Array.")
-        arrays = (".Array.".join(steps[:depth]) for depth in range(1, len(steps)))
-        if array := next((each for each in arrays if each in resized), None):
+        if resized and (array := _outermost(key, resized)):
             bundles.setdefault(array, []).append(key)
         elif last in ("r", "g", "b", "a") or (last in "xyzw" and (stem.endswith(_ROTATION) or f"{stem}.w" in present)):
             bundles.setdefault(stem, []).append(key)
     return {stem: members for stem, members in bundles.items() if len(members) > 1}
+
+
+def _outermost(key: str, arrays: set[str]) -> str | None:
+    steps = key.split(".Array.")
+    around = (".Array.".join(steps[:depth]) for depth in range(1, len(steps)))
+    return next((each for each in around if each in arrays), None)
 
 
 def differ_by_noise(name: str, first: str, second: str) -> bool:

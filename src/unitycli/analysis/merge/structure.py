@@ -32,7 +32,7 @@ GAME_OBJECT, TRANSFORMS, INSTANCE, SCENE_ROOTS, MONO_BEHAVIOUR = 1, (4, 224), 10
 class Links:
     """What one document says of its place. A link that it lacks is 0."""
 
-    __slots__ = ("class_id", "game_object", "instance", "is_stripped", "listed", "parent")
+    __slots__ = ("class_id", "game_object", "instance", "is_stripped", "listed", "parent", "unknown_rids", "uses")
 
     def __init__(self, document: str) -> None:
         header = document[: document.index("\n")]
@@ -43,6 +43,10 @@ class Links:
         self.parent = int(found.get("m_Father") or found.get("  m_TransformParent", 0)) if has_parent else 0
         self.game_object = int(found.get("m_GameObject", 0))
         self.instance = int(found.get("m_PrefabInstance", 0)) if self.is_stripped else 0
+        self.uses = set(map(int, LOCAL_REFERENCE.findall(document)))
+        self.unknown_rids: set[str] = set()
+        if "\n    RefIds:" in document:
+            self.unknown_rids = set(_MANAGED_USE.findall(document)).difference(_MANAGED.findall(document))
         listed = _LIST.search(document) if self.class_id in (GAME_OBJECT, SCENE_ROOTS, *TRANSFORMS) else None
         # The children, the components or the scene's roots.
         self.listed = [int(each) for each in LOCAL_REFERENCE.findall(listed[1])] if listed else []
@@ -96,14 +100,12 @@ class Structure:
         return {*self._dangling(), *self._disagreements(), *self._cycles()}
 
     def _dangling(self) -> Iterator[Fault]:
-        documents = self.documents
-        for file_id, text in documents.items():
-            for target in map(int, LOCAL_REFERENCE.findall(text)):
-                if target not in documents:
-                    yield "dangling", file_id, target
-            if "\n    RefIds:" in text:
-                for rid in set(_MANAGED_USE.findall(text)).difference(_MANAGED.findall(text)):
-                    yield "managed", file_id, int(rid)
+        present = {*self.documents}
+        for file_id, links in self.links.items():
+            if not links.uses <= present:
+                yield from (("dangling", file_id, target) for target in links.uses - present)
+            for rid in links.unknown_rids:
+                yield "managed", file_id, int(rid)
 
     def _disagreements(self) -> Iterator[Fault]:
         for file_id, links in self.links.items():

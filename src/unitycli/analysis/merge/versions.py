@@ -6,7 +6,6 @@ from unitycli.formats.lazy_regex import lazy_regex
 
 _BOM = "\ufeff"
 _HEADER = lazy_regex(r"--- !u![0-9]{1,10} &(-?[0-9]{1,20})(?: stripped)? *\n")
-_MARKER = lazy_regex(r"\n(?:<{7,}|>{7,})[ \n]")
 # The fileID under which a `.meta` file is one document.
 META = 0
 
@@ -48,7 +47,7 @@ def decode(data: bytes) -> str:
 
 
 def has_markers(text: str) -> bool:
-    return text.startswith("<<<<<<<") or _MARKER.search(text) is not None
+    return text.startswith("<<<<<<<") or "\n<<<<<<<" in text
 
 
 class Version:
@@ -60,8 +59,6 @@ class Version:
 
     @classmethod
     def parse(cls, text: str) -> "Version":
-        if has_markers(text):
-            raise Unmergeable("it has conflict markers")
         if text.startswith("fileFormatVersion:"):
             return cls("", {META: text})
         if not text.startswith("%YAML"):

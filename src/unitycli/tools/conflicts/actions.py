@@ -41,6 +41,13 @@ class LeftToGit(Record, kw_only=True):
     reason: str
 
 
+def _asset_at(project: Project, place: str) -> str | None:
+    try:
+        return asset_path(project, place)
+    except ToolError:  # such as a file of a package that the merge has removed
+        return None
+
+
 class _Survey:
     """The files of a merge at or under a path: those that this tool can resolve, and the others."""
 
@@ -50,7 +57,7 @@ class _Survey:
         self.others: list[LeftToGit] = []
         git = MergingRepository(project.root)
         unmerged = git.unmerged()
-        places = {asset_path(project, place): place for place in unmerged}
+        places = {_asset_at(project, place): place for place in unmerged}
         wanted = asset_path(project, given) if given else None
         if given and not (wanted and (wanted in places or project.workspace.exists(wanted))):
             raise not_found(f"There is no '{given}' in Assets, Packages or ProjectSettings.", path=given)

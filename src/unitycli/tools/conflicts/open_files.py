@@ -22,9 +22,8 @@ class OpenFile:
             raise Unmergeable("it was deleted or renamed on one side")
         self._spelling = Spelling.of(data)
         self._text = decode(data)
-        if not any(
-            text.startswith(("%YAML", "fileFormatVersion:")) for text in (self._text, *self._text.split("\n", 1)[1:])
-        ):
+        first_lines = self._text.split("\n", 2)[:2]  # The first may be a marker.
+        if not any(line.startswith(("%YAML", "fileFormatVersion:", markers.OWN_MARKER)) for line in first_lines):
             raise Unmergeable("it is not a file that Unity saved as text")
         self.pieces = markers.read(self._text)
         kinds = {each.kind for each in markers.hunks_by_conflict(self.pieces)}
