@@ -6,6 +6,7 @@ from unitycli.analysis.merge.files import merge
 
 def test_resolve_and_undo(unity, folder):
     path = f"{folder}/Disputed.prefab"
+    unity.call("asset", action="create_folder", path=folder)
     unity.call("asset", action="copy", path=CRATE, destination=path)
     file = unity.project / path
     base = file.read_bytes()

@@ -68,7 +68,8 @@ def joined(pieces: Pieces) -> Pieces:
     """Makes one piece of each run of text."""
     result: Pieces = []
     for is_text, run in groupby(filter(None, pieces), lambda piece: isinstance(piece, str)):
-        result += [write(list(run))] if is_text else run
+        listed = list(run)
+        result += [write(listed)] if is_text else listed
     return result
 
 
