@@ -27,7 +27,7 @@ CASES = 10 * SCALE  # of each kind in each project
 BLOCK = "m_Modification"
 OBJECT_ARGUMENTS = {"m_Name": "new_name", "m_IsActive": "set_active", "m_Layer": "layer", "m_TagString": "tag"}
 REFUSALS = {
-    "not on disk|no asset|No asset|inside|has no '": "refused: the corpus lacks its script, font or model",
+    "not on disk|no asset|No asset|inside|is absent|has no '": "refused: the corpus lacks its script, font or model",
     "no property|elements|not a property path|bookkeeping": "refused: no field of that name is known",
     "Nothing to change": "refused: no tool sets that",
 }

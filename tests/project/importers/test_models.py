@@ -192,6 +192,18 @@ def test_an_override_of_an_unknown_object_is_kept_and_is_no_error(level, project
     assert (project / scene).read_text("utf-8").count("target: {fileID: 77,") == 2
 
 
+def test_import_settings_break_only_what_they_surely_remove(level, placed, project):
+    def set_importer(name, value):
+        level.unity.call("asset", action="set_properties", path=HERO, importer=True, properties={name: value})
+
+    put_model(project, HERO, fbx(hero()), bakeAxisConversion=0)
+    level.set("Hero", "Animator", "enabled", False)
+    with refused("would_break"):
+        set_importer("animationType", 0)
+    set_importer("meshes.bakeAxisConversion", 1)
+    assert level.paths(root="Hero") == ["Hero"]
+
+
 def test_a_model_is_read_once_and_again_when_it_changes(level, placed, project, monkeypatch):
     os.utime(project / HERO, (1e9, 1e9))
     assert len(level.paths(root="Hero")) == 7

@@ -50,7 +50,11 @@ def lost_sub_assets(before: Project, after: Project, path: str) -> dict[int, str
         return {}
     with suppress(ToolError):
         staying = {each.file_id for each in after.assets.objects(path)}
-        return {each.file_id: each.name for each in before.assets.objects(path) if each.file_id not in staying}
+        lost = [each for each in before.assets.objects(path) if each.file_id not in staying]
+        if type_by_extension(path) == GAME_OBJECT_CLASS and after.models.imported(path).why_opaque:
+            # An opaque model may well keep its components.
+            lost = [each for each in lost if not after.types.is_a(each.type, "UnityEngine.Component")]
+        return {each.file_id: each.name for each in lost}
     return {}
 
 
