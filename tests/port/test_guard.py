@@ -126,3 +126,11 @@ def test_a_clip_follows_in_a_prefab_but_not_for_one_instance(unity, level, door,
     assert breaks(unity, "gameobject", action="modify", target="Leaf", new_name="Wing") == {("dead_curve", level.path)}
     level.modify("Leaf", new_name="Wing", prefab_path=prefab)
     assert text_of(unity.project, door) == clip_text("Wing", "Wing/Knob", "Gone")
+
+
+def test_a_preview_by_id_is_judged_or_says_that_it_is_not(unity, level, door):
+    knob = level.nodes(root="Knob")[0]["instanceId"]
+    preview = unity.invoke("gameobject", action="delete", target=knob, dry_run=True)
+    assert "would break is not known" in preview["warnings"][0] if preview["source"] == "editor" else not preview["ok"]
+    with refused("would_break", door):
+        level.gameobject("delete", knob)

@@ -118,7 +118,14 @@ def test_a_scene_that_cannot_be_searched_counts_as_a_user(unity, project):
     assert rules(unity, "script.create", path=HEALTH, contents=text_of(project, HEALTH).replace("Hurt", "Hit")) == {
         "not_checked"
     }
+    unity.call("settings", action="add_tag", name="Loot")
+    assert rules(unity, "settings", action="remove_tag", name="Loot") == {"not_checked"}
     unity.call("asset", action="move", path=HEAVY, destination="Assets/Heavy.prefab")
+    unity.call("asset", action="move", path=SCENE, destination="Assets/Main.unity")
+    for version in ("1.7.5", "1.7.6"):
+        unity.call("packages", action="add_package", package=f"com.unity.timeline@{version}")
+    for method in ("Two", "Three"):
+        script(unity, "Maths", f"static class Maths {{ public static int {method}() => 2; }}")
     unity.call("asset", action="copy", path=WOOD, destination="Assets/Oak.mat")
     unity.call("history", action="undo")
     Level(unity).set("Crate", "BoxCollider", "isTrigger", True, prefab_path=CRATE)
@@ -149,3 +156,19 @@ def test_writes_that_can_break_nothing_leave_the_index_alone(unity, project):
     unity.close()
     with closing(sqlite3.connect(project / FILE)) as index:
         assert index.execute("SELECT count(*) FROM results").fetchall() == [(0,)]
+
+
+@pytest.mark.parametrize(("kind", "rule"), [("layer", "missing_layer"), ("sorting_layer", "missing_sorting_layer")])
+def test_a_layer_stays_while_it_is_in_use(unity, kind, rule):
+    for name in ("Used", "Spare"):
+        unity.call("settings", action=f"add_{kind}", name=name)
+    level = Level(unity)
+    level.create("Flag", layer="Used" if kind == "layer" else None)
+    level.add("Flag", "SpriteRenderer", sortingLayerName="Default" if kind == "layer" else "Used")
+    assert rules(unity, "settings", action=f"remove_{kind}", name="Used") == {rule}
+    unity.call("settings", action=f"remove_{kind}", name="Spare")
+
+
+def test_a_scene_stays_in_the_build_while_code_loads_it(unity):
+    script(unity, "Boot", 'class Boot { void Go() { SceneManager.LoadScene("Main"); } }')
+    assert rules(unity, "settings", action="remove_build_scene", path=SCENE) == {"scene_not_in_build"}

@@ -1,16 +1,19 @@
 """Tells from who uses a file whether a risky write to it can reach anything. That is far quicker than comparing."""
 
 from unitycli.analysis.guard.losses import leaving_with_packages
-from unitycli.analysis.guard.risks import Risk
+from unitycli.analysis.guard.risks import BUILD_SETTINGS, TAG_MANAGER, Risk
 from unitycli.analysis.index import ProjectIndex
 from unitycli.analysis.own_files import has_hierarchy, is_used_by_name_alone
 from unitycli.analysis.packages import installed_packages
 from unitycli.analysis.references.links import guid_users, users_by_name
 from unitycli.analysis.uses.finding import FACTS
 from unitycli.analysis.uses.kind import Target
+from unitycli.analysis.uses.scenes import SCENE
 from unitycli.analysis.uses.shared import STREAMING_ASSETS
 from unitycli.engine.asset_types import extension_of
+from unitycli.errors import ToolError
 from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.project import Project
 from unitycli.storage.package_folders import MANIFEST
 
 # A file has such a document for each object of an instance to which it adds a component.
@@ -19,6 +22,13 @@ _STRIPPED_GAME_OBJECT = lazy_regex(rb" stripped\r?\nGameObject:[^{]*\{fileID: -?
 
 def reaches(before: ProjectIndex, after: ProjectIndex, path: str, risk: Risk, moved: dict[str, str]) -> bool:
     """Says whether the findings must be compared because of this file. In doubt they must."""
+    try:
+        return _reaches(before, after, path, risk, moved)
+    except ToolError:  # a damaged file
+        return True
+
+
+def _reaches(before: ProjectIndex, after: ProjectIndex, path: str, risk: Risk, moved: dict[str, str]) -> bool:
     if risk is Risk.COMPONENTS:
         return _has_additions(before, path)
     if risk not in (Risk.USERS, Risk.TAKES_AWAY):
@@ -27,6 +37,10 @@ def reaches(before: ProjectIndex, after: ProjectIndex, path: str, risk: Risk, mo
         leaving = installed_packages(before.lookup).names - installed_packages(after.lookup).names
         is_used = any(users_by_name(before, Target("package", name)) for name in leaving)
         return is_used or bool(guid_users(before, leaving_with_packages(before, after)))
+    if path == TAG_MANAGER:
+        return any(users_by_name(before, each) for each, _ in _names(before.project) - _names(after.project))
+    if path == BUILD_SETTINGS:
+        return bool(before.keys(FACTS, f"uses {SCENE.name}"))
     asset = path.removesuffix(".meta")
     if is_used_by_name_alone(asset) or asset.lower().endswith(".unity") or after.project.workspace.exists(asset):
         return True
@@ -40,6 +54,16 @@ def reaches(before: ProjectIndex, after: ProjectIndex, path: str, risk: Risk, mo
     outline = before.lookup.result(FACTS, asset).outline
     may_use_relative_paths = outline.has_uses and not outline.is_yaml
     return may_use_relative_paths or _meaning(asset) != _meaning(moved[asset])
+
+
+def _names(project: Project) -> set[tuple[Target, int]]:
+    """Gives the tags and layers, each with the number by which objects store it."""
+    settings = project.settings
+    return {
+        *((Target("tag", name), 0) for name in settings.tags()),
+        *((Target("layer", name), at) for at, name in enumerate(settings.layers()) if name),
+        *((Target("sorting_layer", each.name), each.id) for each in settings.sorting_layers()),
+    }
 
 
 def _meaning(path: str) -> tuple[str, bool, bool]:

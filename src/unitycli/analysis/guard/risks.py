@@ -16,8 +16,29 @@ from unitycli.storage.delta import regions, unshared
 from unitycli.storage.overlay import FOLDER, Rewrite
 from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK
 
+
+class Risk(Enum):
+    """What a write to one file could break."""
+
+    ANIMATION = auto()  # the curves that animate the objects of this scene
+    ITSELF = auto()  # this script, which may not compile
+    SUB_ASSETS = auto()  # the users of the sprites or clips that these import settings make
+    COMPONENTS = auto()  # the variants and instances that have added a component which this prefab gets
+    USERS = auto()  # any file that depends on this one
+    TAKES_AWAY = auto()  # the same, and so surely that a file which cannot be searched counts as a user
+
+
 ANIMATOR_CLASSES = (95, 111)  # Animator and Animation
-_LISTS_OF_NAMES = ("ProjectSettings/TagManager.asset", "ProjectSettings/EditorBuildSettings.asset", MANIFEST)
+TAG_MANAGER, BUILD_SETTINGS = "ProjectSettings/TagManager.asset", "ProjectSettings/EditorBuildSettings.asset"
+# The settings that list what other files name: what an entry is, and the risk of losing one.
+_LISTS = {
+    TAG_MANAGER: [
+        (lazy_regex(rb"(?m)^ +(?:- (?!name: )|uniqueID: )[^\r\n]+"), Risk.TAKES_AWAY),
+        (lazy_regex(rb"- name: [^\r\n]+"), Risk.USERS),
+    ],
+    BUILD_SETTINGS: [(lazy_regex(rb"enabled: \d\s+path: [^\r\n]+"), Risk.USERS)],
+    MANIFEST: [(lazy_regex(rb'"[^"]+"(?=\s*:)'), Risk.TAKES_AWAY)],
+}
 _ASSEMBLY_FILES = (".asmdef", ".asmref", ".dll")
 _START = b"\n--- !u!"
 _HEADER = lazy_regex(rb"(\d+) &(-?\d+)( stripped)?")
@@ -30,17 +51,6 @@ _SHAPE = lazy_regex(
 _OWNER = lazy_regex(rb"m_GameObject: \{fileID: (-?[1-9]\d*)")
 _ANCHOR = lazy_regex(rb"m_(?:GameObject|Father|TransformParent|PrefabInstance): \{fileID: (-?[1-9]\d*)")
 _GUID = lazy_regex(rb"guid: \w{32}")
-
-
-class Risk(Enum):
-    """What a write to one file could break."""
-
-    ANIMATION = auto()  # the curves that animate the objects of this scene
-    ITSELF = auto()  # this script, which may not compile
-    SUB_ASSETS = auto()  # the users of the sprites or clips that these import settings make
-    COMPONENTS = auto()  # the variants and instances that have added a component which this prefab gets
-    USERS = auto()  # any file that depends on this one
-    TAKES_AWAY = auto()  # the same, and so surely that a file which cannot be searched counts as a user
 
 
 def risks_of(draft: Draft) -> dict[str, Risk]:
@@ -58,8 +68,9 @@ def _risk(draft: Draft, rewrite: Rewrite) -> Risk | None:
     old, new = (overlay.rope_of(content) or Rope([]) for content in (rewrite.old, rewrite.new))
     if folded.endswith(".cs"):
         return _script_risk(draft.project, path, bytes(old), bytes(new))
-    if path in _LISTS_OF_NAMES:
-        return Risk.TAKES_AWAY if _lines(old) - _lines(new) else None
+    if path in _LISTS:
+        lost = (risk for entry, risk in _LISTS[path] if set(entry.findall(bytes(old))) - set(entry.findall(bytes(new))))
+        return next(lost, None)
     if folded.endswith(".meta"):
         return Risk.SUB_ASSETS if _GUID.findall(bytes(old))[:1] == _GUID.findall(bytes(new))[:1] else Risk.USERS
     before, after = changed_documents(old, new)
@@ -72,10 +83,6 @@ def _risk(draft: Draft, rewrite: Rewrite) -> Risk | None:
     if reshaped:
         return Risk.USERS
     return Risk.COMPONENTS if _gains_component(before, after) else None
-
-
-def _lines(content: Rope) -> set[bytes]:
-    return {line.rstrip(b", ") for line in bytes(content).splitlines() if not line.endswith((b"[]", b"{}"))} - {b"  -"}
 
 
 def changed_documents(old: Rope, new: Rope) -> tuple[dict[int, bytes], dict[int, bytes]]:
@@ -130,7 +137,8 @@ def _script_risk(project: Project, path: str, old: bytes, new: bytes) -> Risk | 
     from unitycli.formats.csharp.surface import surface_change
 
     change = surface_change(old, new)
-    if change.loses:
-        return Risk.TAKES_AWAY
+    if change.losing:
+        may_be_stored = any(each.bases or each.attributes for each in change.losing)
+        return Risk.TAKES_AWAY if may_be_stored else Risk.USERS
     namesakes = (each for name in change.names for each in project.database.scripts_declaring(name, thorough=True))
     return Risk.ITSELF if change.has_errors or any(each != path for each in namesakes) else None

@@ -15,7 +15,7 @@ _LISTS_OF_TYPES = ("type_argument_list", "base_list")
 
 
 class SurfaceChange(Struct, frozen=True):
-    loses: bool  # a type or a member is gone, or is declared in another way
+    losing: list[TypeDeclaration]  # the types that are gone or declared in another way, or of which a member is
     has_errors: bool  # the new version does not compile
     names: set[str]  # of the types that other scripts could clash with: new ones, and partial ones that have grown
 
@@ -30,7 +30,9 @@ def surface_change(old: bytes, new: bytes) -> SurfaceChange:
     names = {
         each.name for each in grown if not each.outer and (each.full_name not in known or "partial" in each.modifiers)
     }
-    return SurfaceChange(bool(before.keys() - after.keys()), bool(errors.syntax or errors.duplicates), names)
+    return SurfaceChange(
+        [before[key] for key in before.keys() - after.keys()], bool(errors.syntax or errors.duplicates), names
+    )
 
 
 def _surface(syntax: Syntax) -> dict[Hashable, TypeDeclaration]:
