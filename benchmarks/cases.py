@@ -5,6 +5,7 @@ from typing import NamedTuple
 FOLDER = "Assets/Bench"
 WOOD, METAL, BOX, SCRIPT = (f"{FOLDER}/{name}" for name in ("Wood.mat", "Metal.mat", "Box.prefab", "BenchDoor.cs"))
 SIDE, SPARE = f"{FOLDER}/Side.unity", f"{FOLDER}/Spare.unity"
+CLIP, CONTROLLER = f"{FOLDER}/Bob.anim", f"{FOLDER}/Hero.controller"
 
 
 class Case(NamedTuple):
@@ -42,6 +43,8 @@ def prepare(front, scene):
         step("scene", "load", path=SIDE, additive=True),
         step("asset", "create", path=WOOD, asset_type="Material"),
         step("asset", "create", path=METAL, asset_type="Material"),
+        step("clip", "create", path=CLIP, **_CURVE),
+        step("animator", "create", path=CONTROLLER, clips=[CLIP]),
         step("script.create", path=SCRIPT, contents=source),
         step("settings", "add_build_scene", path=SIDE),
         step("settings", "add_tag", name="SpareTag"),
@@ -61,6 +64,7 @@ def prepare(front, scene):
         front.call(tool, **args)
 
 
+_CURVE = {"property": "position", "keys": {"0": [0, 0, 0], "1": [0, 2, 0]}}
 _TRIGGER = {"properties": {"isTrigger": True}}
 _HERO, _BOX = {"target": "Bench Hero"}, {"target": "Bench Box"}
 _BODY = {**_HERO, "component_type": "Rigidbody"}
@@ -77,6 +81,15 @@ def on_files(scene):
     return [
         read("hello", "__test.echo", text="hello"),
         read("", "__test.sleep", ms=0),
+        write("Base Layer", "animator", "create", path=f"{FOLDER}/New.controller", clips=[CLIP]),
+        read("Bob.anim", "animator", "show", path=CONTROLLER),
+        write("Bob -> Exit", "animator", "add", path=CONTROLLER, kind="transition", name="Bob -> Exit"),
+        write("speed", "animator", "set", path=CONTROLLER, kind="state", name="Bob", properties={"speed": 2}),
+        write("removed", "animator", "remove", path=CONTROLLER, kind="state", name="Bob"),
+        write("'curveCount': 3", "clip", "create", path=f"{FOLDER}/New.anim", **_CURVE),
+        write("'curveCount': 4", "clip", "set", path=CLIP, property="active", keys={"0": True}),
+        write("'curveCount': 0", "clip", "remove", path=CLIP, property="position"),
+        read("localPosition.y", "clip", "show", path=CLIP),
         read("Box.prefab", "asset", "references", path=WOOD),
         read("Wood.mat", "asset", "dependencies", path=BOX),
         read("totalBytes", "asset", "unused"),

@@ -24,6 +24,10 @@ _R13 = TypeVar("_R13")
 _R14 = TypeVar("_R14")
 _Text: TypeAlias = str | PathLike[str] | Pending
 
+EditControllerResult = TypedDict("EditControllerResult", {"path": str, "changes": list["PartChange"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "diff": NotRequired[str]})
+PartChange = TypedDict("PartChange", {"change": str, "object": str, "property": NotRequired[str], "from": NotRequired[Any], "to": NotRequired[Any]})
+ShowControllerResult = TypedDict("ShowControllerResult", {"path": str, "parts": NotRequired[list["PartRow"]], "notOverridden": NotRequired[list[str]], "mermaid": NotRequired[str], "action": str})
+PartRow = TypedDict("PartRow", {"kind": str, "name": str, "properties": NotRequired[dict[str, Any]]})
 GetAssetPropertiesResult = TypedDict("GetAssetPropertiesResult", {"asset": "AssetSummary", "importer": NotRequired[bool], "object": NotRequired["AssetObject"], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "properties": list["PropertyRow"], "action": str})
 AssetSummary = TypedDict("AssetSummary", {"name": str, "path": str, "type": str, "guid": str, "isFolder": bool, "fileName": str, "extension": str})
 AssetObject = TypedDict("AssetObject", {"name": str, "type": str, "fileID": str})
@@ -53,6 +57,8 @@ BatchResult = TypedDict("BatchResult", {"results": list["BatchItem"], "failed_co
 BatchItem = TypedDict("BatchItem", {"tool": str, "ok": bool, "status": Literal['completed', 'error', 'rolled_back', 'previewed', 'unchecked'], "message": NotRequired[str], "data": NotRequired[Any], "error": NotRequired["BatchError"], "failed": NotRequired[bool], "warnings": NotRequired[list[str]]})
 BatchError = TypedDict("BatchError", {"code": NotRequired[str], "message": NotRequired[str], "details": NotRequired[Any], "index": NotRequired[int]})
 BuildResult = TypedDict("BuildResult", {"platform": str, "outputPath": str, "player": str, "buildTime": float, "outputSizeBytes": int, "outputSizeFormatted": str, "scenes": int, "development": bool, "errors": int, "warnings": int, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
+EditClipResult = TypedDict("EditClipResult", {"path": str, "length": float, "settings": dict[str, Any], "curveCount": int, "eventCount": int, "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+ShowClipResult = TypedDict("ShowClipResult", {"path": str, "length": float, "settings": dict[str, Any], "events": list[dict[str, Any]], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "curves": list[dict[str, Any]], "action": str})
 ExecuteCodeResult = TypedDict("ExecuteCodeResult", {"output": str, "exception": str, "compiler": str, "safety_checks": bool, "errors": NotRequired[list["CompilerMessage"]], "saved": NotRequired[bool], "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int]})
 CompilerMessage = TypedDict("CompilerMessage", {"file": NotRequired[str], "line": NotRequired[int], "column": NotRequired[int], "code": NotRequired[str], "message": str})
 AddComponentResult = TypedDict("AddComponentResult", {"target": "ObjectHandle", "component_type": str, "added_components": list["ComponentSummary"], "updated_properties": NotRequired[list["PropertyRow"]], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
@@ -182,6 +188,18 @@ FinishedTest = TypedDict("FinishedTest", {"name": str, "status": str, "duration"
 Preview = TypedDict("Preview", {"dry_run": bool, "changes": list["Change"], "diff": NotRequired[str]})
 Change = TypedDict("Change", {"op": str, "target": str, "kind": NotRequired[str], "path": NotRequired[str], "type": NotRequired[str], "property": NotRequired[str], "from": NotRequired[Any], "to": NotRequired[Any], "value": NotRequired[Any], "sourceValue": NotRequired[Any], "name": NotRequired[str], "default": NotRequired[bool], "completely": NotRequired[bool], "primitive_type": NotRequired[str], "prefab_path": NotRequired[str], "ui": NotRequired[str], "parent": NotRequired[str], "base": NotRequired[str], "offset": NotRequired[list[float]], "by": NotRequired[list[float]], "index": NotRequired[int], "file": NotRequired[str], "member": NotRequired[str], "line": NotRequired[int], "deletedCount": NotRequired[int], "referencedBy": NotRequired[list[str]], "referencedByCount": NotRequired[int], "requestId": NotRequired[str], "files": NotRequired[list[str]], "frames": NotRequired[int]})
 
+class _Animator(Generic[_R0, _R1]):
+    def create(self, path: _Text, *, clips: Sequence[_Text] | Pending | None = ..., base: _Text | None = ..., parts: Sequence[Mapping[str, Any]] | Pending | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
+        'Create a controller: empty, with a state for each clip, or whole from a list of parts.'
+    def show(self, path: _Text, *, layer: _Text | None = ..., view: Literal['full', 'mermaid', 'short'] | None = ...) -> _R1:
+        "List a controller's parameters, layers, states, blend trees and transitions, or draw them as Mermaid."
+    def add(self, path: _Text, kind: Literal['base', 'layer', 'machine', 'motion', 'override', 'parameter', 'state', 'transition', 'tree'], name: _Text, *, layer: _Text | None = ..., properties: Mapping[str, Any] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
+        'Add a part to a controller.'
+    def set(self, path: _Text, kind: Literal['base', 'layer', 'machine', 'motion', 'override', 'parameter', 'state', 'transition', 'tree'], name: _Text, *, layer: _Text | None = ..., properties: Mapping[str, Any] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
+        'Change or rename a part. What names a renamed parameter in the controller and its clips follows.'
+    def remove(self, path: _Text, kind: Literal['base', 'layer', 'machine', 'motion', 'override', 'parameter', 'state', 'transition', 'tree'], name: _Text, *, layer: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
+        'Remove a part, with what is in it and the transitions that lead to it. A parameter in use is refused.'
+
 class _Asset(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R11, _R12, _R13, _R14]):
     def get_properties(self, path: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, sub_asset: _Text | None = ..., importer: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
         'Read the properties of an asset, a sub-asset or an importer. Long values are cut unless `fields` names them.'
@@ -243,6 +261,16 @@ class _Batch(Generic[_R0]):
 class _Build(Generic[_R0]):
     def __call__(self, platform: Literal['android', 'ios', 'linux', 'macos', 'standalone', 'webgl', 'win', 'windows'], *, outputPath: _Text | None = ..., development: bool | None = ..., compression: Literal['brotli', 'disabled', 'gzip', 'none'] | None = ...) -> _R0:
         'Build the enabled scenes of the build settings, switching the active platform first if need be.'
+
+class _Clip(Generic[_R0, _R1]):
+    def create(self, path: _Text, property: _Text | None = ..., *, keys: Mapping[str, Any] | None = ..., object: _Text | None = ..., tangents: _Text | None = ..., sprites: Sequence[_Text] | Pending | None = ..., fps: float | None = ..., loop: bool | None = ..., target: _Text | int | Mapping[str, Any] | None = ..., curves: Sequence[Mapping[str, Any]] | Pending | None = ..., events: Sequence[Mapping[str, Any]] | Pending | None = ..., settings: Mapping[str, Any] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
+        'Create a clip from sprites, or with curves and events.'
+    def set(self, path: _Text, property: _Text | None = ..., *, keys: Mapping[str, Any] | None = ..., object: _Text | None = ..., tangents: _Text | None = ..., sprites: Sequence[_Text] | Pending | None = ..., fps: float | None = ..., loop: bool | None = ..., target: _Text | int | Mapping[str, Any] | None = ..., curves: Sequence[Mapping[str, Any]] | Pending | None = ..., events: Sequence[Mapping[str, Any]] | Pending | None = ..., settings: Mapping[str, Any] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
+        'Add or replace curves, add events, and change settings. The rest of the clip stays.'
+    def remove(self, path: _Text, property: _Text | None = ..., *, object: _Text | None = ..., events: Sequence[Mapping[str, Any]] | Pending | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
+        'Remove curves or events from a clip.'
+    def show(self, path: _Text, property: _Text | None = ..., *, object: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R1:
+        "List a clip's settings, curves and events, in the forms that `create` takes."
 
 class _Code(Generic[_R0]):
     def execute(self, code: _Text, *, compiler: Literal['', 'auto', 'codedom', 'roslyn'] | None = ..., safety_checks: bool | None = ...) -> _R0:
@@ -493,9 +521,11 @@ class _Tests(Generic[_R0]):
         'Run tests, across frames and domain reloads. The command line exits 3 if any fails.'
 
 class Tools:
+    animator: _Animator[EditControllerResult, ShowControllerResult]
     asset: _Asset[GetAssetPropertiesResult, SetAssetPropertiesResult, FindReferencesResult, DependenciesResult, ReplaceReferencesResult, CreateFolderResult, CreateAssetResult, CopyAssetResult, MoveAssetResult, RenameAssetResult, DeleteAssetResult, SearchAssetsResult, AssetInfoResult, UnusedAssetsResult, WhyAssetResult]
     batch: _Batch[BatchResult]
     build: _Build[BuildResult]
+    clip: _Clip[EditClipResult, ShowClipResult]
     code: _Code[ExecuteCodeResult]
     component: _Component[AddComponentResult, RemoveComponentResult, SetComponentResult, GetComponentsResult]
     conflicts: _Conflicts[ListConflictsResult, ResolveConflictsResult]
@@ -513,9 +543,11 @@ class Tools:
     tests: _Tests[RunTestsResult]
 
 class PendingTools:
+    animator: _Animator[Pending, Pending]
     asset: _Asset[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
     batch: _Batch[Pending]
     build: _Build[Pending]
+    clip: _Clip[Pending, Pending]
     code: _Code[Pending]
     component: _Component[Pending, Pending, Pending, Pending]
     conflicts: _Conflicts[Pending, Pending]

@@ -11,6 +11,17 @@ from unitycli.project.caches import ProjectCaches
 from unitycli.project.parts import Project
 
 if TYPE_CHECKING:
+    from unitycli.project.animation.animated_properties import AnimatedObject
+    from unitycli.project.animation.clips import AnimationClip, ClipEdits
+    from unitycli.project.animation.controller_edits import ControllerEdits
+    from unitycli.project.animation.documents import AssetDocuments, Resolver
+    from unitycli.project.animation.graph import ControllerGraph
+    from unitycli.project.animation.overrides import (
+        OverrideController,
+        OverrideEdits,
+        is_override_controller,
+        open_controller,
+    )
     from unitycli.project.hierarchy.loader import HierarchyLoader
     from unitycli.project.hierarchy.object_tree import (
         GameObject,
@@ -24,6 +35,12 @@ if TYPE_CHECKING:
     from unitycli.project.hierarchy.past import PastPrefabs
 else:
     _MODULES = {
+        "animation.animated_properties": ("AnimatedObject",),
+        "animation.clips": ("AnimationClip", "ClipEdits"),
+        "animation.controller_edits": ("ControllerEdits",),
+        "animation.documents": ("AssetDocuments", "Resolver"),
+        "animation.graph": ("ControllerGraph",),
+        "animation.overrides": ("OverrideController", "OverrideEdits", "is_override_controller", "open_controller"),
         "hierarchy.loader": ("HierarchyLoader",),
         "hierarchy.object_tree": (
             "GameObject",
@@ -46,14 +63,25 @@ else:
 
 __all__ = [
     "INFERRED_CLASSES",
+    "AnimatedObject",
+    "AnimationClip",
+    "AssetDocuments",
+    "ClipEdits",
+    "ControllerEdits",
+    "ControllerGraph",
     "GameObject",
     "Hierarchy",
     "HierarchyLoader",
+    "OverrideController",
+    "OverrideEdits",
     "PastPrefabs",
     "PrefabInstance",
     "Project",
     "ProjectCaches",
+    "Resolver",
     "UnityObject",
     "descend",
+    "is_override_controller",
+    "open_controller",
     "with_subtrees",
 ]

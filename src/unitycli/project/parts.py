@@ -14,6 +14,7 @@ from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.storage.workspace import Workspace
 
 if TYPE_CHECKING:
+    from unitycli.project.animation.documents import AnimationAssets
     from unitycli.project.assets.assets import ProjectAssets
     from unitycli.project.hierarchy.loader import HierarchyLoader
     from unitycli.project.hierarchy.object_tree import Hierarchy, UnityObject
@@ -176,6 +177,12 @@ class Project:
         from unitycli.project.importers.models.models import Models
 
         return Models(self.workspace, self.database)
+
+    @cached_property
+    def animation(self) -> "AnimationAssets":
+        from unitycli.project.animation.documents import AnimationAssets
+
+        return AnimationAssets(self.workspace, self.database, self._schema, self._imported, self.warn)
 
     @cached_property
     def open_scenes(self) -> "OpenScenes":

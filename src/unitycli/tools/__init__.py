@@ -16,9 +16,11 @@ These folders are no tools, but what tools share. Each uses only those before it
 BUILT_IN = {
     "__test.echo": "diagnostics:echo",
     "__test.sleep": "diagnostics:sleep",
+    "animator": "animation.animator:tool",
     "asset": "asset:tool",
     "batch": "batch:tool",
     "build": "build:tool",
+    "clip": "animation.clip:tool",
     "code.execute": "code_execute:tool",
     "component": "component:tool",
     "conflicts": "conflicts.actions:tool",

@@ -52,14 +52,20 @@ def compare(project: Project, pair: Pair) -> list[Change]:
         return DiffSide(project, new_loader.hierarchy_of(file, path, guid))
 
     old_asset, new_asset = pair.assets
-    return list(_Comparison(project, side(pair.old, old_asset), side(pair.new, new_asset), old_loader).changes())
+    old, new = side(pair.old, old_asset), side(pair.new, new_asset)
+    if extension_of(path) not in ("controller", "overridecontroller"):
+        return list(_Comparison(project, old, new, old_loader).changes())
+    from unitycli.analysis.diff.controllers import PART_CLASSES, file_changes
+
+    others = _Comparison(project, old, new, old_loader).changes(apart_from=PART_CLASSES)
+    return [*file_changes(project, path, old.hierarchy.file, new.hierarchy.file), *others]
 
 
 class _Comparison:
     def __init__(self, project: Project, old: DiffSide, new: DiffSide, old_loader: HierarchyLoader) -> None:
         self._project, self._old, self._new, self._old_loader = project, old, new, old_loader
 
-    def changes(self) -> Iterator[Change]:
+    def changes(self, apart_from: frozenset[int] = frozenset()) -> Iterator[Change]:
         old, new = self._old.hierarchy, self._new.hierarchy
         for target in old.walk():
             if not _twin(self._new, target) and (target.parent is None or _twin(self._new, target.parent)):
@@ -71,7 +77,7 @@ class _Comparison:
                 yield from self._object(before, target)
             elif target.parent is None or _twin(self._old, target.parent):
                 yield self._whole("added", self._new, self._old, target)
-        yield from self._parts(_ownerless(old), _ownerless(new), "added", "removed")
+        yield from self._parts(_ownerless(old, apart_from), _ownerless(new, apart_from), "added", "removed")
 
     def _whole(self, change: str, side: DiffSide, other: DiffSide, target: GameObject) -> Change:
         """Describes an object that came or went, with what came or went along with it."""
@@ -201,9 +207,9 @@ def _twin(side: DiffSide, obj: UnityObject) -> UnityObject | None:
     return None
 
 
-def _ownerless(hierarchy: Hierarchy) -> list[UnityObject]:
+def _ownerless(hierarchy: Hierarchy, apart_from: frozenset[int]) -> list[UnityObject]:
     """Lists the objects that belong to no GameObject, such as a scene's settings or a material."""
-    return [obj for obj in hierarchy.objects.values() if obj.owner is None]
+    return [obj for obj in hierarchy.objects.values() if obj.owner is None and obj.class_id not in apart_from]
 
 
 def _parent_key(target: GameObject) -> int | None:

@@ -11,11 +11,11 @@ def render(changes: list[dict[str, Any]]) -> str:
         if change["file"] != file:
             file = change["file"]
             lines.append(file)
-        lines.append("  " + _line(change).replace("\n", "\\n"))
-    return "".join(f"{line}\n" for line in lines)
+        lines.append("  " + line(change).replace("\n", "\\n"))
+    return "".join(f"{each}\n" for each in lines)
 
 
-def _line(change: dict[str, Any]) -> str:
+def line(change: dict[str, Any]) -> str:
     kind = change["change"]
     verb = kind.replace("_", " ")
     if "object" not in change and "component" not in change:
@@ -45,6 +45,7 @@ def _notes(change: dict[str, Any]) -> list[str]:
             notes.append(f"instance of {change['prefab']}")
         else:
             notes += change.get("components", [])
+        notes += [change[side] for side in ("from", "to") if side in change]
         if "descendants" in change:
             notes.append(f"{change['descendants']} below")
     return notes

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from unitycli.cli.output.formats import printable
 from unitycli.cli.output.text import Style, aligned, block, diff, inline, table, tree
-from unitycli.cli.views import conflicts, generic
+from unitycli.cli.views import animation, conflicts, generic
 
 Data: TypeAlias = dict[str, Any]
 View: TypeAlias = Callable[[Data, Style], list[str]]
@@ -345,6 +345,9 @@ def _drop(data: Data, *keys: str) -> None:
 
 
 VIEWS: dict[tuple[str, str], View] = {
+    ("animator", "show"): animation.controller,
+    **{("animator", action): animation.edited for action in ("add", "create", "remove", "set")},
+    **{("clip", action): animation.clip for action in ("create", "remove", "set", "show")},
     ("asset", "references"): _references,
     ("asset", "search"): _only("assets"),
     ("component", "add"): _component_added,

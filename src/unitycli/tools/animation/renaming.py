@@ -1,0 +1,58 @@
+"""Follows a renamed parameter, state or layer out of its controller: into clips, scripts, scenes and prefabs."""
+
+import re
+
+from unitycli.engine.asset_types import extension_of
+from unitycli.formats.animation import read_clip
+from unitycli.project import AssetDocuments, ClipEdits, ControllerGraph, Project, Resolver
+from unitycli.toolkit import Context
+
+_ANIMATOR = 95
+_LISTED = 10
+
+
+def follow_parameter(
+    ctx: Context, project: Project, graph: ControllerGraph, resolve: Resolver, old: str, new: str
+) -> list[AssetDocuments]:
+    """Renames the curves by which the controller's clips drive a parameter. Gives the clips, not saved yet."""
+    edited = []
+    for guid in dict.fromkeys(clip.guid for clip in graph.clips()):
+        path = project.database.path_of(guid) or ""
+        clip = project.workspace.derive(path, read_clip) if extension_of(path) == "anim" else None
+        if not clip or not any(
+            (each.path, each.class_id, each.attribute) == ("", _ANIMATOR, old) for each in clip.curves
+        ):
+            continue
+        others = (each for each in project.database.files(".controller") if each != graph.documents.path)
+        if not path.startswith("Assets/") or any(
+            guid.encode() in (project.workspace.read(each) or b"") for each in others
+        ):
+            project.warn(f"'{path}' still animates '{old}': it is in a package, or another controller plays it too.")
+            continue
+        edits = ClipEdits(ctx.editor.as_files(path).project.animation.edit(path), resolve)
+        edits.rename_parameter(old, new)
+        edits.finish()
+        edited.append(edits.documents)
+    return edited
+
+
+def warn_of_mentions(project: Project, old: str) -> None:
+    """Names the files that hand this name to some Animator. No file says for sure to which, so none is changed."""
+    name = re.escape(old.encode())
+    in_code = re.compile(rb'"(?:[^"\n]*\.)?%s"' % name)
+    in_objects = re.compile(rb"(?:m_StringArgument|Trigger): %s\r?\n" % name)
+    found = []
+    for path in project.assets.walk("Assets"):
+        pattern = {"cs": in_code, "prefab": in_objects, "unity": in_objects}.get(extension_of(path))
+        data = project.workspace.read(path) if pattern and not project.workspace.is_folder(path) else None
+        if (
+            pattern
+            and data
+            and old.encode() in data
+            and (b"Animator" in data or pattern is in_objects)
+            and pattern.search(data)
+        ):
+            found.append(path)
+    if found:
+        more = f" and {len(found) - _LISTED} more" if len(found) > _LISTED else ""
+        project.warn(f"If they mean this controller, change '{old}' also in: {', '.join(found[:_LISTED])}{more}.")
