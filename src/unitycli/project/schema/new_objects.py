@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from unitycli.engine import catalog
 from unitycli.engine.asset_types import SCRIPT_FILE_ID
 from unitycli.engine.catalog import UnityClass, UnityVersion
 from unitycli.engine.catalog.serialized import SERIALIZED_VERSION
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
 from unitycli.engine.dll_scripts import UGUI_ASSEMBLY, UGUI_DLL_GUIDS, UGUI_PACKAGE_SINCE, dll_file_id
-from unitycli.errors import editor_required, not_allowed
+from unitycli.errors import ToolError, editor_required, not_allowed
 from unitycli.formats.unityyaml import NULL, Reference
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.project.schema.asset_lookups import AssetLookups
@@ -83,15 +85,44 @@ class NewObjects:
     def component(self, name: str, siblings: Iterable[Sibling]) -> NewObject:
         """A component of the class `name`, fitted to the components that its GameObject has already."""
         layout = self._classes.one(name, "UnityEngine.Object", "component_type", "component")
-        created = self._with_defaults(layout, "Adding")
+        created = self._as_files_show(layout, component=True) or self._with_defaults(layout, "Adding")
         self._fit(layout.described, created.fields, siblings)
         return created
 
     def scriptable_object(self, type_name: str, name: str) -> NewObject:
         """A ScriptableObject of the class `type_name` that is called `name`."""
         layout = self._classes.one(type_name, "UnityEngine.ScriptableObject", "type", "ScriptableObject")
-        created = self._with_defaults(layout, "Creating")
+        created = self._as_files_show(layout, component=False) or self._with_defaults(layout, "Creating")
         created.fields["m_Name"] = name
+        return created
+
+    def _as_files_show(self, layout: ClassLayout, *, component: bool) -> NewObject | None:
+        """An object of a script that needs a package which is not on disk, if the project's files show enough of it."""
+        described, classes = layout.described, self._classes
+        entry = catalog.entry("UnityEngine.MonoBehaviour" if component else "UnityEngine.ScriptableObject")
+        if layout.bases_known or described.abstract or entry is None:
+            return None
+        plain = catalog.describe(entry, self._version)
+        assumed = replace(described, bases=(plain.full_name, *plain.bases), fields=plain.fields, creatable=True)
+        remedy = "Its [RequireComponent] is not known either. `unitycli packages restore` gets the source."
+        if base := classes.absent_base(described.full_name):
+            if not classes.is_saved_as(base, component=component):
+                return None
+            self._warn(f"{base} is not on disk, so its fields are left for Unity to fill in. {remedy}")
+            return self._with_defaults(ClassLayout(assumed, tuple(layout.own.values())), "Adding")
+        if classes.path_of(described.full_name):
+            return None
+        examples = classes.saved_scripts.from_packages(described.full_name)
+        if len(examples) != 1 or examples[0].is_component != component:
+            return None
+        [saved] = examples
+        self._warn(
+            f"{described.name} is not on disk, so it got the values of the one in '{saved.path}', without references "
+            f"into that file. They may not be its defaults. {remedy}"
+        )
+        created = self._with_defaults(ClassLayout(replace(assumed, guid=saved.script.guid)), "Adding")
+        created.fields.update(classes.saved_scripts.fields_of(saved))
+        created.fields.update(m_Script=saved.script, m_EditorClassIdentifier=saved.identifier)
         return created
 
     def _check_creatable(self, layout: ClassLayout, verb: str) -> None:
@@ -103,7 +134,10 @@ class NewObjects:
             raise not_allowed(f"{described.name} is part of {described.package}, which the project lacks. {remedy}")
         if not described.creatable:
             reason = "its defaults are" if layout.bases_known else "its source, or that of a base class, is"
-            raise editor_required(f"{verb} {described.name} ({reason} not on disk)")
+            error = editor_required(f"{verb} {described.name} ({reason} not on disk)")
+            if layout.bases_known and not described.package:
+                raise error
+            raise ToolError(error.code, f"{error.message} If it is in a package, `unitycli packages restore` will do.")
 
     def _with_defaults(self, layout: ClassLayout, verb: str) -> NewObject:
         self._check_creatable(layout, verb)

@@ -21,6 +21,7 @@ from unitycli.storage.workspace import Workspace
 
 if TYPE_CHECKING:
     from unitycli.project.schema.classes.assemblies import Assemblies
+    from unitycli.project.schema.classes.saved_scripts import SavedScripts
     from unitycli.project.schema.classes.scripts import ScriptTypes
     from unitycli.project.schema.classes.sources import DeclaredPart, ScriptSources
 
@@ -100,6 +101,24 @@ class ClassRegistry:
         from unitycli.project.schema.classes.assemblies import Assemblies
 
         return Assemblies(self._workspace, self._database)
+
+    @cached_property
+    def saved_scripts(self) -> "SavedScripts":
+        from unitycli.project.schema.classes.saved_scripts import SavedScripts
+
+        return SavedScripts(self._workspace, self._database)
+
+    def absent_base(self, full_name: str) -> str:
+        """The name of a script's base class that is not on disk; empty if it has none, or has no source itself."""
+        path = self.path_of(full_name)
+        parts = self.parts_named(full_name, [path], thorough=False) if path else []
+        return self.scripts.absent_base(self.sources.symbol(parts[0])) if parts else ""
+
+    def is_saved_as(self, base: str, *, component: bool) -> bool:
+        """Whether the project's files have a script with this absent base as a component, or else as an asset."""
+        fitting = (saved for saved in self.saved_scripts.all if saved.is_component == component)
+        parts = filter(None, (self._script_part(saved.script.guid) for saved in fitting))
+        return any(self.scripts.absent_base(self.sources.symbol(part)) == base for part in parts)
 
     def is_installed(self, described: UnityClass) -> bool:
         """Whether the project has the package that the class needs, if it needs one."""
@@ -260,6 +279,8 @@ class ClassRegistry:
             own_dlls = [path for path in self._database.files(".dll") if path.startswith("Assets/")]
             # A plug-in often has a copy for each platform.
             found = list({each.described.full_name: each for each in self._in_dlls(name, own_dlls)}.values())
+        if not found:
+            found = [self.of_script(each.script, each.identifier) for each in self.saved_scripts.from_packages(name)]
         fitting = [layout for layout in found if self._derives(layout, base) is not False]
         if len(fitting) > 1:
             raise ambiguous(name, (layout.described.full_name for layout in fitting))
@@ -267,7 +288,7 @@ class ClassRegistry:
             return fitting[0]
         if found:
             raise invalid(parameter, f"{found[0].described.full_name} is not a {noun}.")
-        hint = suggestion(name, self._all_names()) or " If it is in a package that is not on disk, open the Editor."
+        hint = suggestion(name, self._all_names()) or " If its package is not on disk, run `packages restore`."
         raise invalid(parameter, f"No {noun} type is called '{name}'.{hint}")
 
     def _all_names(self) -> list[str]:

@@ -130,6 +130,12 @@ class ScriptTypes:
             described, own, closed=is_known and is_intact and base.name in _PLAIN_BASES, bases_known=is_known
         )
 
+    def absent_base(self, symbol: TypeSymbol) -> str:
+        """The simple name of the base class at which the source on disk ends; empty if it has all bases."""
+        levels, _, is_known = self._levels(BoundType(symbol, ()))
+        written = "" if is_known else self._sources.base_of(levels[-1].symbol)[1]
+        return written.partition("<")[0].rpartition(".")[2]
+
     def _is_intact(self, levels: list[BoundType]) -> bool:
         """Whether the source of a class and of its bases has no syntax error."""
         return not any(self._sources.has_errors(part.path) for level in levels for part in level.symbol.parts)
