@@ -28,6 +28,8 @@ BLOCK = "m_Modification"
 OBJECT_ARGUMENTS = {"m_Name": "new_name", "m_IsActive": "set_active", "m_Layer": "layer", "m_TagString": "tag"}
 REFUSALS = {
     "not on disk|no asset|No asset|inside|is absent|has no '": "refused: the corpus lacks its script, font or model",
+    # An object inside an absent prefab is known only by the stripped document that was taken out with its user.
+    r"No GameObject '\d+' is in|its file is absent": "refused: the corpus lacks its script, font or model",
     "no property|elements|not a property path|bookkeeping": "refused: no field of that name is known",
     "Nothing to change": "refused: no tool sets that",
 }
