@@ -57,6 +57,7 @@ class Execution:
         # The job's state covers a whole batch. These two say whether this one command could still start over.
         self._first_step = True
         self._has_effect = False
+        self._is_under_way = False  # it has read for a step or more, so its time limit for starting no longer holds
 
     def run(self) -> Run:
         """Runs the command and returns its response. It yields while it waits, and raises only `Stopped`."""
@@ -98,7 +99,7 @@ class Execution:
 
     def _attempt(self) -> Run:
         self._job.start()
-        self._first_step = True
+        self._first_step, self._is_under_way = True, False
         context = self._context = DispatchedContext(
             self._services.root, self._services.editors, self._begin, dry_run=self._command.dry_run
         )
@@ -134,7 +135,9 @@ class Execution:
                     result: Result = end.value
                     return result
                 if progress.has_only_read:
-                    self.discard()  # The next step brings the same warnings.
+                    self._context.warnings += self._editor.warnings if self._editor else ()
+                    self.discard()
+                    self._is_under_way = True
                 else:
                     self._end_step()
                 self._job.progress = progress.data
@@ -182,7 +185,7 @@ class Execution:
             batch_id="" if self._request_id == self._job.request_id else self._job.request_id,
             received=self._job.received,
         )
-        if self._first_step:
+        if self._first_step and not self._is_under_way:
             self._job.stand_by()
         editor = self._editor = self._services.editors.begin(call)
         self._uses_editor, self._job.source = True, editor.source

@@ -19,8 +19,10 @@ from unitycli.analysis.checks import FINDINGS
 from unitycli.analysis.index import building, pool
 from unitycli.analysis.index.building import Build
 from unitycli.analysis.uses.finding import FACTS, project_index
+from unitycli.bridge.job_states import JobState
+from unitycli.bridge.jobs import Job
 from unitycli.project import Project, ProjectCaches
-from unitycli.storage import watcher
+from unitycli.storage import marks, watcher
 from unitycli.storage.index_store import FILE
 
 TOPS = ("Assets", "Packages", "ProjectSettings")
@@ -232,8 +234,6 @@ def test_a_clone_whose_assets_are_a_link_follows_the_original(project, broken):
 
 
 def test_a_folder_that_cannot_be_read_is_part_of_the_answer(project, unity, monkeypatch):
-    from unitycli.storage import marks
-
     def refusing(folder, real=marks._marks_in):
         found = real(folder)
         if "Crate.prefab" in found.by_name:
@@ -287,3 +287,14 @@ def test_a_cold_check_gives_the_same_whatever_becomes_of_its_workers(
     if workers == "die":
         monkeypatch.setattr(pool, "own_command", lambda module: [sys.executable, "-c", "print('nonsense')"])
     assert checked(project) == broken
+
+
+def test_a_build_may_last_longer_than_a_call_may_wait_to_start(project, unity, monkeypatch):
+    def slowly(self, *args, real=Build.steps):
+        if self._shares_its_time:
+            monkeypatch.setattr(Job, "is_overdue", property(lambda job: job.state is JobState.WAITING))
+            yield building.Pause({})
+        yield from real(self, *args)
+
+    monkeypatch.setattr(Build, "steps", slowly)
+    assert unity.call("project.check")["passed"]

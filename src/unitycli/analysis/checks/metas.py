@@ -9,12 +9,13 @@ from unitycli.analysis.packages import absent_packages
 from unitycli.analysis.uses.finding import FACTS
 from unitycli.engine.asset_names import is_asset_path
 from unitycli.errors import ToolError
+from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.project import Project
 from unitycli.storage import needs
 
 _BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
 # Unity imports such a folder as one plug-in, and gives what is in it no .meta files.
-_PLUG_INS = (".bundle/", ".framework/", ".xcframework/", ".plugin/", ".androidlib/", ".androidpack/", ".app/")
+_IN_A_PLUG_IN = lazy_regex(r"\.(?:bundle|framework|xcframework|plugin|androidlib|androidpack|app)/")
 
 
 def project_findings(index: ProjectIndex) -> Iterator[Finding]:
@@ -29,7 +30,7 @@ def project_findings(index: ProjectIndex) -> Iterator[Finding]:
 
 def needs_no_meta(path: str) -> bool:
     folded = path.lower()
-    return folded.startswith("projectsettings/") or any(ending in folded for ending in _PLUG_INS)
+    return folded.startswith("projectsettings/") or bool(_IN_A_PLUG_IN.search(folded))
 
 
 def _unpaired(index: ProjectIndex) -> Iterator[Finding]:
