@@ -27,7 +27,7 @@ T = TypeVar("T")
 FILE = f"{STATE}/index/index.sqlite"
 _SEAL = f"{STATE}/index/seal"
 _PACKED_FILES_OF_0_4 = ("files", "classes", "references")
-_MOST_REMEMBERED = 100_000
+_MOST_REMEMBERED, _KEPT_TEXTS = 100_000, 5000
 _SCHEMA = """
 CREATE TABLE settings(name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE remembered(id INTEGER PRIMARY KEY, key TEXT UNIQUE, value BLOB);
@@ -72,17 +72,32 @@ class IndexStore:
         self._is_in_memory = self._avoids_file = self._is_open = False
         self._seal = b""
         self._changes = 0
+        self._settled: disk.Stamp | None = None  # of the file, when it last fitted its seal
+        self._is_verified = False
+        self._texts: dict[str, str] = {}
         # During a rehearsal, the statements that are to outlast it.
         self._lasting: list[tuple[str, Sequence[Any]]] | None = None
         self.call = IndexCall()
         # Grows when the index is no longer as this process left it, so that what it keeps in memory is void.
         self.generation = 0
 
-    def begin(self) -> "sqlite3.Connection":
+    def verify(self) -> None:
+        """Brings `generation` up to date. For a call that then answers from memory, it costs one `stat`."""
+        if self._is_open or self._is_verified:
+            return
+        with suppress(OSError):
+            stamp = disk.stamp(self._layout.absolute(FILE))
+            self._is_verified = stamp is not None and stamp == self._settled
+            self._settled = stamp if stamp and stamp.is_settled() else None
+        if not self._is_verified:
+            self._begin()
+
+    def _begin(self) -> "sqlite3.Connection":
         """Starts the call's transaction, unless it has started."""
         if not self._is_open:
             import sqlite3
 
+            believed = self.generation if self._is_verified else None
             try:
                 if not self._avoids_file:
                     self._begin_on_file()
@@ -93,6 +108,8 @@ class IndexStore:
                 self._connection = self._connection or _connect(":memory:", is_new=True)
                 self._connection.execute("BEGIN")
                 self._is_in_memory = self._is_open = True
+            if believed not in (None, self.generation):
+                raise EditorBusy("Another program changed the index while the call ran.")
         assert self._connection
         return self._connection
 
@@ -134,7 +151,7 @@ class IndexStore:
 
     def _void(self) -> None:
         self.close()
-        self._is_in_memory, self._seal = False, b""
+        self._is_in_memory, self._seal, self._settled = False, b"", None
         self.generation += 1
 
     def _fail(self) -> EditorBusy:
@@ -147,7 +164,7 @@ class IndexStore:
 
     def read(self, statement: str, *values: object) -> list[Any]:
         """Returns the rows of a query."""
-        connection = self.begin()
+        connection = self._begin()
         try:
             return connection.execute(statement, values).fetchall()
         except UnicodeEncodeError:
@@ -157,7 +174,7 @@ class IndexStore:
 
     def write(self, statement: str, rows: Iterable[Sequence[object]] = ((),), *, lasting: bool = True) -> None:
         """Runs a statement for each row. Unless it is `lasting`, a rehearsal takes it back."""
-        connection = self.begin()
+        connection = self._begin()
         if lasting and self._lasting is not None:
             rows = list(rows)
             self._lasting.append((statement, rows))
@@ -185,6 +202,14 @@ class IndexStore:
             self.write("DELETE FROM remembered WHERE id < (SELECT max(id) FROM remembered) - ?", [(_MOST_REMEMBERED,)])
         return value
 
+    def remembered_text(self, key: str, compute: Callable[[], str]) -> str:
+        """Like `remembered`, for a short text that calls need so often that it also stays in memory."""
+        if key not in self._texts:
+            if len(self._texts) >= _KEPT_TEXTS:
+                self._texts.clear()
+            self._texts[key] = self.remembered(key, str, compute)
+        return self._texts[key]
+
     def rehearse(self) -> None:
         """From now on, statements that are not `lasting` hold only until `end_rehearsal`, or the call's end."""
         if self._lasting is None:
@@ -207,6 +232,7 @@ class IndexStore:
 
     def end_call(self) -> None:
         """Commits. A failure only loses the index."""
+        self._is_verified = False
         if not self._is_open:
             return
         assert self._connection
@@ -233,7 +259,7 @@ class IndexStore:
 
     def snapshot(self) -> bytes | None:
         """Returns a copy of the index for `adopt` in another process; None if this SQLite is too old to make one."""
-        connection = self.begin()
+        connection = self._begin()
         return connection.serialize() if hasattr(connection, "serialize") else None
 
     def adopt(self, snapshot: bytes) -> None:

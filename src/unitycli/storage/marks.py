@@ -1,6 +1,7 @@
 """Gives each file a mark: a number that changes when the file does, and that means the same in every process."""
 
 import os
+import stat
 import sys
 import time
 
@@ -34,8 +35,12 @@ class FolderMarks(Struct, frozen=True):
 
 
 def _mark(status: os.stat_result) -> int:
-    stamp = disk.Stamp(status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino, status.st_mode)
-    return UNSETTLED if stamp.is_file and not stamp.is_settled() else mark_of_stamp(stamp)
+    if not stat.S_ISREG(status.st_mode):
+        return FOLDER if stat.S_ISDIR(status.st_mode) else SPECIAL
+    modified = status.st_mtime_ns
+    if abs(time.time_ns() - modified) <= disk.tick(modified):
+        return UNSETTLED
+    return hash((modified, status.st_ctime_ns, status.st_size, _HAS_INODES and status.st_ino))
 
 
 def mark_of_stamp(stamp: disk.Stamp | None) -> int:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -26,14 +27,14 @@ from unitycli.storage import marks, watcher
 from unitycli.storage.index_store import FILE
 
 TOPS = ("Assets", "Packages", "ProjectSettings")
-TAGS, VITAL = "ProjectSettings/TagManager.asset", "Assets/Scripts/Vital.cs"
-# Each is made or taken back, in whichever file has the text by then.
+TAGS, VITAL = "ProjectSettings/TagManager.asset", "Assets/Scripts/Bases.cs"
+# Each is made in whichever file has the text by then.
 SWAPS = [
     ("m_Name: Lid", "m_Name: Top"),
     ("void Heal(", "void Cure("),
     ("int maxHealth", "int topHealth"),
     ("class Health : Vital", "class Health : MonoBehaviour"),
-    ("public class Vital", "public abstract class Gone"),
+    ("public class Vital", "public class Gone"),
     ("Vital : UnityEngine.MonoBehaviour", "Vital : UnityEngine.ScriptableObject"),
     ("  - Enemy", "  - Other"),
     ('Shader "Own/Glow"', 'Shader "Own/Dull"'),
@@ -61,8 +62,6 @@ def linked(project):
     calls = 'void Start() { UnityEngine.Shader.Find("Own/Glow"); UnityEngine.Resources.Load("Wood"); }'
     put(project, VITAL, f"public class Vital : UnityEngine.MonoBehaviour {{ {calls} }}\n", "a1" * 16)
     put(project, "Assets/Glow.shader", 'Shader "Own/Glow" {\n#include "Hidden~/Light.cginc"\n}\n', "a2" * 16)
-    (project / "Assets/Resources").mkdir()
-    put(project, "Assets/Resources.meta", f"guid: {'a3' * 16}\n")
     age(project)
     return project
 
@@ -102,22 +101,26 @@ def switch_to(project, branch):
     for path in now:
         if now[path] != branch.get(path):
             (project / path).unlink()
+            with suppress(OSError):  # unless it has other files
+                os.removedirs((project / path).parent)
     for path in branch:
         if now.get(path) != branch[path]:
             (project / path).parent.mkdir(parents=True, exist_ok=True)
             (project / path).write_bytes(branch[path])
 
 
-def tamper(project, chance, branches, number):
+VERBS = ["move", "move", "copy", "delete", "delete", "guid", "include"]
+
+
+def tamper(project, chance, change, number):
     files = files_of(project)
-    asset = project / chance.choice(
-        sorted(path for path in files if path.parts[0] == "Assets" and path.suffix != ".meta")
-    )
+    names = {path.rpartition("/")[2] for path in (WOOD, CRATE, HEALTH, VITAL, HEAVY)}
+    asset = project / chance.choice([path for path in sorted(files) if path.name in names])
     pair = [path for path in (asset, asset.with_name(asset.name + ".meta")) if path.exists()]
     folder = project / chance.choice(["Assets", "Assets/Resources", "Assets/Scripts/Editor", f"Assets/New{number}"])
-    match chance.choice(["swap"] * 5 + ["move", "move", "copy", "delete", "guid", "branch", "branch", "include"]):
-        case "swap":
-            one, other = (text.encode() for text in chance.choice(SWAPS))
+    match change:
+        case (str(), str()):
+            one, other = (text.encode() for text in change)
             for path, data in files.items():
                 if one in data or other in data:
                     (project / path).write_bytes(data.replace(one, other) if one in data else data.replace(other, one))
@@ -130,12 +133,9 @@ def tamper(project, chance, branches, number):
                 path.unlink()
         case "guid":
             pair[-1].write_bytes(re.sub(rb"guid: \w+", b"guid: %032x" % (2**127 + number), pair[-1].read_bytes()))
-        case "branch":
-            switch_to(project, chance.choice([branches[0], *branches]))
         case "include":
             (project / "Assets/Hidden~").mkdir(exist_ok=True)
             put(project, "Assets/Hidden~/Light.cginc", "")
-    branches.append(files_of(project))
 
 
 @pytest.mark.parametrize("process", ["watching", "polling", "two in turns"])
@@ -144,16 +144,24 @@ def test_every_answer_equals_one_from_an_empty_index(linked, monkeypatch, proces
         monkeypatch.setattr(watcher, "_LOCAL_FILE_SYSTEMS", set())
     chance = random.Random(f"{process} {os.environ.get('UNITYCLI_SEED', '')}")
     guids = [guid_of(linked, path) for path in (WOOD, CRATE, HEALTH, VITAL, "Assets/Glow.shader")]
-    branches, seen = [files_of(linked)], []
+    changes = chance.sample([*SWAPS, *VERBS], len(SWAPS) + len(VERBS))[::STRIDE]
     with Caller(linked) as one, Caller(linked) as other:
-        for number in range(max(16 // STRIDE, 6)):
-            unity = chance.choice([one, other]) if process == "two in turns" else one
-            seen.append(answers(unity, guids))
-            assert seen[-1] == from_nothing(linked, guids), number
-            tamper(linked, chance, branches, number)
+
+        def ask(number):
             if chance.random() < 0.8:
-                age(linked, 1e9 + number + 1)
-    assert len({str(each) for each in seen}) > len(seen) // 3
+                age(linked, 1e9 + number)
+            return answers(chance.choice([one, other]) if process == "two in turns" else one, guids)
+
+        branches = [(files_of(linked), ask(0))]
+        for number, change in enumerate(changes, 1):
+            tamper(linked, chance, change, number)
+            found = ask(2 * number)
+            assert found == from_nothing(linked, guids), (number, change)
+            branches.append((files_of(linked), found))
+            files, expected = chance.choice([branches[0], branches[-2], branches[-2], *branches[-3:]])
+            switch_to(linked, files)
+            assert ask(2 * number + 1) == expected, (number, change)
+    assert len({str(found) for _, found in branches}) > len(branches) // 2
 
 
 @pytest.fixture

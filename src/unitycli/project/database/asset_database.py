@@ -97,7 +97,7 @@ class AssetDatabase:
             return None
         if (path := self._own.get(guid)) and self.guid_of(path) == guid:
             return path
-        if not self._is_fresh and (path := self._known(guid, self._index.likely_paths(guid))):
+        if not self._is_fresh and (path := self._known(guid, self._index.records.paths(guid))):
             return path
         self._refresh()
         for group in _SEARCH_ORDER[expect]:

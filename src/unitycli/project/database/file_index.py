@@ -83,16 +83,12 @@ class FileIndex:
     @property
     def records(self) -> IndexRecords:
         """What is known so far. A caller that has not refreshed it must check what it finds."""
-        self.store.begin()
+        self.store.verify()
         if self._records.generation != self.store.generation:
             self._records = IndexRecords(self.store)
             self._fingerprints, self._vouched = {}, set()
             self.close()
         return self._records
-
-    def likely_paths(self, key: str) -> list[str]:
-        """The paths that a key found when last asked. It spares a call that needs nothing else opening the store."""
-        return self._records.known_paths.get(key) or self.records.paths(key)
 
     def refresh(self) -> None:
         """Brings the names in every folder up to date with the disk. It reads no file."""

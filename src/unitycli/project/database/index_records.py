@@ -167,18 +167,13 @@ class IndexRecords:
 
     def put(self, path: str, stamp: int | None, old: FolderNames, names: FolderNames) -> None:
         """Records a folder's names in place of `old`. Without a stamp it forgets the folder."""
-        store, is_new = self._store, path not in self.folders
-        self._unread.pop(path, None)
-        if unread := names.unread():
-            self._unread[path] = unread
         if stamp is None:
             del self.folders[path]
-            store.write("DELETE FROM folders WHERE path = ?", [(path,)])
-            store.write("DELETE FROM names WHERE folder = ?", [(path,)])
-        elif is_new or names != old or stamp != self.folders[path]:
-            self.folders[path] = stamp
-            store.write("REPLACE INTO folders VALUES (?, ?, ?)", [(path, stamp, unread)])
-            store.write("REPLACE INTO names VALUES (?, ?)", [(path, _encode(names))])
+            self._unread.pop(path, None)
+            self._store.write("DELETE FROM folders WHERE path = ?", [(path,)])
+            self._store.write("DELETE FROM names WHERE folder = ?", [(path,)])
+        elif names != old or stamp != self.folders.get(path):
+            self._save(path, stamp, names, names.unread())
         if names == old:
             return
         before, after = old.keys(), names.keys()
@@ -190,6 +185,14 @@ class IndexRecords:
         mount = "/".join(path.split("/", 2)[:2])
         if (has_other_names or before - after) and is_downloaded(self.mounts.get(mount, "")):
             self._note_packages_changed()
+
+    def _save(self, path: str, stamp: int, names: FolderNames, unread: int) -> None:
+        self.folders[path] = stamp
+        self._unread.pop(path, None)
+        if unread:
+            self._unread[path] = unread
+        self._store.write("REPLACE INTO folders VALUES (?, ?, ?)", [(path, stamp, unread)])
+        self._store.write("REPLACE INTO names VALUES (?, ?)", [(path, _encode(names))])
 
     def _change_keys(self, statement: str, path: str, keys: set[tuple[str, str]]) -> None:
         if keys:
@@ -205,7 +208,13 @@ class IndexRecords:
 
     def learn(self, path: str, groups: Iterable[str], read: Callable[[str], Reading]) -> None:
         """Reads a folder's unread files of these groups."""
-        old = self.names(path)
-        unread = [file for file, reading in old.readings.items() if reading is None and _group_of(file) in groups]
-        readings = old.readings | {file: read(file) for file in unread}
-        self.put(path, self.folders[path], old, FolderNames(old.entries, readings))
+        names, left = self.names(path), 0
+        found = set()
+        for file in [file for file, reading in names.readings.items() if reading is None]:
+            if (group := _group_of(file)) in groups:
+                reading = names.readings[file] = read(file)
+                found.update([(key, file.removesuffix(".meta")) for key in reading.keys])
+            else:
+                left |= 1 << GROUPS.index(group)
+        self._save(path, self.folders[path], names, left)
+        self._change_keys("REPLACE INTO paths VALUES (?, ?)", path, found)

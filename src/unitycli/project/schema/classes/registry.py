@@ -166,7 +166,7 @@ class ClassRegistry:
             return part.declaration.full_name if part else ""
 
         key = f"class {path.rpartition('/')[2]} {self._workspace.derive(path, digest)} {self._version}"
-        return self._database.store.remembered(key, str, read)
+        return self._database.store.remembered_text(key, read)
 
     def _class_in_dll(self, script: Reference) -> str:
         """The full name of the class that a reference into a DLL stands for; empty for any other reference."""
@@ -182,7 +182,7 @@ class ClassRegistry:
             return dlls.class_name(self._workspace, path, script.file_id)
 
         key = f"class {script.file_id} {self._workspace.derive(path, digest)}"
-        name = self._database.store.remembered(key, str, read)
+        name = self._database.store.remembered_text(key, read)
         if name:
             self._dlls[name] = path
         return name
