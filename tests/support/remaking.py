@@ -29,6 +29,9 @@ def remake(unity, path, copy):
     if tool == "clip":
         shown = unity.call(tool, action="show", path=path, page_size=1000)
         args = {name: shown[name] for name in ("settings", "curves", "events")}
+        while shown["hasMore"]:
+            shown = unity.call(tool, action="show", path=path, page_size=1000, cursor=shown["nextCursor"])
+            args["curves"] += shown["curves"]
     else:
         args = {"parts": unity.call(tool, action="show", path=path, view="full")["parts"]}
     # What the original lacks, such as a sprite that is not in the corpus, the copy lacks too.
@@ -83,7 +86,7 @@ def _compare(was, now, path, ids, top, holder=None):
             else:
                 yield from _compare(was.get(key), now.get(key), (*path, key), ids, top, was)
     elif name == "m_EditorCurves" and len(path) == 1 and len(was) < len(now):
-        yield "constant axes that the Animation window did not list"
+        yield "curves that the Animation window's list lacked"
         listed = [_curve_name(each) for each in was]
         yield from _compare(was, [each for each in now if _curve_name(each) in listed], path, ids, top, holder)
     elif kind := _harmless(name, path, was, now, top, holder):
@@ -105,6 +108,8 @@ def _harmless(name, path, was, now, top, holder):
     if None not in numbers and math.isclose(*numbers, rel_tol=2e-5, abs_tol=1e-6):
         return "last digits of a number"
     if name == "genericBindings" and len(path) == 2:
+        if not was:
+            return "table of bindings that the original leaves empty"
         sides = [
             [
                 [each.get(key) for key in ("path", "attribute", "script", "typeID", "customType", "isPPtrCurve")]
