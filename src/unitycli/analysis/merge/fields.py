@@ -218,8 +218,9 @@ class FieldMerge:
         order = merged_order(base, ours, theirs, kept)
         if not rules.is_ordered(name):
             order = order or interleave(max(ours, theirs), min(ours, theirs), kept)
-            if all(keys == sorted(keys, key=rules.sort_key) for keys in (ours, theirs)):
-                order.sort(key=rules.sort_key)
+            rank = {key: rules.sort_key(key) for key in members}.__getitem__
+            if all(keys == sorted(keys, key=rank) for keys in (ours, theirs)):
+                order.sort(key=rank)
         if order is not None:
             return [piece for key in order for piece in merged[key]]
         mine, yours = (

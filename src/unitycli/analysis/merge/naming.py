@@ -58,7 +58,7 @@ class Names:
 
     def locate(self, file_id: int) -> tuple[str, str]:
         """Returns the path of a document's object, and its class unless it is a GameObject or a prefab instance."""
-        text, links = self._documents.get(file_id, ""), self._structure.links.get(file_id)
+        text, links = self._documents.get(file_id, ""), self._structure.of(file_id)
         if links is None or not text.startswith("---"):
             return f"&{file_id}" if file_id else "", ""
         if links.instance and (original := _ORIGINAL.search(text)):
@@ -69,7 +69,7 @@ class Names:
 
     def _path(self, file_id: int) -> str:
         names: dict[int, str] = {}
-        while (links := self._structure.links.get(file_id)) and file_id not in names:
+        while (links := self._structure.of(file_id)) and file_id not in names:
             has_name = links.class_id in (GAME_OBJECT, INSTANCE) and not links.is_stripped
             names[file_id] = self._name(file_id) if has_name else ""
             file_id = self._structure.owner(file_id)

@@ -1,5 +1,7 @@
 """What the merge knows of Unity's fields: the keys of lists, the values that belong together, and caches."""
 
+from functools import lru_cache
+
 from unitycli.analysis.merge.entries import child, inline_value, start_of
 from unitycli.formats.lazy_regex import lazy_regex
 
@@ -122,6 +124,7 @@ def item_keys(top: str, name: str, items: list[str]) -> list[str] | None:
     return keys if all(keys) else None
 
 
+@lru_cache(maxsize=1 << 14)  # The three versions have most overrides in common.
 def _override_key(item: str) -> str:
     found = _OVERRIDE.match(item)
     if not found:

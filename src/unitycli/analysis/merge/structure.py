@@ -64,6 +64,11 @@ class Structure:
         known = self._known
         return {key: known.get(text) or known.setdefault(text, Links(text)) for key, text in self.documents.items()}
 
+    def of(self, file_id: int) -> Links | None:
+        """Reads one document's links, for a caller that needs few of them."""
+        text = self.documents.get(file_id)
+        return self._known.get(text) or self._known.setdefault(text, Links(text)) if text else None
+
     def node(self, file_id: int) -> int:
         """Returns the document that has an object's parent: for a part of a prefab instance, the instance."""
         links = self.links.get(file_id)
@@ -71,11 +76,11 @@ class Structure:
 
     def owner(self, file_id: int) -> int:
         """Returns the document that this one is deleted with, or 0."""
-        links = self.links.get(file_id)
+        links = self.of(file_id)
         if links is None:
             return 0
         if links.class_id == GAME_OBJECT and links.listed:
-            return next((self.links[each].parent for each in links.listed if each in self.links), 0)
+            return next((each.parent for each in map(self.of, links.listed) if each), 0)
         return links.instance or links.game_object or links.parent
 
     @cached_property
