@@ -30,6 +30,7 @@ FILES = {
     "ProjectSettings/ProjectVersion.txt": "m_EditorVersion: 2022.3.1f1\n",
     "ProjectSettings/ProjectSettings.asset": "PlayerSettings:\n  productName: A\n  scriptingDefineSymbols: {}\n",
 }
+PROFILE = "MonoBehaviour:\n  m_PlatformBuildProfile:\n    rid: 1\n  m_ScriptingDefines:\n  - DEMO\n"
 ASSEMBLIES = {
     "Core": ("Assets/Core/Core.asmdef", [CORE, "Assets/Core/Kind.cs"], []),
     "Assembly-CSharp": (None, [GAME], ["Core"]),
@@ -161,7 +162,7 @@ def test_an_edit_that_keeps_size_and_time_is_seen(closed):
         ("Assets/Core/Core.asmdef", '{"name": "Core", "autoReferenced": false}', ""),
         ("Assets/Core/Core.asmdef", None, ""),
         ("Assets/csc.rsp", "-warnaserror", ""),
-        ("Assets/Settings/Build Profiles/Demo.asset", "m_ScriptingDefines: [DEMO]", ""),
+        ("Assets/Anywhere/Demo.asset", PROFILE, ""),
         ("Assets/Plugins/Lib.dll", "MZ", ""),
         ("Packages/manifest.json", '{"dependencies": {"com.unity.ugui": "1.0.0"}}', ""),
         ("Packages/mine/package.json", '{"name": "com.mine"}', "Packages/mine"),
@@ -195,7 +196,7 @@ def test_settings_count_by_their_content_once_they_have_been_seen(closed):
 
 
 def test_what_changed_before_the_first_look_is_found(closed, tmp_path):
-    for option in ("-unsafe", "-define:FAST", "-langversion:preview"):
+    for option in ("-unsafe", "-define:FAST", "-langversion:preview", "-nowarn:0168", "-warnaserror-", "-r:Zip.dll"):
         closed.write("Assets/csc.rsp", option)
         closed.record(options=[option])
         (closed.project / "Assets/csc.rsp").unlink()
@@ -209,6 +210,27 @@ def test_what_changed_before_the_first_look_is_found(closed, tmp_path):
     assert "ProjectSettings.asset" in closed.refusal()
     with Closed(shutil.copytree(closed.project, tmp_path / "copy")) as copy:
         assert "another folder" in copy.refusal()
+
+
+@pytest.mark.parametrize(("own", "shared"), [("-unsafe", ""), ("", "-warnaserror")])
+def test_a_deleted_response_file_is_found_where_that_of_assets_takes_its_place(closed, own, shared):
+    write(closed.project, {"Assets/Core/csc.rsp": own, "Assets/csc.rsp": shared})
+    closed.record(options=[own])
+    (closed.project / "Assets/Core/csc.rsp").unlink()
+    assert "Assets/Core/csc.rsp" in closed.refusal()
+
+
+def test_a_build_profile_that_was_deleted_is_found_and_other_new_files_are_no_obstacle(closed):
+    context = "MonoBehaviour:\r\n  m_CachedEditorScriptingDefines:\r\n  - DEMO\r\n  m_Other: []\r\n"
+    write(closed.project, {"Library/BuildProfileContext.asset": context, "Assets/csc.rsp": "-unsafe -nowarn:0168"})
+    closed.record()
+    assert "Build Profile" in closed.refusal()
+    closed.write("Assets/Demo.asset", PROFILE)
+    closed.record(options=["-unsafe+", "/nowarn:0168"])
+    for output in (closed.project / bee.DAG).glob("*.pdb"):
+        os.utime(output)
+    closed.write("Assets/Core/Data.asset", "MonoBehaviour:\n  m_Name: Data\n")
+    assert closed.outcome() == ([], [])
 
 
 @pytest.mark.parametrize(

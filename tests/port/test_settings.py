@@ -137,12 +137,15 @@ def test_set_takes_whole_layers_and_what_was_read(settings):
     assert [layer["name"] for layer in settings("list")["layers"]][-2:] == ["Thirty", "Last"]
 
 
-def test_on_files_a_build_profile_with_its_own_scenes_is_warned_of(project):
+def test_on_files_a_build_profile_with_its_own_scenes_stops_an_edit_of_the_shared_list(project):
     for name, overrides in (("Own", 1), ("Shared", 0)):
         lines = ["%YAML 1.1", "--- !u!114 &11400000", "MonoBehaviour:"]
         lines += ["  m_Script: {fileID: 15003, guid: 0000000000000000e000000000000000, type: 0}"]
         text = "\n".join([*lines, f"  m_OverrideGlobalSceneList: {overrides}", ""])
         (project / "Assets" / f"{name}.asset").write_text(text, encoding="utf-8")
     with Caller(project) as caller:
-        (warning,) = caller.invoke("settings", action="remove_build_scene", path="Main")["warnings"]
-    assert "Assets/Own.asset" in warning
+        for action in ("add_build_scene", "remove_build_scene"):
+            error = caller.invoke("settings", action=action, path="Main")["error"]
+            assert (error["code"], error["details"]["profiles"]) == ("not_allowed", ["Assets/Own.asset"])
+        assert not caller.invoke("settings", action="set_build_scenes", scenes=["Main"])["ok"]
+        assert caller.call("settings", action="remove_build_scene", path="Main", shared=True)["buildScenes"] == []

@@ -42,6 +42,7 @@ def record(root, unity, assemblies, *, compiles=False, options=(), packages=None
         lines += ["-langversion:9.0", "/deterministic", "/optimize+", "/debug:portable", "/nologo", *options]
         (root / DAG / f"{name}.rsp").write_bytes("\r\n".join(lines).encode())
         settings = {"Defines": ["UNITY_EDITOR"], "LanguageVersion": "9.0", "Path": str(root)}
+        settings["PrebuiltReferences"] = [f"{unity.parent}/Data/Managed/mscorlib.dll"]
         listed.append({"Name": name, "Asmdef": asmdef, **settings})
         if compiles:
             command = [*toolchain().csc[:2], "/nostdlib", "/noconfig", f"@{DAG}/{name}.rsp"]

@@ -31,8 +31,5 @@ def version_in(project_version: bytes) -> str:
 
 
 def profile_warning(path: str) -> str:
-    """Words the warning for a Build Profile whose own scenes take the place of the project's list."""
-    return (
-        f"The Build Profile '{path}' has its own scenes, so builds with it ignore the project's list. "
-        "They are its property m_Scenes."
-    )
+    """Says that a Build Profile's own scenes take the place of the project's list."""
+    return f"The Build Profile '{path}' has its own scenes, so builds with it ignore the project's list."

@@ -40,6 +40,9 @@ class Settings(Protocol):
     def set_build_scenes(self, scenes: Sequence[BuildScene]) -> None:
         """Replaces the list of scenes in the Build Settings."""
 
+    def overriding_profiles(self) -> list[str]:
+        """Lists the Build Profiles whose own scenes may be in use. Only the Editor knows which one is active."""
+
     def files(self) -> list[str]:
         """Lists the names of the settings files, such as `TimeManager`."""
 

@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec.structs import replace
 
-from unitycli.engine.settings import BUILT_IN_LAYERS, BUILT_IN_TAGS, BuildScene, SortingLayer
+from unitycli.engine.settings import BUILT_IN_LAYERS, BUILT_IN_TAGS, BuildScene, SortingLayer, profile_warning
 from unitycli.engine.values import Property, Value
 from unitycli.errors import invalid, not_allowed, not_found, suggestion
 from unitycli.formats.unityyaml import parse_property_path
@@ -312,6 +312,16 @@ class BuildListResult(Result, kw_only=True):
     build_scenes: list[BuildListEntry]
 
 
+SharedList: TypeAlias = Annotated[bool, arg("Change the project's list even if a Build Profile overrides it.")]
+
+
+def _require_list_in_use(ctx: Context, shared: bool) -> None:
+    """Refuses to change the project's list where builds may not use it, unless the caller means just that list."""
+    if not shared and (profiles := ctx.editor.settings.overriding_profiles()):
+        remedy = "Change its m_Scenes with `unitycli asset set-properties`, or pass 'shared' for the project's list."
+        raise not_allowed(f"{profile_warning(profiles[0])} {remedy}", profiles=profiles)
+
+
 def _set_build_list(ctx: Context, scenes: list[BuildScene]) -> BuildListResult:
     def shown(entries: list[BuildScene]) -> list[str]:
         return [scene.path if scene.enabled else f"{scene.path} (disabled)" for scene in entries]
@@ -329,11 +339,13 @@ class AddBuildSceneArgs(Args):
     path: ScenePath
     index: Annotated[int | None, arg("Its place in the list. Default: where it is, else last.", ge=0)] = None
     enabled: Annotated[bool, arg("Whether builds include it.")] = True
+    shared: SharedList = False
 
 
 @tool.action("add_build_scene", Effect.ASSETS, example="settings add_build_scene Main --index 0")
 def add_build_scene(ctx: Context, args: AddBuildSceneArgs) -> BuildListResult:
     """Put a scene in the build's list, or move, enable or disable one that is in it."""
+    _require_list_in_use(ctx, args.shared)
     path, scenes = _scene(ctx.editor, args.path), ctx.editor.settings.build_scenes()
     others = [scene for scene in scenes if scene.path != path]
     current = next((index for index, scene in enumerate(scenes) if scene.path == path), len(others))
@@ -345,11 +357,13 @@ def add_build_scene(ctx: Context, args: AddBuildSceneArgs) -> BuildListResult:
 
 class RemoveBuildSceneArgs(Args):
     path: ScenePath
+    shared: SharedList = False
 
 
 @tool.action("remove_build_scene", Effect.ASSETS, destructive=True, example="settings remove_build_scene Main")
 def remove_build_scene(ctx: Context, args: RemoveBuildSceneArgs) -> BuildListResult:
     """Take a scene off the build's list, also one that no longer exists."""
+    _require_list_in_use(ctx, args.shared)
     scenes = ctx.editor.settings.build_scenes()
     paths = [scene.path for scene in scenes]
     wanted = args.path.strip().replace("\\", "/").casefold()
@@ -365,11 +379,13 @@ def remove_build_scene(ctx: Context, args: RemoveBuildSceneArgs) -> BuildListRes
 
 class SetBuildScenesArgs(Args):
     scenes: Annotated[list[AssetPath], arg("Asset paths or names, in order. All are enabled.", positional=True)]
+    shared: SharedList = False
 
 
 @tool.action("set_build_scenes", Effect.ASSETS, destructive=True, example="settings set_build_scenes Main")
 def set_build_scenes(ctx: Context, args: SetBuildScenesArgs) -> BuildListResult:
     """Replace the build's list of scenes."""
+    _require_list_in_use(ctx, args.shared)
     paths = [_scene(ctx.editor, scene) for scene in args.scenes]
     if len(set(paths)) < len(paths):
         raise invalid("scenes", "A scene can be in the build only once.")

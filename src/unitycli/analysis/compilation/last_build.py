@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from unitycli.analysis.compilation import response_file
 from unitycli.analysis.compilation.refusal import unsure
-from unitycli.analysis.compilation.response_file import ResponseFile, local_path
+from unitycli.analysis.compilation.response_file import ResponseFile, file_names, local_path
 from unitycli.formats.json_files import json_object
 from unitycli.storage import disk
 
@@ -36,6 +36,9 @@ class _Listed(Struct, rename="pascal"):
     allow_unsafe_code: bool = False
     language_version: str = ""
     custom_compiler_options: list[str] | None = None
+    prebuilt_references: list[str] | None = None
+    analyzers: list[str] | None = None
+    suppress_compiler_warnings: bool = True  # Unity 2021.3 does not say
     path: str = ""  # of the project
 
 
@@ -48,7 +51,7 @@ class Assembly(Struct, frozen=True):
     name: str
     definition: str  # where its .asmdef is; empty for a predefined assembly
     arguments: ResponseFile
-    has_added_options: bool  # it may use symbols or language that only a csc.rsp can have allowed
+    added: set[str]  # those of the arguments' choices that only a csc.rsp can have asked for
 
 
 class LastBuild(Struct, frozen=True):
@@ -117,9 +120,17 @@ def _assembly(root: Path, build: LastBuild, listed: _Listed) -> Assembly:
     if definition.startswith("Packages/"):
         package, _, inner = definition.removeprefix("Packages/").partition("/")
         definition = f"{build.packages.get(package)}/{inner}"
-    from_settings = response_file.parse("\n".join(listed.custom_compiler_options or ()), "The Player Settings")
-    explained = {*from_settings.flags, f"-langversion:{listed.language_version}"}
-    explained |= {"-unsafe", "-unsafe+"} if listed.allow_unsafe_code else set()
-    added = set(arguments.defines) - {*listed.defines, *from_settings.defines}
-    added |= {flag for flag in arguments.flags if flag.startswith(("-unsafe", "-langversion"))} - explained
-    return Assembly(listed.name, definition, arguments, has_added_options=bool(added))
+    return Assembly(listed.name, definition, arguments, arguments.choices() - _own_choices(build, listed, arguments))
+
+
+def _own_choices(build: LastBuild, listed: _Listed, arguments: ResponseFile) -> set[str]:
+    """Gives what Unity asks of the compiler by itself, for the assembly definition and the Player Settings."""
+    own = response_file.parse("\n".join(listed.custom_compiler_options or ()), "The Player Settings").choices()
+    own |= {*listed.defines, f"-langversion:{listed.language_version}"}
+    own |= file_names([*(listed.prebuilt_references or ()), *(listed.analyzers or ())])
+    own |= file_names(filter(build.producer, arguments.paths("reference")))
+    if listed.allow_unsafe_code:
+        own.add("-unsafe")
+    if listed.suppress_compiler_warnings:
+        own.add("-warn:0")
+    return own

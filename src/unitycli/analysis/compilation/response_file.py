@@ -1,6 +1,7 @@
 """Reads the compiler's arguments that Unity keeps for an assembly, and admits only those known to be harmless."""
 
 import re
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -22,6 +23,8 @@ _DROPPED = {
     *("doc", "errorendlocation", "errorlog", "fullpaths", "generatedfilesout", "nologo", "out", "pathmap", "pdb"),
     *("preferreduilang", "refout", "reportanalyzer", "utf8output"),
 }
+# Those that change what the compiler accepts, and that Unity passes only when a setting or a csc.rsp asks for them.
+_CHOSEN_FLAGS = ("-checked", "-codepage", "-features", "-langversion", "-nowarn", "-nullable", "-unsafe", "-warn")
 
 
 class ResponseFile(Struct):
@@ -33,6 +36,15 @@ class ResponseFile(Struct):
 
     def paths(self, option: str) -> list[str]:
         return [path for name, path in self.inputs if name == option]
+
+    def choices(self) -> set[str]:
+        """Gives the symbols, options and libraries that a csc.rsp can ask for, in one spelling for comparing."""
+        flags = {flag.removesuffix("+") for flag in self.flags if flag.startswith(_CHOSEN_FLAGS)}
+        return {*self.defines, *flags, *file_names([*self.paths("reference"), *self.paths("analyzer")])}
+
+
+def file_names(paths: Iterable[str]) -> set[str]:
+    return {path.replace("\\", "/").rpartition("/")[2] for path in paths}
 
 
 def parse(text: str, name: str) -> ResponseFile:

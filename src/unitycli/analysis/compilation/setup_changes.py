@@ -8,7 +8,8 @@ import os
 import re
 from pathlib import Path
 
-from unitycli.analysis.compilation.last_build import LastBuild
+from unitycli.analysis.compilation import response_file
+from unitycli.analysis.compilation.last_build import Assembly, LastBuild
 from unitycli.analysis.compilation.memory import Memory
 from unitycli.analysis.compilation.refusal import unsure
 from unitycli.analysis.compilation.survey import Survey
@@ -23,6 +24,7 @@ _COMPILER_SETTING = re.compile(
     r"(.*(?:\n   .*)*)",
     re.MULTILINE,
 )
+_PROFILE_SYMBOLS = re.compile(rb"m_CachedEditorScriptingDefines:((?:\s+- .*)*)")
 # The keys of the define symbols that are not the start of their build target's name.
 _PLATFORM_KEYS = {"1": "Standalone", "4": "iOS", "7": "Android", "13": "WebGL", "iPhone": "iOS"}
 
@@ -36,6 +38,8 @@ def refuse_changes(root: Path, build: LastBuild, survey: Survey, memory: Memory)
     if before is None:
         changed = [path for path in now if path != PLAYER_SETTINGS and _changed_at(root, path) > build.time]
         changed += _deleted_response_files(root, build)
+        if _profile_has_gone(root, survey):
+            changed.append("the active Build Profile")
         if _changed_at(root, PLAYER_SETTINGS) > _closing_time(root, build) or _lacks_symbols(build, settings):
             changed.append(PLAYER_SETTINGS)
     else:
@@ -95,6 +99,21 @@ def _deleted_response_files(root: Path, build: LastBuild) -> list[str]:
         places = [f"{folder}/csc.rsp" for folder in folders]
         absent = [path for path in places if not (root / path).exists()]
         deleted += [path for path in absent if (root / f"{path}.meta").exists()]
-        if assembly.has_added_options and absent == places:
-            deleted += [path for path in places if _changed_at(root, os.path.dirname(path)) > build.time]
+        emptied = [path for path in absent if _changed_at(root, os.path.dirname(path)) > build.time]
+        if emptied and not _agrees_with(root, assembly, next((path for path in places if path not in absent), None)):
+            deleted += emptied
     return list(dict.fromkeys(deleted))
+
+
+def _agrees_with(root: Path, assembly: Assembly, path: str | None) -> bool:
+    """Whether Unity's arguments are those that it would give with this csc.rsp, or with none."""
+    text = (disk.read(str(root / path)) or b"").decode("utf-8-sig", "replace") if path else ""
+    return assembly.added <= response_file.parse(text, path or "").choices() <= assembly.arguments.choices()
+
+
+def _profile_has_gone(root: Path, survey: Survey) -> bool:
+    """Whether Unity last compiled with define symbols of a Build Profile that no profile has any more."""
+    cached = _PROFILE_SYMBOLS.search(disk.read(str(root / "Library/BuildProfileContext.asset")) or b"")
+    symbols = re.findall(rb"\w+", cached[1]) if cached else []
+    profiles = (set(re.findall(rb"\w+", disk.read(str(root / path)) or b"")) for path in survey.build_profiles)
+    return bool(symbols) and not any(words.issuperset(symbols) for words in profiles)

@@ -19,11 +19,8 @@ from unitycli.storage.package_folders import MANIFEST, PACKAGE_CACHE, PACKAGE_LO
 _SETUP = (".asmdef", ".asmdef.meta", ".dll", ".dll.meta", ".rsp", ".ruleset", ".globalconfig", ".additionalfile")
 _WITHOUT_SCRIPTS = ("assets/streamingassets", "assets/webgltemplates", "assets/plugins/android")
 _BUNDLES = (".androidlib", ".bundle", ".framework", ".plugin", ".xcframework")
-
-
-def _is_setup(path: str) -> bool:
-    """Whether a file decides how Unity compiles. A Build Profile has define symbols of its own."""
-    return path.endswith(_SETUP) or (path.endswith(".asset") and "/build profiles/" in path)
+# A Build Profile has define symbols of its own, and may lie anywhere. Text and binary files both name this field early.
+_PROFILE_FIELD, _PROFILE_HEAD = b"m_PlatformBuildProfile", 16384
 
 
 class Survey:
@@ -35,7 +32,8 @@ class Survey:
         editable = [folder for folder in build.packages.values() if not folder.startswith(PACKAGE_CACHE)]
         files = [path for top in ("Assets", *editable) for path in self._walk(top)]
         self.setup_files = [MANIFEST, PACKAGE_LOCK, VERSION_FILE, *(f"{folder}/package.json" for folder in editable)]
-        self.setup_files += [path for path in files if _is_setup(path.lower())]
+        self.build_profiles = [path for path in files if path.lower().endswith(".asset") and self._is_profile(path)]
+        self.setup_files += [*self.build_profiles, *(path for path in files if path.lower().endswith(_SETUP))]
         self._definitions = {
             path.rpartition("/")[0]: path for path in files if path.lower().endswith((".asmdef", ".asmref"))
         }
@@ -59,6 +57,9 @@ class Survey:
     def left_out(self) -> dict[str, list[str]]:
         """Gives the scripts for which Unity built no assembly, by its .asmdef or .asmref, or its predefined name."""
         return {owner: scripts for owner, scripts in self._found.items() if owner not in self._build.assemblies}
+
+    def _is_profile(self, path: str) -> bool:
+        return _PROFILE_FIELD in disk.head(disk.native(os.path.join(self._root, path)), _PROFILE_HEAD)
 
     def _stays(self, script: str) -> bool:
         """Whether a script that Unity compiled is still there, in a folder that the survey does not enter."""

@@ -56,7 +56,7 @@ class FilesEditor:
         from unitycli.backends.files.settings import FilesSettings
 
         project = self.project
-        return FilesSettings(project.settings, main_id=lambda path: project.objects.main_id(path), warn=project.warn)
+        return FilesSettings(project.settings, main_id=lambda path: project.objects.main_id(path))
 
     @cached_property
     def packages(self) -> Packages:

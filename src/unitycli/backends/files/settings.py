@@ -2,19 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from unitycli.engine.settings import BuildScene, SortingLayer, profile_warning
+from unitycli.engine.settings import BuildScene, SortingLayer
 from unitycli.engine.values import ObjectId
 from unitycli.project.settings.settings import ProjectSettings
 
 
 class FilesSettings:
-    def __init__(
-        self, settings: ProjectSettings, main_id: Callable[[str], ObjectId], warn: Callable[[str], None]
-    ) -> None:
+    def __init__(self, settings: ProjectSettings, main_id: Callable[[str], ObjectId]) -> None:
         """`main_id` gives the id of the object in a file."""
         self._settings = settings
         self._main_id = main_id
-        self._warn = warn
 
     def unity_version(self) -> str:
         return self._settings.unity_version()
@@ -45,8 +42,9 @@ class FilesSettings:
 
     def set_build_scenes(self, scenes: Sequence[BuildScene]) -> None:
         self._settings.set_build_scenes(scenes)
-        for path in self._settings.profiles_with_own_scenes():
-            self._warn(profile_warning(path))
+
+    def overriding_profiles(self) -> list[str]:
+        return self._settings.profiles_with_own_scenes()
 
     def files(self) -> list[str]:
         return self._settings.files()

@@ -29,12 +29,14 @@ def test_siblings_are_ordered_with_undo_where_unity_has_no_call_for_it(editor, l
     assert level.paths() == ["Parent", "Parent/A", "Parent/B"]
 
 
-def test_the_shared_build_list_is_edited_whichever_profile_is_active(editor, level):
+def test_the_shared_build_list_is_edited_under_a_profile_only_when_asked_for(editor, level):
     file = editor.project / "ProjectSettings" / "EditorBuildSettings.asset"
     before = file.read_bytes()
     editor.host.command("user.buildProfile", "Assets/Demo.asset")
     try:
-        response = editor.invoke("settings", action="add_build_scene", path=level.path)
+        refused = editor.invoke("settings", action="add_build_scene", path=level.path)
+        assert ("Assets/Demo.asset" in refused["error"]["message"], file.read_bytes()) == (True, before)
+        response = editor.invoke("settings", action="add_build_scene", path=level.path, shared=True)
         assert level.path.encode() in file.read_bytes()
         assert ["Assets/Demo.asset" in warning for warning in response["warnings"]] == [True]
         editor.call("history", action="undo")

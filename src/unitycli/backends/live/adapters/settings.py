@@ -78,6 +78,10 @@ class LiveSettings:
             self._sync.ask("settings.setBuildScenes", scenes=scenes)
             self._sync.ask("asset.save", paths=[BUILD_SETTINGS])
 
+    def overriding_profiles(self) -> list[str]:
+        listed = self._sync.ask("settings.sharedBuildScenes")
+        return [listed["profile"]] if "profile" in listed else []
+
     def files(self) -> list[str]:
         return self._hold.files.settings.files()
 
