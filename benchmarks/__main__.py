@@ -25,6 +25,7 @@ SUITES = (
     "queries",
     "scale",
     "live",
+    "compiling",
     "actions",
     "guard",
     "release",

@@ -10,6 +10,7 @@ import pytest
 
 from support import bee
 from support.calls import cli, stop_bridge
+from support.csharp import compiled, toolchain
 from support.live import EXAMPLE_SCRIPTS
 from support.projects import EXAMPLE
 from support.unityhost import launch
@@ -127,6 +128,15 @@ def test_the_step_that_compiles_without_the_editor(tmp_path, monkeypatch):
     finally:
         stop_bridge(root)
     assert (tmp_path / "Hub" / "starts").read_text() == "\n\n"
+
+
+def test_the_fixture_for_the_test_runner_compiles_against_nunit(tmp_path):
+    gac = Path(toolchain().mono).resolve().parents[1] / "lib" / "mono" / "gac"
+    nunit = next(gac.glob("nunit.framework/*/nunit.framework.dll"), None) or pytest.skip("this Mono has no NUnit")
+    attribute = tmp_path / "UnityTest.cs"
+    attribute.write_text("namespace UnityEngine.TestTools { class UnityTestAttribute : System.Attribute { } }", "utf-8")
+    sources = [FIXTURES / "Tests" / "SelfTestCases.cs", attribute]
+    assert b"TakesLong" in compiled("SelfTestCases.dll", sources, [nunit], ["-warnaserror"]).read_bytes()
 
 
 def test_the_report_names_no_person_and_keeps_text_as_text(tmp_path, monkeypatch):

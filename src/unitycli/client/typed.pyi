@@ -505,11 +505,11 @@ class _Settings(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8]):
         'Rename a sorting layer. Its renderers stay in it.'
     def remove_sorting_layer(self, name: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         'Remove a sorting layer.'
-    def add_build_scene(self, path: _Text, *, index: int | None = ..., enabled: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
+    def add_build_scene(self, path: _Text, *, index: int | None = ..., enabled: bool | None = ..., shared: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
         "Put a scene in the build's list, or move, enable or disable one that is in it."
-    def remove_build_scene(self, path: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
+    def remove_build_scene(self, path: _Text, *, shared: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
         "Take a scene off the build's list, also one that no longer exists."
-    def set_build_scenes(self, scenes: Sequence[_Text] | Pending, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
+    def set_build_scenes(self, scenes: Sequence[_Text] | Pending, *, shared: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
         "Replace the build's list of scenes."
     def get(self, name: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, page_size: int | None = ..., cursor: int | None = ...) -> _R7:
         'Read the properties of a settings file. Long values are cut unless `fields` names them.'

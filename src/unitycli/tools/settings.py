@@ -318,7 +318,7 @@ SharedList: TypeAlias = Annotated[bool, arg("Change the project's list even if a
 def _require_list_in_use(ctx: Context, shared: bool) -> None:
     """Refuses to change the project's list where builds may not use it, unless the caller means just that list."""
     if not shared and (profiles := ctx.editor.settings.overriding_profiles()):
-        remedy = "Change its m_Scenes with `unitycli asset set-properties`, or pass 'shared' for the project's list."
+        remedy = "Change those in Unity's Build Profiles window, or pass 'shared' to change the project's list."
         raise not_allowed(f"{profile_warning(profiles[0])} {remedy}", profiles=profiles)
 
 

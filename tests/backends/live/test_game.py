@@ -68,6 +68,15 @@ def game(playing):
     assert (playing.settings(), playing.host.command("arcade.player")) == before
 
 
+@pytest.mark.parametrize("condition", [{"ui": "Play"}, {"log": "x"}, {"target": "Nobody", "absent": True}])
+def test_a_comparison_that_would_be_ignored_is_refused(game, condition):
+    assert "'comparison'" in game.refusal("run", steps=[{"do": "expect", "comparison": "differs", **condition}])
+
+
+def test_the_name_of_a_saved_play_through_gets_a_hint(game):
+    assert "--arg-file steps=" in game.refusal("run", steps=["walk.json"])
+
+
 def test_ui_lists_both_systems_with_what_blocks_each(game):
     result = game("ui")
     rows = {row.pop("path"): row for row in result["elements"]}

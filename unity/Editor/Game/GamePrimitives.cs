@@ -31,7 +31,7 @@ namespace UnityCli.Editor
         static object Begin(Args args, Turn turn)
         {
             if (GameSession.Latest is { EndedBecause: null })
-                throw PrimitiveException.NotAllowed("Another `game` call is driving the game. Wait for it, or cancel it.");
+                throw PrimitiveException.NotAllowed("Another `game` call is driving the game. Wait for it, or cancel it: see `unitycli job list`.");
             if (args.Bool("showView"))
             {
                 if (Application.isBatchMode)

@@ -225,7 +225,11 @@ def _references(data: Data, style: Style) -> list[str]:
 
 def _undone_or_redone(data: Data, style: Style) -> list[str]:
     entries = [data.pop("entry"), *data.pop("further", ())]
-    return [f"{'Undid' if each['undone'] else 'Redid'} {inline(each['label'])}: {_files(each)}" for each in entries]
+    lines = []
+    for each in entries:
+        files = f": {_files(each)}" if each["fileCount"] else ""
+        lines.append(f"{'Undid' if each['undone'] else 'Redid'} {inline(each['label'])}{files}")
+    return lines
 
 
 def _forgotten(data: Data, style: Style) -> list[str]:

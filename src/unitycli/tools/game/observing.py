@@ -35,6 +35,7 @@ class ExpectStep(Args, kw_only=True):
         given = [name for name, value in about_property.items() if value is not None]
         given += ["value"] if self.value is not UNSET else []
         if self.target is None or self.absent:
+            given += ["comparison"] if self.comparison != "equals" else []
             if given:
                 raise invalid(given[0], f"'{given[0]}' is only for a property of a 'target' that is there.")
         elif lacking := [name for name in (*about_property, "value") if name not in given]:

@@ -120,6 +120,8 @@ def _checked(given: list[Any]) -> list[tuple[str, Args]]:
     steps = []
     for index, step in enumerate(map(unwrapped, given)):
         where = f"steps[{index}]"
+        if isinstance(step, str) and step.lower().endswith(".json"):
+            raise invalid(where, f"{where} is a file's name. To play that file, use `--arg-file steps=FILE`.")
         fields = dict(step) if isinstance(step, dict) else {}
         kind = str(fields.pop("do", ""))
         if kind not in _KINDS:
