@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from PIL import Image
+
 FOLDER = "Assets/Bench"
 WOOD, METAL, BOX, SCRIPT = (f"{FOLDER}/{name}" for name in ("Wood.mat", "Metal.mat", "Box.prefab", "BenchDoor.cs"))
 SIDE, SPARE = f"{FOLDER}/Side.unity", f"{FOLDER}/Spare.unity"
 CLIP, CONTROLLER = f"{FOLDER}/Bob.anim", f"{FOLDER}/Hero.controller"
+SHEET, TILE = f"{FOLDER}/Sheet.png", f"{FOLDER}/Tiles/Sheet_0.asset"
 
 
 class Case(NamedTuple):
@@ -64,9 +67,21 @@ def prepare(front, scene):
         front.call(tool, **args)
 
 
+def prepare_tiles(front):
+    """Adds a sliced sheet, its tiles, and a Tilemap with a few of them."""
+    (front.root / FOLDER).mkdir(exist_ok=True)
+    Image.new("RGBA", (64, 64), "green").save(front.root / SHEET)
+    front.call("packages", action="add_package", package="com.unity.modules.tilemap@1.0.0")
+    front.call("sprite", action="slice", path=SHEET, cell=[16, 16])
+    front.call("sprite", action="create_tiles", path=SHEET)
+    front.call("tilemap", action="create", name="Bench Tiles")
+    front.call("tilemap", action="fill", tile=TILE, at=[0, 0], to=[19, 4], **_TILES)
+
+
 _CURVE = {"property": "position", "keys": {"0": [0, 0, 0], "1": [0, 2, 0]}}
 _TRIGGER = {"properties": {"isTrigger": True}}
 _HERO, _BOX = {"target": "Bench Hero"}, {"target": "Bench Box"}
+_TILES = {"target": "Bench Tiles"}
 _BODY = {**_HERO, "component_type": "Rigidbody"}
 _NEW_PREFAB = {"prefab_path": f"{FOLDER}/New.prefab"}
 _UNDO, _REDO, _TAG = step("history", "undo"), step("history", "redo"), step("settings", "add_tag", name="BenchTag")
@@ -157,6 +172,15 @@ def on_files(scene):
         write("Gate", "script.create", path=f"{FOLDER}/Gate.cs", contents="class Gate { }"),
         write("BenchDoor", "script.text_edits", uri=SCRIPT, edits=[_USING]),
         read("BenchDoor", "script.validate", path=SCRIPT),
+        write("'configuredCount': 1", "asset", "import", path=SHEET, settings={"filterMode": "Point"}),
+        write("Sheet_31", "sprite", "slice", path=SHEET, cell=[16, 8]),
+        read("Sheet_15", "sprite", "list", path=SHEET),
+        write("Sheet_15", "sprite", "create_tiles", path=SHEET, folder=f"{FOLDER}/More"),
+        write("Grid/Walls", "tilemap", "create", name="Walls"),
+        write("'paintedCount': 5", "tilemap", "paint", map="#.#\n###", legend={"#": TILE}, **_TILES),
+        write("'paintedCount': 100", "tilemap", "fill", tile=TILE, at=[0, 5], to=[19, 9], **_TILES),
+        write("'erasedCount': 100", "tilemap", "erase", all=True, **_TILES),
+        read("####", "tilemap", "get", **_TILES),
         read("Untagged", "settings", "list"),
         Case(*_TAG, "BenchTag"),
         write("BenchLayer", "settings", "add_layer", name="BenchLayer"),

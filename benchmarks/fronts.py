@@ -52,6 +52,7 @@ class Api:
     """One kept connection."""
 
     def __init__(self, root, no_bridge=False):
+        self.root = root
         self.unity = unitycli.connect(root, no_bridge=no_bridge)
         self.close = self.unity.close
 

@@ -15,6 +15,7 @@ import click
 import pytest
 
 from support.projects import REPOSITORY
+from support.sheets import draw_sheet
 from support.terminal import FakeTerminal
 from unitycli.cli.session import Session
 from unitycli.cli.tree import root
@@ -82,8 +83,12 @@ def save_the_custom_tool(project, text):
     (project / "UnityCliTools" / "fence.py").write_text(source, "utf-8")
 
 
+def draw_the_sheet(project, text):
+    draw_sheet(project / "Assets/Art/Land.png", ["##", "#."])
+
+
 # What a page takes for granted, or has its reader do by hand.
-PREPARATIONS = {"project-tools.md": commit_and_back_up, "python.md": save_the_custom_tool}
+PREPARATIONS = {"2d.md": draw_the_sheet, "project-tools.md": commit_and_back_up, "python.md": save_the_custom_tool}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

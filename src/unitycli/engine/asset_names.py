@@ -1,6 +1,15 @@
 """Says which names and paths Unity takes for assets, and what a script's folder means."""
 
+from unitycli.formats.lazy_regex import lazy_regex
+
 _FIRST_PASS = ("assets/plugins/", "assets/standard assets/", "assets/pro standard assets/")
+# Unity imports such a folder as one plug-in, and gives what is in it no .meta files.
+_IN_A_PLUG_IN = lazy_regex(r"\.(?:bundle|framework|xcframework|plugin|androidlib|androidpack|app)/")
+
+
+def needs_no_meta(path: str) -> bool:
+    folded = path.lower()
+    return folded.startswith("projectsettings/") or bool(_IN_A_PLUG_IN.search(folded))
 
 
 def is_hidden(name: str) -> bool:

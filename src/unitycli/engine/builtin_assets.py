@@ -10,6 +10,8 @@ Primitive: TypeAlias = Literal["Cube", "Sphere", "Capsule", "Cylinder", "Plane",
 # The GUIDs of the two files that hold the built-in assets.
 DEFAULT_RESOURCES = "0000000000000000e000000000000000"
 BUILTIN_EXTRA = "0000000000000000f000000000000000"
+# The engine's classes that are saved as scripts, with the fileID of that script in DEFAULT_RESOURCES.
+BUILT_IN_SCRIPTS = {"UnityEngine.Tilemaps.Tile": 13312}
 
 _FILE_IDS = {
     (DEFAULT_RESOURCES, "Mesh"): {

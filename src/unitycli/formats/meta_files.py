@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 
 _GUID = re.compile(rb"^(?:\xef\xbb\xbf)?guid: *[\"']?([0-9a-fA-F]{32})\b", re.MULTILINE)
 _LAST_FIELDS = ("userData: ", "assetBundleName: ", "assetBundleVariant: ")
@@ -14,6 +15,7 @@ _IMPORTERS = {
     ".asmdef": "AssemblyDefinitionImporter",
     ".asmref": "AssemblyDefinitionReferenceImporter",
     **dict.fromkeys((".txt", ".json", ".md", ".xml", ".csv", ".bytes"), "TextScriptImporter"),
+    **dict.fromkeys((".yaml", ".html", ".htm", ".fnt"), "TextScriptImporter"),
 }
 
 
@@ -35,19 +37,36 @@ def meta_with_guid(meta: bytes, guid: str) -> bytes:
     return meta[: match.start(1)] + guid.encode() + meta[match.end(1) :]
 
 
-def new_meta(path: str, guid: str, *, is_folder: bool = False, main_file_id: int = 0) -> bytes:
-    """Returns the `.meta` file of a new asset. If we do not know its importer, Unity fills in all but the GUID."""
-    extension = "" if is_folder else os.path.splitext(path)[1].lower()
-    importer = _IMPORTERS.get(extension)
+def importer_in_meta(meta: bytes) -> str:
+    """Returns the name of the file's importer, or an empty string if it has none."""
+    match = re.search(rb"\n(\w+Importer):", meta)
+    return match[1].decode() if match else ""
+
+
+def importer_lines(importer: str, fields: Sequence[str]) -> bytes:
+    """Returns an importer's part of a `.meta` file: these lines, and those that all importers end with."""
+    return (f"{importer}:\n" + "".join(f"  {field}\n" for field in (*fields, *_LAST_FIELDS))).encode()
+
+
+def new_meta(
+    path: str,
+    guid: str,
+    *,
+    is_folder: bool = False,
+    main_file_id: int = 0,
+    settings: tuple[str, Sequence[str]] | None = None,
+) -> bytes:
+    """Returns the `.meta` file of a new asset. If we do not know its importer, Unity fills in all but the GUID.
+
+    `settings` are the name and the lines of an importer that has some.
+    """
+    head = f"fileFormatVersion: 2\nguid: {guid}\n".encode() + b"folderAsset: yes\n" * is_folder
+    if settings:
+        return head + importer_lines(*settings)
+    importer = _IMPORTERS.get("" if is_folder else os.path.splitext(path)[1].lower())
     fields: tuple[str, ...] = ()
     if importer == "MonoImporter":
         fields = _SCRIPT_FIELDS
     elif importer is None and main_file_id:
         importer, fields = "NativeFormatImporter", (f"mainObjectFileID: {main_file_id}",)
-    lines = ["fileFormatVersion: 2", f"guid: {guid}"]
-    if is_folder:
-        lines.append("folderAsset: yes")
-    if importer:
-        lines.append(f"{importer}:")
-        lines += [f"  {field}" for field in ("externalObjects: {}", *fields, *_LAST_FIELDS)]
-    return "".join(f"{line}\n" for line in lines).encode()
+    return head + (importer_lines(importer, ("externalObjects: {}", *fields)) if importer else b"")

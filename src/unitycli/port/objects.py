@@ -1,6 +1,6 @@
 """The primitives that read and change the GameObjects of the scenes or the prefab that a call works in."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -8,6 +8,7 @@ from msgspec import Struct
 from unitycli.engine.builtin_assets import Primitive
 from unitycli.engine.geometry import Pose, Quaternion, Vector
 from unitycli.engine.prefabs import Override
+from unitycli.engine.tilemaps import Brush, Cell, CellBounds
 from unitycli.engine.values import ObjectId, Ref
 
 
@@ -170,6 +171,12 @@ class Stage(Protocol):
 
     def ref(self, target: ObjectId) -> Ref:
         """Gives the value that a property in this stage holds to point at one of its GameObjects or components."""
+
+    def tiles(self, tilemap: ObjectId) -> tuple[dict[Cell, Brush], CellBounds]:
+        """Reads the cells of a Tilemap component that hold a tile."""
+
+    def set_tiles(self, tilemap: ObjectId, cells: Mapping[Cell, Brush | None]) -> CellBounds:
+        """Paints cells, or erases those with None, in a Tilemap that is not part of a prefab instance."""
 
     def save_as_prefab(self, target: ObjectId, path: str) -> None:
         """Writes a copy as a new prefab; an instance's root makes a variant. The original is left as it is."""

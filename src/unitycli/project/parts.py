@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from unitycli.project.hierarchy.past import PastPrefabs
     from unitycli.project.importers.imported_assets import ImportedAssets
     from unitycli.project.importers.models.models import Models
+    from unitycli.project.importing.new_files import NewFiles
+    from unitycli.project.importing.unpacking import Unpacker
     from unitycli.project.objects.creation import ObjectFactory
     from unitycli.project.objects.game_objects import GameObjectEdits
     from unitycli.project.objects.project_objects import ProjectObjects
@@ -34,6 +36,9 @@ if TYPE_CHECKING:
     from unitycli.project.schema.materials.shaders import Shaders
     from unitycli.project.settings.packages import ProjectPackages
     from unitycli.project.settings.settings import ProjectSettings
+    from unitycli.project.sprites.sheets import SpriteSheets
+    from unitycli.project.sprites.tile_assets import TileAssets
+    from unitycli.project.sprites.tilemaps import Tilemaps
 
 
 T = TypeVar("T")
@@ -219,6 +224,36 @@ class Project:
         from unitycli.project.prefabs.instance_edits import InstanceEdits
 
         return InstanceEdits(self.objects, self.properties, self.refs, self.warn)
+
+    @cached_property
+    def new_files(self) -> "NewFiles":
+        from unitycli.project.importing.new_files import NewFiles
+
+        return NewFiles(self.workspace, self.database, self.settings, self._imported(), self.warn)
+
+    @cached_property
+    def unpacker(self) -> "Unpacker":
+        from unitycli.project.importing.unpacking import Unpacker
+
+        return Unpacker(self.workspace, self.database)
+
+    @cached_property
+    def sprite_sheets(self) -> "SpriteSheets":
+        from unitycli.project.sprites.sheets import SpriteSheets
+
+        return SpriteSheets(self.workspace)
+
+    @cached_property
+    def tile_assets(self) -> "TileAssets":
+        from unitycli.project.sprites.tile_assets import TileAssets
+
+        return TileAssets(self.workspace, self.database, self.schema)
+
+    @cached_property
+    def tilemaps(self) -> "Tilemaps":
+        from unitycli.project.sprites.tilemaps import Tilemaps
+
+        return Tilemaps(self.objects, self.refs, self.tile_assets, self.schema.version, self.warn)
 
     def hierarchy(self, path: str) -> "Hierarchy":
         """Gives the objects of a scene, a prefab or any other text asset, with prefab instances expanded."""

@@ -44,7 +44,9 @@ BUILT_IN = {
     "script.text_edits": "script.text_edits:tool",
     "script.validate": "script.validate:tool",
     "settings": "settings:tool",
+    "sprite": "sprite:tool",
     "tests": "tests:tool",
+    "tilemap": "tilemap:tool",
 }
 
 # These run whatever code they are given, so the user has to enable them.

@@ -7,15 +7,12 @@ from unitycli.analysis.guid_search import lines_with
 from unitycli.analysis.index import ProjectIndex
 from unitycli.analysis.packages import absent_packages
 from unitycli.analysis.uses.finding import FACTS
-from unitycli.engine.asset_names import is_asset_path
+from unitycli.engine.asset_names import is_asset_path, needs_no_meta
 from unitycli.errors import ToolError
-from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.project import Project
 from unitycli.storage import needs
 
 _BUILD_SETTINGS = "ProjectSettings/EditorBuildSettings.asset"
-# Unity imports such a folder as one plug-in, and gives what is in it no .meta files.
-_IN_A_PLUG_IN = lazy_regex(r"\.(?:bundle|framework|xcframework|plugin|androidlib|androidpack|app)/")
 
 
 def project_findings(index: ProjectIndex) -> Iterator[Finding]:
@@ -28,11 +25,6 @@ def project_findings(index: ProjectIndex) -> Iterator[Finding]:
         yield Finding("unknown", "not_checked", folder, 1, message)
 
 
-def needs_no_meta(path: str) -> bool:
-    folded = path.lower()
-    return folded.startswith("projectsettings/") or bool(_IN_A_PLUG_IN.search(folded))
-
-
 def _unpaired(index: ProjectIndex) -> Iterator[Finding]:
     for path in index.survey.unpaired():
         if needs_no_meta(path):
@@ -41,10 +33,13 @@ def _unpaired(index: ProjectIndex) -> Iterator[Finding]:
             message = "Its asset is gone. Restore the asset, or delete this file."
             yield Finding("warning", "orphaned_meta", path, 1, message)
         elif index.project.workspace.is_folder(path):
-            message = "The folder has no .meta file. Open the project in Unity and commit the one that it makes."
+            message = "The folder has no .meta file. `unitycli asset import` makes one; commit it."
             yield Finding("warning", "missing_meta", path, 1, message)
         else:
-            message = "It has no .meta file, so every machine gives it another GUID. Restore or commit that file."
+            message = (
+                "It has no .meta file, so every machine gives it another GUID. Restore that file or, if the asset is "
+                "new, make it with `unitycli asset import`."
+            )
             yield Finding("error", "missing_meta", path, 1, message)
 
 

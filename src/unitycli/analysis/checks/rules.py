@@ -11,7 +11,6 @@ from unitycli.analysis.checks.contents import check_contents
 from unitycli.analysis.checks.findings import Finding
 from unitycli.analysis.checks.imports import check_imports
 from unitycli.analysis.checks.manifest import check_manifest
-from unitycli.analysis.checks.metas import needs_no_meta
 from unitycli.analysis.checks.script_classes import check_script_classes
 from unitycli.analysis.checks.scripts import check_script
 from unitycli.analysis.checks.unity_events import check_listeners
@@ -20,6 +19,7 @@ from unitycli.analysis.own_files import HIERARCHY_SUFFIXES, has_hierarchy
 from unitycli.analysis.uses.finding import DERIVED_USES, FACTS, uses_in
 from unitycli.analysis.uses.guids import GUID
 from unitycli.analysis.uses.shared import is_script
+from unitycli.engine.asset_names import needs_no_meta
 from unitycli.errors import ToolError
 from unitycli.storage.package_folders import MANIFEST
 

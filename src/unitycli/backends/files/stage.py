@@ -1,11 +1,12 @@
 """The port's `Stage` on files. It turns ids into the project's objects and back, and leaves the work to the project."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from unitycli.backends.files import nodes
 from unitycli.engine.builtin_assets import Primitive
 from unitycli.engine.geometry import Pose, Quaternion, Vector
 from unitycli.engine.prefabs import Override
+from unitycli.engine.tilemaps import Brush, Cell, CellBounds
 from unitycli.engine.values import ObjectId, Ref
 from unitycli.errors import invalid, not_found
 from unitycli.formats.unityyaml import as_signed
@@ -171,6 +172,12 @@ class FilesStage:
 
     def ref(self, target: ObjectId) -> Ref:
         return self._project.refs.local(*self._object(target))
+
+    def tiles(self, tilemap: ObjectId) -> tuple[dict[Cell, Brush], CellBounds]:
+        return self._project.tilemaps.read(*self._object(tilemap))
+
+    def set_tiles(self, tilemap: ObjectId, cells: Mapping[Cell, Brush | None]) -> CellBounds:
+        return self._project.tilemaps.paint(*self._object(tilemap), cells)
 
     def save_as_prefab(self, target: ObjectId, path: str) -> None:
         self._project.duplicator.save_as_prefab(*self._game_object(target), path)

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from unitycli.cli.output.formats import printable
 from unitycli.cli.output.text import Style, aligned, block, diff, inline, table, tree
 from unitycli.cli.views import animation, conflicts, generic
+from unitycli.protocol import wire
 
 Data: TypeAlias = dict[str, Any]
 View: TypeAlias = Callable[[Data, Style], list[str]]
@@ -339,6 +340,27 @@ def _doctor(data: Data, style: Style) -> list[str]:
     return [style(line, _SEVERITY_COLOURS.get(row[0])) for row, line in zip(rows, aligned(rows), strict=True)]
 
 
+def _tile_map(data: Data, style: Style) -> list[str]:
+    """Shows the map and its legend as `tilemap paint` reads them."""
+    rows, legend = data.pop("map").split("\n"), data.pop("legend")
+    meanings = (tile if isinstance(tile, str) else wire.encode(tile).decode() for tile in legend.values())
+    lines = [f"{symbol} = {meaning}" for symbol, meaning in zip(legend, meanings, strict=True)]
+    return [printable(line) for line in (*rows, "", *lines, "")] if rows[0] else []
+
+
+def _tiles_painted(data: Data, style: Style) -> list[str]:
+    _drop(data, "bounds")
+    done = f"Painted {data.pop('paintedCount')} and erased {data.pop('erasedCount')} cells"
+    return [f"{done} of {inline(data.pop('path'))}, which now has {data.pop('tileCount')} tiles."]
+
+
+def _sliced(data: Data, style: Style) -> list[str]:
+    names, count = [row["name"] for row in data.pop("sprites")], data.pop("spriteCount")
+    _drop(data, *_keys_of_empty_lists(data))
+    cut = f"Cut {inline(data.pop('path'))} into {count} sprites, from {inline(names[0])} on."
+    return [f"{cut} {data.pop('keptCount')} kept their ids."]
+
+
 def _keep(data: Data, *keys: str) -> None:
     _drop(data, *(key for key in data if key not in keys))
 
@@ -388,4 +410,7 @@ VIEWS: dict[tuple[str, str], View] = {
     ("scene", "get_loaded_scenes"): _only("scenes"),
     ("script.create", ""): _script_created,
     ("script.validate", ""): _validate,
+    ("sprite", "slice"): _sliced,
+    ("tilemap", "get"): _tile_map,
+    **{("tilemap", action): _tiles_painted for action in ("erase", "fill", "paint")},
 }

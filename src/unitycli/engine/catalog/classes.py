@@ -4,6 +4,7 @@ from functools import cache
 
 from msgspec import Struct
 
+from unitycli.engine.builtin_assets import BUILT_IN_SCRIPTS, DEFAULT_RESOURCES
 from unitycli.engine.catalog.serialized import UnityClass
 from unitycli.engine.catalog.text import blocks, read
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
@@ -100,7 +101,9 @@ def _in_ugui_dll() -> dict[int, ClassEntry]:
 
 
 def package_script(guid: str, file_id: int = 0) -> ClassEntry | None:
-    """The well-known script that a reference points at. The fileID counts only in uGUI's DLL."""
+    """The well-known script that a reference points at. The fileID counts only in uGUI's DLL and the engine."""
+    if guid == DEFAULT_RESOURCES:
+        return next((entry(name) for name, known in BUILT_IN_SCRIPTS.items() if known == file_id), None)
     if guid in UGUI_DLL_GUIDS:
         return _in_ugui_dll().get(file_id)
     return _by_guid().get(guid)

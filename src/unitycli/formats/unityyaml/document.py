@@ -37,6 +37,7 @@ _SIMPLE_VALUE = lazy_regex(rf" (?:{REFERENCE}|(\w(?:[\w ().-]*[\w)])?|\[\]|)){_E
 _LOCAL_REFERENCES = lazy_regex(rf"((?:\r?\n  - (?:component: )?\{{fileID: -?[0-9]{{1,20}}\}})++){_ENDS_HERE}".encode())
 _NUMBERS = lazy_regex(rf" \{{([a-z]: [\w.+-]++(?:, [a-z]: [\w.+-]++)*+)\}}{_ENDS_HERE}".encode())
 _FIELD_REST = lazy_regex(entry_rest(2, True).pattern.encode())
+_NEXT_FIELD = lazy_regex(rb"\n  [^ \r\n-]")
 _INTEGERS = lazy_regex(rb"-?[0-9]+")
 # Makes a NamedTuple without the cost of its Python constructor.
 _new = tuple.__new__
@@ -164,6 +165,27 @@ class Document:
         except (Malformed, TypeError):
             pass  # Reading the whole document reports the fault with its line.
         return self.data.get(name, default)
+
+    def field_text(self, name: str) -> str:
+        """Returns what follows a top-level field's colon, with LF line ends, for a field too large to parse."""
+        start, end = self._field_span(name)
+        return self._store.chunks[self.slot][start:end].decode().replace("\r\n", "\n")
+
+    def set_field_text(self, name: str, text: str) -> None:
+        """Replaces what `field_text` returns. The caller must write valid YAML."""
+        start, end = self._field_span(name)
+        raw = self.raw
+        self._store.put(self.slot, raw[:start] + text.replace("\n", self._store.newline).encode() + raw[end:])
+        self._data = self._list_ends = None
+
+    def _field_span(self, name: str) -> tuple[int, int]:
+        chunk, key = self._store.chunks[self.slot], f"\n  {name}:".encode()
+        start = chunk.find(key)
+        if start < 0:
+            raise self._absent((name,))
+        following = _NEXT_FIELD.search(chunk, start + len(key))
+        end = following.start() if following else len(chunk) - 1
+        return start + len(key), end - chunk.endswith(b"\r", 0, end)
 
     def get(self, path: PropertyPath | str, default: Any = None) -> Any:
         """Returns the value at `path`, or `default`. Only the top-level field that holds it is parsed."""

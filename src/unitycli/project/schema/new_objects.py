@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from unitycli.engine import catalog
 from unitycli.engine.asset_types import SCRIPT_FILE_ID
+from unitycli.engine.builtin_assets import BUILT_IN_SCRIPTS, DEFAULT_RESOURCES
 from unitycli.engine.catalog import UnityClass, UnityVersion
 from unitycli.engine.catalog.serialized import SERIALIZED_VERSION
 from unitycli.engine.class_ids import MONO_BEHAVIOUR
@@ -153,6 +154,9 @@ class NewObjects:
                 fields[field.name] = default
         if not is_script:
             return NewObject(described.class_id, _SAVED_AS.get(described.name, described.name), fields)
+        if described.full_name in BUILT_IN_SCRIPTS:
+            fields["m_Script"] = Reference(BUILT_IN_SCRIPTS[described.full_name], DEFAULT_RESOURCES)
+            return NewObject(MONO_BEHAVIOUR, "MonoBehaviour", fields)
         guid, assembly = self._script_of(described)
         if assembly == UGUI_ASSEMBLY and self._version < UGUI_PACKAGE_SINCE:
             fields["m_Script"] = Reference(dll_file_id(described.full_name), UGUI_DLL_GUIDS[0], 3)

@@ -6,7 +6,7 @@ from unitycli.toolkit import Args, AssetPath, Capability, Tool, arg
 
 tool = Tool(
     "asset",
-    "Find, create, copy, move and delete assets, and read or set their properties and import settings.",
+    "Find, create, import, copy, move and delete assets, and read or set their properties and import settings.",
     Capability.ReadOnly | Capability.WriteAssets,
 )
 

@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType, field
 
 from unitycli.engine.asset_moves import refuse_inside, refuse_root, respelt
 from unitycli.engine.asset_types import Asset
-from unitycli.errors import invalid, missing, not_found
+from unitycli.errors import invalid, missing
 from unitycli.port import Editor
 from unitycli.toolkit import AssetPath, Change, Context, Effect, Result, arg
 from unitycli.tools.asset.definition import AssetPathArgs, tool
@@ -41,10 +41,12 @@ def _vacant(editor: Editor, path: str, parameter: str) -> str:
 
 
 def _check_folder_of(editor: Editor, path: str) -> None:
-    folder = path.rpartition("/")[0]
-    asset = editor.assets.get(folder)
-    if asset is None or not asset.is_folder:
-        raise not_found(f"There is no folder '{folder}'. Make it with `unitycli asset create_folder`.", path=folder)
+    """Missing folders are made by the write, which a file of that name would stop."""
+    for folder in map(str, PurePosixPath(path).parents[:-1]):
+        if asset := editor.assets.get(folder):
+            if not asset.is_folder:
+                raise invalid("path", f"'{folder}' is a file, so nothing can be put in it.")
+            return
 
 
 def _movable(editor: Editor, path: str) -> Asset:

@@ -55,6 +55,7 @@ namespace UnityDouble
         {
             // Unity heads a FlareLayer with the name of its base.
             var type = typeName != "MonoBehaviour" ? Layouts.Named(typeName == "Behaviour" ? "FlareLayer" : typeName) ?? typeof(Object)
+                : body.Inner("m_Script").Text("fileID") == "13312" ? typeof(UnityEngine.Tilemaps.Tile)
                 : Layouts.OfScript(body.Inner("m_Script").Text("guid")) ?? (body.Inner("m_GameObject").Text("fileID") == "0" ? typeof(ScriptableObject) : typeof(MonoBehaviour));
             if (!known.TryGetValue(id, out var made) || made.GetType() != type)
                 made = type == typeof(GameObject) ? new GameObject(bare: true) : (Object)Activator.CreateInstance(type, true);

@@ -153,6 +153,7 @@ namespace UnityEditor
         static readonly List<Values> watched = new List<Values>();
 
         public static void RecordObject(Object target, string name) => watched.Add(new Values(target));
+        public static void RegisterCompleteObjectUndo(Object[] targets, string name) => Array.ForEach(targets, target => Note(new Values(target), target, name));
         public static void RegisterCreatedObjectUndo(Object target, string name) => Note(new Presence(target), target, name);
         public static void RegisterFullObjectHierarchyUndo(Object target, string name) => Note(new WholeHierarchy(Hierarchy.TransformOf(target)), target, name);
 

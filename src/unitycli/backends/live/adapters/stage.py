@@ -1,9 +1,10 @@
 """The port's `Stage` in the Editor."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from unitycli.backends.live.adapters import overrides as instance_overrides
+from unitycli.backends.live.codec import tile_rows
 from unitycli.backends.live.codec.node_rows import NodeRows
 from unitycli.backends.live.codec.property_values import float32
 from unitycli.backends.live.transaction.asset_sync import AssetSync
@@ -15,6 +16,7 @@ from unitycli.engine.builtin_assets import Primitive
 from unitycli.engine.geometry import Pose, Quaternion, Vector
 from unitycli.engine.object_ids import object_id
 from unitycli.engine.prefabs import Override
+from unitycli.engine.tilemaps import Brush, Cell, CellBounds
 from unitycli.engine.values import ObjectId, Ref
 from unitycli.formats.unityyaml import as_signed, short_property_path
 from unitycli.port import Node, Origin, Page, Query, Stage
@@ -224,6 +226,12 @@ class LiveStage:
     def ref(self, target: ObjectId) -> Ref:
         reply = self._ask("hierarchy.reference", id=self._raw(target))
         return NodeRows(reply, self._ids).ref(reply["reference"])
+
+    def tiles(self, tilemap: ObjectId) -> tuple[dict[Cell, Brush], CellBounds]:
+        return tile_rows.read_cells(self._ask("tilemap.read", id=self._raw(tilemap)), self._ids)
+
+    def set_tiles(self, tilemap: ObjectId, cells: Mapping[Cell, Brush | None]) -> CellBounds:
+        return tile_rows.bounds(self._change("tilemap.write", id=self._raw(tilemap), **tile_rows.sent_cells(cells)))
 
     def save_as_prefab(self, target: ObjectId, path: str) -> None:
         with self._sync.unity_creates(path):

@@ -1,0 +1,60 @@
+"""The scripting names of common import settings, and the names of their values. A `.meta` file has neither."""
+
+from typing import Any
+
+from unitycli.errors import invalid
+
+_DEFAULT_PLATFORM = "platformSettings[0]"
+# For each importer: scripting name -> its paths in the file, and the names of its values, counted as in a C# enum.
+_SETTINGS = {
+    "TextureImporter": {
+        "textureType": ("textureType", "Default NormalMap GUI Cookie=4 Lightmap=6 Cursor Sprite SingleChannel=10"),
+        "spriteImportMode": ("spriteMode", "None Single Multiple Polygon"),
+        "spriteMode": ("spriteMode", "None Single Multiple Polygon"),
+        "spriteMeshType": ("spriteMeshType", "FullRect Tight"),
+        "spritePixelsPerUnit": ("spritePixelsToUnits", ""),
+        "pixelsPerUnit": ("spritePixelsToUnits", ""),
+        "filterMode": ("textureSettings.filterMode", "Point Bilinear Trilinear"),
+        "wrapMode": ("textureSettings.wrapU textureSettings.wrapV", "Repeat Clamp Mirror MirrorOnce"),
+        "mipmapEnabled": ("mipmaps.enableMipMap", ""),
+        "sRGBTexture": ("mipmaps.sRGBTexture", ""),
+        "maxTextureSize": (f"{_DEFAULT_PLATFORM}.maxTextureSize", ""),
+        "textureCompression": (
+            f"{_DEFAULT_PLATFORM}.textureCompression",
+            "Uncompressed Compressed CompressedHQ CompressedLQ",
+        ),
+    },
+    "ModelImporter": {
+        "animationType": ("animationType", "None Legacy Generic Human"),
+        "avatarSetup": ("avatarSetup", "NoAvatar CreateFromThisModel CopyFromOther"),
+        "globalScale": ("meshes.globalScale", ""),
+        "addCollider": ("meshes.addColliders", ""),
+        "isReadable": ("animations.isReadable", ""),
+        "materialImportMode": ("materials.materialImportMode", "None ImportStandard ImportViaMaterialDescription"),
+    },
+    "AudioImporter": {
+        "loadType": ("defaultSettings.loadType", "DecompressOnLoad CompressedInMemory Streaming"),
+        "compressionFormat": ("defaultSettings.compressionFormat", "PCM Vorbis ADPCM"),
+        "quality": ("defaultSettings.quality", ""),
+    },
+}
+
+
+def as_stored(importer: str, name: str, value: Any) -> dict[str, Any]:
+    """Gives a setting by its paths in the `.meta` file, with a number for a value's name. An unknown one stays."""
+    known = {alias.casefold(): row for alias, row in _SETTINGS.get(importer, {}).items()}
+    paths, members = known.get(name.casefold(), (name, ""))
+    if members and isinstance(value, str) and not value.strip().lstrip("-").isdigit():
+        value = _number_of(value, members, name)
+    return dict.fromkeys(paths.split() or [name], value)
+
+
+def _number_of(word: str, members: str, setting: str) -> int:
+    names, number = [], -1
+    for member in members.split():
+        name, _, given = member.partition("=")
+        number = int(given) if given else number + 1
+        if name.casefold() == word.strip().casefold():
+            return number
+        names.append(name)
+    raise invalid(setting, f"'{setting}' takes a number or one of {', '.join(names)}, not '{word}'.")

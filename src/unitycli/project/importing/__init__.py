@@ -1,0 +1,1 @@
+"""Brings files into a project: gives them their `.meta` files, and unpacks `.unitypackage` files."""

@@ -1,0 +1,215 @@
+"""Reads and paints the cells of a Tilemap in a scene or a prefab, and keeps its arrays, counts and bounds right."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
+from functools import cache
+from typing import Any
+
+from unitycli.engine.catalog import UnityVersion
+from unitycli.engine.tilemaps import (
+    COLOR_KEYS,
+    LOCK_COLOR,
+    LOCK_TRANSFORM,
+    MATRIX_KEYS,
+    Brush,
+    Cell,
+    CellBounds,
+    Numbers,
+)
+from unitycli.errors import editor_required, not_allowed
+from unitycli.formats.unityyaml import NULL, Document, Reference, as_int, as_list, as_read, as_reference, value_at
+from unitycli.project.hierarchy.object_tree import Hierarchy, UnityObject
+from unitycli.project.objects.project_objects import ProjectObjects
+from unitycli.project.objects.refs import Refs
+from unitycli.project.sprites import tilemap_cells
+from unitycli.project.sprites.tile_assets import TileAssets, TileData, numbers_in
+from unitycli.project.sprites.tilemap_cells import Row, cell_of
+
+# In the order of a row's indices, with the keys of their data if that is no reference.
+_ARRAYS = {
+    "m_TileAssetArray": (),
+    "m_TileSpriteArray": (),
+    "m_TileMatrixArray": MATRIX_KEYS,
+    "m_TileColorArray": COLOR_KEYS,
+}
+_NO_SPRITE, _NO_GAME_OBJECT = 2**32 - 1, 2**16 - 1
+_GAME_OBJECT_INDEX = 4
+_COLLIDER_SHIFT = 30  # the collider type is in the top bits of a cell's flags
+_VERSIONED_ENTRIES_SINCE = (6000, 4)
+
+
+class _Array:
+    """One of the arrays that cells point into. Each entry counts its cells, and one with none is free for reuse."""
+
+    def __init__(self, entries: Any, keys: tuple[str, ...]) -> None:
+        self._keys = keys
+        self.entries = [dict(entry) if isinstance(entry, dict) else {} for entry in as_list(entries)]
+        self.values = [self._value(entry.get("m_Data")) for entry in self.entries]
+        self._indices: dict[Hashable, int] = {}
+        self._free: list[int] = []
+
+    def _value(self, data: Any) -> Any:
+        return numbers_in(data, self._keys, ()) if self._keys else as_reference(data)
+
+    def value(self, index: int) -> Any:
+        return self.values[index] if 0 <= index < len(self.values) else self._value(None)
+
+    def free_all_but(self, used: set[int]) -> None:
+        self._indices = {value: index for index, value in reversed(list(enumerate(self.values))) if index in used}
+        self._free = [index for index in reversed(range(len(self.values))) if index not in used]
+
+    def index_of(self, given: Reference | Numbers, head: Mapping[str, Any]) -> int:
+        """Finds a value, or puts it in the first free entry. `head` is what a new entry starts with."""
+        data = as_read(dict(zip(self._keys, given, strict=True))) if self._keys else given
+        value = self._value(data)
+        if value not in self._indices:
+            index = next((free for free in reversed(self._free) if self.values[free] == value), None)
+            if index is not None:
+                self._free.remove(index)
+            elif self._free:
+                index = self._free.pop()
+                self.entries[index]["m_Data"], self.values[index] = data, value
+            else:
+                index = len(self.entries)
+                self.entries.append({**head, "m_RefCount": 0, "m_Data": data})
+                self.values.append(value)
+            self._indices[value] = index
+        return self._indices[value]
+
+    def counted(self, counts: Counter[int]) -> list[dict[str, Any]]:
+        """Gives the entries with these counts. As in Unity, a free one lets go of its asset."""
+        for index, entry in enumerate(self.entries):
+            if as_int(entry.get("m_RefCount")) and not counts[index] and not self._keys:
+                entry["m_Data"] = NULL
+            entry["m_RefCount"] = counts[index]
+        return self.entries
+
+
+class Tilemaps:
+    """The port's `Stage` describes the public methods."""
+
+    def __init__(
+        self, objects: ProjectObjects, refs: Refs, tiles: TileAssets, version: UnityVersion, warn: Callable[[str], None]
+    ) -> None:
+        self._objects = objects
+        self._refs = refs
+        self._tiles = tiles
+        self._version = version
+        self._warn = warn
+
+    def read(self, hierarchy: Hierarchy, tilemap: UnityObject) -> tuple[dict[Cell, Brush], CellBounds]:
+        data = hierarchy.data(tilemap, [*_ARRAYS, "m_Origin", "m_Size"])
+        if tilemap.instance is None and tilemap.document:
+            rows = tilemap_cells.read_rows(tilemap.document)
+        else:
+            rows = tilemap_cells.parsed_rows(hierarchy.data(tilemap, [tilemap_cells.FIELD]).get(tilemap_cells.FIELD))
+        assets, _, matrices, colors = (_Array(data.get(name), keys) for name, keys in _ARRAYS.items())
+
+        @cache
+        def brush(row: Row) -> Brush:
+            ref = self._refs.to_ref(hierarchy, assets.value(row[0]))
+            tile = self._tiles.read(ref.asset, ref.file_id)
+            if tile is None:
+                return Brush(ref)
+            matrix, color = matrices.value(row[2]), colors.value(row[3])
+            return Brush(ref, _unless(color, tile.color), _unless(matrix, tile.matrix))
+
+        return {cell: brush(row) for cell, row in rows.items()}, _bounds(data)
+
+    def paint(self, hierarchy: Hierarchy, tilemap: UnityObject, cells: Mapping[Cell, Brush | None]) -> CellBounds:
+        document = tilemap.document
+        assert document and tilemap.instance is None
+        text = document.field_text(tilemap_cells.FIELD)
+        if "m_TileIndex" in text and "m_AllTileFlags" not in text:
+            raise editor_required("Painting a Tilemap that was saved before Unity 2019")
+        rows = tilemap_cells.read_rows(document)
+        if any(rows[cell][_GAME_OBJECT_INDEX] != _NO_GAME_OBJECT for cell in cells if cell in rows):
+            raise editor_required("Replacing a tile that has made a GameObject")
+        is_padded = tilemap_cells.PADDING in text if rows else _pads_cells(self._version)
+        arrays = [_Array(document.field(name), keys) for name, keys in _ARRAYS.items()]
+        for cell in cells:
+            rows.pop(cell, None)
+        staying = set(rows.values())
+        for at, array in enumerate(arrays):
+            array.free_all_but({row[at] for row in staying})
+        self._warn_of_stale_neighbours(hierarchy, tilemap, {arrays[0].value(row[0]) for row in staying})
+        head = self._entry_head(arrays[0])
+        new_row = cache(lambda brush: self._row(hierarchy, brush, arrays, head))
+        painted = {cell: new_row(brush) for cell, brush in cells.items() if brush}
+        rows |= painted
+        bounds = _bounds(hierarchy.data(tilemap, ["m_Origin", "m_Size"])).around(painted)
+
+        with self._objects.editing(hierarchy):
+            # Out of the way first, since each edit below parses the document.
+            document.set_field_text(tilemap_cells.FIELD, " {}")
+            _drop_animations(document, cells)
+            _write_arrays(document, arrays, Counter(rows.values()))
+            document.set("m_Origin", dict(zip("xyz", bounds.origin, strict=True)))
+            document.set("m_Size", dict(zip("xyz", bounds.size, strict=True)))
+            document.set_field_text(tilemap_cells.FIELD, tilemap_cells.rows_text(rows, is_padded=is_padded))
+        return bounds
+
+    def _entry_head(self, assets: _Array) -> dict[str, Any]:
+        """New entries follow those that are there, since the whole Tilemap was saved by one version of Unity."""
+        if assets.entries:
+            return {key: value for key, value in assets.entries[0].items() if key == "serializedVersion"}
+        return {"serializedVersion": 2} if self._version >= _VERSIONED_ENTRIES_SINCE else {}
+
+    def _row(self, hierarchy: Hierarchy, brush: Brush, arrays: list[_Array], head: Mapping[str, Any]) -> Row:
+        tile = self._paintable(brush)
+        assets, sprites, matrices, colors = arrays
+        return (
+            assets.index_of(self._refs.to_reference(hierarchy, brush.tile), head),
+            _NO_SPRITE if tile.sprite.is_null else sprites.index_of(tile.sprite, head),
+            matrices.index_of(brush.matrix or tile.matrix, head),
+            colors.index_of(brush.color or tile.color, head),
+            _NO_GAME_OBJECT,
+            (tile.collider_type << _COLLIDER_SHIFT | tile.flags) % 2**32,
+        )
+
+    def _paintable(self, brush: Brush) -> TileData:
+        path = brush.tile.asset
+        tile = self._tiles.read(path, brush.tile.file_id)
+        if tile is None:
+            raise editor_required(f"'{path}' is no plain Tile. A script decides how it looks, so painting it")
+        if not tile.game_object.is_null:
+            raise editor_required(f"'{path}' makes a GameObject in each cell, so painting it")
+        if not brush.tile.guid:
+            raise not_allowed(f"'{path}' has no .meta file. Run `unitycli asset import` on it first.")
+        if (brush.color and tile.flags & LOCK_COLOR) or (brush.matrix and tile.flags & LOCK_TRANSFORM):
+            raise not_allowed(f"'{path}' locks the colour or the transform of its cells. Set its `flags` to None.")
+        return tile
+
+    def _warn_of_stale_neighbours(self, hierarchy: Hierarchy, tilemap: UnityObject, tiles: set[Reference]) -> None:
+        refs = (self._refs.to_ref(hierarchy, tile) for tile in tiles)
+        if any(ref.asset and self._tiles.read(ref.asset, ref.file_id) is None for ref in refs):
+            self._warn("Scripted tiles, such as Rule Tiles, react to their new neighbours when Unity refreshes them.")
+        if tilemap.owner and any(each.type_name == "CompositeCollider2D" for each in tilemap.owner.components):
+            self._warn("The CompositeCollider2D keeps its stored outline until Unity generates it again.")
+
+
+def _unless(value: Numbers, usual: Numbers) -> Numbers | None:
+    return value if value and value != usual else None
+
+
+def _pads_cells(version: UnityVersion) -> bool:
+    return version >= (2020, 1, 8) or (2019, 4, 24) <= version < (2020, 1)
+
+
+def _bounds(data: Mapping[str, Any]) -> CellBounds:
+    return CellBounds(cell_of(data.get("m_Origin")), cell_of(data.get("m_Size")))
+
+
+def _drop_animations(document: Document, cells: Mapping[Cell, Any]) -> None:
+    animated = as_list(document.field("m_AnimatedTiles"))
+    staying = [entry for entry in animated if cell_of(value_at(entry, ("first",))) not in cells]
+    if len(staying) < len(animated):
+        document.set("m_AnimatedTiles", staying or {})
+
+
+def _write_arrays(document: Document, arrays: list[_Array], uses: Counter[Row]) -> None:
+    for at, (name, array) in enumerate(zip(_ARRAYS, arrays, strict=True)):
+        counts: Counter[int] = Counter()
+        for row, cells in uses.items():
+            counts[row[at]] += cells
+        document.set(name, array.counted(counts))

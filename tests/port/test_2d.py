@@ -1,0 +1,153 @@
+"""Importing, slicing and painting, on both back ends."""
+
+import io
+import json
+import tarfile
+import uuid
+
+import pytest
+
+from support.level import refused
+from support.sheets import draw_sheet
+
+
+@pytest.fixture
+def sheet(unity, folder):
+    draw_sheet(unity.project / folder / "Art/Land.png", ["#.#", "##."])
+    return f"{folder}/Art/Land.png"
+
+
+@pytest.fixture
+def tiles(unity, level, sheet, folder):
+    manifest = unity.project / "Packages/manifest.json"
+    before = manifest.read_bytes()
+    packages = json.loads(before)
+    packages["dependencies"]["com.unity.modules.tilemap"] = "1.0.0"
+    manifest.write_text(json.dumps(packages))
+    unity.call("sprite", action="slice", path=sheet, cell=[16, 16])
+    made = unity.call("sprite", action="create_tiles", path=sheet, folder=f"{folder}/Tiles")["tiles"]
+    assert unity.call("tilemap", action="create", name="Ground", collider=True)["path"] == "Grid/Ground"
+    yield made
+    manifest.write_bytes(before)
+
+
+def tilemap(unity, action, **args):
+    return unity.call("tilemap", action=action, target="Ground", **args)
+
+
+def sprites(unity, sheet):
+    return {row["name"]: row["rect"] for row in unity.call("sprite", action="list", path=sheet)["sprites"]}
+
+
+def test_import_with_settings(unity, sheet, folder):
+    meta = unity.project / f"{sheet}.meta"
+    settings = {"textureType": "Sprite", "filterMode": "point", "pixelsPerUnit": 16}
+    unity.call("asset", action="import", path=folder, settings=settings, dry_run=True)
+    with refused("not_found", "filterMood"):
+        unity.call("asset", action="import", path=folder, settings={"filterMood": 1})
+    assert unity.call("asset", action="import", path=folder, settings=settings)["configuredCount"] == 1
+    for line in ("textureType: 8", "spriteMode: 1", "filterMode: 0", "spritePixelsToUnits: 16", "enableMipMap: 0"):
+        assert f" {line}\n" in meta.read_text()
+    assert unity.call("asset", action="import", path=folder)["importedCount"] == 0
+
+
+def test_slicing_again_keeps_sprites(unity, sheet):
+    unity.call("sprite", action="slice", path=sheet, grid=[3, 2])
+    first = sprites(unity, sheet)
+    assert [rect[:2] for rect in first.values()] == [[0, 16], [32, 16], [0, 0], [16, 0]]
+    again = unity.call("sprite", action="slice", path=sheet, cell=[16, 16], keep_empty=True)
+    assert (again["spriteCount"], again["keptCount"]) == (6, 4)
+    assert first.items() < sprites(unity, sheet).items()
+    unity.call("history", action="undo")
+    assert sprites(unity, sheet) == first
+    draw_sheet(unity.project / sheet, ["#.#", "##.", "###"])
+    with refused("invalid_parameter", "--keep name"):
+        unity.call("sprite", action="slice", path=sheet, cell=[16, 16])
+    assert unity.call("sprite", action="slice", path=sheet, cell=[16, 16], keep="name")["keptCount"] == 4
+    assert sprites(unity, sheet)["Land_0"] == [0, 32, 16, 16]
+
+
+def test_slicing_by_transparency(unity, sheet):
+    draw_sheet(unity.project / sheet, ["#.#..#", ".#...#", "......", "##...."], cell=4)
+    unity.call("sprite", action="slice", path=sheet, auto=True)
+    assert list(sprites(unity, sheet).values()) == [[0, 8, 12, 8], [20, 8, 4, 8], [0, 0, 8, 4]]
+
+
+def test_paint_read_erase_undo(unity, tiles):
+    legend = {"#": tiles[0], "A": {"tile": tiles[1], "flip": "x"}}
+    text = f"\ufeff#.A\r\n###\r\n\r\n# = {tiles[0]}\r\n"
+    tilemap(unity, "paint", map=text, legend=legend, dry_run=True)
+    assert tilemap(unity, "get")["tileCount"] == 0
+    painted = tilemap(unity, "paint", map=text, legend={"A": legend["A"]}, at=[-1, 2])
+    assert painted["bounds"] == {"origin": [-1, 0, 0], "size": [3, 4, 1]}
+    read = tilemap(unity, "get")
+    assert (read["map"], read["legend"], read["at"]) == ("#.A\n###", legend, [-1, 2])
+    assert tilemap(unity, "erase", at=[1, 9], to=[0, 0])["erasedCount"] == 3
+    assert tilemap(unity, "get")["map"] == "#\n#"
+    unity.call("history", action="undo")
+    with refused("not_allowed", "locks"):
+        tilemap(unity, "fill", tile={"tile": tiles[0], "color": [1, 0, 0]}, at=[0, 2])
+    with refused("invalid_parameter", "row 1, column 2"):
+        tilemap(unity, "paint", map="#?", legend=legend)
+    assert tilemap(unity, "get")["map"] == read["map"]
+
+
+def test_a_sprite_that_a_tile_shows_is_not_lost(files_unity, project):
+    draw_sheet(project / "Assets/Land.png", ["##"])
+    files_unity.call("packages", action="add_package", package="com.unity.modules.tilemap@1.0.0")
+    files_unity.call("sprite", action="slice", path="Assets/Land.png", cell=[16, 16])
+    files_unity.call("sprite", action="create_tiles", path="Assets/Land.png")
+    assert files_unity.call("project.check")["passed"]
+    with refused("would_break"):
+        files_unity.call("sprite", action="slice", path="Assets/Land.png", cell=[32, 16])
+
+
+def package(file, *assets):
+    with tarfile.open(file, "w:gz") as archive:
+        for guid, path, data in assets:
+            meta = f"fileFormatVersion: 2\nguid: {guid}\n".encode()
+            for name, content in (("pathname", f"{path}\n00".encode()), ("asset.meta", meta), ("asset", data)):
+                if content is not None:
+                    member = tarfile.TarInfo(f"./{guid}/{name}")
+                    member.size = len(content)
+                    archive.addfile(member, io.BytesIO(content))
+    return str(file)
+
+
+def test_unitypackage(unity, folder, tmp_path):
+    guid, text = uuid.uuid4().hex, f"{folder}/Deep/Story.txt"
+    others = (uuid.uuid4().hex, folder, None), (uuid.uuid4().hex, "ProjectSettings/X.asset", b"x")
+    file = package(tmp_path / "a.unitypackage", (guid, text, b"one"), *others)
+    assert len(unity.call("asset", action="import", path=file, dry_run=True)["changes"]) == 2
+    assert not (unity.project / folder).exists()
+    assert unity.call("asset", action="import", path=file)["imported"][1]["guid"] == guid
+    assert not (unity.project / "ProjectSettings/X.asset").exists()
+    assert unity.call("asset", action="import", path=file)["importedCount"] == 0
+
+    moved = f"{folder}/New/Folders/Moved.txt"
+    unity.call("asset", action="move", path=text, destination=moved)
+    file = package(tmp_path / "b.unitypackage", (guid, text, b"two"))
+    with refused("already_exists", moved):
+        unity.call("asset", action="import", path=file)
+    assert unity.call("asset", action="import", path=file, conflicts="skip")["skipped"][0]["path"] == moved
+    unity.call("asset", action="import", path=file, conflicts="overwrite")
+    assert (unity.project / moved).read_bytes() == b"two"
+
+
+@pytest.mark.parametrize("path", ["Assets/../Out.txt", "/Out.txt", "Library/Out.txt"])
+def test_a_package_that_leaves_assets_is_refused(files_unity, project, tmp_path, path):
+    file = package(tmp_path / "a.unitypackage", ("a" * 32, "Assets/Fine.txt", b"x"), ("b" * 32, path, b"x"))
+    with refused("path_violation"):
+        files_unity.call("asset", action="import", path=file)
+    assert not (project / "Assets/Fine.txt").exists()
+
+
+def test_a_damaged_or_huge_package_is_refused(files_unity, tmp_path, monkeypatch):
+    file = tmp_path / "a.unitypackage"
+    package(file, ("a" * 32, "Assets/Big.txt", bytes(2**21)))
+    with monkeypatch.context() as patch, refused("invalid_parameter", "more than 1 MiB"):
+        patch.setattr("unitycli.formats.unitypackage.MAX_UNPACKED_BYTES", 2**20)
+        files_unity.call("asset", action="import", path=str(file))
+    file.write_bytes(file.read_bytes()[:-6])
+    with refused("invalid_parameter", "damaged"):
+        files_unity.call("asset", action="import", path=str(file))
