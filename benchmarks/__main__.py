@@ -24,6 +24,7 @@ SUITES = (
     "whole_project",
     "queries",
     "scale",
+    "tiles",
     "live",
     "compiling",
     "actions",

@@ -24,9 +24,9 @@ def run(projects, report, options):
             every_front(project.root, no_bridge=True) as alone,
         ):
             every_case = cases.on_files(project.scene)
-            cases.prepare_tiles(bridged["API"])
             _require_all_actions(bridged["API"].unity, every_case)
             cases.prepare(bridged["API"], project.scene)
+            cases.prepare_tiles(bridged["API"])
             settle()
             wanted = [case for case in every_case if options.only in case.name]
             share = _measure(project, wanted, bridged, alone) / allowed_memory(project)
