@@ -91,20 +91,25 @@ def changed_documents(old: Rope, new: Rope) -> tuple[dict[int, bytes], dict[int,
     after: dict[int, bytes] = {}
     for _, old_part, new_part in unshared(old, new):
         old_part, new_part = b"\n" + old_part, b"\n" + new_part
-        for region in regions(old_part, new_part):
-            before.update(_documents_around(old_part, *region.old))
-            after.update(_documents_around(new_part, *region.new))
+        changed = regions(old_part, new_part)
+        before.update(_documents_around(old_part, [region.old for region in changed]))
+        after.update(_documents_around(new_part, [region.new for region in changed]))
     for key in [key for key, raw in before.items() if after.get(key) == raw]:
         del before[key], after[key]
     return before, after
 
 
-def _documents_around(data: bytes, start: int, end: int) -> Iterator[tuple[int, bytes]]:
-    """Yields the documents in a range of whole lines, and those of the line before it and the line after it."""
-    first, last = data.rfind(_START, 0, max(start - 2, 0) + len(_START)), data.find(_START, end)
-    for raw in data[max(first, 0) : len(data) if last < 0 else last].split(_START)[1:]:
-        if header := _HEADER.match(raw):
-            yield int(header[2]), raw.rstrip()
+def _documents_around(data: bytes, ranges: list[tuple[int, int]]) -> Iterator[tuple[int, bytes]]:
+    """Yields the documents in ascending ranges of whole lines, and those of the lines before and after each."""
+    last = -1
+    for start, end in ranges:
+        if end <= last:
+            continue  # A Tilemap is one document, which may have changed in thousands of places.
+        first, last = data.rfind(_START, 0, max(start - 2, 0) + len(_START)), data.find(_START, end)
+        last = len(data) if last < 0 else last
+        for raw in data[max(first, 0) : last].split(_START)[1:]:
+            if header := _HEADER.match(raw):
+                yield int(header[2]), raw.rstrip()
 
 
 def _is_reshaped(old: bytes, new: bytes) -> bool:
