@@ -310,6 +310,7 @@ def _method(name, action, returned):
         named += ["dry_run: bool = ...", "allow_errors: bool = ..."]
     if named:
         words += ["*", *named]
+    name += "_" * keyword.iskeyword(name)
     return f"    def {name}({', '.join(words)}) -> {returned}:\n        {action['summary']!r}"
 
 

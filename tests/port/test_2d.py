@@ -4,9 +4,11 @@ import io
 import json
 import tarfile
 import uuid
+from contextlib import closing
 
 import pytest
 
+import unitycli
 from support.level import refused
 from support.sheets import draw_sheet
 
@@ -49,6 +51,12 @@ def test_import_with_settings(unity, sheet, folder):
     for line in ("textureType: 8", "spriteMode: 1", "filterMode: 0", "spritePixelsToUnits: 16", "enableMipMap: 0"):
         assert f" {line}\n" in meta.read_text()
     assert unity.call("asset", action="import", path=folder)["importedCount"] == 0
+
+
+def test_python_spells_the_keyword_with_an_underscore(project):
+    (project / "Assets/Notes.txt").write_text("x")
+    with closing(unitycli.connect(project, no_bridge=True)) as unity:
+        assert unity.asset.import_("Assets")["imported"][0]["importer"] == "TextScriptImporter"
 
 
 def test_slicing_again_keeps_sprites(unity, sheet):

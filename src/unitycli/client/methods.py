@@ -77,7 +77,7 @@ class _Method:
     def __getattr__(self, name: str) -> "_Method":
         if name.startswith("_"):
             raise AttributeError(name)
-        return _Method(self._tools, f"{self._path}.{name}")
+        return _Method(self._tools, f"{self._path}.{name.removesuffix('_')}")  # as in `asset.import_`
 
     def __call__(self, *values: Any, **named: Any) -> Any:
         tool, action = self._resolve()

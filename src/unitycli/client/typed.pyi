@@ -22,6 +22,7 @@ _R11 = TypeVar("_R11")
 _R12 = TypeVar("_R12")
 _R13 = TypeVar("_R13")
 _R14 = TypeVar("_R14")
+_R15 = TypeVar("_R15")
 _Text: TypeAlias = str | PathLike[str] | Pending
 
 EditControllerResult = TypedDict("EditControllerResult", {"path": str, "changes": list["PartChange"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "diff": NotRequired[str]})
@@ -47,6 +48,9 @@ CopyAssetResult = TypedDict("CopyAssetResult", {"copied": bool, "source": str, "
 MoveAssetResult = TypedDict("MoveAssetResult", {"moved": bool, "source": str, "destination": str, "asset": "AssetSummary", "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 RenameAssetResult = TypedDict("RenameAssetResult", {"renamed": bool, "oldPath": str, "newName": str, "asset": "AssetSummary", "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 DeleteAssetResult = TypedDict("DeleteAssetResult", {"deleted": bool, "asset": "AssetSummary", "deletedCount": int, "referencedBy": list[str], "referencedByCount": NotRequired[int], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+ImportResult = TypedDict("ImportResult", {"importedCount": int, "imported": list["ImportedRow"], "configuredCount": NotRequired[int], "unchangedCount": NotRequired[int], "skipped": NotRequired[list["ConflictRow"]], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+ImportedRow = TypedDict("ImportedRow", {"path": str, "guid": str, "importer": str})
+ConflictRow = TypedDict("ConflictRow", {"path": str, "conflict": str})
 SearchAssetsResult = TypedDict("SearchAssetsResult", {"path": str, "searchPattern": str, "filterType": str, "pageSize": int, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "assets": list["AssetSummary"], "action": str})
 AssetInfoResult = TypedDict("AssetInfoResult", {"asset": "AssetSummary", "subAssetCount": NotRequired[int], "subAssets": NotRequired[list["AssetObject"]], "action": str})
 UnusedAssetsResult = TypedDict("UnusedAssetsResult", {"totalBytes": int, "doubtfulCount": int, "cannotKnow": str, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "unused": list["UnusedAsset"], "unsearched": NotRequired[list[str]], "action": str})
@@ -183,8 +187,16 @@ SortingLayersResult = TypedDict("SortingLayersResult", {"sortingLayers": list["N
 BuildListResult = TypedDict("BuildListResult", {"buildScenes": list["BuildListEntry"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 GetSettingsResult = TypedDict("GetSettingsResult", {"name": str, "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "properties": list["PropertyRow"], "action": str})
 SetSettingsResult = TypedDict("SetSettingsResult", {"name": str, "updated_properties": list["PropertyRow"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+SliceResult = TypedDict("SliceResult", {"path": str, "spriteCount": int, "keptCount": int, "removed": list[str], "sprites": list["SpriteRow"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+SpriteRow = TypedDict("SpriteRow", {"name": str, "rect": list[float], "pivot": list[float], "border": NotRequired[list[float]]})
+ListSpritesResult = TypedDict("ListSpritesResult", {"totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "sprites": list["SpriteRow"], "action": str})
+CreateTilesResult = TypedDict("CreateTilesResult", {"folder": str, "createdCount": int, "existingCount": int, "tiles": list[str], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 RunTestsResult = TypedDict("RunTestsResult", {"total": int, "passed": int, "failed": int, "skipped": int, "duration": float, "results": list["FinishedTest"], "resultsFile": NotRequired[str], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool]})
 FinishedTest = TypedDict("FinishedTest", {"name": str, "status": str, "duration": float, "message": str, "stackTrace": NotRequired[str]})
+CreateTilemapResult = TypedDict("CreateTilemapResult", {"path": str, "instanceId": int | str, "createdGrid": bool, "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+PaintResult = TypedDict("PaintResult", {"path": str, "paintedCount": int, "erasedCount": int, "tileCount": int, "bounds": "BoundsRow", "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+BoundsRow = TypedDict("BoundsRow", {"origin": list[int], "size": list[int]})
+GetTilesResult = TypedDict("GetTilesResult", {"path": str, "tileCount": int, "bounds": "BoundsRow", "otherZ": NotRequired[list[int]], "at": list[int], "map": str, "legend": dict[str, Any], "action": str})
 Preview = TypedDict("Preview", {"dry_run": bool, "changes": list["Change"], "diff": NotRequired[str]})
 Change = TypedDict("Change", {"op": str, "target": str, "kind": NotRequired[str], "path": NotRequired[str], "type": NotRequired[str], "property": NotRequired[str], "from": NotRequired[Any], "to": NotRequired[Any], "value": NotRequired[Any], "sourceValue": NotRequired[Any], "name": NotRequired[str], "default": NotRequired[bool], "completely": NotRequired[bool], "primitive_type": NotRequired[str], "prefab_path": NotRequired[str], "ui": NotRequired[str], "parent": NotRequired[str], "base": NotRequired[str], "offset": NotRequired[list[float]], "by": NotRequired[list[float]], "index": NotRequired[int], "file": NotRequired[str], "member": NotRequired[str], "line": NotRequired[int], "deletedCount": NotRequired[int], "referencedBy": NotRequired[list[str]], "referencedByCount": NotRequired[int], "requestId": NotRequired[str], "files": NotRequired[list[str]], "frames": NotRequired[int]})
 
@@ -200,7 +212,7 @@ class _Animator(Generic[_R0, _R1]):
     def remove(self, path: _Text, kind: Literal['base', 'layer', 'machine', 'motion', 'override', 'parameter', 'state', 'transition', 'tree'], name: _Text, *, layer: _Text | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
         'Remove a part, with what is in it and the transitions that lead to it. A parameter in use is refused.'
 
-class _Asset(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R11, _R12, _R13, _R14]):
+class _Asset(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R11, _R12, _R13, _R14, _R15]):
     def get_properties(self, path: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, sub_asset: _Text | None = ..., importer: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
         'Read the properties of an asset, a sub-asset or an importer. Long values are cut unless `fields` names them.'
     def get(self, path: _Text, fields: Sequence[_Text] | Pending | _Text | None = ..., *, sub_asset: _Text | None = ..., importer: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
@@ -239,19 +251,21 @@ class _Asset(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9, _R10, _R1
         'Delete an asset or a whole folder that nothing uses. `history undo` brings it back.'
     def rm(self, path: _Text, *, dry_run: bool = ..., allow_errors: bool = ...) -> _R10:
         'Delete an asset or a whole folder that nothing uses. `history undo` brings it back.'
-    def search(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R11:
+    def import_(self, path: _Text, *, settings: Mapping[str, Any] | None = ..., mode: Literal['2d', '3d'] | None = ..., conflicts: Literal['overwrite', 'refuse', 'skip'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R11:
+        'Give new files their .meta files and import settings, or unpack a .unitypackage.'
+    def search(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R12:
         'List the assets and folders under a folder, sorted by path.'
-    def find(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R11:
+    def find(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R12:
         'List the assets and folders under a folder, sorted by path.'
-    def ls(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R11:
+    def ls(self, path: _Text | None = ..., search_pattern: _Text | None = ..., *, filter_type: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R12:
         'List the assets and folders under a folder, sorted by path.'
-    def get_info(self, path: _Text) -> _R12:
+    def get_info(self, path: _Text) -> _R13:
         'Describe one asset, given by path or GUID, with its sub-assets.'
-    def info(self, path: _Text) -> _R12:
+    def info(self, path: _Text) -> _R13:
         'Describe one asset, given by path or GUID, with its sub-assets.'
-    def unused(self, path: _Text | None = ..., *, doubtful: bool | None = ..., allow_unsearched: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R13:
+    def unused(self, path: _Text | None = ..., *, doubtful: bool | None = ..., allow_unsearched: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R14:
         'List the assets that no build scene, Resources folder, Addressables group, setting or script reaches.'
-    def why(self, path: _Text) -> _R14:
+    def why(self, path: _Text) -> _R15:
         'Give the chain of uses that puts an asset in the build, or else keeps it in the project.'
 
 class _Batch(Generic[_R0]):
@@ -516,13 +530,39 @@ class _Settings(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8]):
     def set(self, name: _Text, *, properties: Mapping[str, Any], dry_run: bool = ..., allow_errors: bool = ...) -> _R8:
         'Set properties in a settings file. The result has the values as read back.'
 
+class _Sprite(Generic[_R0, _R1, _R2]):
+    def slice(self, path: _Text, *, cell: Sequence[int] | Pending | None = ..., grid: Sequence[int] | Pending | None = ..., auto: bool | None = ..., rects: Sequence[Mapping[str, Any]] | Pending | None = ..., offset: Sequence[int] | Pending | None = ..., padding: Sequence[int] | Pending | None = ..., keep_empty: bool | None = ..., pivot: _Text | None = ..., pixels_per_unit: float | None = ..., keep: Literal['name', 'rect'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
+        'Cut an image into sprites NAME_0, NAME_1... Those that stay keep their ids.'
+    def list(self, path: _Text, *, page_size: int | None = ..., cursor: int | None = ...) -> _R1:
+        'List the sprites of a sliced image, as `rects` takes them.'
+    def create_tiles(self, path: _Text, folder: _Text | None = ..., *, sprites: Sequence[_Text] | Pending | None = ..., collider: Literal['grid', 'none', 'sprite'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R2:
+        'Make a Tile asset for each sprite of an image, named after the sprite.'
+    def tiles(self, path: _Text, folder: _Text | None = ..., *, sprites: Sequence[_Text] | Pending | None = ..., collider: Literal['grid', 'none', 'sprite'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R2:
+        'Make a Tile asset for each sprite of an image, named after the sprite.'
+
 class _Tests(Generic[_R0]):
     def run(self, mode: Literal['EditMode', 'PlayMode'] | None = ..., *, test_names: Sequence[_Text] | Pending | _Text | None = ..., group_names: Sequence[_Text] | Pending | _Text | None = ..., category_names: Sequence[_Text] | Pending | _Text | None = ..., assembly_names: Sequence[_Text] | Pending | _Text | None = ..., dirty: Literal['save'] | None = ...) -> _R0:
         'Run tests, across frames and domain reloads. The command line exits 3 if any fails.'
 
+class _Tilemap(Generic[_R0, _R1, _R2]):
+    def create(self, name: _Text, *, scene: _Text | None = ..., prefab_path: _Text | None = ..., parent: _Text | int | Mapping[str, Any] | None = ..., layout: Literal['hexagon', 'isometric', 'isometric_z_as_y', 'rectangle'] | None = ..., collider: bool | None = ..., order: int | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R0:
+        'Make an empty Tilemap, and a Grid for it if there is none.'
+    def paint(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., at: Sequence[int] | Pending | None = ..., z: int | None = ..., map: _Text, legend: Mapping[str, Any] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
+        'Paint a text map. Lines such as `# = Assets/Tiles/Wall.asset` in it add to the legend.'
+    def fill(self, target: _Text | int | Mapping[str, Any], tile: _Text | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., at: Sequence[int] | Pending | None = ..., z: int | None = ..., to: Sequence[int] | Pending | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
+        'Paint one cell, or a rectangle, with one tile.'
+    def set(self, target: _Text | int | Mapping[str, Any], tile: _Text | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., at: Sequence[int] | Pending | None = ..., z: int | None = ..., to: Sequence[int] | Pending | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
+        'Paint one cell, or a rectangle, with one tile.'
+    def erase(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., at: Sequence[int] | Pending | None = ..., z: int | None = ..., to: Sequence[int] | Pending | None = ..., all: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R1:
+        'Empty one cell, a rectangle or the whole Tilemap.'
+    def get(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., at: Sequence[int] | Pending | None = ..., z: int | None = ..., to: Sequence[int] | Pending | None = ..., legend: Mapping[str, Any] | None = ...) -> _R2:
+        'Read the cells, or a rectangle of them, as a text map that `paint` takes.'
+    def show(self, target: _Text | int | Mapping[str, Any], *, scene: _Text | None = ..., prefab_path: _Text | None = ..., at: Sequence[int] | Pending | None = ..., z: int | None = ..., to: Sequence[int] | Pending | None = ..., legend: Mapping[str, Any] | None = ...) -> _R2:
+        'Read the cells, or a rectangle of them, as a text map that `paint` takes.'
+
 class Tools:
     animator: _Animator[EditControllerResult, ShowControllerResult]
-    asset: _Asset[GetAssetPropertiesResult, SetAssetPropertiesResult, FindReferencesResult, DependenciesResult, ReplaceReferencesResult, CreateFolderResult, CreateAssetResult, CopyAssetResult, MoveAssetResult, RenameAssetResult, DeleteAssetResult, SearchAssetsResult, AssetInfoResult, UnusedAssetsResult, WhyAssetResult]
+    asset: _Asset[GetAssetPropertiesResult, SetAssetPropertiesResult, FindReferencesResult, DependenciesResult, ReplaceReferencesResult, CreateFolderResult, CreateAssetResult, CopyAssetResult, MoveAssetResult, RenameAssetResult, DeleteAssetResult, ImportResult, SearchAssetsResult, AssetInfoResult, UnusedAssetsResult, WhyAssetResult]
     batch: _Batch[BatchResult]
     build: _Build[BuildResult]
     clip: _Clip[EditClipResult, ShowClipResult]
@@ -540,11 +580,13 @@ class Tools:
     scene: _Scene[OneSceneResult, SceneHierarchyResult, BuildSettingsResult, OpenScenesResult, LoadSceneResult, CloseSceneResult]
     script: _Script[ApplyEditsResult, CreateScriptResult, TextEditsResult, ValidateScriptResult]
     settings: _Settings[ListSettingsResult, AddTagResult, RemoveTagResult, AddLayerResult, RemoveLayerResult, SortingLayersResult, BuildListResult, GetSettingsResult, SetSettingsResult]
+    sprite: _Sprite[SliceResult, ListSpritesResult, CreateTilesResult]
     tests: _Tests[RunTestsResult]
+    tilemap: _Tilemap[CreateTilemapResult, PaintResult, GetTilesResult]
 
 class PendingTools:
     animator: _Animator[Pending, Pending]
-    asset: _Asset[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
+    asset: _Asset[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
     batch: _Batch[Pending]
     build: _Build[Pending]
     clip: _Clip[Pending, Pending]
@@ -562,4 +604,6 @@ class PendingTools:
     scene: _Scene[Pending, Pending, Pending, Pending, Pending, Pending]
     script: _Script[Pending, Pending, Pending, Pending]
     settings: _Settings[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
+    sprite: _Sprite[Pending, Pending, Pending]
     tests: _Tests[Pending]
+    tilemap: _Tilemap[Pending, Pending, Pending]
