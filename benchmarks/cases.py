@@ -51,8 +51,7 @@ def prepare(front, scene):
         step("script.create", path=SCRIPT, contents=source),
         step("settings", "add_build_scene", path=SIDE),
         step("settings", "add_tag", name="SpareTag"),
-        step("settings", "add_layer", name="SpareLayer"),
-        step("settings", "add_sorting_layer", name="SpareSorting"),
+        step("settings", "add_layer", name="SpareLayer", index=29),
         step("packages", "add_package", package="com.unity.spare@1.0.0"),
         step("gameobject", "create", name="Bench Hero", components_to_add=["Rigidbody"]),
         step("gameobject", "create", name="Bench Box", primitive_type="Cube"),
@@ -85,6 +84,8 @@ _TILES = {"target": "Bench Tiles"}
 _BODY = {**_HERO, "component_type": "Rigidbody"}
 _NEW_PREFAB = {"prefab_path": f"{FOLDER}/New.prefab"}
 _UNDO, _REDO, _TAG = step("history", "undo"), step("history", "redo"), step("settings", "add_tag", name="BenchTag")
+# The last release lacks this action, so `prepare` cannot use it.
+_SORTING = {"before": (step("settings", "add_sorting_layer", name="SpareSorting"),), "after": (_UNDO, _UNDO)}
 _MAKE_FOLDER, _DELETE_FOLDER = (step("asset", verb, path=f"{FOLDER}/Kept") for verb in ("create_folder", "delete"))
 _METHOD = {"op": "insert_method", "className": "BenchDoor", "replacement": "void Close() { }"}
 _USING = {"startLine": 1, "startCol": 1, "endLine": 1, "endCol": 1, "newText": "using System;\n"}
@@ -187,9 +188,9 @@ def on_files(scene):
         write("Untagged", "settings", "remove_tag", name="SpareTag"),
         write("Default", "settings", "remove_layer", name="SpareLayer"),
         write("BenchSorting", "settings", "add_sorting_layer", name="BenchSorting"),
-        write("SpareSorting", "settings", "move_sorting_layer", name="SpareSorting", index=0),
-        write("Renamed", "settings", "rename_sorting_layer", name="SpareSorting", new_name="Renamed"),
-        write("Default", "settings", "remove_sorting_layer", name="SpareSorting"),
+        Case(*step("settings", "move_sorting_layer", name="SpareSorting", index=0), "SpareSorting", **_SORTING),
+        Case(*step("settings", "rename_sorting_layer", name="SpareSorting", new_name="Renamed"), "Renamed", **_SORTING),
+        Case(*step("settings", "remove_sorting_layer", name="SpareSorting"), "Default", **_SORTING),
         write("Spare", "settings", "add_build_scene", path=SPARE),
         write("", "settings", "remove_build_scene", path=SIDE),
         write("Spare", "settings", "set_build_scenes", scenes=[SPARE]),
