@@ -1,7 +1,7 @@
 """Describes tools to an MCP client, in few bytes, since the list is in the agent's context on every turn.
 
 A tool's schema is one flat object: several LLM APIs refuse `oneOf` at the top. Which arguments an action takes is
-in the description, and the prose for each argument is left to the `help` tool.
+in the description, and the prose and the limits of each argument are left to the `help` tool.
 """
 
 import hashlib
@@ -25,6 +25,7 @@ HELP_TOOL = {
 
 # Clients put the server's name in front, and allow 64 characters in all.
 _LONGEST_NAME = 44
+_LEFT_TO_HELP = ("description", "minLength", "minimum", "exclusiveMinimum", "maximum")
 
 
 def names(ids: Iterable[str]) -> dict[str, str]:
@@ -69,12 +70,17 @@ def _description(tool: Entry) -> str:
     actions = tool["actions"]
     if not actions[0]["name"]:
         return str(actions[0]["summary"])
-    return " ".join([tool["description"], *map(_signature, actions)])
+    arguments = {action["name"]: _arguments(action) for action in actions}
+    first, *others = arguments.values()
+    shared = [word for word in first if others and all(word in each for each in others)]
+    signatures = [f"{name}({','.join(word for word in own if word not in shared)})" for name, own in arguments.items()]
+    if shared:
+        signatures.append(f"All take {','.join(shared)}.")
+    return " ".join([tool["description"], *signatures])
 
 
-def _signature(action: Entry) -> str:
-    arguments = (f"{each['name']}*" if each["required"] else each["name"] for each in action["parameters"])
-    return f"{action['name']}({','.join(arguments)})"
+def _arguments(action: Entry) -> list[str]:
+    return [f"{each['name']}*" if each["required"] else each["name"] for each in action["parameters"]]
 
 
 def _schema(actions: list[Entry], *, with_prose: bool) -> Entry:
@@ -104,6 +110,9 @@ def _property(uses: list[Entry], with_prose: bool) -> Entry:
         options += [option for option in schema.get("anyOf", [schema]) if option not in options]
     # A plain type takes in the narrower forms that other actions have.
     options = [option for option in options if len(option) == 1 or {"type": option.get("type")} not in options]
+    if not with_prose:  # An object that may also come in a list is spelt out once, as the list.
+        items = [option.get("items") for option in options]
+        options = [option for option in options if "properties" not in option or option not in items]
     if len(options) == 1:
         merged = options[0]
     elif options and all(option.keys() == {"type"} for option in options):
@@ -119,7 +128,7 @@ def _property(uses: list[Entry], with_prose: bool) -> Entry:
 
 
 def _without_prose(schema: Entry) -> Entry:
-    bare = {key: value for key, value in schema.items() if key != "description"}
+    bare = {key: value for key, value in schema.items() if key not in _LEFT_TO_HELP}
     if "items" in bare:
         bare["items"] = _without_prose(bare["items"])
     if "anyOf" in bare:
