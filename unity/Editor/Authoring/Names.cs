@@ -5,8 +5,8 @@ using UnityEngine;
 namespace UnityCli.Editor
 {
     /// <summary>
-    /// The objects of each name, kept for a turn so that a batch reads every name once. Entries are only ever added, so
-    /// whoever takes them must check them. A user's script that adds a second object of a name in mid-call is not seen.
+    /// The objects of each name, kept for a call so that a batch reads every name once. Entries are only ever added, so
+    /// whoever takes them must check them. A second object of a name that a script or a person adds in mid-call is not seen.
     /// </summary>
     sealed class Names
     {

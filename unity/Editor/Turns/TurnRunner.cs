@@ -42,6 +42,8 @@ namespace UnityCli.Editor
                 return false;
             }
             var turn = new Turn(begin.Args.String("name"), begin.Args.String("requestId"), begin.Args.Bool("writes"));
+            var batch = begin.Args.String("batch", "");
+            Caches.TakeOver(turn, batch);
             var committed = false;
             var worked = false;
             try
@@ -70,6 +72,9 @@ namespace UnityCli.Editor
                     turn.Rollback();
                 Heartbeat.Running = null;
             }
+            // A rollback can bring back objects that the names lack.
+            if (committed || !turn.Writes)
+                Caches.HandOn(turn, batch);
             return worked;
         }
 

@@ -45,13 +45,34 @@ def test_the_shared_build_list_is_edited_under_a_profile_only_when_asked_for(edi
         editor.host.command("user.buildProfile")
 
 
-@pytest.mark.parametrize("target", ["Group {}", "/Group {}"])
-def test_a_batch_does_not_read_every_name_for_each_look_up(editor, level, target):
+@pytest.mark.parametrize(("target", "atomic"), [("Group {}", True), ("/Group {}", True), ("Group {}", False)])
+def test_a_batch_does_not_read_every_name_for_each_look_up(editor, level, target, atomic):
     editor.host.command("user.populate", "400 2")
     before = int(editor.host.command("unity.nameReads"))
     commands = [command("gameobject", action="modify", target=target.format(i), layer=4) for i in range(50)]
-    assert not editor.invoke("batch", commands=commands, atomic=True).get("failed")
+    assert not editor.invoke("batch", commands=commands, atomic=atomic).get("failed")
+    # Where a command has a turn of its own, it reads the names of the object's 400 siblings, for its path.
+    assert int(editor.host.command("unity.nameReads")) - before < 5 * 1200 + (0 if atomic else 50 * 500)
+
+
+def test_a_plain_batch_of_reads_reads_every_name_about_once(editor, level):
+    editor.host.command("user.populate", "400 2")
+    before = int(editor.host.command("unity.nameReads"))
+    commands = [command("gameobject.find", search_term=f"Group {i}") for i in range(50)]
+    assert "Group 49" in str(editor.call("batch", commands=commands)["results"][-1])
     assert int(editor.host.command("unity.nameReads")) - before < 5 * 1200
+
+
+def test_a_plain_batch_sees_its_own_twins_and_the_next_call_those_of_a_person(editor, level):
+    for name in "AB":
+        level.create(name)
+    look_ups = [command("gameobject", action="modify", target=name, layer=4) for name in "ABA"]
+    editor.call("batch", commands=look_ups)
+    twin = command("gameobject", action="create", name="B", parent="A")
+    results = editor.invoke("batch", commands=[*look_ups, twin, *look_ups])["data"]["results"]
+    assert [result["ok"] for result in results] == [True] * 5 + [False, True]
+    editor.host.command("user.create", "A")
+    assert editor.invoke("batch", commands=look_ups)["data"]["failed_count"] == 3
 
 
 def test_look_ups_in_a_batch_follow_its_own_changes(editor, level):

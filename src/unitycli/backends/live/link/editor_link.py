@@ -86,6 +86,9 @@ class EditorLink:
             raise EditorBusy("The Editor is running another call.")
         writes = call.effect.writes and not call.dry_run
         terms = {"name": call.label, "requestId": call.request_id, "writes": writes, "whileBusy": while_busy}
+        if call.batch_id and call.effect is not Effect.IRREVERSIBLE:
+            # The commands of a batch share an index of names, which the user's own code would not keep up to date.
+            terms["batch"] = call.batch_id
         try:
             connection.ask("begin", terms | {"quietMs": round(quiet_limit * 1000)}, PATIENCE)
         except TimeoutError:
