@@ -172,3 +172,23 @@ def test_a_layer_stays_while_it_is_in_use(unity, kind, rule):
 def test_a_scene_stays_in_the_build_while_code_loads_it(unity):
     script(unity, "Boot", 'class Boot { void Go() { SceneManager.LoadScene("Main"); } }')
     assert rules(unity, "settings", action="remove_build_scene", path=SCENE) == {"scene_not_in_build"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "args"),
+    [
+        ("prefab", {"action": "revert_overrides", "target": "Crate B", "property": ""}),
+        ("prefab", {"action": "apply_overrides", "target": "Crate B", "component_type": ""}),
+        ("project.set", {"component": "MeshRenderer", "name": "", "properties": {"enabled": False}}),
+        ("project.set", {"component": "MeshRenderer", "where": [""], "properties": {"enabled": False}}),
+        ("history", {"action": "undo", "expect": ""}),
+    ],
+)
+def test_an_empty_filter_does_not_widen_a_destructive_call(unity, project, tool, args):
+    Level(unity).set("Crate B", "BoxCollider", "isTrigger", True)
+    before = snapshot(project)
+    with refused("invalid_parameter") as caught:
+        unity.call(tool, **args)
+    assert "would widen" in str(caught.value)
+    assert snapshot(project) == before
+    assert unity.call("prefab", action="get_overrides", target="Crate B", property="")["overrides"]

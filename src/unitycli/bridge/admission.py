@@ -11,7 +11,7 @@ from unitycli.port import Editor, Effect
 from unitycli.protocol.messages import Response
 from unitycli.storage.outcome import Outcome
 from unitycli.toolkit import Action, Args, Mode, Tool
-from unitycli.toolkit.binding import as_boolean, bind
+from unitycli.toolkit.binding import as_boolean, bind, refuse_empty_filters
 from unitycli.toolkit.foreign import RawArgs
 
 
@@ -63,6 +63,8 @@ def prepare(tool: Tool, given: dict[str, Any], root: Path) -> BoundCommand:
     else:
         ours = ("dry_run", "allow_errors", "action") if action.name else ("dry_run", "allow_errors")
         own = {name: value for name, value in given.items() if name not in ours}
+        if action.destructive:
+            refuse_empty_filters(action.args_type, own)
         args = bind(action.args_type, own, unknown, root=root)
     if unknown and (action.effect.writes or action.destructive):
         raise ToolError("invalid_parameter", f"{' '.join(unknown)} Nothing was changed.", {"unknown": unknown})

@@ -27,6 +27,7 @@ def arg(
     pairs: bool = False,
     aliases: tuple[str, ...] = (),
     keeps_empty: bool = False,
+    narrows: bool = False,
     **limits: Any,
 ) -> Meta:
     """Describes a field: `count: Annotated[int, arg("How many.", ge=0)] = 10`.
@@ -36,9 +37,11 @@ def arg(
     msgspec's `ge`, `gt`, `le` and `min_length`; for a string, `min_length=1` also refuses a blank one.
 
     An empty text for an optional field counts as not given, unless `keeps_empty` says that it is a real value.
+    A field `narrows` if a call does more without it, as without a filter. A destructive action refuses it empty.
     """
     # msgspec refuses limits on an optional type, so they are put on it when the type is read.
-    extra = {"positional": positional, "pairs": pairs, "aliases": aliases, "keeps_empty": keeps_empty, "limits": limits}
+    extra = {"positional": positional, "pairs": pairs, "aliases": aliases, "limits": limits}
+    extra |= {"keeps_empty": keeps_empty, "narrows": narrows}
     return Meta(description=description, extra=extra)
 
 

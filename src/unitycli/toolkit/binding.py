@@ -38,6 +38,7 @@ class Parameter(NamedTuple):
     aliases: tuple[str, ...]
     role: Role | None
     keeps_empty: bool  # an empty text is a value, and does not stand for an argument that was left out
+    narrows: bool  # a call does more without it
 
 
 @cache
@@ -77,6 +78,7 @@ def _parameter(field: types.Field) -> Parameter:
         extra.get("aliases", ()),
         _role(meta),
         field.required or extra.get("keeps_empty", False),
+        extra.get("narrows", False),
     )
 
 
@@ -118,6 +120,15 @@ def bind(
         if name not in known and value not in (None, "")
     )
     return args_type(**values)
+
+
+def refuse_empty_filters(args_type: type[msgspec.Struct], given: dict[str, Any]) -> None:
+    """Raises if an argument that narrows the call is empty, as from an unset variable, and so would widen it."""
+    for parameter in (each for each in parameters(args_type) if each.narrows):
+        values = [given[name] for name in (parameter.name, *parameter.aliases) if given.get(name) is not None]
+        if values and all(value in ("", [""]) for value in values):
+            message = f"'{parameter.name}' is empty, which would widen what this call changes."
+            raise invalid(parameter.name, f"{message} Give it a value, or leave it out. Nothing was changed.")
 
 
 def _given_value(parameter: Parameter, given: dict[str, Any], label: str) -> Any:

@@ -61,7 +61,8 @@ def list_entries(ctx: Context, args: ListHistoryArgs) -> ListHistoryResult:
 class MoveInHistoryArgs(Args):
     count: Annotated[int, arg("How many calls: all of them, or none.", positional=True, ge=1)] = 1
     expect: Annotated[
-        str | None, arg("Refuse unless the first has this request id, as when others work in the project too.")
+        str | None,
+        arg("Refuse unless the first has this request id, as when others work in the project too.", narrows=True),
     ] = None
 
 

@@ -24,7 +24,8 @@ _SPRITE_FPS = 12
 
 Path: TypeAlias = Annotated[AssetPath, arg("An .anim file.", positional=True)]
 PropertyName: TypeAlias = Annotated[
-    str | None, arg("Such as localPosition.y, rotation, active, or SpriteRenderer.color.", positional=True)
+    str | None,
+    arg("Such as localPosition.y, rotation, active, or SpriteRenderer.color.", narrows=True, positional=True),
 ]
 ObjectPath: TypeAlias = Annotated[
     str | None, arg("The path from the Animator to the animated object. Default: its own.")

@@ -113,9 +113,9 @@ def list_conflicts(ctx: Context, args: ListConflictsArgs) -> ListConflictsResult
 
 class ResolveConflictsArgs(Args):
     take: Annotated[Literal["ours", "theirs", "both"] | None, arg("The side to keep.", positional=True)] = None
-    path: Annotated[AssetPath | None, arg("A file or a folder.", positional=True)] = None
-    id: Annotated[int | None, arg("Only this conflict.")] = None
-    object: Annotated[str | None, arg("Only this object and its children.")] = None
+    path: Annotated[AssetPath | None, arg("A file or a folder.", positional=True, narrows=True)] = None
+    id: Annotated[int | None, arg("Only this conflict.", narrows=True)] = None
+    object: Annotated[str | None, arg("Only this object and its children.", narrows=True)] = None
     all: Annotated[bool, arg("Every conflict.")] = False
     value: Annotated[Any, arg("Instead of a side.", keeps_empty=True)] = None
 

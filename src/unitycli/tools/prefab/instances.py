@@ -27,17 +27,18 @@ _OWN_FIELDS = {"UnityEngine.GameObject": ("m_Name",), TRANSFORM: ROOT_POSE_FIELD
 
 class InstanceArgs(Scoped, kw_only=True):
     target: Annotated[
-        ObjectRef | None, arg("An instance, or an object in one; in a variant, its root by default.", positional=True)
+        ObjectRef | None,
+        arg("An instance, or an object in one; in a variant, its root by default.", positional=True, narrows=True),
     ] = None
     search_method: Annotated[SearchMethod | None, arg("Forces how `target` is read.")] = None
 
 
 class ChooseOverridesArgs(InstanceArgs, kw_only=True):
-    component_type: Annotated[str | None, arg("Only overrides of this class.")] = None
-    property: Annotated[str | None, arg("Only overrides of this property.", min_length=1)] = None
+    component_type: Annotated[str | None, arg("Only overrides of this class.", narrows=True)] = None
+    property: Annotated[str | None, arg("Only overrides of this property.", narrows=True, min_length=1)] = None
     kind: Annotated[
         Literal["property", "added_component", "removed_component", "added_object", "removed_object"] | None,
-        arg("Only overrides of this kind."),
+        arg("Only overrides of this kind.", narrows=True),
     ] = None
 
 

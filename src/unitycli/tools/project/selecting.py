@@ -21,18 +21,23 @@ _LISTED = 20
 
 class SelectorArgs(Args, kw_only=True):
     component: Annotated[
-        list[str] | str | None, arg("Components of these classes or their subclasses. Default: the GameObjects.")
+        list[str] | str | None,
+        arg("Components of these classes or their subclasses. Default: the GameObjects.", narrows=True),
     ] = None
     asset_type: Annotated[
         list[str] | str | None,
-        arg("Assets instead: a ScriptableObject class, Material, TextureImporter...", aliases=("type",)),
+        arg("Assets instead: a ScriptableObject class, Material, TextureImporter...", narrows=True, aliases=("type",)),
     ] = None
-    name: Annotated[str | None, arg("A pattern for the GameObject's or asset's name, such as 'Enemy*'.")] = None
-    path: Annotated[str | None, arg("A pattern for its hierarchy path, such as '*/Header/*'.")] = None
-    tag: Annotated[str | None, arg("Its tag.")] = None
-    layer: Annotated[str | None, arg("Its layer, by name or number.")] = None
-    where: Annotated[list[str] | str | None, arg("Conditions on properties, such as 'mass > 2'.")] = None
-    files: Annotated[list[AssetPath] | AssetPath | None, arg("Files, folders or patterns. Default: all.")] = None
+    name: Annotated[
+        str | None, arg("A pattern for the GameObject's or asset's name, such as 'Enemy*'.", narrows=True)
+    ] = None
+    path: Annotated[str | None, arg("A pattern for its hierarchy path, such as '*/Header/*'.", narrows=True)] = None
+    tag: Annotated[str | None, arg("Its tag.", narrows=True)] = None
+    layer: Annotated[str | None, arg("Its layer, by name or number.", narrows=True)] = None
+    where: Annotated[list[str] | str | None, arg("Conditions on properties, such as 'mass > 2'.", narrows=True)] = None
+    files: Annotated[
+        list[AssetPath] | AssetPath | None, arg("Files, folders or patterns. Default: all.", narrows=True)
+    ] = None
     own_only: Annotated[bool, arg("Leave out the objects that a file only inherits from a prefab.")] = False
 
 
