@@ -112,3 +112,32 @@ def test_a_use_by_name_counts(unity, project):
     add(project, "Assets/Finder.cs", 'class Finder { object it = UnityEngine.Shader.Find("Art/Rock"); }', "ef" * 16)
     chain = ["Assets/Finder.cs", "Assets/Art/Rock.shader", "Assets/Art/Noise.hlsl"]
     assert why(unity, chain[-1]) == ("project", chain)
+
+
+def test_a_file_name_counts_however_it_is_written(unity, project):
+    written = {
+        "Cafe\u0301.png": ("a.cs", 'class A { string path = "Art/Caf\u00e9.png"; }'.encode()),
+        "wide.png": ("b.cs", 'class B { string path = "Art/wide.png"; }'.encode("utf-16")),
+        "меч 1.png": ("c.json", rb'{"icon": "Art/\u043c\u0435\u0447 1.png"}'),
+        "épée.png": ("d.asset", ASSET.encode() + rb'  icon: "\xE9p\xE9e.png"'),
+        "two lines.png": ("e.asset", f"{ASSET}  icon: Art/two\r\n    lines.png\r\n".encode()),
+        "cell.png": ("f.csv", b"1,Sword,cell.png,3\n"),
+        "in url.png": ("g.html", b'<img src="in%20url.png">'),
+    }
+    for number, (name, (user, content)) in enumerate(written.items()):
+        add(project, f"Assets/Art/{name}", b"\x89PNG\0", f"a{number}" * 16)
+        add(project, f"Assets/Resources/{user}", content, f"b{number}" * 16)
+    assert list(unused(unity, path="Assets/Art")) == [ART]
+
+
+def test_the_uses_in_a_utf16_file_are_found(unity, project):
+    add(project, "Assets/Resources/icons.txt", f"rock\n{GUID}\n".encode("utf-16"))
+    add(project, "Assets/Boss.cs", "class Boss : Health {}".encode("utf-16"), "cd" * 16)
+    assert why(unity, ART) == ("build", ["Assets/Resources/icons.txt", ART])
+    assert "Assets/Boss.cs" in str(unity.call("asset", action="references", path="class:Health"))
+    add(project, "Assets/Art/Other.png", b"\x89PNG\0", "ef" * 16)
+    use_in_scene(project, GUID)
+    replaced = unity.call(
+        "asset", action="replace_references", path=ART, replacement="Assets/Art/Other.png", keep_file_ids=True
+    )
+    assert "UTF-16" in str(replaced["skipped"])

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from unitycli.analysis.index import ProjectIndex
 from unitycli.analysis.own_files import SETTINGS
-from unitycli.analysis.reachability.hints import HINTS, MODELS, NAMED_MATERIALS, TEXTURES, Hints
+from unitycli.analysis.reachability.hints import HINTS, MODELS, NAMED_MATERIALS, TEXTURES, Hints, folded
 from unitycli.analysis.reachability.roots import Need, Root, roots
 from unitycli.analysis.references.links import LINKS, Link, unsearched
 from unitycli.analysis.uses.finding import FACTS
@@ -28,7 +28,7 @@ class Arrival(Struct, frozen=True, gc=False):
 
 
 def _name(path: str) -> str:
-    return path.rpartition("/")[2].casefold()
+    return folded(path.rpartition("/")[2])
 
 
 def _stem(path: str) -> str:

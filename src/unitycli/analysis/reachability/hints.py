@@ -3,6 +3,9 @@
 They are too loose to be uses: a file's name in a comment counts. That errs on the side of keeping an asset.
 """
 
+from unicodedata import normalize
+from urllib.parse import unquote
+
 from msgspec import Struct
 
 from unitycli.analysis.guid_search import is_text
@@ -16,6 +19,7 @@ from unitycli.engine.asset_types import (
 )
 from unitycli.errors import ToolError
 from unitycli.formats.lazy_regex import lazy_regex
+from unitycli.formats.utf16 import as_utf8
 
 TEXTURES = extensions_of(TEXTURE)
 MEDIA = TEXTURES | extensions_of("UnityEngine.AudioClip", "UnityEngine.Font", "UnityEngine.Video.VideoClip")
@@ -41,33 +45,48 @@ _IN_METAS = {
     NAMED_MATERIALS: lazy_regex(rb"\n    materialLocation: 0|\n    materialSearch: \d\s+animations:"),
 }
 _ENDING = lazy_regex(rf"\.(?i:{'|'.join(sorted(CONTENT | MODELS))})\b".encode())
-_REVERSED_STEM = lazy_regex(rb'[^\x00-\x1f"/\\:<>|=*?]+')
-_LONGEST_STEM, _SNIFFED_BYTES = 200, 4096
+_REVERSED_STEM = lazy_regex(r'[^\x00-\x1f"/\\:<>|=*?]+')
+_GAP = lazy_regex(r"[ ,;'`(\[{]")
+_FOLD = lazy_regex(r"\r?\n +")
+_ESCAPE = lazy_regex(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2}))")
+_LONGEST_STEM, _LONGEST_WRITTEN, _SNIFFED_BYTES = 200, 600, 4096
 _NAME_NOTHING = MEDIA | {"dll", "so", "a", "aar", "jar", "dylib", "bytes", "zip", "pdf", "md"}
 
 
 class Hints(Struct, gc=False, omit_defaults=True):
     marks: list[str] = []  # the keys of `_IN_ASSETS` and `_IN_METAS`
-    names: list[str] = []  # the file names in it, in lower case
+    names: list[str] = []  # the file names in it, `folded`
     unsearched: str = ""  # as in `Outline`, which has none for a model
+
+
+def folded(name: str) -> str:
+    """Gives the form in which file names are compared. macOS stores an accent apart from its letter."""
+    return normalize("NFC", name).casefold()
+
+
+def _unescaped(text: str) -> str:
+    """Reads text as YAML, JSON, C# or a URL may have written it: over several lines, and with escapes."""
+    text = _ESCAPE.sub(lambda code: chr(int(code[1] or code[2], 16)), _FOLD.sub(" ", text))
+    return unquote(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")).replace("''", "'")
 
 
 def _file_names(data: bytes) -> set[str]:
     """Where a name starts is not always clear, so each is given from every word on."""
-    found: set[str] = set()
+    names: set[str] = set()
     for ending in _ENDING.finditer(data):
-        if stem := _REVERSED_STEM.match(data[max(ending.start() - _LONGEST_STEM, 0) : ending.start()][::-1]):
-            words = (stem[0][::-1] + ending[0]).decode(errors="replace").casefold().split(" ")
-            found.update(" ".join(words[at:]).lstrip("'(") for at in range(len(words)))
-    return found
+        before = data[max(ending.start() - _LONGEST_WRITTEN, 0) : ending.start()].decode(errors="replace")
+        for text in {before, _unescaped(before)}:
+            if stem := _REVERSED_STEM.match(text[: -_LONGEST_STEM - 1 : -1]):
+                names.add(folded(stem[0][::-1] + ending[0].decode()))
+    return names | {name[gap.end() :] for name in names for gap in _GAP.finditer(name)}
 
 
 def _hints(lookup: Lookup, path: str) -> Hints:
     extension, workspace = extension_of(path), lookup.project.workspace
     try:
-        if extension not in MODELS and not is_text(workspace.head(path, _SNIFFED_BYTES)):
+        if extension not in MODELS and not is_text(as_utf8(workspace.head(path, _SNIFFED_BYTES))):
             return Hints()
-        data = workspace.read(path) or b""
+        data = as_utf8(workspace.read(path) or b"")
     except (OSError, ToolError):
         return Hints(unsearched="unreadable")
     if data.startswith(b"version https://git-lfs"):

@@ -17,6 +17,7 @@ from unitycli.engine.asset_types import extension_of
 from unitycli.engine.prefabs import nested_id
 from unitycli.errors import not_allowed
 from unitycli.formats.unityyaml import Document, Occurrence, Reference
+from unitycli.formats.utf16 import is_utf16
 
 _LISTED = 20
 _OCCLUSION_DATA = 363
@@ -50,6 +51,8 @@ class Retargeting:
                 self.skipped[path] = "It is in a package that is not embedded."
             elif index.lookup.result(FACTS, path).outline.unsearched:
                 self.skipped[path] = "It is saved as binary. Change it in Unity."
+            elif is_utf16(project.workspace.head(path, 2)):
+                self.skipped[path] = "It is saved as UTF-16. Change it in a text editor."
             elif listing := self._listing_twice(path):
                 self.skipped[path] = f"The replacement is in '{listing}' already, and can be listed only once."
             elif asset != old:

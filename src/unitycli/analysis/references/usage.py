@@ -17,6 +17,7 @@ from unitycli.analysis.uses.guids import GUID
 from unitycli.analysis.uses.kind import Target, Use
 from unitycli.engine.class_ids import PREFAB_INSTANCE
 from unitycli.formats.unityyaml import Document, Occurrence, Reference, UnreadableAsset, source_prefab
+from unitycli.formats.utf16 import as_utf8
 from unitycli.project import Project
 
 _Described = tuple[int, list[dict[str, Any]]]
@@ -53,7 +54,7 @@ def _guid_uses(project: Project, path: str, guid: str) -> list[Use]:
     with suppress(UnreadableAsset):  # Its lines can still be named.
         if is_structured(project, path) and (uses := _structured_uses(project, path, guid)):
             return uses
-    return [Use(guid, line) for line in lines_with(project.workspace.read(path) or b"", guid)]
+    return [Use(guid, line) for line in lines_with(as_utf8(project.workspace.read(path) or b""), guid)]
 
 
 def _structured_uses(project: Project, path: str, guid: str) -> list[Use]:

@@ -18,6 +18,7 @@ from unitycli.formats.binary_assets import external_guids, metadata_size
 from unitycli.formats.meta_files import guid_in_meta
 from unitycli.formats.type_names import declared_type_names
 from unitycli.formats.unityyaml import conflict_line, is_unity_yaml
+from unitycli.formats.utf16 import as_utf8, is_utf16
 from unitycli.project import Project
 from unitycli.storage import needs
 
@@ -48,7 +49,9 @@ def _facts(lookup: Lookup, path: str) -> Facts:
     if path.lower().endswith(_MEDIA):
         return Facts(Outline())
     data = workspace.head(path, _SMALL_BYTES)
-    if not is_text(data) or data.startswith(_LFS_POINTER):
+    # Unity's own files are never UTF-16.
+    is_wide_text = is_utf16(data) and extension_of(path) not in (*_SERIALIZED, "meta")
+    if not (is_text(data) or is_wide_text) or data.startswith(_LFS_POINTER):
         if extension_of(path) not in _SERIALIZED:
             return Facts(Outline())
         if is_text(data):
@@ -60,7 +63,7 @@ def _facts(lookup: Lookup, path: str) -> Facts:
         return Facts(Outline(unsearched="unreadable"))
     except ToolError:
         return Facts(Outline(unsearched="too_large"))
-    return _text_facts(SourceFile(path, whole))
+    return _text_facts(SourceFile(path, as_utf8(whole) if is_wide_text else whole))
 
 
 def _binary_facts(metadata: bytes) -> Facts:
