@@ -127,3 +127,31 @@ def test_the_oracle_notices_each_kind_of_fault(project, old, new, found):
     document = UnityFile.parse(text.replace(old, new, 1).encode(), "Crate.prefab").documents[0]
     (only,) = type_trees.disagreements(document, "2022.3.52f1")
     assert only.startswith(found)
+
+
+NEW_ASSETS = {
+    "physicMaterial": "PhysicsMaterial",
+    "physicsMaterial2D": "PhysicsMaterial2D",
+    "renderTexture": "RenderTexture",
+    "spriteatlas": "SpriteAtlas",
+    "spriteatlasv2": "SpriteAtlas",
+}
+
+
+@pytest.mark.parametrize("version", [(2021, 3, 45), (2022, 3, 52), (6000, 0, 50), (6000, 5, 0)])
+def test_everyday_assets_and_components_are_what_unity_writes(project, unity, version):
+    set_version(project, version)
+    unity.call("packages", action="add_package", package="com.unity.modules.video@1.0.0")
+    paths = ["Assets/All.prefab"]
+    constraints = [f"{each}Constraint" for each in ("Aim", "LookAt", "Parent", "Position", "Rotation", "Scale")]
+    components = ["CompositeCollider2D", "VideoPlayer", *constraints]
+    unity.call("prefab", action="create", prefab_path=paths[0], components_to_add=components)
+    for ending, kind in NEW_ASSETS.items():
+        if ending != "spriteatlasv2" or version >= (2022, 1):
+            paths.append(f"Assets/New.{ending}")
+            unity.call("asset", action="create", path=paths[-1], asset_type=kind)
+    documents = [each for path in paths for each in UnityFile.parse((project / path).read_bytes(), path).documents]
+    assert len(documents) >= 15
+    # The trees do not show the version that a hash has in YAML.
+    wrong = [each for document in documents for each in type_trees.disagreements(document, version)]
+    assert [each for each in wrong if "m_ImageContentsHash: serializedVersion" not in each] == []

@@ -24,7 +24,9 @@ FIXTURES = Path(selftest.__file__).with_name("fixtures")
 # The double has no NUnit, and reports made-up tests.
 SCRIPTS = [path for path in sorted(FIXTURES.rglob("*.cs")) if path.parent.name != "Tests"]
 CREATE = f"""if [ "$4" = -createProject ]; then
-    mkdir -p "$5/Assets" && cd {shlex.quote(str(EXAMPLE))} && exec cp -R Packages ProjectSettings "$5"
+    mkdir -p "$5/Assets" && cd {shlex.quote(str(EXAMPLE))} && cp -R Packages ProjectSettings "$5"
+    exec sed 's/"com.unity.ugui"/"com.unity.modules.tilemap": "1.0.0", &/' Packages/manifest.json \\
+        > "$5/Packages/manifest.json"
 fi"""
 
 
@@ -36,7 +38,9 @@ def write_program(path, script):
 
 
 def host(folder, *setup, at_start=""):
-    command, variables = launch([*SCRIPTS, *EXAMPLE_SCRIPTS, Path(__file__).with_name("HostSetup.cs")])
+    command, variables = launch(
+        [*SCRIPTS, *EXAMPLE_SCRIPTS, *EXAMPLE.parent.glob("platformer/*.cs"), Path(__file__).with_name("HostSetup.cs")]
+    )
     variables["UNITYHOST_SCRIPTS"] += "\nSelfTestCases.cs"
     variables["UNITYHOST_SETUP"] = "\n".join(["tests.define Cases.TakesLong Cases.IsReportedAsFailed", *setup])
     variables["MONO_ENV_OPTIONS"] = "-O=-all,aot,intrins,gshared,float32"

@@ -9,6 +9,8 @@ IDS_PER_CLASS = 100_000  # a main object's fileID is usually its class id times 
 SCRIPT_FILE_ID = 11500000
 SHADER_FILE_ID = 4800000
 SHADER_GRAPH_ID = -6465566751694194690  # the fileID of the shader in any Shader Graph
+THEME_ID = -4733365628477956816  # the fileID of the style sheet in any theme
+JSON_ASSETS = ("asmdef", "inputactions")
 MODEL_EXTENSIONS = ("fbx", "obj", "blend", "dae", "3ds", "dxf", "max", "ma", "mb", "c4d", "skp")
 
 _EXTENSIONS = {
@@ -25,11 +27,13 @@ _EXTENSIONS = {
     "UnityEngine.AudioClip": "wav mp3 ogg aif aiff flac mod it s3m xm",
     "UnityEngine.ComputeShader": "compute",
     "UnityEngine.Font": "ttf otf ttc",
+    "UnityEngine.InputSystem.InputActionAsset": "inputactions",
     "UnityEngine.Material": "mat",
     "UnityEngine.Shader": "shader shadergraph",
     "UnityEngine.TextAsset": "txt json xml md csv yaml html htm bytes fnt",
     "UnityEngine.U2D.SpriteAtlas": "spriteatlas spriteatlasv2",
     "UnityEngine.UIElements.StyleSheet": "uss",
+    "UnityEngine.UIElements.ThemeStyleSheet": "tss",
     "UnityEngine.UIElements.VisualTreeAsset": "uxml",
     "UnityEngine.VFX.VisualEffectAsset": "vfx",
     "UnityEngine.Video.VideoClip": "mp4 mov webm avi m4v ogv",

@@ -11,7 +11,11 @@ Primitive: TypeAlias = Literal["Cube", "Sphere", "Capsule", "Cylinder", "Plane",
 DEFAULT_RESOURCES = "0000000000000000e000000000000000"
 BUILTIN_EXTRA = "0000000000000000f000000000000000"
 # The engine's classes that are saved as scripts, with the fileID of that script in DEFAULT_RESOURCES.
-BUILT_IN_SCRIPTS = {"UnityEngine.Tilemaps.Tile": 13312}
+BUILT_IN_SCRIPTS = {
+    "UnityEngine.Tilemaps.Tile": 13312,
+    "UnityEngine.UIElements.PanelSettings": 19101,
+    "UnityEngine.UIElements.UIDocument": 19102,
+}
 
 _FILE_IDS = {
     (DEFAULT_RESOURCES, "Mesh"): {
@@ -23,7 +27,12 @@ _FILE_IDS = {
         "Quad": 10210,
     },
     (DEFAULT_RESOURCES, "Font"): {"LegacyRuntime": 10102},
-    (BUILTIN_EXTRA, "Material"): {"Default-Material": 10303, "Default-Skybox": 10304, "Sprites-Default": 10754},
+    (BUILTIN_EXTRA, "Material"): {
+        "Default-Material": 10303,
+        "Default-ParticleSystem": 10308,
+        "Default-Skybox": 10304,
+        "Sprites-Default": 10754,
+    },
     (BUILTIN_EXTRA, "Shader"): {
         "Standard": 46,
         "Standard (Specular setup)": 45,
@@ -50,6 +59,12 @@ BUILT_IN_ASSETS = [
     for name, file_id in file_ids.items()
 ]
 _BY_ID = {(ref.guid, ref.file_id): ref for ref in BUILT_IN_ASSETS}
+
+
+def particle_material(pipeline: str) -> Ref:
+    """The material that a new particle system has in a render pipeline."""
+    guid = {"urp": "e823cd5b5d27c0f4b8256e7c12ee3e6d", "hdrp": "b739a3f02ff77bf48b7636e64c3e3b4c"}.get(pipeline)
+    return Ref(guid=guid, file_id=2100000, type="UnityEngine.Material") if guid else _BY_ID[BUILTIN_EXTRA, 10308]
 
 
 def is_built_in(guid: str) -> bool:

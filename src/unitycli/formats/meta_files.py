@@ -17,6 +17,36 @@ _IMPORTERS = {
     **dict.fromkeys((".txt", ".json", ".md", ".xml", ".csv", ".bytes"), "TextScriptImporter"),
     **dict.fromkeys((".yaml", ".html", ".htm", ".fnt"), "TextScriptImporter"),
 }
+_SCRIPTED = ("internalIDToNameTable: []", "externalObjects: {}", "serializedVersion: 2")
+# The `script` of the ScriptedImporter that takes each of these.
+_IMPORTER_SCRIPTS = {
+    ".inputactions": "{fileID: 11500000, guid: 8404be70184654265930450def6a9037, type: 3}",
+    ".tss": "{fileID: 12388, guid: 0000000000000000e000000000000000, type: 0}",
+}
+_ATLAS_FIELDS = """externalObjects: {}
+textureSettings:
+  serializedVersion: 2
+  anisoLevel: 1
+  compressionQuality: 50
+  maxTextureSize: 2048
+  textureCompression: 0
+  filterMode: 1
+  generateMipMaps: 0
+  readable: 0
+  crunchedCompression: 0
+  sRGB: 1
+platformSettings: []
+packingSettings:
+  serializedVersion: 2
+  padding: 4
+  blockOffset: 1
+  allowAlphaSplitting: 0
+  enableRotation: 1
+  enableTightPacking: 1
+  enableAlphaDilation: 0
+secondaryTextureSettings: {}
+variantMultiplier: 1
+bindAsDefault: 1"""
 
 
 def guid_in_meta(meta: bytes) -> str:
@@ -63,7 +93,12 @@ def new_meta(
     head = f"fileFormatVersion: 2\nguid: {guid}\n".encode() + b"folderAsset: yes\n" * is_folder
     if settings:
         return head + importer_lines(*settings)
-    importer = _IMPORTERS.get("" if is_folder else os.path.splitext(path)[1].lower())
+    extension = "" if is_folder else os.path.splitext(path)[1].lower()
+    if script := _IMPORTER_SCRIPTS.get(extension):
+        return head + importer_lines("ScriptedImporter", _SCRIPTED) + f"  script: {script}\n".encode()
+    if extension == ".spriteatlasv2":
+        return head + importer_lines("SpriteAtlasImporter", _ATLAS_FIELDS.splitlines())
+    importer = _IMPORTERS.get(extension)
     fields: tuple[str, ...] = ()
     if importer == "MonoImporter":
         fields = _SCRIPT_FIELDS

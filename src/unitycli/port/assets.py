@@ -64,8 +64,11 @@ class Assets(Protocol):
     def shader(self, name: str) -> Ref:
         """Finds a shader by its name in the shader menu, or raises `not_found`."""
 
-    def create_scriptable_object(self, path: str, type_name: str) -> None:
-        """Creates an asset of a ScriptableObject class, which is given by its short or full name."""
+    def create_object(self, path: str, type_name: str) -> None:
+        """Creates an asset of a ScriptableObject class, which is given by its short or full name.
+
+        On files it also creates the engine's assets that have an extension of their own, such as a render texture.
+        """
 
     def copy(self, source: str, destination: str) -> None:
         """Copies an asset or a folder. The copies get new GUIDs."""

@@ -181,6 +181,9 @@ class Stage(Protocol):
     def save_as_prefab(self, target: ObjectId, path: str) -> None:
         """Writes a copy as a new prefab; an instance's root makes a variant. The original is left as it is."""
 
+    def save_and_link(self, target: ObjectId, path: str) -> ObjectId:
+        """Writes a new prefab and makes the original its instance, whose id it gives. References in and out stay."""
+
     def levels(self, target: ObjectId) -> list[str]:
         """Lists the prefabs that an object comes through, outermost first; none for a plain or an added object."""
 

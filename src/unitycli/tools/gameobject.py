@@ -20,8 +20,10 @@ from unitycli.tools.object_edits.gameobjects import (
     ObjectEdit,
     Removals,
     Scale,
+    Static,
     Tag,
     root_components,
+    static_flags,
 )
 from unitycli.tools.placement.placing import Placement
 from unitycli.tools.placement.reparenting import move_keeping_world
@@ -74,6 +76,7 @@ class CreateObjectArgs(Args, kw_only=True):
     set_active: Active = None
     tag: Tag = None
     layer: Layer = None
+    static: Static = None
     components_to_add: Additions = []
     scene: Annotated[AssetPath | None, arg("Work in this scene (asset path or name) instead of the open ones.")] = None
     in_prefab: Annotated[AssetPath | None, arg("Work in this prefab instead.")] = None
@@ -92,6 +95,7 @@ class ModifyObjectArgs(Targeted, kw_only=True):
     set_active: Active = None
     tag: Tag = None
     layer: Layer = None
+    static: Static = None
     components_to_add: Additions = []
     components_to_remove: Removals = []
 
@@ -170,7 +174,7 @@ def create(ctx: Context, args: CreateObjectArgs) -> CreateObjectResult:
         present = root_components(ctx, source)
     edit = ObjectEdit(
         area.editor, name, present=present, active=args.set_active, tag=args.tag, layer=args.layer,
-        add=args.components_to_add,
+        static=args.static, add=args.components_to_add,
     )  # fmt: skip
     made_from: dict[str, Any] = {"prefab_path": source} if source else {way: getattr(args, way) for way in ways}
     creation = Change(op="create", target=name, parent=parent.path if parent else UNSET, **made_from)
@@ -230,6 +234,7 @@ def _check_move(area: Area, node: Node, parent: Node | None, index: int | None) 
 class ModifyObjectResult(Result, kw_only=True, rename=None):
     added_components: list[ComponentSummary]
     removed_components: list[ComponentSummary]
+    static: Annotated[list[str] | UnsetType, "as read back, if given"] = UNSET
     cleared_references: ClearedReferences = UNSET
     game_object: ObjectSummary = field(name="gameObject")
 
@@ -241,7 +246,7 @@ def modify(ctx: Context, args: ModifyObjectArgs) -> ModifyObjectResult:
     pose = _pose_arguments(args)
     edit = ObjectEdit(
         area.editor, node, name=args.new_name, active=args.set_active, tag=args.tag, layer=args.layer,
-        add=args.components_to_add, remove=args.components_to_remove,
+        static=args.static, add=args.components_to_add, remove=args.components_to_remove,
     )  # fmt: skip
     moves = args.parent is not None or args.sibling_index is not None
     parent = new_parent = None
@@ -272,6 +277,7 @@ def modify(ctx: Context, args: ModifyObjectArgs) -> ModifyObjectResult:
     return ModifyObjectResult(
         added_components=[component_summary(node, part) for part in added],
         removed_components=removed,
+        static=UNSET if args.static is None else static_flags(area, node),
         cleared_references=edit.cleared or UNSET,
         game_object=object_summary(area, node),
     )

@@ -8,9 +8,13 @@ namespace UnityCli.Editor
     /// <summary>Where an object of a prefab instance comes from, and making and breaking that link.</summary>
     static class PrefabPrimitives
     {
-        public static void Save(GameObject root, string path)
+        public static void Save(GameObject root, string path, InteractionMode? linking = null)
         {
-            PrefabUtility.SaveAsPrefabAsset(root, path, out var saved);
+            bool saved;
+            if (linking.HasValue)
+                PrefabUtility.SaveAsPrefabAssetAndConnect(root, path, linking.Value, out saved);
+            else
+                PrefabUtility.SaveAsPrefabAsset(root, path, out saved);
             if (saved)
                 return;
             var broken = Objects.Subtree(root.transform).Where(each => GameObjectUtility.GetMonoBehavioursWithMissingScriptCount(each.gameObject) > 0);
@@ -33,7 +37,8 @@ namespace UnityCli.Editor
             if (PrefabUtility.IsPartOfPrefabInstance(root) && !PrefabUtility.IsOutermostPrefabInstanceRoot(root))
                 throw PrimitiveException.NotAllowed(
                     $"'{root.name}' is only part of a prefab instance, which Unity cannot save as a prefab. Unpack the instance, or duplicate the part first.");
-            Save(root, args.String("path"));
+            Save(root, args.String("path"), args.Has("link") ? new Change(turn, root).Mode : (InteractionMode?)null);
+            Caches.Clear(turn);
             return null;
         }
 

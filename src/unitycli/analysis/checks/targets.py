@@ -23,7 +23,7 @@ from unitycli.storage.package_folders import MANIFEST
 _NATIVE = frozenset(("mat", "asset", "anim", "controller", "overridecontroller", "playable", "mixer", "physicmaterial"))
 _MAYBE_IN_A_PACKAGE = "may be in a package that is not on disk"
 REMEDY = "Restore it, or point its users elsewhere with `asset replace_references`."
-_LOOKED_INTO = _NATIVE | {"prefab", "cs", "dll"}
+_LOOKED_INTO = _NATIVE | {"prefab", "cs", "dll", "inputactions"}
 
 
 class Absence(NamedTuple):
@@ -112,10 +112,17 @@ def _has_object(lookup: Lookup, path: str, file_id: int) -> bool:
                 return True
             hierarchy = lookup.project.hierarchy(path)
             return hierarchy.get(file_id) is not None or hierarchy.may_hide_objects or hierarchy.is_before_2018_3
+        if extension == "inputactions":
+            known = lookup.shared(_action_ids, path)
+            return known is None or file_id in known
         if extension in _NATIVE:
             file_ids = lookup.shared(_file_ids, path)
             return file_ids is None or file_id in file_ids
     return True
+
+
+def _action_ids(lookup: Lookup, path: str) -> frozenset[int] | None:
+    return lookup.project.assets.input_action_ids(path)
 
 
 def _file_ids(lookup: Lookup, path: str) -> frozenset[int] | None:

@@ -50,6 +50,7 @@ _SHAPE = lazy_regex(
 )
 _OWNER = lazy_regex(rb"m_GameObject: \{fileID: (-?[1-9]\d*)")
 _ANCHOR = lazy_regex(rb"m_(?:GameObject|Father|TransformParent|PrefabInstance): \{fileID: (-?[1-9]\d*)")
+_ACTION_ID = lazy_regex(rb'"id":\s*"([^"]+)",\s*"expectedControlType"')
 _GUID = lazy_regex(rb"guid: \w{32}")
 
 
@@ -68,6 +69,9 @@ def _risk(draft: Draft, rewrite: Rewrite) -> Risk | None:
     old, new = (overlay.rope_of(content) or Rope([]) for content in (rewrite.old, rewrite.new))
     if folded.endswith(".cs"):
         return _script_risk(draft.project, path, bytes(old), bytes(new))
+    if folded.endswith(".inputactions"):
+        loses_action = set(_ACTION_ID.findall(bytes(old))) - set(_ACTION_ID.findall(bytes(new)))
+        return Risk.TAKES_AWAY if loses_action else None
     if path in _LISTS:
         lost = (risk for entry, risk in _LISTS[path] if set(entry.findall(bytes(old))) - set(entry.findall(bytes(new))))
         return next(lost, None)

@@ -182,6 +182,11 @@ class FilesStage:
     def save_as_prefab(self, target: ObjectId, path: str) -> None:
         self._project.duplicator.save_as_prefab(*self._game_object(target), path)
 
+    def save_and_link(self, target: ObjectId, path: str) -> ObjectId:
+        hierarchy, found = self._game_object(target)
+        project = self._project
+        return hierarchy.id_of(project.duplicator.save_and_link(hierarchy, found, path, project.factory.instantiate))
+
     def levels(self, target: ObjectId) -> list[str]:
         _, obj = self._object(target)
         return [instance.label for instance in provenance.instances_of(obj)]

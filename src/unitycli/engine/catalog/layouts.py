@@ -21,7 +21,7 @@ from unitycli.engine.catalog.text import blocks, parse_version, read, split_rang
 # A search stops at the first file that has the name, so the most used come first.
 FILES = (
     "core", "physics", "rendering", "ui", "media", "physics2d", "textmeshpro", "packages", "assets", "particles",
-    "scenes",
+    "scenes", "constraints",
 )  # fmt: skip
 
 

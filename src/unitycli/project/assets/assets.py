@@ -18,7 +18,7 @@ from unitycli.engine.builtin_assets import built_in_asset
 from unitycli.engine.values import ObjectId, Ref
 from unitycli.errors import ToolError, invalid, not_allowed, not_found
 from unitycli.formats.meta_files import guid_in_meta, meta_with_guid, new_guid
-from unitycli.formats.unityyaml import UnityFile, UnreadableAsset
+from unitycli.formats.unityyaml import UnreadableAsset
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.project.database.path_guard import check_name, guard
 from unitycli.storage import disk
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     from unitycli.project.settings.settings import ProjectSettings
 
 _SHADER = "UnityEngine.Shader"
-_SCRIPTABLE_OBJECT_ID = 11400000
 
 
 def _by_hand(path: str, cause: str) -> ToolError:
@@ -92,6 +91,12 @@ class ProjectAssets:
             return self._refs().in_asset(path)
         return self._imported().objects(path)
 
+    def input_action_ids(self, path: str) -> frozenset[int] | None:
+        """Gives the fileIDs by which files can refer into an `.inputactions` file; None if it does not show them."""
+        from unitycli.project.importers.sub_assets import input_action_ids
+
+        return self._workspace.derive(path, input_action_ids)
+
     def importer(self, path: str) -> ObjectId:
         return self._objects().main_id(path + ".meta")
 
@@ -134,11 +139,10 @@ class ProjectAssets:
         path = self._database.path_of(guid) or ""
         return built_in_asset(guid, file_id) or Ref(guid=guid, file_id=file_id, name=name, type=_SHADER, asset=path)
 
-    def create_scriptable_object(self, path: str, type_name: str) -> None:
-        new = self._schema().new_scriptable_object(type_name, PurePosixPath(path).stem)
-        file = UnityFile.new(path, fold_maps=self._workspace.folds_maps())
-        file.add(new.class_id, _SCRIPTABLE_OBJECT_ID, new.type_name, new.fields)
-        self._database.create(path, file.to_bytes(), _SCRIPTABLE_OBJECT_ID)
+    def create_object(self, path: str, type_name: str) -> None:
+        from unitycli.project.assets.new_assets import create_asset
+
+        create_asset(self._workspace, self._database, self._schema(), path, type_name)
 
     def _endings(self, path: str) -> list[str]:
         """Lists what follows `path` in the name of each file and folder that belongs to the asset, parents first."""

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _MAIN_ID = re.compile(rb"mainObjectFileID: (-?[0-9]{1,20})")
 _CUBEMAP = re.compile(rb"\n  textureShape: 2\b")
+_FOLDER_ID = 102900000
 _ALWAYS_UNITY_YAML = ("prefab", "mat", "asset", "anim", "controller")
 
 
@@ -82,8 +83,10 @@ class ImportedAssets:
         if extension_of(path) in _ALWAYS_UNITY_YAML and self._workspace.exists(path):
             self._workspace.parsed(path)  # raises, and names the cause
         guid, stem = self._database.guid_of(path), PurePosixPath(path).stem
-        if not guid or self._workspace.is_folder(path):
+        if not guid:
             return []
+        if self._workspace.is_folder(path):
+            return [Ref(guid=guid, file_id=_FOLDER_ID, name=stem, type="UnityEditor.DefaultAsset", asset=path)]
         found: Sequence[tuple[int, str, str]]
         if extension_of(path) in MODEL_EXTENSIONS:
             found = self._models.imported(path).objects
@@ -91,6 +94,8 @@ class ImportedAssets:
             from unitycli.project.importers import sub_assets
 
             further = self._workspace.derive(path + ".meta", sub_assets.further_objects) or []
+            if extension_of(path) == "inputactions":
+                further = self._workspace.derive(path, sub_assets.action_references) or []
             found = [*sub_assets.main_object(path, self.main_type(path)), *further]
         return [
             Ref(guid=guid, file_id=file_id, name=name or stem, type=kind, asset=path) for file_id, kind, name in found

@@ -10,9 +10,12 @@ from unitycli.engine.asset_types import (
     SHADER_FILE_ID,
     SHADER_GRAPH_ID,
     TEXTURE,
+    THEME_ID,
 )
+from unitycli.formats import input_actions
+from unitycli.formats.json_files import json_object
 from unitycli.formats.unityyaml import UnityFile, UnreadableAsset, as_int, as_list, as_text, value_at
-from unitycli.project.importers.models.settings import recorded_ids
+from unitycli.project.importers.models.settings import hashed_id, recorded_ids
 
 _SPRITE, _SPRITE_CLASS = "UnityEngine.Sprite", 213
 _SPRITE_TEXTURE = 8  # a textureType
@@ -25,8 +28,10 @@ _MAIN_IDS = {
     "UnityEngine.AudioClip": 8300000,
     "UnityEngine.ComputeShader": 7200000,
     "UnityEngine.Font": 12800000,
+    "UnityEngine.InputSystem.InputActionAsset": -944628639613478452,
     "UnityEngine.Shader": SHADER_FILE_ID,
     "UnityEngine.TextAsset": 4900000,
+    "UnityEngine.UIElements.ThemeStyleSheet": THEME_ID,
     "UnityEngine.UIElements.VisualTreeAsset": 9197481963319205126,
     "UnityEngine.Video.VideoClip": 32900000,
 }
@@ -50,6 +55,25 @@ def further_objects(meta: bytes) -> list[ImportedObject]:
         if b"\nTextureImporter:" in meta:
             return sprites_of(UnityFile.parse_meta(meta).main.field("TextureImporter"))
     return []
+
+
+def action_references(data: bytes) -> list[ImportedObject]:
+    """Lists the reference that the Input System makes for each action of an `.inputactions` file."""
+    kind = "UnityEngine.InputSystem.InputActionReference"
+    with suppress(ValueError):
+        ids = input_actions.ids(json_object(data))
+        return [ImportedObject(hashed_id("MonoBehaviour", key), kind, name) for name, key in ids.items()]
+    return []
+
+
+def input_action_ids(data: bytes) -> frozenset[int] | None:
+    """Gives all fileIDs in an `.inputactions` file, with those that old Input Systems made from the actions' names."""
+    asset = json_object(data)
+    with suppress(ValueError):
+        ids = input_actions.ids(asset)
+        if "maps" in asset and len(ids) == len(input_actions.values(asset)):
+            return frozenset(hashed_id("MonoBehaviour", key) for key in ("<root>", *ids, *ids.values()))
+    return None
 
 
 def sprites_of(importer: Any) -> list[ImportedObject]:

@@ -138,6 +138,13 @@ class ObjectFactory:
 
             fitter = ColliderFitter(writer.hierarchy, owner, self._workspace, self._database, self._warn)
             values = fitter.fields(new.type_name) | values
+        if new.type_name == "CompositeCollider2D":
+            self._warn("The CompositeCollider2D has no outline until Unity generates it, which the files cannot do.")
+        if "m_ApplyToSortingLayers" in new.fields:
+            lit = (layer.id.to_bytes(4, "little").hex() for layer in self._settings.sorting_layers())
+            values["m_ApplyToSortingLayers"] = "".join(lit)
+        if "m_CompositeGameObject" in new.fields:
+            values["m_CompositeGameObject"] = writer.refer(owner)
         if CLASS_NAME in new.fields and not writer.style.names_classes:
             values[CLASS_NAME] = ""
         return structure.add_component(writer, owner, new.class_id, new.type_name, {**new.fields, **values})

@@ -1,11 +1,13 @@
 """Copies a GameObject with all that is under it: beside itself, into a new prefab, or into another scene."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from pathlib import PurePosixPath
+from typing import Any
 
+from unitycli.engine.class_ids import GAME_OBJECT, TRANSFORMS
 from unitycli.errors import editor_required, not_allowed
-from unitycli.formats.unityyaml import NULL, Reference
+from unitycli.formats.unityyaml import NULL, PropertyPath, Reference, walk
 from unitycli.project.editing import siblings, structure
 from unitycli.project.editing.writer import Writer
 from unitycli.project.hierarchy import referrers
@@ -14,6 +16,8 @@ from unitycli.project.hierarchy.object_tree import GameObject, Hierarchy, UnityO
 from unitycli.project.objects.project_objects import ProjectObjects
 from unitycli.project.objects.properties import ObjectProperties
 from unitycli.project.prefabs.copying import SubtreeCopier
+
+_PREFAB_LINKS = ("m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset")
 
 
 class Duplicator:
@@ -45,6 +49,44 @@ class Duplicator:
         if lost:
             self._warn(f"A prefab cannot point into a scene, so its references to these are null: {', '.join(lost)}.")
 
+    def save_and_link(
+        self,
+        hierarchy: Hierarchy,
+        target: GameObject,
+        path: str,
+        instantiate: Callable[[Hierarchy, str, GameObject | None], GameObject],
+    ) -> GameObject:
+        """Saves a prefab, and puts an instance in the original's place. References that leave it become overrides."""
+        structure.refuse_prefab_root(hierarchy, target, "replaced")
+        structure.require_movable(target)
+        originals = subtree(target)
+        uses = [*referrers.uses(hierarchy, originals), *_uses_leaving(hierarchy, originals)]
+        with self._objects.new_file(path) as writer:
+            ends = {end for use in uses for end in (use.holder, use.target)}
+            copies = copy(self._properties, hierarchy, target, writer, None, None, lambda _: NULL, pointed_at=ends)
+            writer.set_fields(copies[target], {"m_Name": PurePosixPath(path).stem})
+        root, inside = instantiate(hierarchy, path, target.parent), set(originals)
+
+        def successor(obj: UnityObject) -> UnityObject:
+            if obj not in inside:
+                return obj
+            member = root.instance.member(copies[obj].key) if root.instance and obj in copies else None
+            if member is None:
+                raise editor_required(f"A reference ties '{hierarchy.label(obj)}' to the scene, so linking it")
+            return member
+
+        with self._objects.editing(hierarchy) as writer:
+            writer.set_fields(root, {"m_Name": target.name})
+            for use in uses:
+                holder = successor(use.holder)
+                old = hierarchy.data(holder)
+                new = _with_value(old, use.path, writer.refer(successor(use.target)))
+                writer.set_data(holder, old, new, self._properties.field_types(hierarchy, holder))
+            parent, index = target.parent, target.index
+            structure.destroy(writer, target)
+            structure.reparent(writer, root, parent, index)
+        return root
+
     def move_to_scene(
         self, hierarchy: Hierarchy, target: GameObject, other: Hierarchy, parent: GameObject | None, index: int | None
     ) -> UnityObject:
@@ -64,6 +106,24 @@ class Duplicator:
         with self._objects.editing(hierarchy) as writer:
             structure.destroy(writer, target)
         return copies[target]
+
+
+def _uses_leaving(hierarchy: Hierarchy, objects: list[UnityObject]) -> Iterator[referrers.LocalUse]:
+    """Finds the fields of these objects that point at others in their file, apart from the root's parent."""
+    inside = set(objects)
+    for holder in objects:
+        if holder.class_id not in (GAME_OBJECT, *TRANSFORMS):
+            for path, value in walk(hierarchy.data(holder)):
+                if path[0] not in _PREFAB_LINKS and (found := hierarchy.resolve(value)) and found not in inside:
+                    yield referrers.LocalUse(holder, path, found)
+
+
+def _with_value(data: Any, path: PropertyPath, value: Reference) -> Any:
+    if not path:
+        return value
+    changed = data.copy()
+    changed[path[0]] = _with_value(data[path[0]], path[1:], value)
+    return changed
 
 
 def copy(

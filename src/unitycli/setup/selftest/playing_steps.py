@@ -1,5 +1,6 @@
 """The steps that play the game, look at it and feed it input."""
 
+import runpy
 import shutil
 from pathlib import Path
 from typing import Literal
@@ -78,8 +79,7 @@ def press_key(trial: Trial) -> None:
 
 def example(name: str, trial: Trial) -> str:
     """Copies in one of the example projects, with its tags and layers, and plays each scene without an error."""
-    in_wheel = Path(__file__).parents[2] / "examples"
-    source = (in_wheel if in_wheel.is_dir() else Path(__file__).parents[4] / "examples") / name
+    source = _examples() / name
     trial.new_scene(f"Before{name}")
     with trial.own_folder(name) as folder:
         shutil.copytree(source / "Assets", folder, copy_function=shutil.copyfile)
@@ -87,12 +87,28 @@ def example(name: str, trial: Trial) -> str:
         trial.editor.compile()
         scenes = [path.relative_to(trial.root).as_posix() for path in sorted(folder.rglob("*.unity"))]
         for scene in scenes:
-            trial.console.clear()
-            trial.scene.load(scene, dirty="discard")
-            errors = trial.console.get(types="error")["entries"]
-            errors += trial.game.run([{"do": "wait", "frames": 10}])["errors"]
-            expect(f"The errors of {scene}", [entry["message"] for entry in errors], [])
+            _play_without_errors(trial, scene)
     return f"scenes played: {len(scenes)}"
+
+
+def built_example(name: str, trial: Trial) -> None:
+    """Runs an example's `build.py`, and plays the scene that it gives without an error."""
+    trial.new_scene(f"Before{name}")
+    build = runpy.run_path(str(_examples() / name / "build.py"))["build"]
+    _play_without_errors(trial, build(trial, trial.root))
+
+
+def _examples() -> Path:
+    in_wheel = Path(__file__).parents[2] / "examples"
+    return in_wheel if in_wheel.is_dir() else Path(__file__).parents[4] / "examples"
+
+
+def _play_without_errors(trial: Trial, scene: str) -> None:
+    trial.console.clear()
+    trial.scene.load(scene, dirty="discard")
+    errors = trial.console.get(types="error")["entries"]
+    errors += trial.game.run([{"do": "wait", "frames": 10}])["errors"]
+    expect(f"The errors of {scene}", [entry["message"] for entry in errors], [])
 
 
 def _need_graphics(trial: Trial, *, window: bool) -> None:

@@ -43,6 +43,7 @@ STEPS = (
     Step("click", playing.click, ("custom-tool", "add-ugui")),
     Step("input", playing.press_key, ("add-input-system",)),
     Step("example-playground", partial(playing.example, "Playground")),
+    Step("example-platformer", partial(playing.built_example, "platformer"), ("add-ugui",)),
     Step("bridge-restart", lifetime.restart_bridge),
     Step("quit", lifetime.quit_editor),
     Step("compile-closed", lifetime.compile_closed, ("quit",)),

@@ -6,20 +6,31 @@ from typing import Annotated, Any, TypeAlias
 from msgspec import UNSET, UnsetType, field
 
 from unitycli.engine.asset_moves import refuse_inside, refuse_root, respelt
-from unitycli.engine.asset_types import Asset
+from unitycli.engine.asset_types import JSON_ASSETS, Asset, extension_of
 from unitycli.errors import invalid, missing
 from unitycli.port import Editor
 from unitycli.toolkit import AssetPath, Change, Context, Effect, Result, arg
 from unitycli.tools.asset.definition import AssetPathArgs, tool
 from unitycli.tools.asset.materials import set_material
-from unitycli.tools.asset.properties import inspector_of
 from unitycli.tools.breakage.users import users_of
+from unitycli.tools.properties.inspector import Inspector
 from unitycli.tools.properties.presenting import PropertyRow
 from unitycli.tools.summaries.assets import AssetSummary, asset_summary
 from unitycli.tools.summaries.scalars import short_name
+from unitycli.tools.targets.area import Area
 from unitycli.tools.targets.assets import existing_asset
 
 _LISTED_REFERRERS = 50
+# The names of each class that has files of its own kind, and how their paths end.
+_NEW_ASSETS = {
+    "Material": ".mat",
+    "PhysicsMaterial PhysicMaterial": ".physicMaterial",
+    "PhysicsMaterial2D": ".physicsMaterial2D",
+    "RenderTexture": ".renderTexture",
+    "SpriteAtlas": ".spriteatlasv2 .spriteatlas",
+    "AssemblyDefinitionAsset AssemblyDefinition asmdef": ".asmdef",
+    "InputActionAsset InputActions": ".inputactions",
+}
 
 Destination: TypeAlias = Annotated[AssetPath, arg("The whole new path, with the file's name.", positional=True)]
 
@@ -86,7 +97,13 @@ def create_folder(ctx: Context, args: AssetPathArgs) -> CreateFolderResult:
 
 class CreateAssetArgs(AssetPathArgs, kw_only=True):
     asset_type: Annotated[
-        str, arg("`Material`, or a ScriptableObject class.", positional=True, min_length=1, aliases=("type",))
+        str,
+        arg(
+            "`Material`, `RenderTexture`, `InputActions`, `asmdef`... or a ScriptableObject class.",
+            positional=True,
+            min_length=1,
+            aliases=("type",),
+        ),
     ]
     shader: Annotated[
         AssetPath | None, arg("A material's shader, by name or path. Default: the render pipeline's.", min_length=1)
@@ -101,38 +118,59 @@ class CreateAssetResult(Result, kw_only=True):
     updated_properties: list[PropertyRow] | UnsetType = field(default=UNSET, name="updated_properties")
 
 
+def _class_to_create(given: str, path: str) -> str:
+    """Gives the name of one of Unity's classes in `_NEW_ASSETS`, or else `given`. Checks that the path suits it."""
+    word = given.casefold().rpartition(".")[2] if given.casefold().startswith("unity") else given.casefold()
+    for names, endings in _NEW_ASSETS.items():
+        if word in names.casefold().split():
+            if not path.lower().endswith(tuple(endings.lower().split())):
+                raise invalid("path", f"{given} needs a path that ends in {' or '.join(endings.split())}.")
+            return names.split()[0]
+    if not path.lower().endswith(".asset"):
+        known = ", ".join(names.split()[0] for names in _NEW_ASSETS)
+        message = f"'{given}' is none of {known}, so it must be a ScriptableObject class, which needs a path that ends"
+        raise invalid("asset_type", f"{message} in .asset.")
+    return given
+
+
 @tool.action("create", Effect.ASSETS, example="asset create Assets/Materials/Red.mat Material color=1,0,0")
 def create(ctx: Context, args: CreateAssetArgs) -> CreateAssetResult:
-    """Create a material or a ScriptableObject, and set its properties."""
-    editor, kind = ctx.editor, args.asset_type.strip()
-    is_material = kind.casefold() in ("material", "unityengine.material")
+    """Create an asset, and set its properties."""
+    editor, given = ctx.editor, args.properties or {}
     path = editor.assets.guard(args.path, write=True)
-    if is_material and not path.lower().endswith(".mat"):
-        raise invalid("path", "A material needs a path that ends in .mat.")
-    if not is_material and not path.lower().endswith(".asset"):
-        message = f"'{kind}' is not Material, so it must be a ScriptableObject class, which needs a path that ends in"
-        raise invalid("asset_type", f"{message} .asset.")
-    if args.shader and not is_material:
+    kind = _class_to_create(args.asset_type.strip(), path)
+    if args.shader and kind != "Material":
         raise invalid("shader", "Only a material has a shader.")
     _vacant(editor, path, "path")
     _check_folder_of(editor, path)
-    ctx.intend(
-        Change(op="create_asset", target=path, type="Material" if is_material else kind),
-        unchecked="the class, shader or properties of an asset that is not there yet",
-    )
-    if is_material:
+    creation = Change(op="create_asset", target=path, type=kind)
+    if extension_of(path) in JSON_ASSETS:
+        from unitycli.tools.asset.json_assets import JsonAsset
+
+        new = JsonAsset(ctx, path, is_new=True)
+        ctx.intend(creation, *new.assign(given))
+        rows = new.write(given)
+        return CreateAssetResult(
+            asset_type=kind, asset=_described(editor.as_files(), path), updated_properties=rows or UNSET
+        )
+    ctx.intend(creation, unchecked="the class, shader or properties of an asset that is not there yet")
+    if kind == "Material":
         editor.assets.create_material(path, args.shader and args.shader.strip())
     else:
-        editor.assets.create_scriptable_object(path, kind)
+        is_script = extension_of(path) == "asset" and kind.rpartition(".")[2] != "PanelSettings"
+        editor = editor if is_script else editor.as_files(path)
+        editor.assets.create_object(path, kind)
     (asset,) = editor.assets.describe([path])
     result = CreateAssetResult(asset_type=short_name(asset.type), asset=asset_summary(asset))
-    if args.properties and is_material:
-        result.updated_properties = set_material(ctx, inspector_of(ctx, asset)[0], path, args.properties, is_new=True)
-    elif args.properties:
-        edit = inspector_of(ctx, asset)[0].plan(args.properties)
-        ctx.changes.extend(edit.changes())
-        edit.apply()
-        result.updated_properties = edit.read_back()
+    if given:
+        inspector = Inspector(Area.open(ctx), editor.assets.objects(path)[0].id, path)
+        if kind == "Material":
+            result.updated_properties = set_material(ctx, inspector, path, given, is_new=True)
+        else:
+            edit = inspector.plan(given)
+            ctx.changes.extend(edit.changes())
+            edit.apply()
+            result.updated_properties = edit.read_back()
     return result
 
 

@@ -1,10 +1,10 @@
 """The actions that read and set the properties of assets, of their sub-assets and of their importers."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import UNSET, UnsetType
 
-from unitycli.engine.asset_types import Asset, extension_of
+from unitycli.engine.asset_types import JSON_ASSETS, Asset, extension_of
 from unitycli.engine.values import Ref
 from unitycli.errors import ToolError, invalid, not_found, suggestion
 from unitycli.toolkit import Context, Effect, Inline, Result, arg, as_json
@@ -18,6 +18,9 @@ from unitycli.tools.summaries.assets import AssetObject, AssetSummary, asset_obj
 from unitycli.tools.summaries.scalars import short_name
 from unitycli.tools.targets.area import Area
 from unitycli.tools.targets.assets import existing_asset
+
+if TYPE_CHECKING:
+    from unitycli.tools.asset.json_assets import JsonAsset
 
 _OWN_TOOLS = {"unity": "--scene", "prefab": "--prefab-path"}
 
@@ -47,12 +50,24 @@ def inspector_of(
         return inspector, Inspected(asset=asset_summary(asset), importer=True)
     if flag := _OWN_TOOLS.get(extension_of(asset.path)):
         raise invalid("path", f"'{asset.path}' holds GameObjects. Use `gameobject` or `component` with {flag}.")
-    objects = [] if asset.is_folder else ctx.editor.assets.objects(asset.path)
+    # An Editor would show the packed atlas, not what it is packed from.
+    editor = ctx.editor.as_files(asset.path) if asset.type.endswith(".SpriteAtlas") else ctx.editor
+    objects = [] if asset.is_folder else editor.assets.objects(asset.path)
     if not objects or not objects[0].id:
         raise invalid("path", f"'{asset.path}' has no properties in its file. For its import settings add --importer.")
     chosen = _picked(objects, part.strip(), asset.path) if part else objects[0]
     label = f"{asset.path}#{chosen.name or short_name(chosen.type)}" if part else asset.path
     return Inspector(area, chosen.id, label), Inspected(asset=asset_summary(asset), object=asset_object(chosen))
+
+
+def _as_json_asset(ctx: Context, asset: Asset, args: AssetObjectArgs) -> "JsonAsset | None":
+    if asset.is_folder or args.importer or extension_of(asset.path) not in JSON_ASSETS:
+        return None
+    if args.sub_asset:
+        raise invalid("sub_asset", f"The sub-assets of '{asset.path}' have no properties. Leave out 'sub_asset'.")
+    from unitycli.tools.asset.json_assets import JsonAsset
+
+    return JsonAsset(ctx, asset.path)
 
 
 def _picked(objects: list[Ref], word: str, path: str) -> Ref:
@@ -86,6 +101,9 @@ class GetAssetPropertiesResult(Result, kw_only=True):
 def get_properties(ctx: Context, args: GetAssetPropertiesArgs) -> GetAssetPropertiesResult:
     """Read the properties of an asset, a sub-asset or an importer. Long values are cut unless `fields` names them."""
     asset = existing_asset(ctx.editor, args.path)
+    if in_json := _as_json_asset(ctx, asset, args):
+        page = read_members(in_json, args.fields, args.cursor, args.page_size)
+        return GetAssetPropertiesResult(inspected=Inspected(asset=asset_summary(asset)), page=page)
     inspector, inspected = inspector_of(ctx, asset, args.sub_asset, args.importer)
     page = read_members(inspector, args.fields, args.cursor, args.page_size)
     return GetAssetPropertiesResult(inspected=inspected, page=page)
@@ -106,6 +124,12 @@ class SetAssetPropertiesResult(Result, kw_only=True, rename=None):
 def set_properties(ctx: Context, args: SetAssetPropertiesArgs) -> SetAssetPropertiesResult:
     """Set properties of an asset, a sub-asset or an importer. The result has the values as read back."""
     asset = existing_asset(ctx.editor, args.path, write=True)
+    if in_json := _as_json_asset(ctx, asset, args):
+        if not args.properties:
+            raise invalid("properties", "'properties' is empty, so there is nothing to set.")
+        ctx.intend(*in_json.assign(args.properties))
+        updated = in_json.write(args.properties)
+        return SetAssetPropertiesResult(inspected=Inspected(asset=asset_summary(asset)), updated_properties=updated)
     inspector, inspected = inspector_of(ctx, asset, args.sub_asset, args.importer)
     if args.properties and inspected.object and inspected.object.type == "Material":
         updated = set_material(ctx, inspector, asset.path, args.properties)

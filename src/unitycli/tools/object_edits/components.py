@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from unitycli.engine.builtin_assets import particle_material
 from unitycli.errors import ToolError, ambiguous, invalid, not_allowed, not_found, suggestion
 from unitycli.port import Component, Editor, Node, Types
 from unitycli.tools.properties.transforms import RECT_TRANSFORM
@@ -84,7 +85,20 @@ def plan_additions(editor: Editor, owner: str, present: Sequence[str], type_name
 
 def add_all(area: Area, node: Node, planned: Sequence[str]) -> list[Component]:
     """Adds the components that `plan_additions` gave."""
-    return [Component(area.stage.add_component(node.id, name), name) for name in planned]
+    added = [Component(area.stage.add_component(node.id, name), name) for name in planned]
+    if "UnityEngine.ParticleSystem" in planned:
+        _give_particles_a_material(area, area.node(node.id))
+    return added
+
+
+def _give_particles_a_material(area: Area, node: Node) -> None:
+    """Gives the renderer the render pipeline's material, as Unity's menu does. Without one it draws pink."""
+    properties = area.editor.properties
+    for renderer in (part for part in node.components if part.type == "UnityEngine.ParticleSystemRenderer"):
+        (materials,) = properties.read(renderer.id, ["m_Materials"])
+        if not any(materials.value if isinstance(materials.value, list) else ()):
+            material = particle_material(area.editor.as_files().project.settings.pipeline())
+            properties.write(renderer.id, [(materials, [material])])
 
 
 def plan_removals(

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeAlias
 from msgspec import UnsetType
 
 from unitycli.engine.asset_types import MODEL_EXTENSIONS, extension_of
-from unitycli.errors import ToolError
+from unitycli.errors import ToolError, invalid
 from unitycli.port import Component, Editor, Node, Scope
 from unitycli.toolkit import Change, Context, Vec3, arg
 from unitycli.tools.object_edits import components
@@ -18,9 +18,36 @@ Scale: TypeAlias = Annotated[Vec3 | None, arg("Local scale.")]
 Active: TypeAlias = Annotated[bool | None, arg("Whether the object is active.")]
 Tag: TypeAlias = Annotated[str | None, arg("An existing tag.")]
 Layer: TypeAlias = Annotated[str | None, arg("A layer's name or number.")]
+Static: TypeAlias = Annotated[list[str] | None, arg("Static flags, such as `Batching`; or `all`, `none`.")]
 Additions: TypeAlias = Annotated[list[str], arg("Component types to add.")]
 Removals: TypeAlias = Annotated[list[str], arg("Component types to remove.")]
 ClearedReferences: TypeAlias = Annotated[list[str] | UnsetType, "those that became null"]
+
+_STATIC_FIELD = "m_StaticEditorFlags"
+_EVERY_FLAG = 2**31 - 1
+_STATIC_FLAGS = {
+    "ContributeGI": 1, "Occluder": 2, "Batching": 4, "Navigation": 8, "Occludee": 16, "OffMeshLinkGeneration": 32,
+    "ReflectionProbe": 64,
+}  # fmt: skip
+
+
+def _static_mask(words: list[str]) -> int:
+    """Takes the flags with or without the `Static` that ends them in C#."""
+    known = {name.lower(): bit for name, bit in _STATIC_FLAGS.items()}
+    known |= dict.fromkeys(("all", "everything", "true"), _EVERY_FLAG) | dict.fromkeys(("none", "nothing", "false"), 0)
+    mask = 0
+    for word in words:
+        bits = known.get(word.strip().lower().removesuffix("static"))
+        if bits is None:
+            raise invalid("static", f"'{word}' is no static flag. They are {', '.join(_STATIC_FLAGS)}, all and none.")
+        mask |= bits
+    return mask
+
+
+def static_flags(area: Area, node: Node) -> list[str]:
+    """Names the object's static flags."""
+    (stored,) = area.editor.properties.read(node.id, [_STATIC_FIELD])
+    return [name for name, bit in _STATIC_FLAGS.items() if isinstance(stored.value, int) and stored.value & bit]
 
 
 class ObjectEdit:
@@ -36,6 +63,7 @@ class ObjectEdit:
         active: bool | None = None,
         tag: str | None = None,
         layer: str | None = None,
+        static: list[str] | None = None,
         add: list[str] | None = None,
         remove: list[str] | None = None,
     ) -> None:
@@ -47,6 +75,8 @@ class ObjectEdit:
             "tag": None if tag is None else known_tag(editor, tag),
             "layer": None if layer is None else layer_index(editor, layer),
         }
+        self._static = static
+        self._static_mask = _static_mask(static or [])
         self.removed: list[Component] = []
         self.cleared: list[str] = []
         if isinstance(owner, str):
@@ -60,7 +90,7 @@ class ObjectEdit:
     def changes(self, **others: Any) -> list[Change]:
         """Lists the changes, with `others` that the caller makes to further properties. None stands for no change."""
         changes = []
-        for name, value in (self._fields | others).items():
+        for name, value in (self._fields | {"static": self._static} | others).items():
             if value is not None:
                 shown = numbers(value) if isinstance(value, tuple) else value
                 changes.append(Change(op="set", target=self._label, property=name, to=shown))
@@ -72,6 +102,9 @@ class ObjectEdit:
         """Writes the edit, and gives the components that were added."""
         if any(value is not None for value in self._fields.values()):
             area.stage.update(node.id, **self._fields)
+        if self._static is not None:
+            (stored,) = area.editor.properties.read(node.id, [_STATIC_FIELD])
+            area.editor.properties.write(node.id, [(stored, self._static_mask)])
         name = self._fields["name"] or node.name
         stem = PurePosixPath(area.scope.prefab or "").stem
         if stem and node.parent is None and name != stem:

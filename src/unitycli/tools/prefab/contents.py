@@ -250,6 +250,7 @@ def create_variant(ctx: Context, args: CreateVariantArgs) -> CreateVariantResult
 
 class SavePrefabArgs(PrefabContentsArgs, kw_only=True):
     target: Annotated[ObjectRef | None, arg("The GameObject to copy.", positional=True)] = None
+    link: Annotated[bool, arg("Make the object an instance of the new prefab.")] = False
     search_method: Annotated[SearchMethod | None, arg("Forces how `target` is read.")] = None
     scene: Annotated[AssetPath | None, arg("The scene that it is in, if not an open one.")] = None
     instanceID: Annotated[str | None, arg("Its id, if there is no `target`.", aliases=("instanceId",))] = None
@@ -278,7 +279,7 @@ class SavePrefabResult(Result, kw_only=True, rename=None):
     short_names=("save",),
 )
 def create_from_gameobject(ctx: Context, args: SavePrefabArgs) -> SavePrefabResult:
-    """Save a copy of a scene object as a prefab. The object is not linked to it."""
+    """Save a scene object as a prefab. Without `link` the object stays as it is."""
     path = _free_path(ctx, args.prefab_path)
     keys = {key: getattr(args, key) for key in ("instanceID", "guid", "path", "name") if getattr(args, key) is not None}
     if args.target is None and not keys:
@@ -289,8 +290,13 @@ def create_from_gameobject(ctx: Context, args: SavePrefabArgs) -> SavePrefabResu
     scene = Area.open(ctx, args.scene)
     node = scene.resolve(keys if args.target is None else args.target, "target", args.search_method)
     plan = _Plan(ctx, args, PurePosixPath(path).stem, tuple(part.type for part in node.components))
-    ctx.intend(Change(op="create_prefab", target=path, from_=node.path), *plan.changes(), unchecked=plan.unchecked)
-    scene.stage.save_as_prefab(node.id, path)
+    linking = [Change(op="link_to_prefab", target=node.path, to=path)] if args.link else []
+    creation = Change(op="create_prefab", target=path, from_=node.path)
+    ctx.intend(creation, *linking, *plan.changes(), unchecked=plan.unchecked)
+    if args.link:
+        node = scene.node(scene.stage.save_and_link(node.id, path))
+    else:
+        scene.stage.save_as_prefab(node.id, path)
     area = prefab_area(ctx, path)
     source = CopiedObject(name=node.name, instanceID=node.id, path=node.path)
     made = plan.apply(area, area.prefab_root())

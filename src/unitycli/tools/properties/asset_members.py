@@ -1,7 +1,7 @@
 """Reads and sets the properties of an object that is not in a hierarchy: an asset, an importer, settings."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, Protocol, TypeAlias
 
 from unitycli.engine.values import Property, Value
 from unitycli.errors import invalid
@@ -22,8 +22,12 @@ class PropertyPage(Inline, kw_only=True):
     properties: list[PropertyRow]
 
 
+class HasRows(Protocol):
+    def rows(self, names: list[str] | None) -> list[PropertyRow]: ...
+
+
 def read_members(
-    inspector: Inspector, fields: list[str] | str | None, cursor: int, page_size: int | None
+    inspector: HasRows, fields: list[str] | str | None, cursor: int, page_size: int | None
 ) -> PropertyPage:
     members = inspector.rows(as_list(fields) or None)
     rows = fitting(members[cursor:][:page_size], page_size)

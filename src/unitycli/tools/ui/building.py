@@ -102,7 +102,7 @@ class UiBuilder:
         made: dict[str, tuple[UiPart, Node]] = {}
 
         def make(part: UiPart, target: ObjectId, path: str) -> None:
-            area.stage.update(target, layer=layer)
+            area.stage.update(target, layer=layer, active=None if part.active else False)
             components.add_all(area, area.node(target), self._planned(part))
             made[path] = part, area.node(target)
             for child in part.children:

@@ -6,10 +6,13 @@ from unitycli.errors import invalid
 from unitycli.toolkit import arg
 
 Element: TypeAlias = Annotated[
-    Literal["canvas", "panel", "text", "image", "button", "toggle", "slider", "input_field", "scroll_view"] | None,
+    Literal["canvas", "panel", "text", "image", "button", "toggle", "slider", "input_field", "scroll_view", "dropdown"]
+    | None,
     arg("Make this complete UI element."),
 ]
-Text: TypeAlias = Annotated[str | None, arg("The element's text, label or placeholder.", keeps_empty=True)]
+Text: TypeAlias = Annotated[
+    str | None, arg("The element's text, label, placeholder or options (`A|B`).", keeps_empty=True)
+]
 TextMeshPro: TypeAlias = Annotated[bool | None, arg("Use TextMeshPro; by default, if its resources are imported.")]
 
 

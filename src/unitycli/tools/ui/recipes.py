@@ -17,6 +17,7 @@ class UiPart(NamedTuple):
     rect: dict[str, Any]
     components: dict[str, dict[str, Any]]
     children: tuple["UiPart", ...] = ()
+    active: bool = True
 
 
 _INK = [50 / 255] * 3
@@ -148,19 +149,29 @@ def _scrollbar(name: str, rect: dict[str, Any], direction: int) -> UiPart:
     return UiPart(name, rect, {**_image("Background"), "UnityEngine.UI.Scrollbar": wiring}, (track,))
 
 
+def _viewport(size: tuple[float, float], content: UiPart) -> UiPart:
+    mask = {**_image("UIMask"), "UnityEngine.UI.Mask": {"m_ShowMaskGraphic": False}}
+    return UiPart("Viewport", _stretched(size, m_Pivot=(0, 1)), mask, (content,))
+
+
+def _scrolled_by(axis: str, scrollbar: str) -> dict[str, Any]:
+    return {
+        f"m_{axis}Scrollbar": PartReference(scrollbar, "UnityEngine.UI.Scrollbar"),
+        f"m_{axis}ScrollbarVisibility": 2,  # hide when not needed, and widen the viewport
+        f"m_{axis}ScrollbarSpacing": -3,
+    }
+
+
 def scroll_view() -> UiPart:
     content = UiPart("Content", _rect((0, 300), (0, 1, 1, 1), m_Pivot=(0, 1)), {})
-    mask = {**_image("UIMask"), "UnityEngine.UI.Mask": {"m_ShowMaskGraphic": False}}
     wiring: dict[str, Any] = {
         "m_Content": PartReference("Content", "RectTransform"),
         "m_Viewport": PartReference("Viewport", "RectTransform"),
     }
     for axis in ("Horizontal", "Vertical"):
-        wiring[f"m_{axis}Scrollbar"] = PartReference(f"Scrollbar {axis}", "UnityEngine.UI.Scrollbar")
-        wiring[f"m_{axis}ScrollbarVisibility"] = 2  # hide when not needed, and widen the viewport
-        wiring[f"m_{axis}ScrollbarSpacing"] = -3
+        wiring |= _scrolled_by(axis, f"Scrollbar {axis}")
     children = (
-        UiPart("Viewport", _stretched(m_Pivot=(0, 1)), mask, (content,)),
+        _viewport((0, 0), content),
         _scrollbar("Scrollbar Horizontal", _rect((0, 20), (0, 0, 1, 0), m_Pivot=(0, 0)), direction=0),
         _scrollbar("Scrollbar Vertical", _rect((20, 0), (1, 0, 1, 1), m_Pivot=(1, 1)), direction=2),
     )
@@ -168,5 +179,60 @@ def scroll_view() -> UiPart:
     return UiPart("", _rect((200, 200)), parts, children)
 
 
+def dropdown(words: str | None, mesh: bool) -> UiPart:
+    options = ("Option A|Option B|Option C" if words is None else words).split("|")
+    kind = "TMPro.TMP_Dropdown" if mesh else "UnityEngine.UI.Dropdown"
+    lettering = "TMPro.TextMeshProUGUI" if mesh else "UnityEngine.UI.Text"
+
+    def label(name: str, rect: dict[str, Any]) -> UiPart:
+        if mesh:
+            return UiPart(name, rect, _mesh_text(options[0], 14, m_fontColor=_INK, m_VerticalAlignment=512))
+        return UiPart(name, rect, _legacy_text(options[0], m_Alignment=3))
+
+    in_item = (
+        UiPart("Item Background", _stretched(), {"UnityEngine.UI.Image": {"m_Color": [245 / 255] * 3}}),
+        UiPart(
+            "Item Checkmark",
+            _rect((20, 20), (0, 0.5, 0, 0.5), m_AnchoredPosition=(10, 0)),
+            _image("Checkmark", sliced=False),
+        ),
+        label("Item Label", _stretched((-30, -3), m_AnchoredPosition=(5, -0.5))),
+    )
+    ticking = {"m_TargetGraphic": _graphic("Item Background"), "graphic": _graphic("Item Checkmark"), "m_IsOn": True}
+    item = UiPart("Item", _rect((0, 20), (0, 0.5, 1, 0.5)), {"UnityEngine.UI.Toggle": ticking}, in_item)
+    content = UiPart("Content", _rect((0, 28), (0, 1, 1, 1), m_Pivot=(0.5, 1)), {}, (item,))
+    scrolling = {
+        "m_Content": PartReference("Content", "RectTransform"),
+        "m_Viewport": PartReference("Viewport", "RectTransform"),
+        "m_Horizontal": False,
+        "m_MovementType": 2,  # clamped
+        **_scrolled_by("Vertical", "Scrollbar"),
+    }
+    template = UiPart(
+        "Template",
+        _rect((0, 150), (0, 0, 1, 0), m_Pivot=(0.5, 1), m_AnchoredPosition=(0, 2)),
+        {**_image("UISprite"), "UnityEngine.UI.ScrollRect": scrolling},
+        (
+            _viewport((-18, 0), content),
+            _scrollbar("Scrollbar", _rect((20, 0), (1, 0, 1, 1), m_Pivot=(1, 1)), direction=2),
+        ),
+        active=False,
+    )
+    arrow = _rect((20, 20), (1, 0.5, 1, 0.5), m_AnchoredPosition=(-15, 0))
+    children = (
+        label("Label", _stretched((-35, -13), m_AnchoredPosition=(-7.5, -0.5))),
+        UiPart("Arrow", arrow, _image("DropdownArrow", sliced=False)),
+        template,
+    )
+    wiring = {
+        "m_TargetGraphic": _graphic(),
+        "m_Template": PartReference("Template", "RectTransform"),
+        "m_CaptionText": PartReference("Label", lettering),
+        "m_ItemText": PartReference("Item Label", lettering),
+        "m_Options.m_Options": [{"m_Text": option} for option in options],
+    }
+    return UiPart("", _rect((160, 30)), {**_image("UISprite"), kind: wiring}, children)
+
+
 PLAIN = {"canvas": canvas, "panel": panel, "image": image, "slider": slider, "scroll_view": scroll_view}
-LETTERED = {"text": text, "button": button, "toggle": toggle, "input_field": input_field}
+LETTERED = {"text": text, "button": button, "toggle": toggle, "input_field": input_field, "dropdown": dropdown}

@@ -191,7 +191,7 @@ namespace UnityDouble
         static void AddBuiltIn(Asset asset)
         {
             var entries = asset.Path == Extra
-                ? "Shader 46 Standard,Shader 10755 Unlit/Color,Shader 10752 Unlit/Texture,Shader 10753 Sprites/Default,Material 10303 Default-Material,Material 10754 Sprites-Default,"
+                ? "Shader 46 Standard,Shader 10755 Unlit/Color,Shader 10752 Unlit/Texture,Shader 10753 Sprites/Default,Material 10303 Default-Material,Material 10308 Default-ParticleSystem,Material 10754 Sprites-Default,"
                     + "Sprite 10901 Checkmark,Sprite 10905 UISprite,Sprite 10907 Background,Sprite 10911 InputFieldBackground,Sprite 10913 Knob,Sprite 10915 DropdownArrow,Sprite 10917 UIMask"
                 : "Mesh 10202 Cube,Mesh 10206 Cylinder,Mesh 10207 Sphere,Mesh 10208 Capsule,Mesh 10209 Plane,Mesh 10210 Quad,Font 10102 LegacyRuntime";
             foreach (var words in entries.Split(',').Select(entry => entry.Split(' ')))

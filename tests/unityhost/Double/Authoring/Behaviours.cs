@@ -3,6 +3,16 @@ using System.Linq;
 // What Unity's own components do beyond holding their fields.
 namespace UnityEngine
 {
+    public partial class Rigidbody2D
+    {
+        public Vector2 velocity { get; set; }
+    }
+
+    public partial class Animator
+    {
+        public void SetBool(string name, bool value) { }
+    }
+
     public partial class Renderer
     {
         /// <summary>Reading it replaces the shared material by a copy, as in Unity.</summary>

@@ -62,6 +62,21 @@ namespace UnityEditor
             return AssetDatabase.LoadMainAssetAtPath(path) as GameObject;
         }
 
+        public static GameObject SaveAsPrefabAssetAndConnect(GameObject root, string path, InteractionMode mode, out bool success)
+        {
+            var prefab = SaveAsPrefabAsset(root, path, out success);
+            if (!success)
+                return null;
+            if (mode == InteractionMode.UserAction)
+                Undo.RegisterFullObjectHierarchyUndo(root, "Connect to Prefab");
+            var instance = new PrefabInstance(prefab.Asset.Guid) { Root = root.transform };
+            var members = Hierarchy.Parts(root.transform);
+            foreach (var (member, source) in members.Zip(Hierarchy.Parts(prefab.transform), (member, source) => (member, source)))
+                (member.Source, member.Instance, member.Overridden, member.FileId) = (source, instance, new List<string>(), 0);
+            members.ForEach(RecordPrefabInstancePropertyModifications);
+            return prefab;
+        }
+
         public static GameObject SavePrefabAsset(GameObject root, out bool success)
         {
             if (success = !HasMissingScript(root))

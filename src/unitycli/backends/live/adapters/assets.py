@@ -120,7 +120,7 @@ class LiveAssets:
         reply = self._sync.ask("asset.shader", name=name)
         return NodeRows(reply, self._hold.ids).ref(reply["row"])
 
-    def create_scriptable_object(self, path: str, type_name: str) -> None:
+    def create_object(self, path: str, type_name: str) -> None:
         found = self._types.find_class(type_name, "UnityEngine.ScriptableObject", "asset_type")
         if found["isAbstract"] or found["name"] == "UnityEngine.ScriptableObject":
             raise invalid("asset_type", f"{found['name']} is abstract. Name a class that derives from it.")

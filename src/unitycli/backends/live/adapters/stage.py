@@ -237,6 +237,12 @@ class LiveStage:
         with self._sync.unity_creates(path):
             self._ask("prefab.save", id=self._raw(target), path=path)
 
+    def save_and_link(self, target: ObjectId, path: str) -> ObjectId:
+        self._about_to_reshape(None, lambda stage, saved: stage.save_and_link(saved(target), path))
+        with self._sync.unity_creates(path):
+            self._change("prefab.save", id=self._raw(target), path=path, link=True)
+        return target
+
     def levels(self, target: ObjectId) -> list[str]:
         _own, *sources = self._ask("prefab.levels", id=self._raw(target))
         return [level["path"] for level in sources]

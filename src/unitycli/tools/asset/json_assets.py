@@ -1,0 +1,123 @@
+"""Reads and sets the properties of the assets that are JSON: assembly definitions and input actions."""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import Any
+
+import msgspec
+
+from unitycli.engine.asset_types import extension_of
+from unitycli.errors import invalid, not_allowed, not_found, suggestion
+from unitycli.formats import input_actions
+from unitycli.toolkit import Change, Context
+from unitycli.toolkit.binding import as_boolean, unwrapped
+from unitycli.tools.properties.presenting import PropertyRow
+
+Json = dict[str, Any]
+
+_ASSEMBLY_DEFAULTS: Json = {
+    "name": "",
+    "rootNamespace": "",
+    "references": [],
+    "includePlatforms": [],
+    "excludePlatforms": [],
+    "allowUnsafeCode": False,
+    "overrideReferences": False,
+    "precompiledReferences": [],
+    "autoReferenced": True,
+    "defineConstraints": [],
+    "versionDefines": [],
+    "noEngineReferences": False,
+}
+_TYPE_NAMES = {str: "string", bool: "bool", list: "array", dict: "InputAction"}
+
+
+def _assign_to_assembly(asset: Json, name: str, given: Any) -> None:
+    if name not in _ASSEMBLY_DEFAULTS:
+        raise not_found(f"An assembly definition has no '{name}'.{suggestion(name, _ASSEMBLY_DEFAULTS)}")
+    kind = type(_ASSEMBLY_DEFAULTS[name])
+    if kind is bool:
+        given = as_boolean(given)
+    elif kind is list and isinstance(given, str):
+        given = [word.strip() for word in given.split(",") if word.strip()]
+    item = dict if name == "versionDefines" else str
+    if not isinstance(given, kind) or (kind is list and not all(isinstance(each, item) for each in given)):
+        wanted = f"a list of {'objects' if item is dict else 'names'}" if kind is list else f"a {_TYPE_NAMES[kind]}"
+        raise invalid(name, f"'{name}' takes {wanted}.")
+    asset[name] = given
+
+
+def _check_assembly(asset: Json) -> None:
+    if not asset.get("name"):
+        raise invalid("name", "An assembly needs a name.")
+    if asset.get("includePlatforms") and asset.get("excludePlatforms"):
+        raise invalid("properties", "Unity takes 'includePlatforms' or 'excludePlatforms', not both.")
+
+
+class _Format(msgspec.Struct, frozen=True):
+    empty: Callable[[str], Json]
+    values: Callable[[Json], Json]
+    assign: Callable[[Json, str, Any], None]
+    check: Callable[[Json], None] = lambda asset: None
+
+
+_FORMATS = {
+    "asmdef": _Format(
+        lambda name: _ASSEMBLY_DEFAULTS | {"name": name},
+        lambda asset: _ASSEMBLY_DEFAULTS | asset,
+        _assign_to_assembly,
+        _check_assembly,
+    ),
+    "inputactions": _Format(input_actions.empty, input_actions.values, input_actions.assign),
+}
+
+
+class JsonAsset:
+    """One such file. With `is_new` it starts empty, and is not on disk before `write`."""
+
+    def __init__(self, ctx: Context, path: str, *, is_new: bool = False) -> None:
+        self._path, self._format = path, _FORMATS[extension_of(path)]
+        self._assets = ctx.editor.as_files(path).assets
+        self._old = b"" if is_new else self._assets.read_bytes(path)
+        try:
+            empty = self._format.empty(PurePosixPath(path).stem)
+            self._json = empty if is_new else msgspec.json.decode(self._old.decode("utf-8-sig"), type=Json)
+            self._format.values(self._json)
+        except (ValueError, RecursionError) as error:
+            raise not_allowed(f"'{path}' cannot be read: {error}", path=path) from error
+
+    def rows(self, names: list[str] | None = None) -> list[PropertyRow]:
+        """Lists these properties or else all. A map's name stands for its actions."""
+        values = self._format.values(self._json)
+        chosen = [] if names else list(values)
+        for name in names or ():
+            found = [each for each in values if name.lower() in (each.lower(), each.lower().partition("/")[0])]
+            if not found:
+                raise not_found(f"'{self._path}' has no '{name}'.{suggestion(name, values)}")
+            chosen += found
+        return [_row(name, values[name]) for name in chosen]
+
+    def assign(self, given: Json) -> list[Change]:
+        """Checks the values and takes them in, without writing."""
+        for name, value in given.items():
+            self._format.assign(self._json, name, unwrapped(value))
+        self._format.check(self._json)
+        return [Change(op="set", target=self._path, property=name, to=unwrapped(given[name])) for name in given]
+
+    def write(self, given: Json) -> list[PropertyRow]:
+        """Saves the file with the indent, line ends and byte order mark that it had, and reads `given` back."""
+        indent = re.search(rb"\n([ \t]+)", self._old)
+        text = json.dumps(self._json, indent=indent[1].decode() if indent else 4, ensure_ascii=False)
+        if b"\r\n" in self._old:
+            text = text.replace("\n", "\r\n")
+        start, end = self._old[: max(self._old.find(b"{"), 0)], self._old[self._old.rfind(b"}") + 1 :]
+        self._assets.write_bytes(self._path, start + text.encode() + end)
+        kept = ["/".join(map(str.strip, name.split("/", 1))) for name, value in given.items() if value is not None]
+        return self.rows(kept) if kept else []
+
+
+def _row(name: str, value: Any) -> PropertyRow:
+    kind = _TYPE_NAMES.get(type(value), "unknown")
+    return PropertyRow(name=name, type=kind, member_kind="field", writable=True, supported=True, value=value)
