@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from unitycli.analysis.checks.findings import Finding, Severity
 from unitycli.analysis.index import Lookup
-from unitycli.analysis.uses.classes import declarations_of, types_in
+from unitycli.analysis.uses.classes import BASE_KIND, declarations_of, types_in
+from unitycli.analysis.uses.finding import FACTS
 from unitycli.formats.csharp import FieldDeclaration, PropertyDeclaration, TypeDeclaration
 
 
@@ -22,8 +23,15 @@ def check_script(lookup: Lookup, path: str) -> Iterator[Finding]:
         return
     for each in errors.duplicates:
         yield Finding("error", "duplicate_member", path, each.line, f"{each.name} is declared twice.", about=each.name)
-    for name in dict.fromkeys(each.full_name for each in types_in(lookup, path) if not each.outer):
-        yield from _declared_elsewhere(lookup, path, name)
+    if _has_namesakes(lookup, path):
+        for name in dict.fromkeys(each.full_name for each in types_in(lookup, path) if not each.outer):
+            yield from _declared_elsewhere(lookup, path, name)
+
+
+def _has_namesakes(lookup: Lookup, path: str) -> bool:
+    """Says from the index alone whether any type of a script has the simple name of another, in any script."""
+    names = lookup.result(FACTS, path).definitions.get(BASE_KIND, [])
+    return len(set(names)) < len(names) or any(len(lookup.definers(BASE_KIND, name)) > 1 for name in names)
 
 
 def _always_compiled(lookup: Lookup, path: str, full_name: str) -> list[TypeDeclaration]:

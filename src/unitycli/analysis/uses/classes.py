@@ -46,7 +46,7 @@ def _find(file: SourceFile) -> Iterator[Use | Definition]:
     outline = file.parsed(read_outline)
     if b"MovedFrom" in file.data:
         yield Definition(MOVED_FROM)
-    yield from map(Definition, dict.fromkeys(each.name for each in outline.types))
+    yield from (Definition(each.name) for each in outline.types)
     yield from _bases(outline)
 
 

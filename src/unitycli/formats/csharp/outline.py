@@ -9,8 +9,11 @@ from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.mentions import Mention, with_lines, without_comments
 
 _STRING = r"""@"(?:[^"]|"")*+"|"(?!"")(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)++\'"""
-_COMMENT = lazy_regex(rf'(?s)({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|#[ \t]*region[^\n]*')
-_ANY_STRING = lazy_regex(rf"(\A\Z)|{_STRING}")
+# Both take the code between their finds in long runs, which is much faster than trying a match at each character.
+_COMMENT = lazy_regex(
+    rf"""(?s)((?:[^"'@/#]++|{_STRING})++)|//[^\n]*|/\*.*?(?:\*/|\Z)|"{{3}}.*?(?:"{{3}}|\Z)|#[ \t]*region[^\n]*"""
+)
+_ANY_STRING = lazy_regex(rf"""([^"'@]++)|{_STRING}""")
 _LITERAL = r'@?"[^"\\\n]*"'
 _ARGUMENT = rf"(?:{_LITERAL}|[\w.]++)"
 _CONSTANT = lazy_regex(rf"\b(?:const|readonly)\s+string\s+(\w+)\s*=\s*({_LITERAL})\s*;")
@@ -33,7 +36,8 @@ _ARGUMENTS = lazy_regex(_ARGUMENT)
 _PROPERTY = lazy_regex(rf"\.(tag|sortingLayerName)\s*(?:[=!]?=|\.Equals\()\s*({_ARGUMENT})\s*[;)&|?,]")
 _USING = lazy_regex(r"using\s+(?:static\s+)?(?:(\w+)\s*=\s*)?([\w.]+)[^;(){}=]*;")
 _SCOPE = lazy_regex(
-    r"(?:namespace\s+(?P<namespace>[\w.]+)|(?P<kind>class|struct|interface|record)\s+(?:(?:class|struct)\s+)?"
+    r"(?:namespace|class|struct|interface|record)"
+    r"(?:(?<=namespace)\s+(?P<namespace>[\w.]+)|(?<!namespace)\s+(?:(?:class|struct)\s+)?"
     r"@?(?P<name>\w+)\s*(?P<generic><[^<>{};]*>)?\s*(?:\([^(){};]*\)\s*)?(?::(?P<bases>[^{};]*+)|where\b[^{};]*+)?)"
     r"\s*(?P<opens>[{;])"
 )

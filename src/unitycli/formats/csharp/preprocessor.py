@@ -123,6 +123,9 @@ class Preprocessed:
 
         The first is as the Editor would see the file.
         """
+        if len(self._stretches) == 1:
+            yield self._code, {""}
+            return
         conditions = list(dict.fromkeys(stretch.condition for stretch in self._stretches))
         editor = {name for name in symbols(" ".join(conditions)) if _EDITOR_SYMBOLS.fullmatch(name)}
         with_code = {condition for condition, text in self._pieces() if not text.isspace()}
@@ -176,10 +179,11 @@ def _widened(defined: set[str], waiting: list[str]) -> set[str]:
 
 def _directives(code: bytes) -> Iterator[Directive]:
     """Yields the file's directives. A line that starts with `#` inside a comment or string is none."""
-    if not _HAS_DIRECTIVE.search(code):
+    last = code.rfind(b"#")
+    if last < 0 or not _HAS_DIRECTIVE.search(code):
         return
     position = dead_depth = 0
-    while match := (_IN_DEAD_CODE if dead_depth else _IN_CODE).search(code, position):
+    while position <= last and (match := (_IN_DEAD_CODE if dead_depth else _IN_CODE).search(code, position)):
         position = match.end()
         if match["directive"]:
             word = match["word"].decode()
