@@ -157,6 +157,7 @@ def on_files(scene):
         write("Box", "prefab", "unpack", **_BOX),
         read("'checkedFiles': 1", "project.check", paths=[scene]),
         read("Scale", "project.diff", path=BOX, other=f"{FOLDER}/Copy.prefab"),
+        read("repaired", "project.fix", paths=[BOX]),
         read("unityVersion", "project.info"),
         read("Bench Hero", "project.query", component="Rigidbody", name="Bench*", fields=["mass"]),
         write("'changedCount': 1", "project.set", component="Rigidbody", name="Bench*", properties={"mass": 3}),

@@ -1,3 +1,4 @@
+import hashlib
 import shutil
 import sys
 from pathlib import Path
@@ -6,12 +7,27 @@ import pytest
 
 from support.calls import cli
 from support.level import Level, refused
-from support.tampering import CRATE, HEAVY, METAL, SCENE, WOOD, commit_all, delete, edit, git, needs_git, put, text_of
-from unitycli.cli.views.changes import render
+from support.tampering import (
+    CRATE,
+    HEAVY,
+    METAL,
+    SCENE,
+    WOOD,
+    commit_all,
+    delete,
+    edit,
+    git,
+    needs_git,
+    put,
+    text_of,
+)
+from unitycli.cli.views.changes import markdown, render
 
 
 def lines(unity, **args):
-    return [line.strip() for line in render(unity.call("project.diff", **args)["changes"]).splitlines()]
+    """Without the values of what was added."""
+    shown = render(unity.call("project.diff", **args)["changes"]).splitlines()
+    return [line.strip() for line in shown if not line.startswith("    ")]
 
 
 EDITS = {
@@ -156,3 +172,113 @@ def test_the_command_compares_with_a_file_from_elsewhere(project, tmp_path):
 def test_the_tool_reads_nothing_outside_the_project(unity, project, tmp_path):
     with refused("path_violation"):
         lines(unity, path=CRATE, other=str(shutil.copy(project / CRATE, tmp_path)))
+
+
+def test_what_was_added_shows_its_values(unity, project):
+    before, level = text_of(project, SCENE), Level(unity)
+    level.add("Ground", "Health")
+    level.set("Ground", "Health", "onDeath", [{"target": "Player", "method": "Health.Heal", "argument": 999}])
+    level.create("Box", position=[1, 2, 3])
+    level.create("In", parent="Box", components_to_add=["Rigidbody"])
+    level.set("In", "Rigidbody", "mass", 7)
+    level.create("Third", prefab_path=CRATE)
+    level.set("Third", "BoxCollider", "isTrigger", True)
+    shown = render(unity.call("project.diff", path=SCENE, old_text=before)["changes"])
+    assert "Ground:Health onDeath.m_PersistentCalls.m_Calls[0]: Player#Health.Heal(999)" in shown
+    assert "Box:Transform m_LocalPosition: (1, 2, 3)" in shown
+    assert "Third:BoxCollider m_IsTrigger: 1" in shown
+    assert [line.strip() for line in shown.splitlines() if ":Rigidbody" in line] == ["Box/In:Rigidbody m_Mass: 7"]
+
+
+def test_other_digits_of_one_float_are_no_change(unity):
+    same = [("0.1", "0.100000001"), ("{x: -0, y: .5}", "{x: 0, y: 0.5}"), ("1e-05", "0.00001")]
+    other = [
+        ("1.1", "1.10"),
+        ("16777216", "16777217"),
+        ("100000.001", "100000.002"),
+        ("00", "0000"),
+        ("0.1", "0.10000001"),
+    ]
+    old, new = (
+        "%YAML 1.1\n--- !u!21 &1\nMaterial:\n"
+        + "".join(f"  f{at}: {pair[side]}\n" for at, pair in enumerate(same + other))
+        for side in (0, 1)
+    )
+    changes = unity.call("project.diff", path=WOOD, old_text=old, new_text=new)["changes"]
+    assert [(each["from"], each["to"]) for each in changes] == other
+
+
+@needs_git
+def test_import_settings_guids_moves_and_other_files(unity, project):
+    meta = "fileFormatVersion: 2\nguid: {}\nTextureImporter:\n  maxTextureSize: {}\n"
+    put(project, "Assets/A.png", b"\0a")
+    put(project, "Assets/A.png.meta", meta.format("a" * 32, 2048))
+    commit_all(project)
+    put(project, "Assets/A.png", b"\0b")
+    put(project, "Assets/A.png.meta", meta.format("b" * 32, 64))
+    unity.call("asset", action="move", path=CRATE, destination="Assets/New/Crate.prefab")
+    edit(project, "Assets/New/Crate.prefab", "m_Name: Lid", "m_Name: Top")
+    (project / f"{WOOD}.meta").unlink()
+    moved = ["Assets/New/Crate.prefab", f"file moved from {CRATE}", "> Crate/Top renamed from Lid"]
+    settings = [f"GUID changed: {'a' * 32} -> {'b' * 32}", "~ TextureImporter maxTextureSize: 2048 -> 64"]
+    assert lines(unity) == [
+        *("Assets/A.png", *settings, "file changed"),
+        *(WOOD, "meta removed", "Assets/New", "folder added", *moved),
+    ]
+    assert lines(unity, path=CRATE) == lines(unity, path=moved[0]) == moved
+    assert lines(unity, path="Assets/A.png.meta", old_text=meta.format("a" * 32, 2048))[1:] == settings
+
+
+@needs_git
+def test_no_commit_and_ranges(unity, project):
+    git(project, "init", "-q", "-b", "main")
+    put(project, ".gitignore", "Library/\n")
+    assert lines(unity, path=CRATE)[:2] == [CRATE, "file added"]
+    commit_all(project)
+    git(project, "branch", "topic")
+    edit(project, WOOD, "m_Name: Wood", "m_Name: Oak")
+    commit_all(project)
+    git(project, "checkout", "-q", "topic")
+    edit(project, CRATE, "m_Name: Lid", "m_Name: Top")
+    commit_all(project)
+    assert WOOD in lines(unity, **{"from": "main..HEAD"})
+    ran = cli("--no-bridge", "diff", "main...HEAD", "--format", "markdown", project=project)
+    assert ran.stdout.splitlines()[2:] == ["```diff", f"@@ {CRATE} @@", "> Crate/Top renamed from Lid", "```"]
+
+
+@needs_git
+def test_a_submodule(unity, project):
+    commit_all(project / "Assets/Prefabs")
+    commit_all(project)
+    edit(project, CRATE, "m_Name: Lid", "m_Name: Top")
+    wanted = [CRATE, "> Crate/Top renamed from Lid"]
+    assert lines(unity) == wanted
+    commit_all(project / "Assets/Prefabs")
+    commit_all(project)
+    assert (lines(unity), lines(unity, **{"from": "HEAD~1..HEAD"})) == ([], wanted)
+    (project / "Assets/Prefabs/.git").rename(project.parent / "away")
+    assert unity.call("project.diff", **{"from": "HEAD~1..HEAD"})["counts"] == {"not_compared": 1}
+
+
+@needs_git
+def test_a_file_in_lfs(unity, project):
+    data = (project / CRATE).read_bytes()
+    oid = hashlib.sha256(data).hexdigest()
+    put(project, CRATE, f"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize {len(data)}\n")
+    commit_all(project)
+    put(project, CRATE, data)
+    assert lines(unity) == []
+    edit(project, CRATE, "m_Name: Lid", "m_Name: Top")
+    assert "LFS" in lines(unity)[1]
+    store = project / ".git/lfs/objects" / oid[:2] / oid[2:4]
+    store.mkdir(parents=True)
+    put(store, oid, data)
+    assert lines(unity) == [CRATE, "> Crate/Top renamed from Lid"]
+
+
+def test_markdown_keeps_names_in_its_code_block_and_fits_a_comment():
+    change = {"file": "a\n```", "change": "added", "object": "\n```\n@all <b>"}
+    text = markdown([change] * 5000)
+    assert [line for line in text.splitlines() if line.lstrip().startswith("`")] == ["```diff", "```"]
+    assert len(text) < 65536
+    assert "do not fit" in text

@@ -1,15 +1,20 @@
 """Reads a project's Git history. Nothing that the repository's own configuration names is run."""
 
 import os
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from unitycli.errors import ToolError, invalid, not_found
+from unitycli.formats.lazy_regex import lazy_regex
 
 if TYPE_CHECKING:
     from subprocess import CompletedProcess
 
 _TIMEOUT_SECONDS = 120
+_LFS_POINTER = lazy_regex(r"version https://git-lfs\S+\s+oid sha256:([0-9a-f]{64})\s+size (\d{1,18})\s*")
+_LONGEST_POINTER = 1024
 _NO_REPOSITORY = "The project is not in a Git repository, so nothing shows what changed. Name the files."
 
 
@@ -19,41 +24,160 @@ class Repository:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._settings = ["core.fsmonitor=false"]
+        self._links: dict[str, dict[str, str]] = {}
+        self._submodules: dict[str, Repository] = {}
+        # The submodules that `changed` could not look into.
+        self.unread: set[str] = set()
+
+    @cached_property
+    def top(self) -> Path | None:
+        """The repository's own folder; None if there is no repository."""
+        root = self._root.resolve()
+        return next((each for each in (root, *root.parents) if os.path.lexists(each / ".git")), None)
+
+    def exists(self) -> bool:
+        return self.top is not None
 
     def revision(self, name: str, parameter: str) -> str:
-        """Returns the id of the tree that a commit, branch or tag names. An error blames the argument `parameter`."""
-        root = self._root.resolve()
-        if not any(os.path.lexists(os.path.join(folder, ".git")) for folder in (root, *root.parents)):
+        """Returns the id of the tree that a commit, branch or tag names. An error blames the argument `parameter`.
+
+        Before the first commit, HEAD is the empty tree.
+        """
+        if not self.exists():
             raise not_found(_NO_REPOSITORY)
-        self._run("rev-parse", "--git-dir")
-        found = None
-        if not name.startswith("-") and "\0" not in name:
-            found = self._try("rev-parse", "-q", "--verify", f"{name}^{{tree}}")
-        if not found:
-            raise invalid(parameter, f"Git knows no revision '{name[:100]}'. Name a commit, a branch or a tag.")
-        return found.decode().strip()
+        self.run("rev-parse", "--git-dir")
+        if found := self._tree(name):
+            return found
+        if name == "HEAD" and self.try_run("rev-parse", "-q", "--verify", "HEAD") is None:
+            return self._empty_tree
+        raise invalid(parameter, f"Git knows no revision '{name[:100]}'. Name a commit, a branch or a tag.")
+
+    def span(self, name: str, parameter: str) -> tuple[str, str | None]:
+        """Returns the trees at both ends of `A..B`, or of `A...B`, which starts where B has left A.
+
+        One revision has no end.
+        """
+        start, dots, end = name.partition("..." if "..." in name else "..")
+        if not dots:
+            return self.revision(name, parameter), None
+        start, end = start or "HEAD", end or "HEAD"
+        old, new = self.revision(start, parameter), self.revision(end, parameter)
+        if dots == "..":
+            return old, new
+        if base := self.try_run("merge-base", start, end):
+            return self.revision(base.decode().strip(), parameter), new
+        remedy = "In a shallow clone, fetch the history: `git fetch --unshallow`."
+        raise invalid(parameter, f"Git finds no commit that '{start[:100]}' and '{end[:100]}' share. {remedy}")
+
+    def _tree(self, name: str) -> str | None:
+        if name.startswith("-") or "\0" in name:
+            return None
+        found = self.try_run("rev-parse", "-q", "--verify", f"{name}^{{tree}}")
+        return found.decode().strip() if found else None
+
+    @cached_property
+    def _empty_tree(self) -> str:
+        return self.run("hash-object", "-t", "tree", "--stdin").decode().strip()
 
     def changed(self, old: str, new: str | None = None) -> list[str]:
-        """Lists the files that differ between two revisions. Without `new`, between `old` and all files on disk."""
-        diff = ("diff", "--name-only", "-z", "--relative", "--no-renames", "--no-ext-diff", "--ignore-submodules")
+        """Lists the files that differ between two revisions. Without `new`, between `old` and all files on disk.
+
+        The files in submodules are among them.
+        """
+        # Git would run itself in a submodule to see if that is dirty, with the submodule's filters.
+        diff = ("diff", "--name-only", "-z", "--relative", "--no-renames", "--no-ext-diff", "--ignore-submodules=dirty")
         if new is not None:
-            listed = self._run(*diff, old, new, "--")
+            names = set(_names(self.run(*diff, old, new, "--")))
+            inner = names & (self._commits_in(old) | self._commits_in(new)).keys()
         else:
             self._turn_off_filters()
-            listed = self._run(*diff, old, "--") + self._run("ls-files", "-z", "--others", "--exclude-standard")
-        return sorted(set(_names(listed)))
+            listed = self.run(*diff, old, "--") + self.run("ls-files", "-z", "--others", "--exclude-standard")
+            names = {name.removesuffix("/") for name in _names(listed)}
+            inner = {*self._commits_in(old), *filter(self._submodule, names)}
+        found = names - inner
+        for folder in inner:
+            inside = self._changed_inside(folder, old, new)
+            if inside is None and folder in names:
+                self.unread.add(folder)
+            found.update(f"{folder}/{name}" for name in inside or ())
+        return sorted(found)
+
+    def _changed_inside(self, folder: str, old: str, new: str | None) -> list[str] | None:
+        """Lists what has changed in a submodule; None if it is not checked out, or lacks one of the commits."""
+        submodule = self._submodule(folder)
+        if submodule is None:
+            return None
+        commits = [self._commits_in(tree).get(folder) for tree in (old, new) if tree]
+        trees = [submodule._tree(commit) if commit else submodule._empty_tree for commit in commits]
+        if None in trees:
+            self.unread.add(folder)
+            return None
+        found = submodule.changed(*filter(None, trees))
+        self.unread.update(f"{folder}/{name}" for name in submodule.unread)
+        return found
+
+    def _submodule(self, folder: str) -> "Repository | None":
+        place = self._root / folder
+        if folder not in self._submodules and os.path.lexists(place / ".git") and not place.is_symlink():
+            self._submodules[folder] = Repository(place)
+        return self._submodules.get(folder)
+
+    def _commits_in(self, revision: str) -> dict[str, str]:
+        """Returns the commit that each submodule has in a revision."""
+        if revision not in self._links:
+            rows = (row.partition("\t") for row in _names(self.try_run("ls-tree", "-rdz", revision) or b""))
+            self._links[revision] = {name: facts.split()[2] for facts, _, name in rows if facts.startswith("160000")}
+        return self._links[revision]
 
     def _turn_off_filters(self) -> None:
         """Keeps Git from running the configured filters, through which it passes files on disk to compare them."""
-        names = self._try("config", "-z", "--name-only", "--get-regexp", r"^filter\.") or b""
+        names = self.try_run("config", "-z", "--name-only", "--get-regexp", r"^filter\.") or b""
         for section in {name.rpartition(".")[0] for name in _names(names)}:
             self._settings += [f"{section}.clean=", f"{section}.process=", f"{section}.required=false"]
+
+    def contents(self, revision: str, paths: list[str]) -> list[bytes | None]:
+        """Like `read`, but also looks into submodules, and gives what a Git LFS pointer stands for."""
+        found = {path: self.from_lfs(path, data) for path, data in zip(paths, self.read(revision, paths), strict=True)}
+        for folder, commit in self._commits_in(revision).items() if None in found.values() else ():
+            inside = [path for path in found if path.startswith(f"{folder}/")]
+            if inside and (submodule := self._submodule(folder)):
+                names = [path.removeprefix(f"{folder}/") for path in inside]
+                found.update(zip(inside, submodule.contents(commit, names), strict=True))
+        return [found[path] for path in paths]
+
+    def from_lfs(self, path: str, data: bytes | None) -> bytes | None:
+        """Returns what an LFS pointer stands for, if that is in the local store or at `path`. Nothing is downloaded."""
+        pointer = _LFS_POINTER.fullmatch(data.decode("latin-1")) if data and len(data) < _LONGEST_POINTER else None
+        if pointer is None:
+            return data
+        import hashlib
+
+        oid, size = pointer[1], int(pointer[2])
+        for file in (self._lfs_store / oid[:2] / oid[2:4] / oid, self._root / path):
+            with suppress(OSError):
+                if file.is_file() and file.stat().st_size == size:
+                    content = file.read_bytes()
+                    if hashlib.sha256(content).hexdigest() == oid:
+                        return content
+        return data
+
+    @cached_property
+    def _lfs_store(self) -> Path:
+        folder = os.fsdecode(self.run("rev-parse", "--git-common-dir").strip())
+        storage = os.fsdecode((self.try_run("config", "lfs.storage") or b"lfs").strip())
+        return self._root / folder / storage / "objects"
+
+    def ignored(self, paths: list[str]) -> set[str]:
+        """Returns those of the paths that Git is told to ignore."""
+        given = os.fsencode("".join(f"./{path}\0" for path in paths))
+        listed = self._start(("check-ignore", "-z", "--no-index", "--stdin"), given).stdout
+        return {name.removeprefix("./") for name in _names(listed)}
 
     def read(self, revision: str, paths: list[str]) -> list[bytes | None]:
         """Returns each file's bytes in a revision; None for a file that the revision lacks."""
         # Git takes one name a line. For a path with a line break it is asked for the tree, which is no blob.
         names = [f"{revision}:./{path}" if "\n" not in path else revision for path in paths]
-        output = self._run("cat-file", "--batch", given=os.fsencode("".join(f"{name}\n" for name in names)))
+        output = self.run("cat-file", "--batch", given=os.fsencode("".join(f"{name}\n" for name in names)))
         found: list[bytes | None] = []
         at = 0
         for _ in paths:
@@ -67,11 +191,13 @@ class Repository:
             at += int(size) + 1
         return found
 
-    def _try(self, *words: str) -> bytes | None:
+    def try_run(self, *words: str) -> bytes | None:
+        """Runs a Git command and returns its output; None if it fails."""
         done = self._start(words, b"")
         return None if done.returncode else done.stdout
 
-    def _run(self, *words: str, given: bytes = b"") -> bytes:
+    def run(self, *words: str, given: bytes = b"") -> bytes:
+        """Runs a Git command with `given` as its input, and returns its output. A failure is raised."""
         done = self._start(words, given)
         if done.returncode:
             cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")

@@ -4,7 +4,7 @@ import os
 
 from unitycli.cli.commands import COMMANDS
 from unitycli.cli.output.formats import FORMATS
-from unitycli.cli.session import INTERRUPTED, NO_ROWS, Connect, Session, misuse
+from unitycli.cli.session import INTERRUPTED, NO_ROWS, REPORTS, Connect, Session, misuse
 from unitycli.cli.terminal import Terminal
 from unitycli.errors import ToolError
 from unitycli.protocol.relay import split_options
@@ -41,6 +41,10 @@ def _dispatch(words: list[str], session: Session) -> None:
     Importing click would be a fifth of a call without a bridge.
     """
     wants_help = not words or "-h" in words or "--help" in words
+    if words and words[0].lower() == "check" and "--fix" in words:
+        words = ["project", "fix", *(word for word in words[1:] if word != "--fix")]
+    if session.report and not wants_help and words[0].lower() != REPORTS[session.report]:
+        raise misuse(f"--format {session.report} is for `unitycli {REPORTS[session.report]}` alone.")
     if not wants_help and words[0].lower() not in COMMANDS and not words[0].startswith("-"):
         from unitycli.cli.short.actions import resolve
 
@@ -63,9 +67,10 @@ def _take_global_options(words: list[str], session: Session) -> list[str]:
     if format == "pretty":
         format = "pretty-json"
     session.as_csv = format == "csv"
-    if format not in FORMATS and not session.as_csv:
-        raise misuse(f"--format must be one of {', '.join(FORMATS)}, csv.")
-    session.format = "human" if session.as_csv else format
+    session.report = format if format in REPORTS else ""
+    if format not in FORMATS and not (session.as_csv or session.report):
+        raise misuse(f"--format must be one of {', '.join(FORMATS)}, csv, {', '.join(REPORTS)}.")
+    session.format = format if format in FORMATS else "human"
     session.project = options.get("--project")
     session.no_bridge = "--no-bridge" in options
     if "--project" in options and not session.project:

@@ -20,6 +20,8 @@ Connect: TypeAlias = Callable[[Path, bool, Callable[[], str]], Client]
 
 FAILURE, NO_BRIDGE, WORK_FAILED, INTERRUPTED = 1, 2, 3, 130
 NO_ROWS = "--format csv is for commands that list rows in pages, such as `unitycli project query`."
+# Format -> the only command that has it.
+REPORTS = {"markdown": "diff", "sarif": "check", "junit": "check", "github": "check", "baseline": "check"}
 
 
 def misuse(message: str) -> ToolError:
@@ -39,6 +41,7 @@ class Session:
         self.terminal = terminal
         self.format = "human"
         self.as_csv = False  # rows are printed as CSV, and all else in the human format
+        self.report = ""  # one of `REPORTS`, if that is the format; errors are then in the human format
         self.project: str | None = None
         self.no_bridge = False
         self.errors_to_stderr = False  # as one sentence, in the human format; else errors are documents like any other

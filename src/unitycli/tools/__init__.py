@@ -35,6 +35,7 @@ BUILT_IN = {
     "prefab": "prefab:tool",
     "project.check": "project.check:tool",
     "project.diff": "project.diff:tool",
+    "project.fix": "project.fix:tool",
     "project.info": "project.info:tool",
     "project.query": "project.query:tool",
     "project.set": "project.bulk_set:tool",

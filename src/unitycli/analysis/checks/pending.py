@@ -28,16 +28,16 @@ class FindingsChange(Struct, frozen=True):
 
     def new(self) -> list[Finding]:
         """Lists the findings that the writes bring about, or make worse."""
-        known = Counter(map(_identity, self.before))
+        known = Counter(map(identity, self.before))
         found = []
         for each in self.after:
-            known[_identity(each)] -= 1
-            if known[_identity(each)] < 0:
+            known[identity(each)] -= 1
+            if known[identity(each)] < 0:
                 found.append(each)
         return found
 
 
-def _identity(finding: Finding) -> Hashable:
+def identity(finding: Finding) -> Hashable:
     """What stays of a finding when lines, or the items of a list, move."""
     fields = tuple(step for step in finding.path if not isinstance(step, int))
     return finding.severity, finding.rule, finding.file, finding.document, fields, finding.about

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from unitycli.analysis.checks.findings import SEVERITIES, Finding
+from unitycli.analysis.checks.known import Past
 from unitycli.analysis.checks.metas import project_findings
 from unitycli.analysis.checks.rules import FINDINGS
 from unitycli.analysis.checks.targets import (
@@ -17,6 +18,7 @@ from unitycli.analysis.index import ProjectIndex
 from unitycli.analysis.own_files import SETTINGS, has_hierarchy
 from unitycli.analysis.references.links import guid_users, keys_of, users_by_name
 from unitycli.analysis.uses.kind import Target
+from unitycli.errors import invalid
 from unitycli.storage.package_folders import MANIFEST, PACKAGE_LOCK
 
 _RANKS = {severity: rank for rank, severity in enumerate(SEVERITIES)}
@@ -44,13 +46,16 @@ class ProjectCheck:
         """Adds these files and folders to the part that is checked."""
         self._chosen = (self._chosen or set()) | {path.removesuffix(".meta") for path in paths}
 
-    def limit_to_changes(self) -> None:
-        """Adds the files that Git shows as changed to the part that is checked."""
+    def limit_to_changes(self) -> Past:
+        """Adds the files that Git shows as changed to the part that is checked, and returns what they were."""
         repository = Repository(self._project.root)
-        revision = repository.revision(self._since, "since")
+        revision, end = repository.span(self._since, "since")
+        if end is not None and end != repository.revision("HEAD", "since"):
+            raise invalid("since", "The files on disk are checked, so a range must end at HEAD, as in main...HEAD.")
         changed = repository.changed(revision)
-        self.limit_to([self._project.workspace.layout.asset_path(place) for place in changed])
+        self.limit_to([self._project.workspace.layout.asset_path(place) for place in (*changed, *repository.unread)])
         self._guids.update(former_guids(repository, revision, changed))
+        return Past(repository, revision, changed)
 
     def run(self) -> list[Finding]:
         """Returns the findings, the worst first. A limited check also finds what its part has broken in other files."""

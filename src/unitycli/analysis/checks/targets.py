@@ -36,7 +36,7 @@ class Absence(NamedTuple):
 def former_guids(repository: Repository, revision: str, changed: list[str]) -> dict[str, str]:
     """Returns the GUIDs that the changed `.meta` files had in a revision, each with its asset's path there."""
     metas = [path for path in changed if path.endswith(".meta")]
-    versions = zip(metas, repository.read(revision, metas), strict=True)
+    versions = zip(metas, repository.contents(revision, metas), strict=True)
     return {guid_in_meta(data): meta.removesuffix(".meta") for meta, data in versions if data}
 
 
@@ -44,7 +44,7 @@ def deleted_since(project: Project, since: str) -> dict[str, str]:
     """Returns the GUIDs that Git shows were the project's own. Empty if they may have moved into a new package."""
     with suppress(ToolError):
         repository = Repository(project.root)
-        revision = repository.revision(since, "since")
+        revision, _ = repository.span(since, "since")
         changed = repository.changed(revision)
         return {} if MANIFEST in changed else former_guids(repository, revision, changed)
     return {}

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from unitycli.analysis.diff.revisions import Pair
-from unitycli.analysis.diff.value_changes import DiffSide, differences
+from unitycli.analysis.diff.value_changes import DiffSide, differences, is_same, leaves
 from unitycli.analysis.object_locations import class_name, location_of
 from unitycli.analysis.own_files import has_hierarchy
 from unitycli.engine.asset_types import extension_of
 from unitycli.engine.class_ids import GAME_OBJECT
 from unitycli.formats.unityyaml import (
     ARRAY_SIZE,
+    NULL,
     Document,
     Modification,
     Reference,
@@ -34,6 +35,8 @@ _NOT_PROPERTIES = frozenset((
     "m_Component", "m_Children", "m_Father", "m_GameObject", "m_RootOrder", "m_CorrespondingSourceObject",
     "m_PrefabInstance", "m_PrefabAsset", "m_PrefabParentObject", "m_PrefabInternal", "serializedVersion",
 ))  # fmt: skip
+# The row of something that was added already says these, or they only repeat another value.
+_NOT_VALUES = _NOT_PROPERTIES | {"m_Name", "m_Script", "m_EditorClassIdentifier", "m_LocalEulerAnglesHint"}
 _REMOVALS = ("m_RemovedComponents", "m_RemovedGameObjects")
 
 
@@ -76,7 +79,7 @@ class _Comparison:
             if isinstance(before, GameObject):
                 yield from self._object(before, target)
             elif target.parent is None or _twin(self._old, target.parent):
-                yield self._whole("added", self._new, self._old, target)
+                yield _with_values(self._whole("added", self._new, self._old, target), self._values_within(target))
         yield from self._parts(_ownerless(old, apart_from), _ownerless(new, apart_from), "added", "removed")
 
     def _whole(self, change: str, side: DiffSide, other: DiffSide, target: GameObject) -> Change:
@@ -114,7 +117,54 @@ class _Comparison:
             if twin := _twin(self._old, part):
                 yield from self._properties(twin, part)
             elif not _is_guess(part):
-                yield self._row(added, self._new, part, override=_is_on_instance(part))
+                yield _with_values(
+                    self._row(added, self._new, part, override=_is_on_instance(part)), self._values(part)
+                )
+
+    def _values_within(self, top: GameObject) -> Iterator[Change]:
+        """Yields the values of a new object and of those below it. Of a prefab instance, these are its overrides."""
+        instances = set()
+        for target in descend([top]):
+            if _twin(self._old, target):
+                continue
+            instance = target.instance
+            if instance is None and target is not top:
+                yield self._added_value(
+                    target, "components", [class_name(self._project, each) for each in target.components]
+                )
+            if instance and target.is_instance_root and not target.is_inherited and id(instance) not in instances:
+                instances.add(id(instance))
+                if target is not top:
+                    yield self._added_value(target, "prefab", instance.label)
+                yield from self._override_values(instance)
+            for part in (target, *target.components):
+                yield from self._values(part)
+
+    def _override_values(self, instance: PrefabInstance) -> Iterator[Change]:
+        for source_id, overrides in instance.overrides.items():
+            member = instance.member(source_id)
+            for path, override in overrides.items():
+                value, inherited = _value(self._new, override), None
+                if member and member.source and instance.source:
+                    inherited = _inherited(instance, instance.source, member.source.key, path)
+                if path.partition(".")[0] not in _NOT_VALUES and not is_same(value, inherited):
+                    yield self._added_value(member or instance.root, short_property_path(path), value)
+        for name in _REMOVALS:
+            if removed := as_list(instance.read().get(name)):
+                yield self._added_value(instance.root, name, removed)
+
+    def _values(self, obj: UnityObject) -> Iterator[Change]:
+        """Yields the values that a new object stores, but for the engine's defaults and what is empty."""
+        if obj.instance or not obj.document:
+            return
+        defaults = dict(leaves(self._project.schema.engine_defaults(obj.class_id)))
+        for path, value in leaves(_comparable_fields(self._new, obj.document, _NOT_VALUES)):
+            is_plain = is_same(value, defaults[path]) if path in defaults else value in ("", [], {}, NULL)
+            if not is_plain:
+                yield self._added_value(obj, format_property_path(path, short=True), value)
+
+    def _added_value(self, obj: UnityObject, name: str, value: Any) -> Change:
+        return location_of(self._project, self._new.hierarchy, obj) | {"property": name, "to": self._new.words(value)}
 
     def _reordered(self, before: list[Any], after: list[Any]) -> Iterator[Change]:
         """Yields the siblings or components that were dragged, and not all the others that made room for them."""
@@ -138,8 +188,10 @@ class _Comparison:
         old = _comparable_fields(self._old, before.document, ignored)
         new = _comparable_fields(self._new, after.document, ignored)
         for path, was, now in differences(old, new):
-            row = self._row("changed", self._new, after) | {"property": format_property_path(path, short=True)}
-            yield row | self._sides(was, now)
+            is_long_addition = was is None and self._new.is_cut(now)
+            for inner, value in leaves(now, path) if is_long_addition else [(path, now)]:
+                row = self._row("changed", self._new, after) | {"property": format_property_path(inner, short=True)}
+                yield row | self._sides(was, value)
 
     def _instance(self, before: PrefabInstance, after: PrefabInstance) -> Iterator[Change]:
         if before.guid != after.guid:
@@ -167,7 +219,7 @@ class _Comparison:
         either = new or old
         assert either
         path, was, now = either.property_path, _value(self._old, old), _value(self._new, new)
-        if was == now or path == "m_RootOrder" or (path == "m_Name" and isinstance(member, GameObject)):
+        if is_same(was, now) or path == "m_RootOrder" or (path == "m_Name" and isinstance(member, GameObject)):
             return
         change = "changed"
         if old is None:
@@ -198,6 +250,11 @@ class _Comparison:
         if override:
             row["override"] = True
         return row
+
+
+def _with_values(row: Change, values: Iterator[Change]) -> Change:
+    listed = list(values)
+    return row | {"values": listed} if listed else row
 
 
 def _twin(side: DiffSide, obj: UnityObject) -> UnityObject | None:

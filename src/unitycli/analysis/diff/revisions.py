@@ -8,11 +8,11 @@ from unitycli.analysis.git_history import Repository
 from unitycli.analysis.own_files import has_hierarchy
 from unitycli.analysis.visiting import ReportProgress, visit
 from unitycli.engine.asset_types import extension_of
-from unitycli.errors import not_found
+from unitycli.errors import invalid, not_found
 from unitycli.formats.meta_files import guid_in_meta
 from unitycli.project import HierarchyLoader, PastPrefabs, Project
 
-_COMPARED = frozenset(("unity", "prefab", "asset", "mat", "anim", "controller", "overridecontroller", "playable"))
+_TOPS = ("Assets", "Packages", "ProjectSettings")
 
 
 class Pair(NamedTuple):
@@ -25,6 +25,9 @@ class Pair(NamedTuple):
     loaders: tuple[HierarchyLoader, HierarchyLoader] | None = None
     # The asset that each side is, if it is simply that: its hierarchy may be there already.
     assets: tuple[str, str] = ("", "")
+    metas: tuple[bytes | None, bytes | None] = (None, None)
+    moved_from: str = ""
+    unread: bool = False  # it is a submodule whose versions are not there
 
 
 def between_revisions(
@@ -32,18 +35,32 @@ def between_revisions(
 ) -> Iterator[Pair]:
     """Yields the versions of one file, or of all that differ in a folder or the project.
 
-    Without `new`, the new version is the file on disk.
+    `old` may be a range. Without that or `new`, the new version is the file on disk.
     """
     repository, layout = Repository(project.root), project.workspace.layout
-    old_tree = repository.revision(old, "from")
-    new_tree = None if new is None else repository.revision(new, "to")
-    is_one_file = path is not None and not project.workspace.is_folder(path)
-    if is_one_file:
-        paths = [path] if path else []
-    else:
-        tops = (f"{path}/",) if path else ("Assets/", "Packages/", "ProjectSettings/")
-        changed = map(layout.asset_path, repository.changed(old_tree, new_tree))
-        paths = [each for each in changed if each.startswith(tops) and extension_of(each) in _COMPARED]
+    old_tree, new_tree = repository.span(old, "from")
+    if new is not None:
+        if new_tree is not None:
+            raise invalid("to", f"'{old[:100]}' is a range, which has its own end. Leave `to` out.")
+        new_tree = repository.revision(new, "to")
+
+    def versions(tree: str | None, paths: list[str]) -> list[bytes | None]:
+        if tree is None:
+            return [repository.from_lfs(layout.place(each), project.workspace.read(each)) for each in paths]
+        return repository.contents(tree, [layout.place(each) for each in paths])
+
+    path = path and path.removesuffix(".meta")
+    tops = tuple(f"{top}/" for top in ([path] if path else _TOPS))
+    changed = {layout.asset_path(place).removesuffix(".meta") for place in repository.changed(old_tree, new_tree)}
+    is_one_file = path and not project.workspace.is_folder(path) and not any(each.startswith(tops) for each in changed)
+    assets = sorted(changed | {path} if path and is_one_file else changed)
+    old_metas, new_metas = (
+        dict(zip(assets, versions(tree, [f"{each}.meta" for each in assets]), strict=True))
+        for tree in (old_tree, new_tree)
+    )
+    sources = _moves(old_metas, new_metas)
+    moved_away = set(sources.values())
+    paths = [each for each in assets if any(f"{end}/".startswith(tops) for end in (each, sources.get(each, each)))]
     old_prefabs = cache(partial(_differing_prefabs, project, repository, old_tree))
 
     @cache
@@ -56,17 +73,31 @@ def between_revisions(
 
     loader = project.past_loader
     for each in visit(project, paths, "Comparing", report):
-        (before,) = repository.read(old_tree, [layout.place(each)])
-        if new_tree is None:
-            after = project.workspace.read(each)
+        source, (after,) = sources.get(each, each), versions(new_tree, [each])
+        loaders = loader(old_prefabs), loader(new_prefabs)
+        if each in sources and each not in moved_away and old_metas[each]:  # The move has replaced another file.
+            yield Pair(each, versions(old_tree, [each])[0], None, loaders, metas=(old_metas[each], None))
+        if source == each and each in moved_away:
+            before, metas = None, (None, new_metas[each])
         else:
-            (after,) = repository.read(new_tree, [layout.place(each)])
-        if is_one_file and before is None and after is None:
-            raise not_found(f"'{each}' is in neither {old} nor {new or 'the project'}.", path=each)
-        if new_tree is None and after is not None and has_hierarchy(each) and not new_prefabs():
-            yield Pair(each, before, after, (loader(old_prefabs), project.loader), ("", each))
-        else:
-            yield Pair(each, before, after, (loader(old_prefabs), loader(new_prefabs)))
+            (before,), metas = versions(old_tree, [source]), (old_metas[source], new_metas[each])
+            if is_one_file and each == path and before is None and after is None and not any(metas):
+                raise not_found(f"'{each}' is in neither {old} nor {new or 'the project'}.", path=each)
+        pair = Pair(each, before, after, loaders, metas=metas, moved_from=sources.get(each, ""))
+        is_as_on_disk = new_tree is None and after and has_hierarchy(each) and project.workspace.is_yaml(each)
+        if is_as_on_disk and not new_prefabs():
+            pair = pair._replace(loaders=(loaders[0], project.loader), assets=("", each))
+        yield pair
+    for folder in sorted(map(layout.asset_path, repository.unread)):
+        if f"{folder}/".startswith(tops) or f"{path}/".startswith(f"{folder}/"):
+            yield Pair(folder, None, None, unread=True)
+
+
+def _moves(old_metas: dict[str, bytes | None], new_metas: dict[str, bytes | None]) -> dict[str, str]:
+    """Returns the old path by the new one of each asset whose GUID has gone from one to the other."""
+    old, new = ({path: guid_in_meta(meta or b"") for path, meta in each.items()} for each in (old_metas, new_metas))
+    left = {guid: path for path, guid in old.items() if guid and new[path] != guid}
+    return {path: left.pop(guid) for path, guid in new.items() if guid in left and old[path] != guid}
 
 
 def _differing_prefabs(project: Project, repository: Repository, tree: str) -> PastPrefabs:
@@ -75,9 +106,9 @@ def _differing_prefabs(project: Project, repository: Repository, tree: str) -> P
     places = [place for place in changed if extension_of(place) == "prefab"]
 
     def read(place: str) -> bytes:
-        return repository.read(tree, [place])[0] or b""
+        return repository.contents(tree, [place])[0] or b""
 
-    metas = repository.read(tree, [f"{place}.meta" for place in places])
+    metas = repository.contents(tree, [f"{place}.meta" for place in places])
     return {
         guid_in_meta(meta): (project.workspace.layout.asset_path(place), cache(partial(read, place)))
         for place, meta in zip(places, metas, strict=True)

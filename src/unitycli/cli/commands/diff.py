@@ -9,7 +9,7 @@ from unitycli.cli.click_base import command
 from unitycli.cli.output.formats import printable
 from unitycli.cli.output.progress import showing_progress
 from unitycli.cli.session import Session
-from unitycli.cli.views.changes import render
+from unitycli.cli.views.changes import markdown, render
 from unitycli.errors import ToolError
 from unitycli.protocol import messages
 from unitycli.protocol.location import find_project
@@ -18,7 +18,7 @@ _EVERYTHING = 2**31
 
 
 @command()
-@click.argument("files", nargs=-1, metavar="[PATH [OTHER]]")
+@click.argument("files", nargs=-1, metavar="[RANGE] [PATH [OTHER]]")
 @click.option("--from", "old", metavar="REVISION", help="The old Git revision. Default: HEAD.")
 @click.option("--to", "new", metavar="REVISION", help="The new Git revision. Default: the files on disk.")
 @click.option("--git", is_flag=True, help="Take the arguments that Git gives to a diff driver.")
@@ -30,10 +30,13 @@ def diff(session: Session, files: tuple[str, ...], old: str | None, new: str | N
 
     \b
     unitycli diff Assets/Scenes/Main.unity --from main
+    unitycli diff main...HEAD --format markdown
     """
     if git:
         _run_as_git_driver(session, files)
         return
+    if files and old is None and _is_range(session, files[0]):
+        old, files = files[0], files[1:]
     if len(files) > 2:
         raise click.UsageError("Give at most two files.")
     session.errors_to_stderr = True
@@ -84,6 +87,13 @@ def _run_as_git_driver(session: Session, words: tuple[str, ...]) -> None:
     _show(session, response, f"{old_path}\n  no change to any object\n")
 
 
+def _is_range(session: Session, word: str) -> bool:
+    if ".." not in word or ".." in word.replace("\\", "/").split("/"):
+        return False
+    # Windows drops the dots at the end of a name, so `main...` could be found as a folder.
+    return word.endswith(".") or not any((folder / word).exists() for folder in (session.path("."), session.root))
+
+
 def _for_tool(session: Session, given: str) -> str:
     """Takes a path from the working directory if there is such a file, and else from the project's root."""
     path = session.path(given)
@@ -112,5 +122,7 @@ def _text(session: Session, given: str) -> str:
 def _show(session: Session, response: messages.Response, if_none: str = "No changes.\n") -> None:
     if session.format != "human" or messages.error_in(response):
         session.emit(response)
+    elif session.report:
+        session.terminal.write(printable(markdown(response["data"]["changes"]) or if_none))
     else:
         session.terminal.write(printable(render(response["data"]["changes"]) or if_none))

@@ -158,11 +158,15 @@ class ShortCommand:
                     {"action": name, **arguments} if name else arguments,
                     request_id=options.get("request_id"),
                     timeout_ms=messages.milliseconds(options.get("timeout_ms"), "--timeout-ms"),
-                    full=session.as_csv or str(options.get("full")).lower() == "true",
+                    full=session.as_csv or bool(session.report) or str(options.get("full")).lower() == "true",
                     on_progress=on_progress,
                 )
 
-        if not session.as_csv:
+        if session.report:
+            from unitycli.cli.short.check_report import show_report
+
+            show_report(session, call, args)
+        elif not session.as_csv:
             show(session, call(args), tool, name)
         elif {folded("cursor"), folded("page_size")} <= own:
             from unitycli.cli.short.all_rows import show_all_rows

@@ -156,6 +156,8 @@ def _check(data: Data, style: Style) -> list[str]:
     counts = ", ".join(f"{severity} {count}" for severity, count in data.pop("counts").items())
     verdict = style("Passed", "green") if data.pop("passed") else style("Failed", "red")
     _drop(data, "rules")
+    if known := data.pop("known", 0):
+        counts += f"; {known} known before"
     return [*shown, f"{verdict}: {data.pop('checkedFiles')} files; {counts}."]
 
 

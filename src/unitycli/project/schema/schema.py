@@ -85,6 +85,13 @@ class Schema:
             warn=self._warn,
         )
 
+    def engine_defaults(self, class_id: int) -> dict[str, Any]:
+        """The default of each field of one of the engine's classes; empty if the catalog lacks the class."""
+        from unitycli.engine import catalog
+        from unitycli.project.schema.new_objects import default_fields
+
+        return default_fields(class_id, self.version) if catalog.engine_class(class_id) else {}
+
     def new_component(self, name: str, siblings: "Iterable[Sibling]" = ()) -> "NewObject":
         """The fields of a new component, GameObject or Transform. The caller sets `m_GameObject` and the like."""
         return self._new_objects().component(name, siblings)

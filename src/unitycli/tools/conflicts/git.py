@@ -6,14 +6,10 @@ from unitycli.analysis.git_history import Repository
 
 
 class MergingRepository(Repository):
-    def exists(self) -> bool:
-        root = self._root.resolve()
-        return any(os.path.lexists(os.path.join(folder, ".git")) for folder in (root, *root.parents))
-
     def unmerged(self) -> dict[str, set[int]]:
         """Lists the unmerged files, each with the stages that it has: 1 is the base, 2 ours and 3 theirs."""
         stages: dict[str, set[int]] = {}
-        rows = self._run("ls-files", "-z", "--unmerged").split(b"\0") if self.exists() else []
+        rows = self.run("ls-files", "-z", "--unmerged").split(b"\0") if self.exists() else []
         for row in filter(None, rows):
             facts, _, name = row.partition(b"\t")
             stages.setdefault(os.fsdecode(name), set()).add(int(facts.split()[2]))
@@ -28,12 +24,12 @@ class MergingRepository(Repository):
         return self.read("AUTO_MERGE", [path])[0]
 
     def set(self, key: str, value: str) -> None:
-        self._run("config", "--local", "--replace-all", key, value)
+        self.run("config", "--local", "--replace-all", key, value)
 
     def remove_section(self, section: str) -> bool:
         """Removes a section of the settings, and says whether it was there."""
-        return self._try("config", "--local", "--remove-section", section) is not None
+        return self.try_run("config", "--local", "--remove-section", section) is not None
 
     def attribute(self, name: str, paths: list[str]) -> list[str]:
         """Returns the value of an attribute for each path."""
-        return [os.fsdecode(each) for each in self._run("check-attr", "-z", name, "--", *paths).split(b"\0")[2::3]]
+        return [os.fsdecode(each) for each in self.run("check-attr", "-z", name, "--", *paths).split(b"\0")[2::3]]

@@ -1,13 +1,16 @@
 """The `project.check` tool, which finds what is broken in a project."""
 
 from collections import Counter
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, UnsetType
 
 from unitycli.analysis.checks import FINDINGS, SEVERITIES, Finding, ProjectCheck, present
+from unitycli.analysis.checks.known import beyond_baseline, fingerprint, new_since, read_baseline
+from unitycli.analysis.git_history import Repository
 from unitycli.analysis.packages import absent_packages
 from unitycli.analysis.path_arguments import named_paths
+from unitycli.project import Project
 from unitycli.toolkit import Args, AssetPath, Capability, Context, Effect, Record, Result, Steps, Tool, arg
 from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
 from unitycli.tools.indexing import indexed
@@ -25,12 +28,14 @@ class CheckProjectArgs(Args, kw_only=True):
     paths: Annotated[
         list[AssetPath] | None, arg("Check only these files and folders, and what refers to them.", positional=True)
     ] = None
-    changed: Annotated[bool, arg("Check only what Git shows as changed, and what refers to that.")] = False
-    since: Annotated[str | None, arg("Like `changed`, but against this revision instead of HEAD.")] = None
+    changed: Annotated[bool, arg("Report only what is new since Git's HEAD.")] = False
+    since: Annotated[str | None, arg("Like `changed`, for this revision or a range: main...HEAD.")] = None
+    baseline: Annotated[str | None, arg("A file of accepted findings, from the project's root.")] = None
     severity: Annotated[
         Literal["error", "warning", "unknown", "note"], arg("The mildest findings to list. All are counted.")
     ] = "warning"
     every: Annotated[bool, arg("List each finding, also where many have one cause.")] = False
+    for_report: Annotated[bool, arg("Like `every`, with fingerprints and paths in the repository.")] = False
     page_size: PageSize = None
     cursor: Cursor = 0
 
@@ -46,12 +51,15 @@ class FindingRow(Record, kw_only=True):
     override: bool | UnsetType = UNSET
     message: str
     alike: Annotated[int | UnsetType, "how many more have the same cause"] = UNSET
+    fingerprint: str | UnsetType = UNSET
+    repository_path: str | UnsetType = UNSET
 
 
 class CheckProjectResult(Result, kw_only=True):
     passed: bool
     checked_files: int
     counts: Annotated[dict[str, int], "by severity"]
+    known: Annotated[int | UnsetType, "left out, since the revision or the baseline has them"] = UNSET
     rules: Annotated[dict[str, int], "the listed findings by rule"]
     paging: Paging
     findings: list[FindingRow]
@@ -65,7 +73,8 @@ class CheckProjectResult(Result, kw_only=True):
 def check(ctx: Context, args: CheckProjectArgs) -> Steps[CheckProjectResult]:
     """Find missing scripts, broken references, .meta problems, damaged scenes and listeners whose method is gone.
 
-    The command line exits 3 if there are errors.
+    The command line exits 3 if there are errors. It also has `--fix`, and `--format sarif`, `junit`, `github` and
+    `baseline`.
     """
     is_limited = args.paths or args.changed or args.since
     index = yield from indexed(ctx) if is_limited else indexed(ctx, FINDINGS)
@@ -73,17 +82,25 @@ def check(ctx: Context, args: CheckProjectArgs) -> Steps[CheckProjectResult]:
     run = ProjectCheck(index, args.since or "HEAD")
     if args.paths:
         run.limit_to(named_paths(project, args.paths))
-    if args.changed or args.since:
-        run.limit_to_changes()
-    findings = run.run()
+    accepted = None if args.baseline is None else read_baseline(project, args.baseline)
+    past = run.limit_to_changes() if args.changed or args.since else None
+    findings = all_findings = run.run()
+    if accepted is not None:
+        findings = beyond_baseline(project, accepted, findings)
+    if past is not None:
+        new = set(new_since(index, past, all_findings))
+        findings = [each for each in findings if each in new]
     counts = Counter(each.severity for each in findings)
     shown = SEVERITIES[: SEVERITIES.index(args.severity) + 1]
     listed = [each for each in findings if each.severity in shown]
     rules = Counter(each.rule for each in listed)
-    is_folded = len(listed) > _LISTED_IN_FULL and not args.every
+    is_folded = len(listed) > _LISTED_IN_FULL and not (args.every or args.for_report)
     groups = _by_cause(listed) if is_folded else [[each] for each in listed]
     page = groups[args.cursor :][: args.page_size or (_PAGE_OF_CAUSES if is_folded else _MOST_ROWS)]
-    firsts = zip(present(index, [group[0] for group in page]), page, strict=True)
+    presented = present(index, [group[0] for group in page])
+    if args.for_report:
+        _add_report_fields(project, presented, [group[0] for group in page])
+    firsts = zip(presented, page, strict=True)
     rows = fitting((FindingRow.from_json(row, alike=len(group) - 1 or UNSET) for row, group in firsts), args.page_size)
     absent = absent_packages(project)
     if absent and any(each.severity == "unknown" and each.rule != "not_checked" for each in findings):
@@ -95,10 +112,20 @@ def check(ctx: Context, args: CheckProjectArgs) -> Steps[CheckProjectResult]:
         passed=not counts["error"],
         checked_files=run.file_count,
         counts={severity: counts[severity] for severity in SEVERITIES},
+        known=len(all_findings) - len(findings) or UNSET,
         rules=dict(rules.most_common()),
         paging=paging(len(groups), args.cursor, len(rows)),
         findings=rows,
     )
+
+
+def _add_report_fields(project: Project, rows: list[dict[str, Any]], findings: list[Finding]) -> None:
+    root = project.root.resolve()
+    top = Repository(root).top or root
+    for row, finding in zip(rows, findings, strict=True):
+        file = root / project.workspace.layout.place(finding.file)
+        row["repositoryPath"] = (file.relative_to(top) if file.is_relative_to(top) else file).as_posix()
+        row["fingerprint"] = fingerprint(project, finding)
 
 
 def _by_cause(findings: list[Finding]) -> list[list[Finding]]:

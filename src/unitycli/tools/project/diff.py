@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import UNSET, UnsetType, field
 
-from unitycli.analysis.diff.changes import compare
+from unitycli.analysis.diff.files import all_changes
 from unitycli.analysis.diff.revisions import Pair, between_revisions
 from unitycli.analysis.path_arguments import asset_path
 from unitycli.errors import ToolError, invalid, missing, not_found
@@ -16,13 +16,17 @@ from unitycli.toolkit.paging import Cursor, PageSize, Paging, fitting, paging
 
 tool = Tool("project.diff", "Say what changed in scenes, prefabs and assets, object by object.", Capability.ReadOnly)
 
+_VALUES_IN_A_PAGE = 50
+
 
 class DiffProjectArgs(Args, kw_only=True):
     path: Annotated[AssetPath | None, arg("A file or a folder. Default: all that changed.", positional=True)] = None
     other: Annotated[
         AssetPath | None, arg("A second file, to compare `path` with instead of a revision.", positional=True)
     ] = None
-    old: Annotated[str | None, arg("The old Git revision. Default: HEAD.")] = field(default=None, name="from")
+    old: Annotated[str | None, arg("The old Git revision, or a range: main...HEAD. Default: HEAD.")] = field(
+        default=None, name="from"
+    )
     new: Annotated[str | None, arg("The new Git revision. Default: the files on disk.")] = field(
         default=None, name="to"
     )
@@ -32,6 +36,13 @@ class DiffProjectArgs(Args, kw_only=True):
     new_text: Annotated[str | None, arg("The new version. Default: the file on disk.", keeps_empty=True)] = None
     page_size: PageSize = None
     cursor: Cursor = 0
+
+
+class AddedValue(Record, kw_only=True):
+    object: str | UnsetType = UNSET
+    component: str | UnsetType = UNSET
+    property: str
+    to: str
 
 
 class Difference(Record, kw_only=True):
@@ -47,6 +58,8 @@ class Difference(Record, kw_only=True):
     property: str | UnsetType = UNSET
     from_: Any = field(default=UNSET, name="from")
     to: Any = UNSET
+    values: Annotated[list[AddedValue] | UnsetType, "of what was added, but for defaults"] = UNSET
+    values_omitted: Annotated[int | UnsetType, "give `page_size` to get all"] = UNSET
     reason: Annotated[str | UnsetType, "why a file was not compared"] = UNSET
 
 
@@ -62,13 +75,9 @@ def diff(ctx: Context, args: DiffProjectArgs) -> DiffProjectResult:
     project = ctx.editor.on_disk().project
     changes: list[Difference] = []
     for pair in _pairs(ctx, project, args):
-        path, old, new = pair.path, pair.old, pair.new
-        if old == new:
-            continue
-        if old is None or new is None:
-            changes.append(Difference(file=path, change="file_added" if old is None else "file_removed"))
+        path = pair.path
         try:
-            changes += (Difference.from_json(change, file=path) for change in compare(project, pair))
+            changes += (_difference(path, change, args.page_size) for change in all_changes(project, pair))
         except ToolError as error:
             # One binary file among many is no reason to show nothing.
             if path == args.path or args.other or error.code != "unreadable_asset":
@@ -77,6 +86,14 @@ def diff(ctx: Context, args: DiffProjectArgs) -> DiffProjectResult:
     rows = fitting(changes[args.cursor :][: args.page_size], args.page_size)
     counts = dict(Counter(each.change for each in changes))
     return DiffProjectResult(counts=counts, paging=paging(len(changes), args.cursor, len(rows)), changes=rows)
+
+
+def _difference(path: str, change: dict[str, Any], page_size: int | None) -> Difference:
+    values = change.pop("values", [])
+    shown = [AddedValue.from_json(each) for each in (values if page_size else values[:_VALUES_IN_A_PAGE])]
+    return Difference.from_json(
+        change, file=path, values=shown or UNSET, values_omitted=len(values) - len(shown) or UNSET
+    )
 
 
 def _pairs(ctx: Context, project: Project, args: DiffProjectArgs) -> Iterable[Pair]:

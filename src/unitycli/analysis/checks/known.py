@@ -1,0 +1,108 @@
+"""Tells new findings from those that a Git revision or a baseline file already has."""
+
+from collections import Counter
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from unitycli.analysis.checks.findings import Finding
+from unitycli.analysis.checks.metas import project_findings
+from unitycli.analysis.checks.pending import FindingsChange, identity, moved_and_deleted
+from unitycli.analysis.checks.rules import FINDINGS
+from unitycli.analysis.git_history import Repository
+from unitycli.analysis.guard.draft import laid_over
+from unitycli.analysis.index import ProjectIndex
+from unitycli.analysis.uses.finding import project_index
+from unitycli.errors import invalid, not_found
+from unitycli.formats.unityyaml import Rope
+from unitycli.project import Project
+from unitycli.storage.layout import violation
+from unitycli.storage.overlay import FOLDER, PendingContent
+
+_TOPS = ("Assets/", "Packages/", "ProjectSettings/")
+
+
+class Past(Struct, frozen=True):
+    """A revision, and the files that have changed since."""
+
+    repository: Repository
+    tree: str
+    changed: list[str]
+
+
+def new_since(index: ProjectIndex, past: Past, findings: list[Finding]) -> list[Finding]:
+    """Leaves out the findings that the project had in a revision, which is laid over the disk in memory."""
+    project = index.project
+    unread = tuple(f"{project.workspace.layout.asset_path(folder)}/" for folder in sorted(past.repository.unread))
+    for folder in unread:
+        project.warn(f"The old commit of the submodule '{folder}' is not there, so all its findings count as new.")
+    if not findings:
+        return []
+    contents = _old_contents(project, past)
+    before = project_index(laid_over(project, contents.items()), index.report)
+    moved, _ = moved_and_deleted(before.project, project, set(contents))
+    former = {new: old for old, new in moved.items()}
+    files = {former.get(each.file, each.file) for each in findings}
+    old = [*project_findings(before), *(each for _, found in before.results(FINDINGS, files) for each in found)]
+    known = [each._replace(file=moved.get(each.file, each.file)) for each in old if not each.file.startswith(unread)]
+    return FindingsChange(known, findings).new()
+
+
+def _old_contents(project: Project, past: Past) -> dict[str, PendingContent]:
+    places = [place for place in past.changed if place.startswith(_TOPS)]
+    contents: dict[str, PendingContent] = {}
+    for place, data in zip(places, past.repository.contents(past.tree, places), strict=True):
+        path = project.workspace.layout.asset_path(place)
+        contents[path] = None if data is None else Rope([data])
+        folder = path.rpartition("/")[0]
+        while data is not None and folder and not project.workspace.is_folder(folder):
+            contents[folder] = FOLDER
+            folder = folder.rpartition("/")[0]
+    return contents
+
+
+def fingerprint(project: Project, finding: Finding) -> str:
+    """Spells a finding's identity in a form to store. The file's GUID stands for its path, so that it may move."""
+    import hashlib
+
+    guid = project.database.guid_of(finding.file.removesuffix(".meta"))
+    lasting = identity(finding._replace(file=guid or finding.file))
+    return hashlib.sha256(msgspec.json.encode(lasting)).hexdigest()[:20]
+
+
+class _Accepted(Struct):
+    fingerprint: str
+
+
+class _Baseline(Struct):
+    findings: list[_Accepted]
+
+
+def read_baseline(project: Project, name: str) -> Counter[str]:
+    """Counts the fingerprints in a baseline file."""
+    root = project.root.resolve()
+    file = Path() if "\0" in name else (root / name.replace("\\", "/")).resolve()
+    if not file.is_relative_to(root):
+        raise violation(name, "is outside the project. Keep the baseline in the project's folder.")
+    remedy = "`unitycli check --format baseline` prints one."
+    if not file.is_file():
+        raise not_found(f"There is no baseline '{name}' in the project's root. {remedy}", path=name)
+    try:
+        baseline = msgspec.json.decode(file.read_text("utf-8-sig"), type=_Baseline)
+    except UnicodeDecodeError:
+        raise invalid("baseline", f"'{name}' is not UTF-8. In PowerShell, save it with `-Encoding utf8`.") from None
+    except msgspec.DecodeError as error:
+        raise invalid("baseline", f"'{name}' is no baseline: {error}. {remedy}") from None
+    return Counter(each.fingerprint for each in baseline.findings)
+
+
+def beyond_baseline(project: Project, accepted: Counter[str], findings: list[Finding]) -> list[Finding]:
+    """Leaves out as many findings of each fingerprint as the baseline has."""
+    left, found = accepted.copy(), []
+    for each in findings:
+        key = fingerprint(project, each)
+        left[key] -= 1
+        if left[key] < 0:
+            found.append(each)
+    return found
