@@ -149,10 +149,13 @@ OverrideRow = TypedDict("OverrideRow", {"kind": str, "path": str, "type": str, "
 ApplyOverridesResult = TypedDict("ApplyOverridesResult", {"applied_to": str, "instance": "ObjectHandle", "count": int, "overrides": list["OverrideRow"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 RevertOverridesResult = TypedDict("RevertOverridesResult", {"instance": "ObjectHandle", "count": int, "overrides": list["OverrideRow"], "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 UnpackResult = TypedDict("UnpackResult", {"completely": bool, "gameObject": "ObjectHandle", "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
-CheckProjectResult = TypedDict("CheckProjectResult", {"passed": bool, "checkedFiles": int, "counts": dict[str, int], "rules": dict[str, int], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "findings": list["FindingRow"]})
-FindingRow = TypedDict("FindingRow", {"severity": Literal['error', 'warning', 'unknown', 'note'], "rule": str, "file": str, "line": int, "object": NotRequired[str], "component": NotRequired[str], "property": NotRequired[str], "override": NotRequired[bool], "message": str, "alike": NotRequired[int]})
+CheckProjectResult = TypedDict("CheckProjectResult", {"passed": bool, "checkedFiles": int, "counts": dict[str, int], "known": NotRequired[int], "rules": dict[str, int], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "findings": list["FindingRow"]})
+FindingRow = TypedDict("FindingRow", {"severity": Literal['error', 'warning', 'unknown', 'note'], "rule": str, "file": str, "line": int, "object": NotRequired[str], "component": NotRequired[str], "property": NotRequired[str], "override": NotRequired[bool], "message": str, "alike": NotRequired[int], "fingerprint": NotRequired[str], "repositoryPath": NotRequired[str]})
 DiffProjectResult = TypedDict("DiffProjectResult", {"counts": dict[str, int], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "changes": list["Difference"]})
-Difference = TypedDict("Difference", {"file": str, "change": str, "object": NotRequired[str], "component": NotRequired[str], "prefab": NotRequired[str], "components": NotRequired[list[str]], "descendants": NotRequired[int], "override": NotRequired[bool], "part": NotRequired[str], "property": NotRequired[str], "from": NotRequired[Any], "to": NotRequired[Any], "reason": NotRequired[str]})
+Difference = TypedDict("Difference", {"file": str, "change": str, "object": NotRequired[str], "component": NotRequired[str], "prefab": NotRequired[str], "components": NotRequired[list[str]], "descendants": NotRequired[int], "override": NotRequired[bool], "part": NotRequired[str], "property": NotRequired[str], "from": NotRequired[Any], "to": NotRequired[Any], "values": NotRequired[list["AddedValue"]], "valuesOmitted": NotRequired[int], "reason": NotRequired[str]})
+AddedValue = TypedDict("AddedValue", {"object": NotRequired[str], "component": NotRequired[str], "property": str, "to": str})
+FixProjectResult = TypedDict("FixProjectResult", {"repaired": dict[str, int], "leftCount": int, "left": list["LeftFinding"], "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+LeftFinding = TypedDict("LeftFinding", {"file": str, "rule": str, "reason": str})
 ProjectInfoResult = TypedDict("ProjectInfoResult", {"name": str, "unityVersion": str, "renderPipeline": NotRequired[str], "inputSystem": NotRequired[Literal['input_manager', 'input_system', 'both']], "colorSpace": NotRequired[Literal['linear', 'gamma']], "counts": dict[str, int], "packages": dict[str, str], "packagesNotOnDisk": int, "buildScenes": NotRequired[list["SceneInBuild"]], "buildScenesOmitted": NotRequired[int], "otherScenes": list[str], "otherScenesOmitted": NotRequired[int], "assemblies": list["AssemblySummary"], "assembliesOmitted": NotRequired[int], "tags": NotRequired[list[str]], "layers": NotRequired[dict[str, str]]})
 SceneInBuild = TypedDict("SceneInBuild", {"path": str, "enabled": bool})
 AssemblySummary = TypedDict("AssemblySummary", {"name": str, "scripts": int, "editorOnly": NotRequired[bool]})
@@ -448,16 +451,18 @@ class _Prefab(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9]):
     def unpack(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., completely: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R9:
         'Turn an instance into plain objects.'
 
-class _Project(Generic[_R0, _R1, _R2, _R3, _R4]):
-    def check(self, paths: Sequence[_Text] | Pending | None = ..., *, changed: bool | None = ..., since: _Text | None = ..., severity: Literal['error', 'note', 'unknown', 'warning'] | None = ..., every: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
+class _Project(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
+    def check(self, paths: Sequence[_Text] | Pending | None = ..., *, changed: bool | None = ..., since: _Text | None = ..., baseline: _Text | None = ..., severity: Literal['error', 'note', 'unknown', 'warning'] | None = ..., every: bool | None = ..., for_report: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
         'Find missing scripts, broken references, .meta problems, damaged scenes and listeners whose method is gone.'
     def diff(self, path: _Text | None = ..., other: _Text | None = ..., *, from_: _Text | None = ..., to: _Text | None = ..., old_text: _Text | None = ..., new_text: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R1:
         'List the objects that were added, removed, moved and renamed, and the properties and overrides that changed.'
-    def info(self) -> _R2:
+    def fix(self, paths: Sequence[_Text] | Pending | None = ..., *, dry_run: bool = ..., allow_errors: bool = ...) -> _R2:
+        'Make the repairs that are certain, and say why others are not. `unitycli check --fix` is the same.'
+    def info(self) -> _R3:
         'Show the Unity version, render pipeline, input system, packages, scenes, assemblies, tags and layers.'
-    def query(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., all_fields: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R3:
+    def query(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., all_fields: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R4:
         'Find objects in all scenes and prefabs, or assets, by name, path, class and property values.'
-    def set(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., properties: Mapping[str, Any], overrides: Literal['report', 'update'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
+    def set(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., properties: Mapping[str, Any], overrides: Literal['report', 'update'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
         'Set properties on all matches in one step, each in the prefab that defines it, and report overrides that hide it.'
 
 class _Scene(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
@@ -576,7 +581,7 @@ class Tools:
     history: _History[ListHistoryResult, MoveInHistoryResult]
     packages: _Packages[ListPackagesResult, SearchPackagesResult, PackageInfoResult, AddPackageResult, RemovePackageResult, RestorePackagesResult]
     prefab: _Prefab[PrefabInfoResult, PrefabHierarchyResult, CreatePrefabResult, CreateVariantResult, SavePrefabResult, ModifyPrefabResult, GetOverridesResult, ApplyOverridesResult, RevertOverridesResult, UnpackResult]
-    project: _Project[CheckProjectResult, DiffProjectResult, ProjectInfoResult, QueryProjectResult, SetInProjectResult]
+    project: _Project[CheckProjectResult, DiffProjectResult, FixProjectResult, ProjectInfoResult, QueryProjectResult, SetInProjectResult]
     scene: _Scene[OneSceneResult, SceneHierarchyResult, BuildSettingsResult, OpenScenesResult, LoadSceneResult, CloseSceneResult]
     script: _Script[ApplyEditsResult, CreateScriptResult, TextEditsResult, ValidateScriptResult]
     settings: _Settings[ListSettingsResult, AddTagResult, RemoveTagResult, AddLayerResult, RemoveLayerResult, SortingLayersResult, BuildListResult, GetSettingsResult, SetSettingsResult]
@@ -600,7 +605,7 @@ class PendingTools:
     history: _History[Pending, Pending]
     packages: _Packages[Pending, Pending, Pending, Pending, Pending, Pending]
     prefab: _Prefab[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
-    project: _Project[Pending, Pending, Pending, Pending, Pending]
+    project: _Project[Pending, Pending, Pending, Pending, Pending, Pending]
     scene: _Scene[Pending, Pending, Pending, Pending, Pending, Pending]
     script: _Script[Pending, Pending, Pending, Pending]
     settings: _Settings[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
