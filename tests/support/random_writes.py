@@ -207,7 +207,6 @@ KINDS = {
     "prefab apply_overrides": lambda run: run.object(instance=True)[0],
     "prefab revert_overrides": lambda run: run.object(instance=True)[0],
     "prefab unpack": lambda run: run.object(instance=True)[0],
-    "project.fix": lambda run: {},
     "project.set": lambda run: {
         "component": "BoxCollider",
         "files": [run.asset(".prefab")],
