@@ -160,7 +160,7 @@ class _Comparison:
         defaults = dict(leaves(self._project.schema.engine_defaults(obj.class_id)))
         for path, value in leaves(_comparable_fields(self._new, obj.document, _NOT_VALUES)):
             is_plain = is_same(value, defaults[path]) if path in defaults else value in ("", [], {}, NULL)
-            if not is_plain:
+            if not is_plain and path[-1:] != ("serializedVersion",):
                 yield self._added_value(obj, format_property_path(path, short=True), value)
 
     def _added_value(self, obj: UnityObject, name: str, value: Any) -> Change:
