@@ -1,6 +1,6 @@
 """Works out which findings have a certain repair, and makes those repairs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -33,7 +33,7 @@ def plan(index: ProjectIndex, chosen: list[Finding], everywhere: list[Finding]) 
     """Yields a repair for each chosen finding of the rules that have any. All other findings can raise doubts."""
     project = index.project
     metas = _MetaRepairs(index, everywhere)
-    planners = {
+    planners: dict[str, Callable[[Finding], Repair]] = {
         "missing_meta": metas.for_missing,
         "orphaned_meta": metas.for_orphan,
         "stale_override": lambda finding: _for_overrides(project, finding),

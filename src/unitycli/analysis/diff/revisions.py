@@ -77,6 +77,7 @@ def between_revisions(
         loaders = loader(old_prefabs), loader(new_prefabs)
         if each in sources and each not in moved_away and old_metas[each]:  # The move has replaced another file.
             yield Pair(each, versions(old_tree, [each])[0], None, loaders, metas=(old_metas[each], None))
+        metas: tuple[bytes | None, bytes | None]
         if source == each and each in moved_away:
             before, metas = None, (None, new_metas[each])
         else:
