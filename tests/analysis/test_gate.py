@@ -57,6 +57,18 @@ def test_a_deletion_in_a_submodule_is_new(unity, project):
     assert ("broken_reference", CRATE) in rules(unity, changed=True)
 
 
+@needs_git
+def test_only_a_package_that_may_hold_a_deleted_asset_excuses_it(unity, project):
+    manifest = "Packages/manifest.json"
+    edit(project, manifest, r'"dependencies": \{', '"dependencies": {"com.unity.timeline": "1.7.5",')
+    commit_all(project)
+    delete(project, WOOD)
+    edit(project, manifest, "1.7.5", "1.7.6")
+    assert ("broken_reference", CRATE) in rules(unity, changed=True)
+    edit(project, manifest, "com.unity.timeline", "com.example.art")
+    assert ("broken_reference", CRATE) not in rules(unity, changed=True)
+
+
 def test_a_baseline_accepts_what_it_lists(unity, project):
     delete(project, WOOD)
     ran = check(project, "--format", "baseline")

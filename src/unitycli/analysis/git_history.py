@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from unitycli.errors import ToolError, invalid, not_found
 from unitycli.formats.lazy_regex import lazy_regex
 
@@ -231,6 +233,14 @@ class Repository:
             )
         except subprocess.TimeoutExpired:
             raise ToolError("tool_execution_failed", "Git did not answer within two minutes. Try again.") from None
+
+
+class Past(Struct, frozen=True):
+    """A revision, and the files that have changed since."""
+
+    repository: Repository
+    tree: str
+    changed: list[str]
 
 
 def _names(output: bytes) -> list[str]:

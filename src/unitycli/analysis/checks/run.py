@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from unitycli.analysis.checks.findings import SEVERITIES, Finding
-from unitycli.analysis.checks.known import Past
 from unitycli.analysis.checks.metas import project_findings
 from unitycli.analysis.checks.rules import FINDINGS
 from unitycli.analysis.checks.targets import (
@@ -13,7 +12,7 @@ from unitycli.analysis.checks.targets import (
     may_be_deleted,
     with_deleted,
 )
-from unitycli.analysis.git_history import Repository
+from unitycli.analysis.git_history import Past, Repository
 from unitycli.analysis.index import ProjectIndex
 from unitycli.analysis.own_files import SETTINGS, has_hierarchy
 from unitycli.analysis.references.links import guid_users, keys_of, users_by_name

@@ -7,7 +7,7 @@ from unitycli.analysis.checks.findings import Finding, Severity
 from unitycli.analysis.git_history import Repository
 from unitycli.analysis.index import Lookup
 from unitycli.analysis.own_files import is_structured
-from unitycli.analysis.packages import absent_packages
+from unitycli.analysis.packages import absent_packages, declared_packages
 from unitycli.engine import catalog
 from unitycli.engine.asset_types import extension_of
 from unitycli.engine.builtin_assets import is_built_in
@@ -17,7 +17,7 @@ from unitycli.errors import ToolError
 from unitycli.formats.meta_files import guid_in_meta
 from unitycli.formats.unityyaml import Reference
 from unitycli.project import Project
-from unitycli.storage.package_folders import MANIFEST
+from unitycli.storage.package_folders import MANIFEST, dependencies_in
 
 # Text assets whose objects are exactly their documents. Importers add objects to the others.
 _NATIVE = frozenset(("mat", "asset", "anim", "controller", "overridecontroller", "playable", "mixer", "physicmaterial"))
@@ -46,8 +46,22 @@ def deleted_since(project: Project, since: str) -> dict[str, str]:
         repository = Repository(project.root)
         revision, _ = repository.span(since, "since")
         changed = repository.changed(revision)
-        return {} if MANIFEST in changed else former_guids(repository, revision, changed)
+        former = former_guids(repository, revision, changed)
+        if MANIFEST not in changed:
+            return former
+        heirs = _possible_heirs(project, repository.read(revision, [MANIFEST])[0] or b"{}")
+        if not heirs:
+            return {guid: path for guid, path in former.items() if path.startswith("Assets/")}
+        if former:
+            project.warn(f"Deleted assets may have moved into {heirs[0]}, so references to them count as unknown.")
     return {}
+
+
+def _possible_heirs(project: Project, old_manifest: bytes) -> list[str]:
+    """Lists the absent packages that may have taken over assets. A new version of one of Unity's own has not."""
+    old, new = dependencies_in(old_manifest), declared_packages(project)
+    differing = (name for name in absent_packages(project) if old.get(name) != new.get(name))
+    return [name for name in differing if name not in old or not name.startswith("com.unity.")]
 
 
 def may_be_deleted(finding: Finding) -> bool:

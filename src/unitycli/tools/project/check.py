@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, UnsetType
 
 from unitycli.analysis.checks import FINDINGS, SEVERITIES, Finding, ProjectCheck, present
-from unitycli.analysis.checks.known import beyond_baseline, fingerprint, new_since, read_baseline
 from unitycli.analysis.git_history import Repository
+from unitycli.analysis.known_findings import beyond_baseline, fingerprint, new_since, read_baseline
 from unitycli.analysis.packages import absent_packages
 from unitycli.analysis.path_arguments import named_paths
 from unitycli.project import Project

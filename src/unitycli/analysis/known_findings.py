@@ -10,7 +10,7 @@ from unitycli.analysis.checks.findings import Finding
 from unitycli.analysis.checks.metas import project_findings
 from unitycli.analysis.checks.pending import FindingsChange, identity, moved_and_deleted
 from unitycli.analysis.checks.rules import FINDINGS
-from unitycli.analysis.git_history import Repository
+from unitycli.analysis.git_history import Past
 from unitycli.analysis.guard.draft import laid_over
 from unitycli.analysis.index import ProjectIndex
 from unitycli.analysis.uses.finding import project_index
@@ -21,14 +21,6 @@ from unitycli.storage.layout import violation
 from unitycli.storage.overlay import FOLDER, PendingContent
 
 _TOPS = ("Assets/", "Packages/", "ProjectSettings/")
-
-
-class Past(Struct, frozen=True):
-    """A revision, and the files that have changed since."""
-
-    repository: Repository
-    tree: str
-    changed: list[str]
 
 
 def new_since(index: ProjectIndex, past: Past, findings: list[Finding]) -> list[Finding]:
