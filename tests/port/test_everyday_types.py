@@ -175,3 +175,17 @@ def test_ui_toolkit_and_the_render_pipeline(files_unity):
     scene = (files_unity.project / "Assets/Scenes/Main.unity").read_text()
     assert "m_Script: {fileID: 19102, guid: 0000000000000000e000000000000000, type: 0}" in scene
     assert [each for each in files_unity.call("project.check")["findings"] if each["severity"] == "error"] == []
+
+
+def test_a_volume_profile_gets_overrides(files_unity):
+    install(files_unity, "render-pipelines.universal")
+    path = "Assets/Look.asset"
+    asset(files_unity, "create", path, asset_type="VolumeProfile", properties={"Bloom.intensity": 2})
+    asset(files_unity, "set_properties", path, properties={"Tonemapping.mode": "ACES", "Bloom.tint": "#ff0000"})
+    assert [each["name"] for each in values(files_unity, path)["components"]] == ["Bloom", "Tonemapping"]
+    text = (files_unity.project / path).read_text()
+    for name, ticked, value in (("intensity", 1, 2), ("mode", 1, 2), ("scatter", 0, 0.7)):
+        assert f"  {name}:\n    m_OverrideState: {ticked}\n    m_Value: {value}\n" in text
+    with refused("not_found"):
+        asset(files_unity, "set_properties", path, properties={"Vignette.strength": 1})
+    assert (files_unity.project / path).read_text() == text

@@ -18,7 +18,7 @@ from unitycli.engine.builtin_assets import built_in_asset
 from unitycli.engine.values import ObjectId, Ref
 from unitycli.errors import ToolError, invalid, not_allowed, not_found
 from unitycli.formats.meta_files import guid_in_meta, meta_with_guid, new_guid
-from unitycli.formats.unityyaml import UnreadableAsset
+from unitycli.formats.unityyaml import Reference, UnreadableAsset
 from unitycli.project.database.asset_database import AssetDatabase
 from unitycli.project.database.path_guard import check_name, guard
 from unitycli.storage import disk
@@ -143,6 +143,17 @@ class ProjectAssets:
         from unitycli.project.assets.new_assets import create_asset
 
         create_asset(self._workspace, self._database, self._schema(), path, type_name)
+
+    def add_volume_override(self, path: str, type_name: str) -> None:
+        """Adds a VolumeComponent to a volume profile, as a hidden sub-asset."""
+        new = self._schema().new_scriptable_object(type_name, type_name.rpartition(".")[2])
+        if "active" not in new.fields:
+            raise invalid("properties", f"{type_name} is no override of a volume.")
+        file, profile = self._workspace.edit(path).file, self._imported().main_document(path)
+        assert profile
+        file_id = int(new_guid()[:15], 16)
+        file.add(new.class_id, file_id, new.type_name, new.fields | {"m_ObjectHideFlags": "3"})
+        profile.append("components", Reference(file_id))
 
     def _endings(self, path: str) -> list[str]:
         """Lists what follows `path` in the name of each file and folder that belongs to the asset, parents first."""

@@ -12,6 +12,7 @@ from unitycli.port import Editor
 from unitycli.toolkit import AssetPath, Change, Context, Effect, Result, arg
 from unitycli.tools.asset.definition import AssetPathArgs, tool
 from unitycli.tools.asset.materials import set_material
+from unitycli.tools.asset.volume_profiles import names_overrides, set_overrides
 from unitycli.tools.breakage.users import users_of
 from unitycli.tools.properties.inspector import Inspector
 from unitycli.tools.properties.presenting import PropertyRow
@@ -157,12 +158,14 @@ def create(ctx: Context, args: CreateAssetArgs) -> CreateAssetResult:
     if kind == "Material":
         editor.assets.create_material(path, args.shader and args.shader.strip())
     else:
-        is_script = extension_of(path) == "asset" and kind.rpartition(".")[2] != "PanelSettings"
+        is_script = extension_of(path) == "asset" and kind.rpartition(".")[2] not in ("PanelSettings", "VolumeProfile")
         editor = editor if is_script else editor.as_files(path)
         editor.assets.create_object(path, kind)
     (asset,) = editor.assets.describe([path])
     result = CreateAssetResult(asset_type=short_name(asset.type), asset=asset_summary(asset))
-    if given:
+    if names_overrides(asset.type, given):
+        result.updated_properties = set_overrides(ctx, path, given, is_new=True)
+    elif given:
         inspector = Inspector(Area.open(ctx), editor.assets.objects(path)[0].id, path)
         if kind == "Material":
             result.updated_properties = set_material(ctx, inspector, path, given, is_new=True)

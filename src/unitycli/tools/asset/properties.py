@@ -11,6 +11,7 @@ from unitycli.toolkit import Context, Effect, Inline, Result, arg, as_json
 from unitycli.toolkit.paging import Cursor, PageSize
 from unitycli.tools.asset.definition import AssetPathArgs, tool
 from unitycli.tools.asset.materials import set_material
+from unitycli.tools.asset.volume_profiles import names_overrides, set_overrides
 from unitycli.tools.properties.asset_members import Fields, NewValues, PropertyPage, read_members, set_members
 from unitycli.tools.properties.inspector import Inspector
 from unitycli.tools.properties.presenting import PropertyRow
@@ -133,6 +134,8 @@ def set_properties(ctx: Context, args: SetAssetPropertiesArgs) -> SetAssetProper
     inspector, inspected = inspector_of(ctx, asset, args.sub_asset, args.importer)
     if args.properties and inspected.object and inspected.object.type == "Material":
         updated = set_material(ctx, inspector, asset.path, args.properties)
+    elif not (args.sub_asset or args.importer) and names_overrides(asset.type, args.properties):
+        updated = set_overrides(ctx, asset.path, args.properties)
     else:
         updated = set_members(ctx, inspector, args.properties)
     return SetAssetPropertiesResult(inspected=inspected, updated_properties=updated)
