@@ -159,6 +159,8 @@ LeftFinding = TypedDict("LeftFinding", {"file": str, "rule": str, "reason": str}
 ProjectInfoResult = TypedDict("ProjectInfoResult", {"name": str, "unityVersion": str, "renderPipeline": NotRequired[str], "inputSystem": NotRequired[Literal['input_manager', 'input_system', 'both']], "colorSpace": NotRequired[Literal['linear', 'gamma']], "counts": dict[str, int], "packages": dict[str, str], "packagesNotOnDisk": int, "buildScenes": NotRequired[list["SceneInBuild"]], "buildScenesOmitted": NotRequired[int], "otherScenes": list[str], "otherScenesOmitted": NotRequired[int], "assemblies": list["AssemblySummary"], "assembliesOmitted": NotRequired[int], "tags": NotRequired[list[str]], "layers": NotRequired[dict[str, str]]})
 SceneInBuild = TypedDict("SceneInBuild", {"path": str, "enabled": bool})
 AssemblySummary = TypedDict("AssemblySummary", {"name": str, "scripts": int, "editorOnly": NotRequired[bool]})
+MigrateResult = TypedDict("MigrateResult", {"changedCount": int, "fileCount": int, "files": list["MigratedFile"], "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
+MigratedFile = TypedDict("MigratedFile", {"file": str, "count": int})
 QueryProjectResult = TypedDict("QueryProjectResult", {"searchedFiles": int, "unreadable": NotRequired[list[str]], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "results": list["QueryMatch"]})
 QueryMatch = TypedDict("QueryMatch", {"file": str, "object": NotRequired[str], "component": NotRequired[str], "type": NotRequired[str], "subAsset": NotRequired[str], "instanceId": NotRequired[int | str], "definedIn": NotRequired[str], "values": NotRequired[dict[str, Any]]})
 SetInProjectResult = TypedDict("SetInProjectResult", {"searchedFiles": int, "unreadable": NotRequired[list[str]], "matchedCount": int, "changedCount": int, "fileCount": int, "files": list[str], "maskedCount": int, "masked": list["MaskedValue"], "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
@@ -451,7 +453,7 @@ class _Prefab(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9]):
     def unpack(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., completely: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R9:
         'Turn an instance into plain objects.'
 
-class _Project(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
+class _Project(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6]):
     def check(self, paths: Sequence[_Text] | Pending | None = ..., *, changed: bool | None = ..., since: _Text | None = ..., baseline: _Text | None = ..., severity: Literal['error', 'note', 'unknown', 'warning'] | None = ..., every: bool | None = ..., for_report: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
         'Find missing scripts, broken references, .meta problems, damaged scenes and listeners whose method is gone.'
     def diff(self, path: _Text | None = ..., other: _Text | None = ..., *, from_: _Text | None = ..., to: _Text | None = ..., old_text: _Text | None = ..., new_text: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R1:
@@ -460,9 +462,11 @@ class _Project(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
         'Make the repairs that are certain, and say why others are not. `unitycli check --fix` is the same.'
     def info(self) -> _R3:
         'Show the Unity version, render pipeline, input system, packages, scenes, assemblies, tags and layers.'
-    def query(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., all_fields: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R4:
+    def migrate(self, *, field: Sequence[_Text] | Pending | None = ..., class_: Sequence[_Text] | Pending | None = ..., namespace: Sequence[_Text] | Pending | None = ..., assembly: Sequence[_Text] | Pending | None = ..., method: Sequence[_Text] | Pending | None = ..., tag: Sequence[_Text] | Pending | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R4:
+        'Make stored data follow renames in code, each as Old=New or Class.old=new.'
+    def query(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., all_fields: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R5:
         'Find objects in all scenes and prefabs, or assets, by name, path, class and property values.'
-    def set(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., properties: Mapping[str, Any], overrides: Literal['report', 'update'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R5:
+    def set(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., properties: Mapping[str, Any], overrides: Literal['report', 'update'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
         'Set properties on all matches in one step, each in the prefab that defines it, and report overrides that hide it.'
 
 class _Scene(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
@@ -581,7 +585,7 @@ class Tools:
     history: _History[ListHistoryResult, MoveInHistoryResult]
     packages: _Packages[ListPackagesResult, SearchPackagesResult, PackageInfoResult, AddPackageResult, RemovePackageResult, RestorePackagesResult]
     prefab: _Prefab[PrefabInfoResult, PrefabHierarchyResult, CreatePrefabResult, CreateVariantResult, SavePrefabResult, ModifyPrefabResult, GetOverridesResult, ApplyOverridesResult, RevertOverridesResult, UnpackResult]
-    project: _Project[CheckProjectResult, DiffProjectResult, FixProjectResult, ProjectInfoResult, QueryProjectResult, SetInProjectResult]
+    project: _Project[CheckProjectResult, DiffProjectResult, FixProjectResult, ProjectInfoResult, MigrateResult, QueryProjectResult, SetInProjectResult]
     scene: _Scene[OneSceneResult, SceneHierarchyResult, BuildSettingsResult, OpenScenesResult, LoadSceneResult, CloseSceneResult]
     script: _Script[ApplyEditsResult, CreateScriptResult, TextEditsResult, ValidateScriptResult]
     settings: _Settings[ListSettingsResult, AddTagResult, RemoveTagResult, AddLayerResult, RemoveLayerResult, SortingLayersResult, BuildListResult, GetSettingsResult, SetSettingsResult]
@@ -605,7 +609,7 @@ class PendingTools:
     history: _History[Pending, Pending]
     packages: _Packages[Pending, Pending, Pending, Pending, Pending, Pending]
     prefab: _Prefab[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
-    project: _Project[Pending, Pending, Pending, Pending, Pending, Pending]
+    project: _Project[Pending, Pending, Pending, Pending, Pending, Pending, Pending]
     scene: _Scene[Pending, Pending, Pending, Pending, Pending, Pending]
     script: _Script[Pending, Pending, Pending, Pending]
     settings: _Settings[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]

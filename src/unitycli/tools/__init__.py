@@ -37,6 +37,7 @@ BUILT_IN = {
     "project.diff": "project.diff:tool",
     "project.fix": "project.fix:tool",
     "project.info": "project.info:tool",
+    "project.migrate": "project.migrate:tool",
     "project.query": "project.query:tool",
     "project.set": "project.bulk_set:tool",
     "scene": "scene:tool",

@@ -19,7 +19,8 @@ _REMEDIES = {
         "Change the names in those files too, in one atomic `batch` with this call."
     ),
     "missing_tag missing_layer missing_sorting_layer": (
-        "First give the users another one; `asset references tag:NAME` or `layer:NAME` lists them."
+        "First give the users another one; `asset references tag:NAME` or `layer:NAME` lists them. "
+        "`project migrate --tag Old=New` renames a tag, once no script names the old one."
     ),
     "missing_package missing_module": "First remove what needs it; `asset references package:NAME` lists that.",
     "missing_type missing_base_class unreachable_base_class missing_assembly invalid_assembly_definition": (

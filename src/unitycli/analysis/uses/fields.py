@@ -33,13 +33,13 @@ def lacks_field(lookup: Lookup, script: str, name: str) -> bool:
     return bool(fields and fields.is_closed and name != "m_Enabled" and not fields.get(name))
 
 
-def _fits(value: Any, kind: SerializedType) -> bool:
+def can_hold(value: Any, kind: SerializedType) -> bool:
     """Says whether Unity can read a stored value into a field of this type. An empty one has nothing to lose."""
     if value is PART or value in ("", []) or (isinstance(value, Reference) and not value.file_id):
         return True
     if kind.element:
         if isinstance(value, list):
-            return _fits(value[0], kind.element)
+            return can_hold(value[0], kind.element)
         return isinstance(value, str) and kind.element.kind in _NUMERIC and len(value) % 2 == 0  # packed as hex
     if kind.kind == "reference":
         return isinstance(value, Reference)
@@ -52,7 +52,7 @@ def _fits(value: Any, kind: SerializedType) -> bool:
 
 def _problem(lookup: Lookup, path: str, stored: StoredField) -> Problem | None:
     field, value = stored.field, stored.value
-    if field is None or not _fits(value, field.type):
+    if field is None or not can_hold(value, field.type):
         owner, name = simple_name(stored.owner.name), backed_property(stored.name) or stored.name
         if field:
             message = f"{owner}.{name} is now a {simple_name(field.type.name)}, which cannot hold the stored value."

@@ -1,8 +1,9 @@
 """Walks the values that a file stores for the project's own scripts, beside the fields that the source declares."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from types import MappingProxyType
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
@@ -23,11 +24,14 @@ from unitycli.formats.unityyaml import (
     override_targets,
     property_steps,
 )
-from unitycli.project import PrefabInstance
+from unitycli.project import PrefabInstance, UnityObject
 
 _NO_FIELDS = BOOKKEEPING | {"m_Enabled", "m_Name", managed_references.OVERRIDE_ROOT}
 # Stands for the value of a field of which an override changes only a part.
 PART = object()
+# The source's names for stored ones: of a field by its class and name, and of a class by "" and its name.
+Successors: TypeAlias = Mapping[tuple[str, str], str]
+_NO_SUCCESSORS: Successors = MappingProxyType({})
 
 
 class ClassFields:
@@ -57,6 +61,7 @@ class StoredField(Struct, frozen=True):
     field: SerializedField | None  # None if the class has none of that name
     value: Any
     is_override: bool
+    step: int = 0  # which step of an override's property path names the field
 
 
 def _given(field: SerializedField) -> Callable[[], SerializedField]:
@@ -84,8 +89,8 @@ def _struct_fields(kind: SerializedType) -> ClassFields:
     return ClassFields(kind.name, kind.closed, {field.name: _given(field) for field in kind.fields})
 
 
-def _managed_fields(lookup: Lookup, type_text: str) -> ClassFields | None:
-    types, name = lookup.project.types, dotted_class_name(type_text)
+def _managed_fields(lookup: Lookup, name: str) -> ClassFields | None:
+    types = lookup.project.types
     for path, _ in declarations_of(lookup, name):
         for part in types.sources.in_file(path):
             if part.declaration.full_name == name:
@@ -97,11 +102,11 @@ def _is_declared_struct(kind: SerializedType) -> bool:
     return kind.kind == "struct" and not kind.name.startswith(("UnityEngine.", "TMPro."))
 
 
-class _Walk:
+class FieldWalk:
     """Walks one document."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, lookup: Lookup, document: Document, successors: Successors) -> None:
+        self._lookup, self._document, self._successors = lookup, document, successors
         self._structs: dict[SerializedType, ClassFields] = {}
 
     def _fields_of(self, kind: SerializedType) -> ClassFields:
@@ -109,11 +114,20 @@ class _Walk:
             self._structs[kind] = _struct_fields(kind)
         return self._structs[kind]
 
+    def _field(self, owner: ClassFields, name: str) -> SerializedField | None:
+        successor = self._successors.get((owner.name, name))
+        return owner.get(name) or (owner.get(successor) if successor else None)
+
+    def managed(self, entry: dict[str, Any]) -> ClassFields | None:
+        """Gives the fields of an entry in the table of [SerializeReference] objects."""
+        name = dotted_class_name(managed_references.type_of(entry).partition("`")[0])
+        return self._lookup.shared(_managed_fields, self._successors.get(("", name), name)) if name else None
+
     def mapping(self, owner: ClassFields, data: dict[str, Any], at: PropertyPath) -> Iterator[StoredField]:
         for name, value in data.items():
             if name in _NO_FIELDS or (name == managed_references.TABLE and managed_references.is_table(value)):
                 continue
-            field = owner.get(name)
+            field = self._field(owner, name)
             yield StoredField(self._document, (*at, name), owner, name, field, value, False)
             kind = (field.type.element or field.type) if field else None
             if kind and _is_declared_struct(kind):
@@ -123,56 +137,65 @@ class _Walk:
                         inner = (*at, name) if index is None else (*at, name, index)
                         yield from self.mapping(self._fields_of(kind), item, inner)
 
-    def override(self, owner: ClassFields, steps: PropertyPath, value: Any, index: int) -> Iterator[StoredField]:
-        """Yields each field on an override's path. The last has the value, or for an element a list of it."""
-        at = (*MODIFICATIONS, index, "propertyPath")
-        for depth, name in enumerate(steps):
+    def override(
+        self, owner: ClassFields, steps: PropertyPath, value: Any, at: PropertyPath, first: int = 0
+    ) -> Iterator[StoredField]:
+        """Yields each field on the property path at `at`. The last has the value, or for an element a list of it."""
+        for depth, name in enumerate(steps[first:], first):
             if isinstance(name, int):
                 continue
             if name in _NO_FIELDS or name == "Array":
                 return
-            field, rest = owner.get(name), steps[depth + 1 :]
+            field, rest = self._field(owner, name), steps[depth + 1 :]
             is_element = len(rest) == 1 and isinstance(rest[0], int)
             stored = PART if rest else value
-            yield StoredField(self._document, at, owner, name, field, [value] if is_element else stored, True)
+            yield StoredField(self._document, at, owner, name, field, [value] if is_element else stored, True, depth)
             kind = (field.type.element or field.type) if field else None
             if not (kind and _is_declared_struct(kind)):
                 return
             owner = self._fields_of(kind)
 
 
-def _in_object(lookup: Lookup, document: Document) -> Iterator[StoredField]:
+def _in_object(lookup: Lookup, document: Document, successors: Successors) -> Iterator[StoredField]:
     owner = lookup.shared(script_fields, script_of(document)[0].guid)
     if owner is None:
         return
-    walk, data = _Walk(document), document.read()
+    walk, data = FieldWalk(lookup, document, successors), document.read()
     yield from walk.mapping(owner, data, ())
     is_old = managed_references.is_old(data)
     for index, (rid, entry) in enumerate(managed_references.entries_of(data).items()):
-        type_text = managed_references.type_of(entry)
-        if isinstance(entry.get("data"), dict) and (inner := lookup.shared(_managed_fields, type_text)):
+        if isinstance(entry.get("data"), dict) and (inner := walk.managed(entry)):
             place = (rid.zfill(8),) if is_old else ("RefIds", index)
             yield from walk.mapping(inner, entry["data"], (managed_references.TABLE, *place, "data"))
 
 
-def _in_overrides(lookup: Lookup, instance: PrefabInstance) -> Iterator[StoredField]:
+def _in_overrides(lookup: Lookup, instance: PrefabInstance, successors: Successors) -> Iterator[StoredField]:
     owners: dict[Reference, ClassFields] = {}
     for target in set(override_targets(instance.document)):
         member = instance.member(target.file_id) if target.guid == instance.guid else None
         if member and member.script and (owner := lookup.shared(script_fields, member.script.guid)):
             owners[target] = owner
-    walk = _Walk(instance.document)
+    walk = FieldWalk(lookup, instance.document, successors)
+    tables: dict[UnityObject, dict[str, dict[str, Any]]] = {}
     for index, each in enumerate(instance.read().get("m_Modifications") or () if owners else ()):
         if each.target in owners:
             value = each.object_reference if each.object_reference.file_id else each.value
-            yield from walk.override(owners[each.target], property_steps(each.property_path), value, index)
+            steps, at = property_steps(each.property_path), (*MODIFICATIONS, index, "propertyPath")
+            if steps[:1] != (managed_references.OVERRIDE_ROOT,):
+                yield from walk.override(owners[each.target], steps, value, at)
+            elif steps[2:] and (member := instance.member(each.target.file_id)):
+                if member not in tables:
+                    data = instance.hierarchy.data(member, [managed_references.TABLE])
+                    tables[member] = managed_references.entries_of(data)
+                if inner := walk.managed(tables[member].get(str(steps[1]), {})):
+                    yield from walk.override(inner, steps, value, at, first=2)
 
 
-def stored_fields(lookup: Lookup, path: str) -> Iterator[StoredField]:
+def stored_fields(lookup: Lookup, path: str, successors: Successors = _NO_SUCCESSORS) -> Iterator[StoredField]:
     """Yields every such value: in objects, in their structs and [SerializeReference] objects, and in overrides."""
     for document in lookup.project.workspace.parsed(path).file:
         if document.class_id == MONO_BEHAVIOUR and not document.stripped:
-            yield from _in_object(lookup, document)
+            yield from _in_object(lookup, document, successors)
     if has_hierarchy(path):
         for instance in lookup.project.hierarchy(path).instances.values():
-            yield from _in_overrides(lookup, instance)
+            yield from _in_overrides(lookup, instance, successors)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from unitycli.errors import ToolError, not_found
 from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml.block import read_block, scan_block
-from unitycli.formats.unityyaml.emit import as_read, emit_entries
+from unitycli.formats.unityyaml.emit import as_read, emit_entries, quote
 from unitycli.formats.unityyaml.faults import Malformed, UnreadableAsset
 from unitycli.formats.unityyaml.inline import REFERENCE
 from unitycli.formats.unityyaml.paths import format_property_path
@@ -355,6 +355,24 @@ class Document:
             self._commit(splicer, splicer.remove(span, siblings, indices))
         elif doomed:
             self._commit(splicer, self._change(splicer, span, rest, path, without))
+
+    def rename(self, keys: Mapping[PropertyPath, str], values: Mapping[PropertyPath, Any]) -> None:
+        """Gives keys new names and sets values, in one pass. All go by the paths that the document has now.
+
+        A text keeps its quotes and line breaks where it can, so that renaming back restores the bytes.
+        """
+        splicer, root, _ = self._open(())
+        splices = []
+        for path in {*keys, *values}:
+            trail, rest = locate(splicer.text, root, path)
+            if rest:
+                raise self._absent(path)
+            span = trail[-1]
+            if path in keys:
+                splices.append(TextSplice(span.start, span.value - 1, quote(keys[path])))
+            if path in values:
+                splices += splicer.reword(span, read_span(splicer.text, span), as_read(values[path]))
+        self._commit(splicer, splices)
 
     def remap(self, change: Callable[[Reference], Reference]) -> int:
         """Passes every reference through `change`, and returns how many it changed."""

@@ -1,5 +1,6 @@
 """Turns a change of value into the smallest change of text."""
 
+import re
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -11,6 +12,7 @@ from unitycli.formats.unityyaml.spans import Span, entries
 from unitycli.formats.unityyaml.values import FlowMap, Reference, Repeated
 
 _FLAT_MAP = lazy_regex(r" \{(?:\w++: [\w.+-]*+(?:,\s++)?)++\}")
+_NAME_PARTS = lazy_regex(r"([\w<>.+/`-]+)", re.ASCII)
 _MEMBER = lazy_regex(r"(\w++): ([\w.+-]*+)")
 
 
@@ -45,6 +47,18 @@ class Splicer:
         if isinstance(old, list) and isinstance(new, list) and new and (items := list(entries(self.text, span))):
             return self._replace_items(span, items, old, new)
         return [self.rewrite(span, new, keep_fold=isinstance(old, Reference | FlowMap))]
+
+    def reword(self, span: Span, old: Any, new: Any) -> list[TextSplice]:
+        """Like `replace`, but of two texts that differ only in some names, it replaces only those names."""
+        if isinstance(old, str) and isinstance(new, str):
+            before, after = _NAME_PARTS.split(old), _NAME_PARTS.split(new)
+            spelt = list(_NAME_PARTS.finditer(self.text, span.value, span.end))
+            if before[::2] == after[::2] and [each[0] for each in spelt] == before[1::2]:
+                pairs = zip(spelt, after[1::2], strict=True)
+                changed = [(each, name) for each, name in pairs if each[0] != name]
+                if all(quote(name) == name for _, name in changed):
+                    return [TextSplice(*each.span(), name) for each, name in changed]
+        return self.replace(span, old, new)
 
     def rewrite(self, span: Span, new: Any, *, keep_fold: bool = False) -> TextSplice:
         """Writes an entry's value anew. With `keep_fold`, braces that were broken over lines may be so again."""

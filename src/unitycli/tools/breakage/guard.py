@@ -19,6 +19,8 @@ _IN_MESSAGE, _IN_DETAILS = 5, 50
 _OF_ANY_CLASS = ("cs", "dll", "asset", "prefab")
 # These changes of GameObjects break nothing, unless they set one of these properties.
 _HARMLESS_OPS = ("set", "create", "duplicate")
+# What a migration causes on purpose if it comes before the rename in code.
+_UNTIL_THE_SOURCE_FOLLOWS = ("stale_field", "dead_curve", "missing_class", "missing_method", "missing_event_method")
 _PARTS_OF_A_PATH = ("name", "m_Name", "parent")
 
 
@@ -43,16 +45,18 @@ def guard(ctx: Context, editor: Editor) -> None:
         ctx.report(progress)
 
     verdict = Verdict(draft, risks, report, is_replay=not ops.isdisjoint(("undo", "redo")))
+    if ops == {"migrate_ahead"}:
+        verdict.broken = [each for each in verdict.broken if each.rule not in _UNTIL_THE_SOURCE_FOLLOWS]
     if verdict.broken:
-        _refuse_or_warn(ctx, verdict)
+        _refuse_or_warn(ctx, verdict, draft)
     for clip, paths in verdict.renames.items():
         _rename_curves(ctx, editor, clip, paths)
 
 
 def _may_change_a_class(change: Change) -> bool:
-    """Says whether references now lead to objects of other classes, which no tool has checked against their fields."""
+    """Says whether references or stored names now lead to other classes or members, which no tool has checked."""
     if change.op != "replace_references":
-        return False
+        return change.op in ("migrate", "replace_component")
     return extension_of(change.from_) != extension_of(change.to) or extension_of(change.to) in _OF_ANY_CLASS
 
 
@@ -64,9 +68,10 @@ def _without_merges(draft: Draft, changes: list[Change]) -> Draft:
     return replace(draft, rewrites=[each for each in draft.rewrites if each.path not in resolved])
 
 
-def _refuse_or_warn(ctx: Context, verdict: "Verdict") -> None:
+def _refuse_or_warn(ctx: Context, verdict: "Verdict", draft: Draft) -> None:
     from unitycli.analysis.checks.findings import present
     from unitycli.analysis.guard.remedies import REMEDIES, without_advice
+    from unitycli.analysis.migrate.suggestions import command_for_draft
 
     count, rows = len(verdict.broken), present(verdict.after, verdict.broken[:_IN_DETAILS])
     for row in rows:
@@ -78,6 +83,8 @@ def _refuse_or_warn(ctx: Context, verdict: "Verdict") -> None:
         ctx.warnings.append(" ".join(["As allowed, the call breaks this:", *lines]))
         return
     remedies = list(dict.fromkeys(REMEDIES[each.rule] for each in verdict.broken if each.rule in REMEDIES))
+    if command := command_for_draft(draft, verdict.broken):
+        remedies.insert(0, f"For a rename, put `{command}` after this call in one atomic `batch`.")
     listed = "".join(f"\n  {line}" for line in lines)
     advice = " ".join([*remedies, "To go ahead anyway, give `allow_errors` (--allow-errors)."])
     message = f"Nothing was changed, because the call would break this:{listed}\n{advice}"

@@ -8,6 +8,7 @@ from msgspec import UNSET, UnsetType
 from unitycli.analysis.checks import FINDINGS, SEVERITIES, Finding, ProjectCheck, present
 from unitycli.analysis.git_history import Repository
 from unitycli.analysis.known_findings import beyond_baseline, fingerprint, new_since, read_baseline
+from unitycli.analysis.migrate.suggestions import command_from_history
 from unitycli.analysis.packages import absent_packages
 from unitycli.analysis.path_arguments import named_paths
 from unitycli.project import Project
@@ -102,6 +103,8 @@ def check(ctx: Context, args: CheckProjectArgs) -> Steps[CheckProjectResult]:
         _add_report_fields(project, presented, [group[0] for group in page])
     firsts = zip(presented, page, strict=True)
     rows = fitting((FindingRow.from_json(row, alike=len(group) - 1 or UNSET) for row, group in firsts), args.page_size)
+    if command := command_from_history(index, findings, listed, args.since or "HEAD"):
+        ctx.warnings.append(f"Stored data has not followed a rename in code. Run `unitycli {command}`.")
     absent = absent_packages(project)
     if absent and any(each.severity == "unknown" and each.rule != "not_checked" for each in findings):
         ctx.warnings.append(

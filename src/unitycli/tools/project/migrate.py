@@ -1,0 +1,75 @@
+"""The `project.migrate` tool, which makes stored data follow a rename in code."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+
+from unitycli.errors import invalid
+from unitycli.toolkit import Args, Capability, Change, Context, Effect, Result, Steps, Tool, arg
+from unitycli.tools.project.migrating import LISTED, MigratedFile, planned, refuse_open_scenes
+
+if TYPE_CHECKING:
+    from unitycli.analysis.migrate.plan import Plan
+
+tool = Tool(
+    "project.migrate",
+    "Make scenes, prefabs, assets and clips follow a renamed field, class, method or tag.",
+    Capability.WriteAssets | Capability.SceneMutation,
+)
+
+
+class MigrateArgs(Args, kw_only=True):
+    field: Annotated[list[str], arg("Serialized fields, as Health.maxHealth=hitPoints.")] = []
+    class_: Annotated[
+        list[str], arg("Classes, as LimitRule=CapRule. Either side may be Namespace.Name, or 'Name, Assembly'.")
+    ] = msgspec.field(default_factory=list, name="class")
+    namespace: Annotated[list[str], arg("Whole namespaces, with those inside them, as Old=New.")] = []
+    assembly: Annotated[list[str], arg("Whole assemblies, as Old=New.")] = []
+    method: Annotated[list[str], arg("What listeners and animation events call, as Health.Heal=Restore.")] = []
+    tag: Annotated[list[str], arg("Tags, as Enemy=Foe.")] = []
+
+
+class MigrateResult(Result, kw_only=True):
+    changed_count: Annotated[int, "of stored names"]
+    file_count: int
+    files: Annotated[list[MigratedFile], "the first 50"]
+
+
+def _fill(plan: "Plan", args: MigrateArgs) -> None:
+    from unitycli.analysis.migrate.classes import plan_classes
+    from unitycli.analysis.migrate.fields import plan_fields
+    from unitycli.analysis.migrate.members import member_rename
+    from unitycli.analysis.migrate.methods import plan_method
+    from unitycli.analysis.migrate.tags import plan_tag
+
+    classes = plan_classes(plan, args.class_, args.namespace, args.assembly)
+    plan_fields(plan, [member_rename(plan.lookup, given, "field", classes) for given in args.field], classes)
+    for given in args.method:
+        plan_method(plan, member_rename(plan.lookup, given, "method", classes))
+    for given in args.tag:
+        plan_tag(plan, given)
+
+
+@tool.action("", Effect.ASSETS, example="project migrate --tag Player=GameController")
+def migrate(ctx: Context, args: MigrateArgs) -> Steps[MigrateResult]:
+    """Make stored data follow renames in code, each as Old=New or Class.old=new.
+
+    It changes scenes, prefabs, overrides, assets, presets, clips and listeners in one step, and no script. Run it
+    before or after the script is changed, or in one atomic batch with that edit.
+    """
+    if not any(msgspec.structs.astuple(args)):
+        raise invalid("field", "Nothing to migrate. Give `field`, `class`, `namespace`, `assembly`, `method` or `tag`.")
+    plan, _ = yield from planned(ctx, lambda plan: _fill(plan, args))
+    if args.field and (plan.awaited or any(path.endswith(".cs") for path in ctx.editor.changed_files())):
+        refuse_open_scenes(ctx, plan)
+    counts = plan.counts()
+    if not counts:
+        ctx.warnings.append("No file stores the old name, so nothing was changed.")
+    elif plan.awaited:
+        ctx.warnings.append(f"Rename {', '.join(plan.awaited)} in the source before Unity saves these files again.")
+    op = "migrate_ahead" if plan.awaited else "migrate"
+    changes = [Change(op=op, target=path) for path in list(counts)[:LISTED]]
+    ctx.intend(*changes, *([Change(op=op, target=f"{len(counts) - LISTED} more")] if len(counts) > LISTED else []))
+    plan.apply(plan.project)
+    files = [MigratedFile(file=path, count=count) for path, count in counts.items()]
+    return MigrateResult(changed_count=sum(counts.values()), file_count=len(files), files=files[:LISTED])

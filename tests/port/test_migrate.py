@@ -1,0 +1,283 @@
+"""`project migrate` makes stored data follow a rename in code."""
+
+import re
+import shlex
+import subprocess
+import uuid
+import zlib
+
+import pytest
+
+from support.calls import cli
+from support.clips import add_controller
+from support.level import Level, refused
+from support.projects import snapshot
+from support.tampering import HEALTH, SCENE, edit, guid_of, needs_git, put, text_of
+
+SPAWNER = "Assets/Scripts/Spawner.cs"
+HEAD = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
+BOSS, LEVEL, CLIP = "Assets/Boss.prefab", "Assets/Level.unity", "Assets/Open.anim"
+PREFAB = "b" * 32
+
+
+def script(file_id, guid, fields):
+    return (
+        f"--- !u!114 &{file_id}\nMonoBehaviour:\n  m_GameObject: {{fileID: 1}}\n  m_Enabled: 1\n"
+        f"  m_Script: {{fileID: 11500000, guid: {guid}, type: 3}}\n  m_Name: \n  m_EditorClassIdentifier: \n{fields}"
+    )
+
+
+def override(file_id, path, value="", reference=0):
+    return (
+        f"    - target: {{fileID: {file_id}, guid: {PREFAB}, type: 3}}\n      propertyPath: {path}\n"
+        f"      value: {value}\n      objectReference: {{fileID: {reference}}}\n"
+    )
+
+
+def add_to_level(project, rows, documents=""):
+    edit(project, LEVEL, "    m_RemovedComponents", rows + "    m_RemovedComponents")
+    put(project, LEVEL, text_of(project, LEVEL) + documents)
+
+
+@pytest.fixture
+def game(files_unity):
+    """A prefab with a subclass of Health, a Spawner and an Animator; its clip; and a scene that overrides them."""
+    project, troll = files_unity.project, "c" * 32
+    put(project, "Assets/Troll.cs", "public class Troll : Health { }\n", troll)
+    controller, _ = add_controller(project, "Assets")
+    reference = f"{{fileID: 11500000, guid: {troll}, type: 3}}"
+    put(
+        project,
+        CLIP,
+        f"{HEAD}--- !u!74 &7400000\nAnimationClip:\n  m_Name: Open\n  m_FloatCurves:\n  - curve:\n      m_Curve: []\n"
+        f"    attribute: maxHealth\n    path: \n    classID: 114\n    script: {reference}\n"
+        f"  m_ClipBindingConstant:\n    genericBindings:\n    - path: 0\n      attribute: {zlib.crc32(b'maxHealth')}\n"
+        f"      script: {reference}\n  m_Events:\n  - time: 0\n    functionName: Heal\n",
+    )
+    health = (
+        "  maxHealth: 7\n  onDeath:\n    m_PersistentCalls:\n      m_Calls:\n      - m_Target: {fileID: 3}\n"
+        "        m_TargetAssemblyTypeName: Health,\n          Assembly-CSharp\n        m_MethodName: Heal\n"
+        "        m_Mode: 3\n        m_CallState: 2\n"
+    )
+    spawner = (
+        "  waves:\n  - label: maxHealth\n    count: 2\n  rule:\n    rid: 5\n  references:\n"
+        "    version: 2\n    RefIds:\n"
+        "    - rid: 5\n      type: {class: LimitRule, ns: , asm: Assembly-CSharp}\n      data:\n        limit: 4\n"
+    )
+    components = "".join(f"  - component: {{fileID: {each}}}\n" for each in range(2, 6))
+    put(
+        project,
+        BOSS,
+        f"{HEAD}--- !u!1 &1\nGameObject:\n  m_Component:\n{components}  m_Name: Boss\n  m_TagString: Enemy\n"
+        "--- !u!4 &2\nTransform:\n  m_GameObject: {fileID: 1}\n  m_Children: []\n  m_Father: {fileID: 0}\n"
+        f"{script(3, troll, health)}{script(4, guid_of(project, SPAWNER), spawner)}--- !u!95 &5\nAnimator:\n"
+        f"  m_GameObject: {{fileID: 1}}\n"
+        f"  m_Controller: {{fileID: 9100000, guid: {guid_of(project, controller)}, type: 2}}\n",
+        PREFAB,
+    )
+    rows = [
+        override(1, "m_TagString", "Enemy"),
+        override(3, "maxHealth", 9),
+        override(4, "'waves.Array.data[0].count'", 3),
+        override(4, "'managedReferences[5]'", "Assembly-CSharp LimitRule"),
+        override(4, "'managedReferences[5].limit'", 6),
+    ]
+    level = (
+        f"{HEAD}--- !u!1001 &10\nPrefabInstance:\n  m_Modification:\n    m_TransformParent: {{fileID: 0}}\n"
+        f"    m_Modifications:\n{''.join(rows)}    m_RemovedComponents: []\n"
+        f"  m_SourcePrefab: {{fileID: 100100000, guid: {PREFAB}, type: 3}}\n"
+    )
+    put(project, LEVEL, level.replace("\n", "\r\n"), "d" * 32)
+    files_unity.call("settings", action="add_tag", name="Enemy")
+    return files_unity
+
+
+def migrate(unity, **args):
+    return unity.call("project.migrate", **{name.removesuffix("_"): value for name, value in args.items()})
+
+
+def renamed(project, path, **names):
+    return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text_of(project, path))
+
+
+def rename_in_source(project, **names):
+    for path in (HEALTH, SPAWNER):
+        put(project, path, renamed(project, path, **names))
+
+
+def complaints(unity):
+    return {(row["rule"], row["message"]) for row in unity.call("project.check", severity="note")["findings"]}
+
+
+NAMES = {
+    "maxHealth": "hitPoints",
+    "waves": "rounds",
+    "count": "size",
+    "limit": "cap",
+    "LimitRule": "CapRule",
+    "Heal": "Mend",
+}
+
+
+@pytest.mark.parametrize("source_first", [True, False])
+def test_all_stored_data_follows_and_comes_back(game, source_first):
+    project = game.project
+    before, findings = snapshot(project), complaints(game)
+    expected = {path: renamed(project, path, **NAMES, Enemy="Foe") for path in (BOSS, LEVEL, CLIP, SCENE)}
+    expected[BOSS] = expected[BOSS].replace("label: hitPoints", "label: maxHealth")
+    expected[CLIP] = expected[CLIP].replace(str(zlib.crc32(b"maxHealth")), str(zlib.crc32(b"hitPoints")))
+
+    def step(names, tag):
+        (health, waves, count, limit, rule, heal), owner = (
+            (f"{old}={new}" for old, new in names.items()),
+            list(names)[4],
+        )
+        if source_first:
+            rename_in_source(project, **names)
+        fields = [f"Health.{health}", f"Spawner.{waves}", f"Wave.{count}", f"{owner}.{limit}"]
+        migrate(game, field=fields, class_=[rule], method=[f"Health.{heal}"], tag=[tag])
+        if not source_first:
+            rename_in_source(project, **names)
+
+    step(NAMES, "Enemy=Foe")
+    assert {path: text_of(project, path) for path in expected} == expected
+    assert complaints(game) == findings
+    step({new: old for old, new in NAMES.items()}, "Foe=Enemy")
+    assert snapshot(project) == before
+
+
+def test_namespaces_assemblies_and_properties(game):
+    project, before = game.project, snapshot(game.project)
+    migrate(game, class_=["LimitRule=Game.Rules/Cap", "Health=Game.Health, Game.Core"])
+    assert "{class: Rules/Cap, ns: Game, asm: Assembly-CSharp}" in text_of(project, BOSS)
+    assert "TypeName: Game.Health,\n          Game.Core\n" in text_of(project, BOSS)
+    assert "value: Assembly-CSharp Game.Rules/Cap\r\n" in text_of(project, LEVEL)
+    game.call("history", action="undo")
+    assert snapshot(project) == before
+
+    put(project, SPAWNER, text_of(project, SPAWNER).replace("public enum", "namespace Old.Rules { public enum") + "}")
+    migrate(game, class_=["LimitRule=Old.Rules.LimitRule"])
+    edit(project, SPAWNER, "Old.Rules", "New.Rules")
+    migrate(game, namespace=["Old=New"])
+    put(project, "Assets/Scripts/Core.asmdef", '{"name": "Core"}', uuid.uuid4().hex)
+    assert (
+        '--class "New.Rules.LimitRule, Assembly-CSharp=New.Rules.LimitRule, Core"'
+        in cli("check", "--no-bridge", project=project).stderr
+    )
+    migrate(game, assembly=["Assembly-CSharp=Core"])
+    assert "{class: LimitRule, ns: New.Rules, asm: Core}" in text_of(project, BOSS)
+
+    edit(project, HEALTH, "public int maxHealth = 100;", "[field: SerializeField] public int Most { get; set; }")
+    migrate(game, field=["Health.maxHealth=Most"])
+    assert "  <Most>k__BackingField: 7\n" in text_of(project, BOSS)
+    rows = game.call("project.query", component="Troll", fields=["Most"], files=[LEVEL])
+    assert "'Most': 9" in str(rows)
+
+
+CALL = "onDeath.m_PersistentCalls.m_Calls.Array.data[0]"
+OBSTACLES = {
+    "LFS pointer": lambda p: put(p, "Assets/Far.unity", "version https://git-lfs.github.com/spec/v1\n", "e" * 32),
+    "merge conflict": lambda p: edit(p, BOSS, "  maxHealth: 7\n", "<<<<<<< a\n  maxHealth: 7\n=======\n>>>>>>> b\n"),
+    "Boss.prefab": lambda p: edit(p, BOSS, "maxHealth: 7", "maxHealth: {x"),
+    "both 'maxHealth' and 'most'": lambda p: edit(p, BOSS, "  maxHealth: 7\n", "  maxHealth: 7\n  most: 8\n"),
+    "one would be lost": lambda p: add_to_level(p, override(3, "most", 1)),
+    "cannot hold": lambda p: edit(p, HEALTH, "int maxHealth = 100", "Transform most"),
+    "also called on Spawner": lambda p: (
+        edit(p, SPAWNER, "SetActive.bool", "Heal(int"),
+        add_to_level(
+            p,
+            override(3, f"{CALL}.m_Target", reference=11),
+            f"--- !u!114 &11 stripped\nMonoBehaviour:\n"
+            f"  m_CorrespondingSourceObject: {{fileID: 4, guid: {PREFAB}, type: 3}}\n"
+            "  m_PrefabInstance: {fileID: 10}\n",
+        ),
+    ),
+}
+
+
+@pytest.mark.parametrize("cause", OBSTACLES)
+def test_what_cannot_be_read_or_is_ambiguous_stops_it(game, cause):
+    OBSTACLES[cause](game.project)
+    before = snapshot(game.project)
+    with refused("would_break", cause):
+        migrate(game, field=["Health.maxHealth=most"], method=["Health.Heal=Mend"])
+    assert snapshot(game.project) == before
+
+
+def test_mistakes_are_named(game):
+    for code, words, args in [
+        ("invalid_parameter", "Nothing to migrate", {}),
+        ("invalid_parameter", "Health.maxHealth=hitPoints", {"field": ["Health.maxHealth=a: b"]}),
+        ("invalid_parameter", "inherits", {"field": ["Troll.maxHealth=most"]}),
+        ("not_found", "maxHealth", {"field": ["Health.old=maxHelth"]}),
+        ("not_found", "Health", {"method": ["Helth.Heal=Mend"]}),
+        ("not_found", "declares", {"class_": ["Gone=Missing"]}),
+        ("not_found", "Enemy", {"tag": ["Enemi=Foe"]}),
+    ]:
+        with refused(code, words):
+            migrate(game, **args)
+    put(
+        game.project,
+        "Assets/Hunt.cs",
+        'class Hunt { bool F(UnityEngine.Component c) => c.CompareTag("Enemy"); }',
+        "e" * 32,
+    )
+    with refused("would_break", "Hunt.cs"):
+        migrate(game, tag=["Enemy=Foe"])
+
+
+def test_the_guard_names_the_command_and_a_batch_does_both(unity, level):
+    project, before = unity.project, snapshot(unity.project)
+    writing = {"path": HEALTH, "contents": renamed(project, HEALTH, maxHealth="hitPoints")}
+    with refused("would_break", "`project migrate --field Health.maxHealth=hitPoints`"):
+        unity.call("script.create", **writing)
+    migrating = {"field": ["Health.maxHealth=hitPoints"]}
+    assert migrate(unity, **migrating, dry_run=True)["changes"][0]["target"] == SCENE
+    commands = [{"tool": "script.create", "args": writing}, {"tool": "project.migrate", "args": migrating}]
+    answer = unity.call("batch", atomic=True, commands=commands)
+    assert "  hitPoints: 100" in text_of(project, SCENE), answer
+    unity.call("history", action="undo")
+    assert snapshot(project) == before
+
+
+def test_a_tag_is_renamed_in_an_open_scene(unity, level, folder):
+    old, new = f"{folder[7:]} A", f"{folder[7:]} B"
+    unity.call("settings", action="add_tag", name=old)
+    level.create("Wall", tag=old)
+    unity.call("scene", action="save")
+    migrate(unity, tag=[f"{old}={new}"])
+    assert {old, new} & set(unity.call("settings", action="list")["tags"]) == {new}
+    assert f"m_TagString: {new}" in text_of(unity.project, level.path)
+
+
+def test_an_editor_does_not_load_values_that_it_would_drop(live_unity):
+    live_unity.call("scene", action="load", path=SCENE, dirty="discard")
+    with refused("not_allowed", "Open another scene"):
+        migrate(live_unity, field=["Health.maxHealth=hitPoints"])
+    Level(live_unity).create("Unsaved")
+    with refused("not_allowed", "unsaved changes"):
+        migrate(live_unity, method=["Health.Heal=Mend"])
+    live_unity.call("scene", action="load", path=SCENE, dirty="discard")
+
+
+@needs_git
+def test_check_takes_the_command_from_git(game):
+    project, findings = game.project, complaints(game)
+
+    def commit():
+        for words in (["add", "Assets"], ["-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-m", "A"]):
+            subprocess.run(["git", *words], cwd=project, check=True, capture_output=True)
+
+    def suggested():
+        return shlex.split(
+            re.search("`unitycli (project migrate.*?)`", cli("check", "--no-bridge", project=project).stderr)[1]
+        )
+
+    subprocess.run(["git", "init", "-q"], cwd=project, check=True)
+    commit()
+    rename_in_source(project, maxHealth="hitPoints")
+    assert suggested()[2:] == ["--field", "Health.maxHealth=hitPoints"]
+    rename_in_source(project, Heal="Mend", LimitRule="CapRule")
+    commit()
+    cli(*suggested(), "--no-bridge", project=project)
+    assert complaints(game) == findings
