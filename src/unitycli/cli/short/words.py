@@ -18,7 +18,8 @@ from unitycli.protocol import wire
 
 Parameter: TypeAlias = dict[str, Any]  # as in a tool's catalog entry
 
-_PAIR = lazy_regex(r"([\w$<][\w$<>.\[\] -]*)=(.*)", re.DOTALL)
+# A name with a slash is an input action's if bindings follow. Otherwise the word is more likely a path.
+_PAIR = lazy_regex(r"([\w$<][\w$<>.\[\] -]*(?:/[^=/]+(?==(?:[<*{\[]|null\Z)))?)=(.*)", re.DOTALL)
 _NUMBER = lazy_regex(r"[-+]?\.?\d[\d.eE+-]*")
 _FLAG = lazy_regex(r"--?[^\W\d]")
 # Paths, test names and patterns may hold commas of their own.
