@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from support.calls import cli
 from support.level import Level, refused
 from unitycli.formats.meta_files import guid_in_meta
 from unitycli.project.importers.sub_assets import action_references
@@ -189,3 +190,10 @@ def test_a_volume_profile_gets_overrides(files_unity):
     with refused("not_found"):
         asset(files_unity, "set_properties", path, properties={"Vignette.strength": 1})
     assert (files_unity.project / path).read_text() == text
+
+
+def test_the_command_line_takes_an_action_as_a_pair(project):
+    words = ("asset", "create", "Assets/A.inputactions", "InputActions", "Player/Jump=<Keyboard>/space")
+    assert cli(*words, project=project, env={"UNITYCLI_NO_BRIDGE": "1"}).code == 0
+    (action_map,) = json.loads((project / "Assets/A.inputactions").read_bytes())["maps"]
+    assert [(row["action"], row["path"]) for row in action_map["bindings"]] == [("Jump", "<Keyboard>/space")]
