@@ -216,3 +216,12 @@ def test_a_search_that_has_let_other_calls_run_is_still_one_write(unity, project
     assert objects(unity, **heavy) == []
     unity.call("history", action="undo")
     assert snapshot(project) == before
+
+
+@pytest.mark.parametrize("component", ["Transform", "boxcollider,BoxCollider,Collider", "Component"])
+def test_pages_by_class_alone_agree_with_a_search_of_every_table(unity, component):
+    whole = unity.call("project.query", component=component, name="*", page_size=500)["results"]
+    assert len({row["file"] for row in whole}) > 1
+    for cursor in range(0, len(whole) + 3, 3):
+        page = unity.call("project.query", component=component, page_size=3, cursor=cursor)
+        assert (page["totalCount"], page["results"]) == (len(whole), whole[cursor : cursor + 3])

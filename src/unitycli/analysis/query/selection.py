@@ -183,7 +183,7 @@ class ObjectSelection:
         """Lists the files that have something for each part of the selector, sorted."""
         selector, found = self.selector, set(self.paths).difference(self.unreadable)
         if selector.classes:
-            found &= self._having(tables.CLASS, selector.class_keys())
+            found &= self._counts(selector.class_keys()).keys()
         if selector.name is not None and selector.name.strip("*"):
             names = [selector.name.casefold()]
             if _has_wildcard(selector.name):
@@ -194,6 +194,22 @@ class ObjectSelection:
         if selector.layer:
             found &= self._having(tables.LAYER, [str(selector.layer)])
         return sorted(found)
+
+    def counts(self) -> dict[str, int] | None:
+        """Counts each file's matches without its table, sorted. None if the selector asks for more than classes."""
+        selector = self.selector
+        if not selector.classes or selector != ObjectSelector(in_assets=selector.in_assets, classes=selector.classes):
+            return None
+        counts = self._counts(selector.class_keys())
+        return {path: counts[path] for path in self.paths if path in counts}
+
+    def _counts(self, class_keys: Iterable[str]) -> dict[str, int]:
+        """Counts the objects of these classes in each file that has any."""
+        by_file: dict[str, set[str]] = {}
+        for key in class_keys:
+            for counts, path in self._keyed(tables.CLASS + key):
+                by_file.setdefault(path, set()).update(counts.split())
+        return {path: sum(int(each.partition(":")[2]) for each in counts) for path, counts in by_file.items()}
 
     def _having(self, topic: str, keys: Iterable[str]) -> set[str]:
         listed = list(keys)
@@ -208,7 +224,7 @@ class ObjectSelection:
     def _refuse_unknown_classes(self, selector: ObjectSelector) -> None:
         """A misspelt class must not look like a search that found nothing."""
         for name in selector.classes:
-            if self._having(tables.CLASS, _keys_for(name)):
+            if self._counts(_keys_for(name)):
                 continue
             types = self.index.project.types
             if selector.in_assets:

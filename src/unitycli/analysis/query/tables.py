@@ -1,5 +1,6 @@
 """Lists the objects of each file for the index, so that a search by name, tag, layer or class opens no file."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import PurePosixPath
@@ -15,7 +16,9 @@ from unitycli.formats.unityyaml import Reference, as_text
 from unitycli.project import GameObject, Hierarchy, UnityObject
 
 # The topics under which the index finds a table.
-NAME, TAG, LAYER, CLASS, UNREADABLE, SCRIPT_NAME = "name", "tag", "layer", "class", "unreadable", "unnamed script"
+NAME, TAG, LAYER, UNREADABLE, SCRIPT_NAME = "name", "tag", "layer", "unreadable", "unnamed script"
+# With one of `class_keys` after it. A file's one key is `class:count` for each such class of its table.
+CLASS = "class "
 UNTAGGED = "Untagged"
 NO_PARENT = -1
 
@@ -186,7 +189,11 @@ def _keys(table: ObjectTable) -> Iterator[tuple[str, str]]:
     yield from ((NAME, name.casefold()) for name in set(table.names))
     yield from ((TAG, tag.casefold()) for tag in set(table.tags.values()))
     yield from ((LAYER, str(layer)) for layer in set(table.layers.values()))
-    yield from ((CLASS, name) for name in {key for each in table.classes for key in class_keys(each)})
+    counted: dict[str, list[str]] = {}
+    for number, count in Counter(table.class_of).items():
+        for key in class_keys(table.classes[number]):
+            counted.setdefault(key, []).append(f"{number}:{count}")
+    yield from ((CLASS + key, " ".join(counts)) for key, counts in counted.items())
     yield from ((SCRIPT_NAME, f"{each.stands_for} {each.name}") for each in table.classes if each.stands_for)
     if table.unreadable:
         yield UNREADABLE, table.unreadable
@@ -194,7 +201,7 @@ def _keys(table: ObjectTable) -> Iterator[tuple[str, str]]:
 
 @lru_cache(maxsize=4096)
 def class_keys(found: ObjectClass) -> tuple[str, ...]:
-    """Gives the keys under `CLASS` for a class. Those that stand for any letter case start with `~`."""
+    """Gives the names by which a class is found. Those that stand for any letter case start with `~`."""
     return (*found.is_a, *(f"~{name}" for name in spellings_of(found.name))) if found.name else ()
 
 

@@ -60,24 +60,15 @@ def query(ctx: Context, args: QueryProjectArgs) -> Steps[QueryProjectResult]:
     if args.all_fields and args.fields:
         raise invalid("fields", "Give `fields` or `all_fields`, not both.")
     search = yield from search_project(ctx, args)
-    rows = fitting(_rows(search, args), args.page_size)
+    page, total = search.page(args.cursor, args.page_size or _MOST_ROWS)
+    rows = fitting(_rows(search, page, args), args.page_size)
     search.refuse_unknown_properties()
-    total = sum(len(each.parts) for each in search.found)
     return QueryProjectResult(searched=search.searched(), paging=paging(total, args.cursor, len(rows)), results=rows)
 
 
-def _page(found: list[FileMatches], cursor: int, size: int) -> Iterator[FileMatches]:
-    for each in found:
-        if parts := each.parts[cursor : cursor + size]:
-            yield FileMatches(each.path, parts)
-        cursor, size = max(cursor - len(each.parts), 0), size - len(parts)
-
-
-def _rows(search: ProjectSearch, args: QueryProjectArgs) -> Iterator[QueryMatch]:
-    """Yields the rows from the cursor on. A file is opened only for its values, and only if the page has room."""
+def _rows(search: ProjectSearch, page: list[FileMatches], args: QueryProjectArgs) -> Iterator[QueryMatch]:
+    """Yields the rows of a page. A file is opened only for its values, and only if the page has room."""
     fields = as_names(args.fields)
-    most = args.page_size or _MOST_ROWS
-    page = list(_page(search.found, args.cursor, most))
     held: list[QueryMatch] = []
     tables = dict(search.selection.tables([found.path for found in page]))
     for found in search.visit(page):

@@ -1,6 +1,7 @@
 """Finds the objects that the selector of `project.query` or `project.set` names."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Annotated
 
 from msgspec import UNSET, Struct, UnsetType
@@ -87,8 +88,27 @@ class ProjectSearch:
         self._ctx, self._question, self._conditions = ctx, question, question.conditions
         self.selection, self.index, self.project = selection, selection.index, selection.index.project
         self.reader = ObjectReader(ctx.editor.on_disk(scenes=False))
-        self.found = [each for each in self._search() if each.parts]
+
+    @cached_property
+    def found(self) -> list[FileMatches]:
+        """All matches. Ask for them before any write."""
+        found = [each for each in self._search() if each.parts]
         self.refuse_unknown_properties()
+        return found
+
+    def page(self, cursor: int, size: int) -> tuple[list[FileMatches], int]:
+        """Gives `size` matches from `cursor` on, and the number of all."""
+        counts = None if self._conditions else self.selection.counts()
+        parts = {each.path: each.parts for each in self.found} if counts is None else {}
+        counts = counts or {path: len(each) for path, each in parts.items()}
+        shown: dict[str, slice] = {}
+        start = 0
+        for path, count in counts.items():
+            if cursor < start + count and start < cursor + size:
+                shown[path] = slice(max(cursor - start, 0), cursor + size - start)
+            start += count
+        parts = parts or {path: self.selection.selector.pick(table) for path, table in self.selection.tables(shown)}
+        return [FileMatches(path, parts[path][span]) for path, span in shown.items()], start
 
     def _search(self) -> Iterator[FileMatches]:
         selector, candidates = self.selection.selector, self.selection.candidates()
