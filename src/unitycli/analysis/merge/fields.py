@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import TypeAlias
 
-from unitycli.analysis.merge import rules
+from unitycli.analysis.merge import rules, tilemaps
 from unitycli.analysis.merge.entries import (
     LOCAL_REFERENCE,
     Block,
@@ -178,6 +178,10 @@ class FieldMerge:
         _follow_renames(sides, None)
         members = _members(sides)
         merged = self._bundled(members, rules.field_bundles(list(members)), path, "{}")
+        if path == (tilemaps.CLASS,):
+            merged |= {
+                key: each for key, each in tilemaps.merged_fields(self._file_id, sides).items() if key in members
+            }
         for key, texts in members.items():
             if key not in merged:
                 merged[key] = self._entry(texts, (*path, key.partition("\n")[0]))
