@@ -12,6 +12,7 @@ from unitycli.analysis.merge.fields import Disputes, FieldMerge, one_sided
 from unitycli.analysis.merge.markers import BASE, OURS, THEIRS, Conflict, Hunk, Pieces, Texts
 from unitycli.analysis.merge.orders import interleave
 from unitycli.analysis.merge.root_order import renumbered, without_root_order
+from unitycli.analysis.merge.state_names import namesakes, with_its_parts
 from unitycli.analysis.merge.structure import (
     Fault,
     Links,
@@ -131,6 +132,8 @@ class FileMerge:
         numbered, faults = renumbered(merged, self._sides)
         if merged.faults:
             faults |= merged.faults - ours.faults - theirs.faults
+        if pairs := set(namesakes(merged)):
+            faults |= {("name", *pair) for pair in pairs.difference(namesakes(ours), namesakes(theirs))}
         self.twins = []
         for one, other in added_together(merged, ours, theirs):
             if exclude_each_other(merged, one, other):
@@ -217,6 +220,11 @@ class FileMerge:
             if kind == "clash":
                 # Each side keeps its own, and the GameObject's list follows as it does for a deletion.
                 self._dispute_rivals(involved, conflict)
+            elif kind == "name" and all((each in ours) != (each in theirs) for each in involved):
+                for each in involved:
+                    side = OURS if each in ours else THEIRS
+                    parts = with_its_parts(self._sides[side], self._sides[OURS + THEIRS - side], each)
+                    self._dispute_rivals(parts, conflict)
             else:
                 self._whole |= {each: conflict for each in involved if each not in self._whole}
 

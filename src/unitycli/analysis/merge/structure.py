@@ -17,6 +17,7 @@ FAULTS = {
     "cycle": "&{} is its own ancestor, by way of &{}",
     "managed": "&{} lacks its managed reference {}",
     "clash": "&{} and &{} cannot be on one GameObject",
+    "name": "&{} and &{} have one name in one state machine",
     "order": "both sides reordered &{} and its sibling &{}",
 }
 
