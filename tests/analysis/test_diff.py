@@ -282,3 +282,19 @@ def test_markdown_keeps_names_in_its_code_block_and_fits_a_comment():
     assert [line for line in text.splitlines() if line.lstrip().startswith("`")] == ["```diff", "```"]
     assert len(text) < 65536
     assert "do not fit" in text
+
+
+@needs_git
+def test_a_renamed_field_is_one_field(unity, project):
+    level, health = Level(unity), "Assets/Scripts/Health.cs"
+    unity.call("component", action="add", target="Crate", component_type="Health", prefab_path=CRATE)
+    level.set("Crate A", "Health", "maxHealth", 7)
+    level.set("Player", "Health", "maxHealth", 250)
+    commit_all(project)
+    edit(project, health, "public int maxHealth", '[FormerlySerializedAs("maxHealth")] public int most')
+    level.set("Crate A", "Health", "most", 8)
+    level.set("Player", "Health", "most", 9)
+    assert lines(unity, path=SCENE)[1:] == [
+        "~ Player:Health most: 250 -> 9",
+        "~ Props/Crate A:Health most: 7 -> 8  [override]",
+    ]

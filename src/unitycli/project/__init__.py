@@ -32,7 +32,9 @@ if TYPE_CHECKING:
         with_subtrees,
     )
     from unitycli.project.hierarchy.opaque import INFERRED_CLASSES
+    from unitycli.project.hierarchy.override_values import FieldTypes, present_path
     from unitycli.project.hierarchy.past import PastPrefabs
+    from unitycli.project.schema.values.raw import items_of
 else:
     _MODULES = {
         "animation.animated_properties": ("AnimatedObject",),
@@ -51,7 +53,9 @@ else:
             "with_subtrees",
         ),
         "hierarchy.opaque": ("INFERRED_CLASSES",),
+        "hierarchy.override_values": ("FieldTypes", "present_path"),
         "hierarchy.past": ("PastPrefabs",),
+        "schema.values.raw": ("items_of",),
     }
 
     def __getattr__(name: str) -> object:
@@ -69,6 +73,7 @@ __all__ = [
     "ClipEdits",
     "ControllerEdits",
     "ControllerGraph",
+    "FieldTypes",
     "GameObject",
     "Hierarchy",
     "HierarchyLoader",
@@ -82,6 +87,8 @@ __all__ = [
     "UnityObject",
     "descend",
     "is_override_controller",
+    "items_of",
     "open_controller",
+    "present_path",
     "with_subtrees",
 ]

@@ -4,7 +4,7 @@ Objects are matched by id. An object's "twin" is the same object in the other ve
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from unitycli.analysis.diff.revisions import Pair
@@ -18,6 +18,7 @@ from unitycli.formats.unityyaml import (
     NULL,
     Document,
     Modification,
+    PropertyPath,
     Reference,
     UnityFile,
     as_list,
@@ -26,7 +27,17 @@ from unitycli.formats.unityyaml import (
     short_property_path,
     value_at,
 )
-from unitycli.project import GameObject, Hierarchy, HierarchyLoader, PrefabInstance, Project, UnityObject, descend
+from unitycli.project import (
+    FieldTypes,
+    GameObject,
+    Hierarchy,
+    HierarchyLoader,
+    PrefabInstance,
+    Project,
+    UnityObject,
+    descend,
+    present_path,
+)
 
 Change = dict[str, Any]
 
@@ -187,6 +198,9 @@ class _Comparison:
             ignored |= {"m_Name"}  # It shows as "renamed".
         old = _comparable_fields(self._old, before.document, ignored)
         new = _comparable_fields(self._new, after.document, ignored)
+        if after.script:
+            field_types = self._project.properties.field_types(self._new.hierarchy, after)
+            old = _renamed_like(old, new, field_types)
         for path, was, now in differences(old, new):
             is_long_addition = was is None and self._new.is_cut(now)
             for inner, value in leaves(now, path) if is_long_addition else [(path, now)]:
@@ -202,6 +216,9 @@ class _Comparison:
         for source_id in before.overrides | after.overrides:
             old, new = before.overrides.get(source_id, {}), after.overrides.get(source_id, {})
             member = after.member(source_id)
+            if member and member.script and old.keys() != new.keys():
+                field_types = self._project.properties.field_types(self._new.hierarchy, member)
+                old, new = _by_present_path(old, field_types), _by_present_path(new, field_types)
             # The overrides of an object that is gone do nothing.
             if member or after.source is None or after.source.may_hide_objects:
                 for path in old | new:
@@ -279,6 +296,31 @@ def _is_on_instance(part: UnityObject) -> bool:
 
 def _comparable_fields(side: DiffSide, document: Document, ignored: frozenset[str]) -> dict[str, Any]:
     return {name: side.comparable(value) for name, value in document.read().items() if name not in ignored}
+
+
+def _renamed_like(old: Any, new: Any, field_types: FieldTypes, at: PropertyPath = ()) -> Any:
+    """Gives the fields of `old` the names that they have in `new`, where [FormerlySerializedAs] links the two."""
+    if old == new:
+        return old
+    if isinstance(old, list) and isinstance(new, list) and new:
+        return [
+            _renamed_like(item, new[min(index, len(new) - 1)], field_types, (*at, index))
+            for index, item in enumerate(old)
+        ]
+    if type(old) is not dict or type(new) is not dict:
+        return old
+    renamed = {}
+    for key, value in old.items():
+        others = () if key in new else field_types.names_along((*at, key))[-1]
+        name = next((each for each in others if each in new and each not in old), key)
+        renamed[name] = _renamed_like(value, new.get(name), field_types, (*at, key))
+    return renamed
+
+
+def _by_present_path(overrides: Mapping[str, Modification], field_types: FieldTypes) -> dict[str, Modification]:
+    """Files overrides under their fields' present names. One that has that name already wins, as in Unity."""
+    present = {path: present_path(field_types, path) for path in overrides}
+    return {new: overrides.get(new, overrides[old]) for old, new in present.items()}
 
 
 def _removals(instance: PrefabInstance) -> set[Reference]:
