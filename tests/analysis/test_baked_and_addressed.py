@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.binary_assets import binary_asset
 from support.tampering import METAL, SCENE, WOOD, edit, guid_of, put, text_of
 
 GROUP = "%YAML 1.1\n--- !u!114 &1\nMonoBehaviour:\n  m_Script: {{fileID: 0}}\n  m_SerializeEntries:\n"
@@ -49,21 +50,6 @@ def test_a_scene_and_its_copy_keep_the_key_to_their_occlusion_data(unity, projec
     replace(unity, SCENE, "Assets/Third.unity")
     assert text_of(project, COPY) == text_of(project, SCENE)
     assert text_of(project, "Assets/Occlusion.asset") == data
-
-
-def binary_asset(version, guid):
-    """The header of a serialized file with one type, one object, one script and two external assets."""
-
-    def number(value):
-        return value.to_bytes(4, "little")
-
-    header = bytes(8) + version.to_bytes(4) + ((512).to_bytes(4) + bytes(4) if version < 22 else bytes(20))
-    header += (512).to_bytes(8) + bytes(8) if version >= 22 else b""
-    tree = number(2) + number(5) + bytes(2 * (32 if version >= 19 else 24) + 5) + (number(0) if version >= 21 else b"")
-    data = header + b"2021.3.1f1\0" + number(19) + b"\1" + number(1) + number(114) + bytes(35) + tree + number(1)
-    data += bytes(-len(data) % 4) + b"\1" * (24 if version >= 22 else 20) + number(1) + bytes(12) + number(2)
-    data += b"\0" + bytes(8) + b"\x0e" + bytes(7) + number(0) + b"library/unity default resources\0"
-    return (data + b"\0" + guid + number(3) + b"\0").ljust(600, b"\0")
 
 
 @pytest.mark.parametrize("version", [17, 21, 22])

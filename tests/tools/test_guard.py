@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from support.binary_assets import binary_asset
 from support.level import Level, refused
 from support.projects import snapshot
 from support.tampering import CRATE, HEALTH, HEAVY, METAL, SCENE, WOOD, put, text_of
@@ -72,6 +73,8 @@ def test_a_script_edit(unity, project, old, new, rule):
         ("class User : Maths { }", True),
         ("class User { System.Collections.Generic.List<Maths> all; }", True),
         ("class User { int Go() => Maths.Two; }", True),
+        ("using static Maths; class User { int Go() => Two; }", True),
+        ("class User { object Go(object a) => a as Maths; }", True),
         ('class User { string Maths = "Maths"; int Go() => Maths.Length; } // Maths', False),
     ],
 )
@@ -192,3 +195,98 @@ def test_an_empty_filter_does_not_widen_a_destructive_call(unity, project, tool,
     assert "would widen" in str(caught.value)
     assert snapshot(project) == before
     assert unity.call("prefab", action="get_overrides", target="Crate B", property="")["overrides"]
+
+
+@pytest.mark.parametrize(
+    ("library", "code", "needs_it"),
+    [
+        ("static class Lib { public static int Twice(this int a) => a; }", "class User { int a = 3.Twice(); }", True),
+        ("class Lib<T> { public static int N; }", "class User { int a = Lib<int>.N; }", True),
+        ("class LibAttribute : System.Attribute { }", "class User { [Lib] int a; }", True),
+        ("namespace Game { class Lib { } }", "class User { Game.Lib a; }", True),
+        ("namespace Game { class Lib { public const int N = 1; } }", "class User { int a = Game.Lib.N; }", True),
+        ("namespace Game { class Lib { } }", "using Game; class User { }", True),
+        ("namespace Game { class Lib { } }", "using Game; namespace Game.Sub { class User { } }", False),
+        ("namespace Game { class Lib { } }", "using Vendor; class User { Lib a; }", False),
+        (
+            "namespace A { static class Lib { static void Add(this int a) { } } }",
+            "class User { int a = b.Add(); }",
+            False,
+        ),
+    ],
+)
+def test_code_keeps_what_it_names(unity, library, code, needs_it):
+    script(unity, "Lib", library)
+    script(unity, "User", code)
+    response = unity.invoke("asset", action="delete", path="Assets/Lib.cs")
+    assert ("Assets/User.cs" in str(response.get("error"))) == needs_it
+
+
+def test_a_class_stays_within_reach_of_its_users(unity):
+    script(unity, "Maths", "public static class Maths { public const int Two = 2; }")
+    script(unity, "User", "class User { int a = Maths.Two; }")
+    for name in ("Editor", "Plugins", "Code"):
+        unity.call("asset", action="create_folder", path=f"Assets/{name}")
+    moves = [("Maths", "Editor"), ("User", "Plugins")]
+    for name, folder in moves:
+        move = {"action": "move", "path": f"Assets/{name}.cs", "destination": f"Assets/{folder}/{name}.cs"}
+        assert rules(unity, "asset", **move) == {"missing_type"}
+    wrapped = "namespace Game { public static class Maths { public const int Two = 2; } }"
+    assert rules(unity, "script.create", path="Assets/Maths.cs", contents=wrapped) == {"missing_type"}
+    unity.call("asset", action="move", path="Assets/Maths.cs", destination="Assets/Plugins/Maths.cs")
+    unity.call("asset", action="move", path="Assets/User.cs", destination="Assets/Code/User.cs")
+
+
+@pytest.mark.parametrize(
+    ("members", "rule"),
+    [
+        ("New, A, B, C", "renumbered_enum"),
+        ("A, C", "renumbered_enum"),
+        ("A, B", "renumbered_enum"),
+        ("A, B, C, New", None),
+        ("A, Renamed, C", None),
+        ("B = 1, C", None),
+    ],
+)
+def test_a_stored_enum_keeps_its_meaning(unity, members, rule):
+    script(unity, "Mode", "public enum Mode { A, B, C }")
+    script(unity, "Gun", "public class Gun : MonoBehaviour { public Mode mode; public Mode[] all; }")
+    unity.call("component", action="add", target="Player", component_type="Gun", properties={"mode": "B", "all": ["C"]})
+    edit = {"path": "Assets/Mode.cs", "contents": f"public enum Mode {{ {members} }}"}
+    if rule:
+        assert rules(unity, "script.create", **edit) == {rule}
+    else:
+        assert unity.call("script.create", **edit)["changedFiles"] == ["Assets/Mode.cs"]
+
+
+def test_a_fraction_does_not_fit_an_integer(unity, project):
+    edit = {"path": HEALTH, "contents": text_of(project, HEALTH).replace("float regeneration", "int regeneration")}
+    Level(unity).set("Player", "Health", "regeneration", 0.5)
+    assert rules(unity, "script.create", **edit) == {"stale_value"}
+    Level(unity).set("Player", "Health", "regeneration", 2)
+    assert unity.call("script.create", **edit)["changedFiles"] == [HEALTH]
+
+
+def test_an_asset_that_only_its_path_can_load_stays_in_resources(unity):
+    unity.call("asset", action="create_folder", path="Assets/Resources")
+    unity.call("asset", action="copy", path=WOOD, destination="Assets/Resources/Oak.mat")
+    move = {"action": "move", "path": "Assets/Resources/Oak.mat", "destination": "Assets/Oak.mat"}
+    assert rules(unity, "asset", **move) == {"missing_resource"}
+    unity.call("asset", action="move", path="Assets/Resources", destination="Assets/Scenes/Resources")
+    unity.call("asset", action="move", path=WOOD, destination="Assets/Scenes/Resources/Wood.mat")
+    unity.call("asset", action="move", path="Assets/Scenes/Resources/Wood.mat", destination=WOOD)
+
+
+def test_a_binary_file_keeps_the_fields_that_it_names(unity, project):
+    guid = unity.call("asset", action="get_info", path=HEALTH)["asset"]["guid"]
+    (project / "Assets/Old.prefab").write_bytes(binary_asset(22, bytes.fromhex(guid[::-1])[::-1]) + b"\0armour\0")
+    plain = text_of(project, HEALTH)
+    unity.call("script.create", path=HEALTH, contents=plain.replace("int lost;", "int lost; public int armour, spare;"))
+    unity.call("script.create", path=HEALTH, contents=plain.replace("int lost;", "int lost; public int armour;"))
+    assert rules(unity, "script.create", path=HEALTH, contents=plain) == {"stale_field"}
+
+
+def test_a_disabled_build_scene_is_taken_out_of_the_build_first(unity, project):
+    settings = project / "ProjectSettings/EditorBuildSettings.asset"
+    settings.write_bytes(settings.read_bytes().replace(b"enabled: 1", b"enabled: 0"))
+    assert rules(unity, "asset", action="delete", path=SCENE) == {"missing_build_scene"}

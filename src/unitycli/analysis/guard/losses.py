@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from unitycli.analysis.checks.findings import Finding
+from unitycli.analysis.guard.risks import BUILD_SETTINGS
 from unitycli.analysis.index import ProjectIndex
-from unitycli.analysis.own_files import has_hierarchy, is_writable
+from unitycli.analysis.own_files import has_hierarchy
 from unitycli.analysis.packages import installed_packages
 from unitycli.analysis.references.links import guid_users, unsearched
-from unitycli.analysis.visiting import visit
-from unitycli.engine import catalog
+from unitycli.analysis.uses.classes import with_subclasses
+from unitycli.analysis.uses.resources import resource_keys
 from unitycli.engine.asset_types import GAME_OBJECT_CLASS, TEXTURE, extension_of, type_by_extension
+from unitycli.engine.catalog.members import backing_field
 from unitycli.engine.class_ids import RECT_TRANSFORM, TRANSFORM
 from unitycli.errors import ToolError
 from unitycli.project import Project
@@ -33,7 +35,8 @@ def users_of_gone(after: ProjectIndex, gone: dict[str, str], rule: str) -> Itera
     """Yields a finding for each file that holds the GUID of an asset that is gone, which `gone` names by its GUID."""
     for guid, path in gone.items() if gone and guid_users(after, gone) else ():
         for user in guid_users(after, [guid]):
-            yield Finding("error", rule, user, 1, f"It uses '{path}', which would be gone.", about=guid)
+            found = "missing_build_scene" if user == BUILD_SETTINGS else rule
+            yield Finding("error", found, user, 1, f"It uses '{path}', which would be gone.", about=guid)
 
 
 def leaving_with_packages(before: ProjectIndex, after: ProjectIndex) -> dict[str, str]:
@@ -86,37 +89,47 @@ def misplaced_instances(before: Project, after: ProjectIndex, path: str) -> Iter
                 yield Finding("warning", "lost_position", user, 1, message)
 
 
-def code_that_names(before: Project, after: ProjectIndex, written: Iterable[str]) -> Iterator[Finding]:
-    """Finds the scripts that use a type which the written scripts declared, and which nothing declares any more."""
-    project = after.project
-    scripts = (path for path in written if path.lower().endswith(".cs") and before.workspace.exists(path))
-    names = {
-        part.declaration.name
-        for path in scripts
-        for part in before.types.sources.in_file(path)
-        if not part.declaration.outer
+def _member_names(project: Project, script: str) -> set[str]:
+    """Gives the names under which a file can store a value for a script's classes, or call one of their methods."""
+    declared = [part.declaration for part in project.types.sources.in_file(script)]
+    fields = [each for owner in declared for each in owner.fields if each.attributes or "public" in each.modifiers]
+    former = (each for field in fields for each in field.attributes if each.name == "FormerlySerializedAs")
+    return {
+        *(backing_field(each.name) if each.is_property else each.name for each in fields),
+        *(str(argument.value) for each in former for argument in each.arguments),
+        *(each.name for owner in declared for each in owner.methods),
     }
 
-    def is_declared(name: str) -> bool:
-        candidates = project.database.scripts_declaring(name, thorough=True)
-        parts = (
-            part
-            for path in filter(project.workspace.exists, candidates)
-            for part in project.types.sources.in_file(path)
-        )
-        return bool(catalog.entry(name)) or any(part.declaration.name == name for part in parts)
 
-    if gone := {name for name in names if not is_declared(name)}:
-        from unitycli.formats.csharp.surface import type_uses
+def binary_users(before: ProjectIndex, after: Project, edited: Iterable[str]) -> Iterator[Finding]:
+    """Finds the binary files that use an edited script and spell a member that it loses. Their values are unread."""
+    old = before.project
+    for script in (path for path in edited if path.lower().endswith(".cs") and old.workspace.exists(path)):
+        if not (lost := _member_names(old, script) - _member_names(after, script)):
+            continue
+        classes = (part.declaration.full_name for part in old.types.sources.in_file(script))
+        scripts = {script, *(path for name in classes for path in with_subclasses(before.lookup, name).values())}
+        for user in guid_users(before, [old.database.guid_of(path) for path in scripts]):
+            if user.endswith(".meta") or not after.workspace.exists(user) or after.workspace.is_yaml(user):
+                continue
+            data = after.workspace.read(user) or b""
+            for name in sorted(lost):
+                # A field's name stands between zero bytes, and a method's after its length.
+                text = name.encode()
+                if b"\0%s\0" % text in data or len(text).to_bytes(4, "little") + text in data:
+                    message = f"It is saved as binary, and names '{name}', which '{script}' would no longer have."
+                    yield Finding("unknown", "stale_field", user, 1, message)
 
-        mention = re.compile(rb"\b(?:%s)\b" % "|".join(map(re.escape, gone)).encode())
-        own = [path for path in project.database.files(".cs") if is_writable(project, path)]
-        for path in visit(project, own, "Looking for uses", after.report):
-            data = project.workspace.read(path) or b""
-            for name, line in type_uses(data, gone).items() if mention.search(data) else ():
-                yield Finding(
-                    "error", "missing_type", path, line, f"Its code uses {name}, which no script would declare."
-                )
+
+def stranded_resources(after: ProjectIndex, moved: dict[str, str]) -> Iterator[Finding]:
+    """Finds the assets that leave Resources while nothing refers to them, so that only their path could load them."""
+    project = after.project
+    for old, new in sorted(moved.items()):
+        is_asset = not old.lower().endswith((".meta", ".cs")) and not project.workspace.is_folder(new)
+        leaves = is_asset and any(resource_keys(old)) and not any(resource_keys(new))
+        if leaves and not guid_users(after, [project.database.guid_of(new)]):
+            message = "It would leave Resources while no file refers to it, so no code or package could load it."
+            yield Finding("unknown", "missing_resource", old, 1, message)
 
 
 def unknown_users(before: ProjectIndex, after: Project, taken_from: Collection[str]) -> Iterator[Finding]:

@@ -1,5 +1,7 @@
 """Tells from who uses a file whether a risky write to it can reach anything. That is far quicker than comparing."""
 
+import posixpath
+
 from unitycli.analysis.guard.losses import leaving_with_packages
 from unitycli.analysis.guard.risks import BUILD_SETTINGS, TAG_MANAGER, Risk
 from unitycli.analysis.index import ProjectIndex
@@ -42,6 +44,8 @@ def _reaches(before: ProjectIndex, after: ProjectIndex, path: str, risk: Risk, m
     if path == BUILD_SETTINGS:
         return bool(before.keys(FACTS, f"uses {SCENE.name}"))
     asset = path.removesuffix(".meta")
+    if asset.lower().endswith(".cs") and asset in moved and not after.project.workspace.exists(asset):
+        return not is_carried(before.project, after.project, asset, moved[asset])
     if is_used_by_name_alone(asset) or asset.lower().endswith(".unity") or after.project.workspace.exists(asset):
         return True
     if asset != path and before.project.workspace.exists(asset):
@@ -54,6 +58,16 @@ def _reaches(before: ProjectIndex, after: ProjectIndex, path: str, risk: Risk, m
     outline = before.lookup.result(FACTS, asset).outline
     may_use_relative_paths = outline.has_uses and not outline.is_yaml
     return may_use_relative_paths or _meaning(asset) != _meaning(moved[asset])
+
+
+def is_carried(before: Project, after: Project, script: str, destination: str) -> bool:
+    """Says whether a script that moves keeps its name, its text, its assembly and its meaning."""
+    return (
+        posixpath.basename(script) == posixpath.basename(destination)
+        and _meaning(script) == _meaning(destination)
+        and before.types.assemblies.of(script).name == after.types.assemblies.of(destination).name
+        and before.workspace.read(script) == after.workspace.read(destination)
+    )
 
 
 def _names(project: Project) -> set[tuple[Target, int]]:

@@ -9,6 +9,7 @@ _REMEDIES = {
     "stale_field stale_value": (
         'Keep a field\'s type, and give a renamed one [FormerlySerializedAs("oldName")] in the same edit.'
     ),
+    "renumbered_enum": "Keep the numbers: add members at the end, or write the numbers out, as in `Loop = 1`.",
     "missing_class": "Give a renamed class [MovedFrom], or first replace the objects of it that are stored.",
     "stale_override stale_addition": "First take those overrides out with `prefab revert` or `prefab apply`.",
     "missing_method missing_event_method": "Keep the method until the listeners and animation events call another.",
@@ -31,7 +32,7 @@ _REMEDIES = {
         "Rename file and class in one atomic `batch`."
     ),
     "not_imported": "Keep its extension and keep it out of StreamingAssets, or put a copy there with `asset copy`.",
-    "wrong_type": "Name an asset of the class that the field wants.",
+    "wrong_type": "Name an asset of the class that the field wants, or first set the field to null.",
     "syntax_error duplicate_member duplicate_class": "Correct the script's text.",
     "lost_position": "Put the RectTransform on a child, or set `anchoredPosition` on the instances afterwards.",
     "not_checked": "Make those files readable first: `git lfs pull` downloads pointers.",

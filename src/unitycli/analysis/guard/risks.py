@@ -56,7 +56,19 @@ _GUID = lazy_regex(rb"guid: \w{32}")
 
 def risks_of(draft: Draft) -> dict[str, Risk]:
     """Returns the risk of each written file that has one."""
-    return {each.path: risk for each in draft.rewrites if (risk := _risk(draft, each))}
+    arrived = _moved_scripts(draft)
+    return {each.path: risk for each in draft.rewrites if each.path not in arrived and (risk := _risk(draft, each))}
+
+
+def _moved_scripts(draft: Draft) -> set[str]:
+    """Gives the new paths of the scripts that only move. They need not be parsed: the old path has the risk."""
+    scripts = [
+        each for each in draft.rewrites if each.path.lower().endswith(".cs") and FOLDER not in (each.old, each.new)
+    ]
+    rope_of = draft.project.workspace.overlay.rope_of
+    removed = {bytes(rope_of(each.old) or b"") for each in scripts if each.new is None}
+    added = {bytes(rope_of(each.new) or b""): each.path for each in scripts if removed and each.old is None}
+    return {path for text, path in added.items() if text in removed}
 
 
 def _risk(draft: Draft, rewrite: Rewrite) -> Risk | None:

@@ -38,6 +38,9 @@ class Verdict:
         # What a call has made cannot be in a file that was already unreadable, so that does not stop its undo.
         if not is_replay:
             found += losses.unknown_users(self._before, self.after.project, self._taken_from)
+            edited = filter(self.after.project.workspace.exists, sorted(self._taken_from))
+            found += losses.binary_users(self._before, self.after.project, edited)
+            found += losses.stranded_resources(self.after, self._moved)
         self.broken = sorted(dict.fromkeys(found), key=lambda each: (each.severity == "unknown", each.file))
 
     def _add_unsaved_scenes(self) -> None:
@@ -85,7 +88,11 @@ class Verdict:
             users = losses.users_of_gone(after, losses.leaving_with_packages(before, after), "missing_package")
             files = {each.file for each in found}
             yield from (each for each in users if each.file not in files)
-        yield from losses.code_that_names(before.project, after, self._risks)
+        if any(path.lower().endswith(".cs") for path in self._risks):
+            from unitycli.analysis.guard import code_uses, enums
+
+            yield from code_uses.broken_code(before, after, self._written, self._moved)
+            yield from enums.renumbered_values(before, after, self._written - {*self._moved, *self._moved.values()})
         for path in self._risks:
             if path.lower().endswith(".prefab"):
                 yield from losses.misplaced_instances(before.project, after, path)

@@ -19,6 +19,7 @@ from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml import Reference
 
 _NUMBER = lazy_regex(r"(?i)[-+]?(\d|\.\d|inf|nan)\S*|true|false")
+_FRACTION = lazy_regex(r"-?\d*\.\d*[1-9]\d*")
 _NUMERIC = ("bool", "int", "float", "enum", "char")
 
 
@@ -44,7 +45,8 @@ def can_hold(value: Any, kind: SerializedType) -> bool:
     if kind.kind == "reference":
         return isinstance(value, Reference)
     if kind.kind in _NUMERIC:
-        return isinstance(value, str) and bool(_NUMBER.fullmatch(value))
+        has_fraction = isinstance(value, str) and kind.kind != "float" and bool(_FRACTION.fullmatch(value))
+        return isinstance(value, str) and bool(_NUMBER.fullmatch(value)) and not has_fraction
     if kind.kind == "string":
         return isinstance(value, str)
     return kind.kind not in ("struct", "managed") or not isinstance(value, Reference | list)

@@ -28,7 +28,7 @@ def _find(file: SourceFile) -> Iterator[Use]:
                 yield Use(posixpath.splitext(each.text)[0].casefold(), each.line, detail=(each.text, IN_STYLE))
 
 
-def _keys_of_asset(path: str) -> Iterator[str]:
+def resource_keys(path: str) -> Iterator[str]:
     """Yields an asset's path below each Resources folder above it, and the folders on the way."""
     name = posixpath.splitext(path)[0].casefold()
     while _FOLDER in name:
@@ -39,7 +39,7 @@ def _keys_of_asset(path: str) -> Iterator[str]:
 
 
 def _keys(lookup: Lookup, target: Target) -> Iterable[str]:
-    return _keys_of_asset(target.name) if target.sort == "asset" else ()
+    return resource_keys(target.name) if target.sort == "asset" else ()
 
 
 def _assets_by_key(lookup: Lookup) -> dict[str, list[str]]:
@@ -47,7 +47,7 @@ def _assets_by_key(lookup: Lookup) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for path in sorted([*project.database.walk("Assets"), *project.database.walk("Packages")]):
         if _FOLDER in path.casefold() and not project.workspace.is_folder(path):
-            for key in _keys_of_asset(path):
+            for key in resource_keys(path):
                 found.setdefault(key, []).append(path)
     return found
 

@@ -1,9 +1,10 @@
 """Compares what two versions of a script declare, which is all that other files can depend on."""
 
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
+from tree_sitter import Node
 
 from unitycli.formats.csharp.compile_errors import errors_in
 from unitycli.formats.csharp.declarations import Declarations, TypeDeclaration
@@ -18,6 +19,14 @@ class SurfaceChange(Struct, frozen=True):
     losing: list[TypeDeclaration]  # the types that are gone or declared in another way, or of which a member is
     has_errors: bool  # the new version does not compile
     names: set[str]  # of the types that other scripts could clash with: new ones, and partial ones that have grown
+
+
+class NameUses(Struct, frozen=True):
+    """The first line at which a script uses each name."""
+
+    types: dict[str, int]
+    calls: dict[str, int]  # the methods that it calls after a dot
+    imports: dict[str, int]  # the namespaces of its `using` lines
 
 
 def surface_change(old: bytes, new: bytes) -> SurfaceChange:
@@ -45,6 +54,7 @@ def _parts(declared: TypeDeclaration) -> Iterator[Hashable]:
     yield declared.kind, declared.type_parameters, declared.modifiers, declared.bases, declared.condition
     yield "DisallowMultipleComponent" in (each.name for each in declared.attributes)
     yield from declared.attributes
+    yield from declared.members
     for field in declared.fields:
         if not field.attributes and "public" not in field.modifiers:
             continue  # It is not stored.
@@ -55,23 +65,51 @@ def _parts(declared: TypeDeclaration) -> Iterator[Hashable]:
     yield from (replace(each, line=0) for each in declared.methods)
 
 
-def type_uses(data: bytes, names: Container[str]) -> dict[str, int]:
-    """Gives the first line at which a script uses each of these names as a type, outside any `#if`.
+def name_uses(data: bytes) -> NameUses:
+    """Lists the names that a script uses outside any `#if`.
 
-    A name before a dot counts unless the script declares something of that name.
+    A name before a dot counts as a type unless the script declares something of that name.
     """
     syntax = Syntax(SourceText.decode(data).text)
-    as_type: dict[str, int] = {}
+    uses = NameUses({}, {}, {})
     before_dot: dict[str, int] = {}
     declared = set()
     for node in descendants(syntax.roots[0]):
-        name, parent = text_of(node) if node.type == "identifier" else "", node.parent
-        if name not in names or parent is None or syntax.condition_at(node.start_byte):
+        if node.type != "identifier" or syntax.condition_at(node.start_byte):
             continue
-        if parent.type in _LISTS_OF_TYPES or node in map(parent.child_by_field_name, ("type", "returns")):
-            as_type.setdefault(name, line_of(node))
-        elif parent.type != "member_access_expression":
+        name, line, whole = text_of(node), line_of(node), _whole_name(node)
+        parent = whole.parent
+        if parent is None:
+            continue
+        if parent.type == "using_directive":
+            is_namespace = not any(each.type in ("static", "=") for each in parent.children)
+            (uses.imports if is_namespace else uses.types).setdefault(text_of(whole) if is_namespace else name, line)
+        elif parent.type == "attribute":
+            uses.types.setdefault(name.removesuffix("Attribute") + "Attribute", line)
+        elif _is_type(whole, parent):
+            uses.types.setdefault(name, line)
+        elif parent.type not in ("member_access_expression", "member_binding_expression"):
             declared.add(name)
-        elif node == parent.child_by_field_name("expression"):
-            before_dot.setdefault(name, line_of(node))
-    return {name: line for name, line in before_dot.items() if name not in declared} | as_type
+        elif whole == parent.child_by_field_name("expression"):
+            before_dot.setdefault(name, line)
+        elif parent.type == "member_binding_expression" or _is_in(parent, "invocation_expression"):
+            uses.calls.setdefault(name, line)
+        elif _is_in(parent, "member_access_expression") and text_of(parent)[0].isupper():
+            before_dot.setdefault(name, line)  # as in Game.Maths.Two
+    return replace(uses, types={name: line for name, line in before_dot.items() if name not in declared} | uses.types)
+
+
+def _is_type(node: Node, parent: Node) -> bool:
+    roles = ("right",) if parent.type in ("as_expression", "is_expression") else ("type", "returns")
+    return parent.type in _LISTS_OF_TYPES or node in map(parent.child_by_field_name, roles)
+
+
+def _is_in(node: Node, kind: str) -> bool:
+    return node.parent is not None and node.parent.type == kind
+
+
+def _whole_name(node: Node) -> Node:
+    """Widens an identifier to the name that it is a part of, with its qualifiers and type arguments."""
+    while node.parent and node.parent.type in ("generic_name", "qualified_name", "alias_qualified_name"):
+        node = node.parent
+    return node

@@ -1,0 +1,133 @@
+"""Finds the code that would stop compiling because a type, a namespace or an extension method leaves its reach."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+
+from unitycli.analysis.checks.findings import Finding
+from unitycli.analysis.guard.reach import is_carried
+from unitycli.analysis.index import ProjectIndex
+from unitycli.analysis.own_files import is_writable
+from unitycli.analysis.uses.assemblies import can_see
+from unitycli.analysis.visiting import visit
+from unitycli.engine import catalog
+from unitycli.formats.csharp.declarations import TypeDeclaration
+from unitycli.formats.csharp.outline import read_outline
+from unitycli.formats.csharp.surface import name_uses
+from unitycli.project import Project
+
+# A library may well declare these namespaces too.
+_SHARED_NAMESPACES = ("System", "Unity", "Microsoft", "TMPro", "JetBrains")
+
+
+def _declared(project: Project, path: str) -> list[TypeDeclaration]:
+    """Lists the types of a script that are not nested. A script that is not there has none."""
+    parts = project.types.sources.in_file(path) if project.workspace.exists(path) else ()
+    return [part.declaration for part in parts if not part.declaration.outer]
+
+
+def _extensions(declared: TypeDeclaration) -> set[str]:
+    return {each.name for each in declared.methods if each.parameters and "this" in each.parameters[0].modifiers}
+
+
+def _offered(project: Project, path: str) -> set[tuple[str, str, str]]:
+    """Gives the types and extension methods of a script, each as its assembly, its namespace and its name."""
+    return {
+        (project.types.assemblies.of(path).name, each.namespace, name)
+        for each in _declared(project, path)
+        for name in (each.name, *_extensions(each))
+    }
+
+
+class _User:
+    """A script that may use what others declare, on one side of the call."""
+
+    def __init__(self, index: ProjectIndex, path: str) -> None:
+        self._index, self._project, self._path = index, index.project, path
+        self.data = index.project.workspace.read(path) or b""
+
+    @cached_property
+    def _namespaces(self) -> set[str]:
+        """The namespaces in scope, with a dot in front. A `using` may name only the end of one."""
+        outline = read_outline(self.data)
+        own = [each.namespace.split(".") for each in outline.types]
+        around = {".".join(words[:count]) for words in own for count in range(1, len(words) + 1)}
+        return {f".{each}" for each in (*around, *outline.usings)}
+
+    def reaches(self, name: str, scripts: Iterable[str]) -> bool:
+        """Says whether one of these scripts offers it a type or an extension method of that name."""
+        own = self._project.types.assemblies.of(self._path).name
+        offers = (each for path in scripts for each in _offered(self._project, path) if each[2] == name)
+        return any(
+            self._is_in_scope(namespace, name) and self._index.lookup.shared(can_see, own, assembly)
+            for assembly, namespace, _ in offers
+        )
+
+    def reaches_type(self, name: str) -> bool:
+        return self.reaches(name, self._project.database.scripts_declaring(name, thorough=True))
+
+    def _is_in_scope(self, namespace: str, name: str) -> bool:
+        is_qualified = f"{namespace.rpartition('.')[2]}.{name}".encode() in self.data
+        return not namespace or is_qualified or f".{namespace}".endswith(tuple(self._namespaces))
+
+
+def broken_code(
+    before: ProjectIndex, after: ProjectIndex, written: Collection[str], moved: dict[str, str]
+) -> Iterator[Finding]:
+    """Finds the scripts that name something which they could reach before the call, and cannot after it."""
+    old, new = before.project, after.project
+    former = {to: path for path, to in moved.items() if to.lower().endswith(".cs")}
+    carried = {to for to, path in former.items() if is_carried(old, new, path, to)}
+    scripts = [path for path in written if path.lower().endswith(".cs") and moved.get(path, path) not in carried]
+    lost = {each for path in scripts for each in _offered(old, path)}
+    lost -= {each for path in scripts for each in _offered(new, path)}
+    if not lost:
+        return
+    names, namespaces = {name for _, _, name in lost}, {namespace for _, namespace, _ in lost} - {""}
+    near = _mentioning(after, own_scripts(new), names | {each.rpartition(".")[2] for each in namespaces})
+    emptied = _emptied(new, namespaces, near)
+    migrants = former.keys() - carried  # They may lose sight of any type.
+    for path in sorted({*_mentioning(after, near, names | emptied), *migrants}):
+        then, now = _User(before, former.get(path, path)), _User(after, path)
+        uses = name_uses(now.data)
+        for name in sorted(uses.types.keys() if path in migrants else uses.types.keys() & names):
+            if not catalog.entry(name) and then.reaches_type(name) and not now.reaches_type(name):
+                yield Finding("error", "missing_type", path, uses.types[name], _lost_type(new, name))
+        for name in sorted(uses.calls.keys() & names):
+            # The parser knows no types, so another method of that name may be meant.
+            if then.reaches(name, scripts) and not now.reaches(name, near):
+                message = f"Its code calls {name}, and the extension method of that name would be gone."
+                yield Finding("unknown", "missing_type", path, uses.calls[name], message)
+        for name in sorted(uses.imports.keys() & emptied):
+            message = f"It imports the namespace {name}, which no script would declare."
+            yield Finding("error", "missing_type", path, uses.imports[name], message)
+
+
+def own_scripts(project: Project) -> list[str]:
+    return [path for path in project.database.files(".cs") if is_writable(project, path)]
+
+
+def _mentioning(index: ProjectIndex, scripts: list[str], names: set[str]) -> list[str]:
+    """Picks the scripts whose text has one of these names. An attribute's may lack its suffix."""
+    words = (re.escape(name.removesuffix("Attribute") or name) for name in names)
+    mention = re.compile(rb"\b(?:%s)(?:Attribute)?\b" % "|".join(words).encode())
+    visited = visit(index.project, scripts, "Looking for uses", index.report)
+    return [path for path in visited if mention.search(index.project.workspace.read(path) or b"")]
+
+
+def _emptied(project: Project, namespaces: set[str], scripts: list[str]) -> set[str]:
+    """Picks the namespaces that none of these scripts declares, itself or one below it."""
+    left = {each for each in namespaces if not each.startswith(_SHARED_NAMESPACES)}
+    for path in scripts:
+        if not left:
+            break
+        declared = {f"{each.namespace}." for each in _declared(project, path)}
+        left = {name for name in left if not any(each.startswith(f"{name}.") for each in declared)}
+    return left
+
+
+def _lost_type(project: Project, name: str) -> str:
+    scripts = project.database.scripts_declaring(name, thorough=True)
+    if any(each.name == name for path in scripts for each in _declared(project, path)):
+        return f"Its code uses {name}, which would be in a namespace or an assembly out of its reach."
+    return f"Its code uses {name}, which no script would declare."
