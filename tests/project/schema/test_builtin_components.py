@@ -11,7 +11,13 @@ from unitycli.engine import catalog
 from unitycli.formats.unityyaml import Reference
 
 SCENE = "Assets/Scenes/Main.unity"
-PACKAGES = ("com.unity.inputsystem", "com.unity.ai.navigation", "com.unity.render-pipelines.universal")
+PACKAGES = (
+    "com.unity.inputsystem",
+    "com.unity.ai.navigation",
+    "com.unity.render-pipelines.universal",
+    "com.unity.modules.uielements",
+    "com.unity.modules.video",
+)
 
 
 @pytest.mark.parametrize("version", ["2021.3.45f2", "6000.4.0f1"])
