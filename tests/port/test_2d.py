@@ -159,3 +159,51 @@ def test_a_damaged_or_huge_package_is_refused(files_unity, tmp_path, monkeypatch
     file.write_bytes(file.read_bytes()[:-6])
     with refused("invalid_parameter", "damaged"):
         files_unity.call("asset", action="import", path=str(file))
+
+
+def test_erasing_all_keeps_to_a_given_z(unity, tiles):
+    for z in (0, 1, 2):
+        tilemap(unity, "fill", tile=tiles[0], at=[0, 0], z=z)
+    assert tilemap(unity, "erase", all=True, z=0)["tileCount"] == 2
+    assert tilemap(unity, "erase", all=True)["tileCount"] == 0
+
+
+@pytest.mark.parametrize("setting", [{"filterMode": 7}, {"maxTextureSize": 100}, {"pixelsPerUnit": -1}])
+def test_an_import_setting_out_of_range_is_refused(files_unity, project, setting):
+    draw_sheet(project / "Assets/Art/Land.png", ["#"])
+    with refused("invalid_parameter", *setting):
+        files_unity.call("asset", action="import", path="Assets/Art", settings=setting)
+
+
+def test_arguments_that_could_have_no_effect_are_refused(files_unity, project):
+    path = "Assets/Art/Land.png"
+    draw_sheet(project / path, ["#"])
+    with refused("invalid_parameter", "only with a .unitypackage"):
+        files_unity.call("asset", action="import", path=path, conflicts="overwrite")
+    with refused("invalid_parameter", "does not fit"):
+        files_unity.call("sprite", action="slice", path=path, rects=[{"rect": [0, 0, 8, 8], "border": [5, 0, 5, 0]}])
+    files_unity.call("sprite", action="slice", path=path, cell=[16, 16])
+    with refused("invalid_parameter", "tangents"):
+        files_unity.call("clip", action="create", path="Assets/A.anim", sprites=[path], tangents="linear")
+
+
+def test_a_hash_sign_in_the_names_of_a_sheet_and_a_clip(files_unity, project):
+    path, clip, controller = "Assets/Art/герой #1.png", "Assets/Walk #2.anim", "Assets/Hero.controller"
+    draw_sheet(project / path, ["##"])
+    files_unity.call("sprite", action="slice", path=path, cell=[16, 16])
+    files_unity.call("clip", action="create", path=clip, sprites=[path, f"{path}#герой #1_0"])
+    keys = files_unity.call("clip", action="show", path=clip)["curves"][0]["keys"]
+    assert list(keys.values()) == [f"{path}#герой #1_{number}" for number in (0, 1, 0)]
+    files_unity.call("animator", action="create", path=controller, clips=[clip])
+    assert files_unity.call("animator", action="show", path=controller)["parts"][1]["name"] == "Walk #2"
+
+
+def test_a_package_that_lacks_an_assets_file_is_refused(files_unity, tmp_path):
+    file = tmp_path / "a.unitypackage"
+    with tarfile.open(file, "w:gz") as archive:
+        for name, content in (("pathname", b"Assets/Lost.png"), ("asset.meta", b"guid: a\nTextureImporter:\n")):
+            member = tarfile.TarInfo(f"{'a' * 32}/{name}")
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    with refused("invalid_parameter", "only the .meta file of 'Assets/Lost.png'"):
+        files_unity.call("asset", action="import", path=str(file))

@@ -1,5 +1,7 @@
 """The scripting names of common import settings, and the names of their values. A `.meta` file has neither."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from unitycli.errors import invalid
@@ -8,7 +10,10 @@ _DEFAULT_PLATFORM = "platformSettings[0]"
 # For each importer: scripting name -> its paths in the file, and the names of its values, counted as in a C# enum.
 _SETTINGS = {
     "TextureImporter": {
-        "textureType": ("textureType", "Default NormalMap GUI Cookie=4 Lightmap=6 Cursor Sprite SingleChannel=10"),
+        "textureType": (
+            "textureType",
+            "Default NormalMap GUI Cookie=4 Lightmap=6 Cursor Sprite SingleChannel=10 Shadowmask DirectionalLightmap",
+        ),
         "spriteImportMode": ("spriteMode", "None Single Multiple Polygon"),
         "spriteMode": ("spriteMode", "None Single Multiple Polygon"),
         "spriteMeshType": ("spriteMeshType", "FullRect Tight"),
@@ -34,9 +39,21 @@ _SETTINGS = {
     },
     "AudioImporter": {
         "loadType": ("defaultSettings.loadType", "DecompressOnLoad CompressedInMemory Streaming"),
-        "compressionFormat": ("defaultSettings.compressionFormat", "PCM Vorbis ADPCM"),
+        "compressionFormat": (
+            "defaultSettings.compressionFormat",
+            "PCM Vorbis ADPCM MP3 VAG HEVAG XMA AAC GCADPCM ATRAC9",
+        ),
         "quality": ("defaultSettings.quality", ""),
     },
+}
+# A path in the file -> the test of a number for it, and that test in words.
+_RANGES: dict[str, tuple[Callable[[float], bool], str]] = {
+    "spritePixelsToUnits": (lambda number: number > 0, "a number above 0"),
+    f"{_DEFAULT_PLATFORM}.maxTextureSize": (
+        lambda number: number in [2**power for power in range(5, 15)],
+        "a power of two from 32 to 16384",
+    ),
+    "defaultSettings.quality": (lambda number: 0 <= number <= 1, "a number from 0 to 1"),
 }
 
 
@@ -44,8 +61,10 @@ def as_stored(importer: str, name: str, value: Any) -> dict[str, Any]:
     """Gives a setting by its paths in the `.meta` file, with a number for a value's name. An unknown one stays."""
     known = {alias.casefold(): row for alias, row in _SETTINGS.get(importer, {}).items()}
     paths, members = known.get(name.casefold(), (name, ""))
-    if members and isinstance(value, str) and not value.strip().lstrip("-").isdigit():
-        value = _number_of(value, members, name)
+    if members:
+        value = _number_of(str(value), members, name)
+    if paths in _RANGES:
+        _check_range(value, paths, name)
     return dict.fromkeys(paths.split() or [name], value)
 
 
@@ -54,7 +73,15 @@ def _number_of(word: str, members: str, setting: str) -> int:
     for member in members.split():
         name, _, given = member.partition("=")
         number = int(given) if given else number + 1
-        if name.casefold() == word.strip().casefold():
+        if word.strip().casefold() in (name.casefold(), str(number)):
             return number
-        names.append(name)
-    raise invalid(setting, f"'{setting}' takes a number or one of {', '.join(names)}, not '{word}'.")
+        names.append(f"{name} ({number})")
+    raise invalid(setting, f"'{setting}' takes one of {', '.join(names)}, not '{word}'.")
+
+
+def _check_range(value: Any, path: str, setting: str) -> None:
+    fits, wanted = _RANGES[path]
+    with suppress(TypeError, ValueError):
+        if fits(float(value)):
+            return
+    raise invalid(setting, f"'{setting}' takes {wanted}, not '{value}'.")

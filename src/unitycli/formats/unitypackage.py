@@ -12,6 +12,7 @@ from io import BufferedIOBase
 from msgspec import Struct
 
 from unitycli.errors import ToolError, invalid
+from unitycli.formats.meta_files import importer_in_meta
 
 MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_MEMBERS = 500_000  # an asset takes up to five
@@ -50,6 +51,8 @@ def read_package(file: BufferedIOBase, name: str) -> list[PackedAsset]:
             for guid, part in parts.items()
             if "pathname" in part
         ]
+        if incomplete := next(filter(_lacks_its_file, assets), None):
+            raise ValueError(f"it has only the .meta file of '{incomplete.path}'")
     except _TooLarge:
         limits = f"{MAX_UNPACKED_BYTES // 2**20:,} MiB or {MAX_MEMBERS:,} entries"
         raise _refusal(name, f"unpacks to more than {limits}. Import it with the Editor's menu") from None
@@ -58,6 +61,12 @@ def read_package(file: BufferedIOBase, name: str) -> list[PackedAsset]:
     if not assets:
         raise _refusal(name, "holds no assets")
     return sorted(assets, key=lambda asset: asset.path)
+
+
+def _lacks_its_file(asset: PackedAsset) -> bool:
+    meta = asset.meta or b""
+    is_folder = b"folderAsset: yes" in meta or importer_in_meta(meta) in ("", "DefaultImporter")
+    return asset.data is None and not is_folder and asset.path.startswith("Assets/")
 
 
 def _refusal(name: str, cause: str) -> ToolError:

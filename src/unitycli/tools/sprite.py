@@ -133,6 +133,10 @@ def _cuts(project: Project, path: str, args: SliceArgs) -> list[Slice]:
         if not (0 <= rect.x < rect.x + rect.width <= width and 0 <= rect.y < rect.top <= height):
             shown = numbers((rect.x, rect.y, rect.width, rect.height))
             raise invalid("rects", f"The rectangle {shown} is empty, or not within the {width} by {height} pixels.")
+    for cut in cuts:
+        left, bottom, right, top = border = cut.border or (0, 0, 0, 0)
+        if not (min(border) >= 0 and left + right <= cut.rect.width and bottom + top <= cut.rect.height):
+            raise invalid("rects", f"The border {numbers(border)} (left, bottom, right, top) does not fit its sprite.")
     for name, uses in Counter(cut.name for cut in cuts if cut.name).items():
         if uses > 1:
             raise invalid("rects", f"{uses} rectangles are called '{name}'. Each sprite needs a name of its own.")

@@ -242,6 +242,8 @@ class ClipEdits(AnimationClip):
         if kind.kind is Kind.UNKNOWN:
             kind = _type_of(keys[0][1])
         if kind.kind is Kind.REFERENCE:
+            if str(curve.get("tangents") or "constant").lower() != "constant":
+                raise invalid("tangents", f"'{name}' jumps from one asset to the next, so it takes no `tangents`.")
             expected = kind.name or "UnityEngine.Object"
             frames = [
                 {"time": format_float(time), "value": self._resolve(each, expected, name) if each else NULL}

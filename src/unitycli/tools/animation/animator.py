@@ -20,6 +20,7 @@ from unitycli.toolkit import Args, AssetPath, Capability, Change, Context, Effec
 from unitycli.tools.animation import renaming
 from unitycli.tools.animation.asset_names import AssetNames, existing_path, new_path
 from unitycli.tools.animation.mermaid import flowchart
+from unitycli.tools.properties.reference_targets import file_and_part
 
 tool = Tool(
     "animator",
@@ -104,7 +105,7 @@ def create(ctx: Context, args: CreateControllerArgs) -> EditControllerResult:
     parts: list[dict[str, Any]] = [{"kind": "base", "name": args.base}] if args.base else []
     parts += args.parts or []
     for clip in (each.strip() for text in args.clips or () for each in text.split(",")):
-        state = clip.rpartition("#")[2] if "#" in clip else PurePosixPath(clip).name.removesuffix(".anim")
+        state = file_and_part(clip)[1] or PurePosixPath(clip).name.removesuffix(".anim")
         parts.append({"kind": "state", "name": state.replace(".", "_"), "properties": {"motion": clip}})
     if len(parts) > _MOST_PARTS:
         raise invalid("parts", f"One call adds at most {_MOST_PARTS} parts.")

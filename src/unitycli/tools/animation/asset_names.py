@@ -13,7 +13,7 @@ from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.formats.unityyaml import Reference, UnityFile
 from unitycli.project import Project
 from unitycli.toolkit import Context
-from unitycli.tools.properties.reference_targets import resolve_reference
+from unitycli.tools.properties.reference_targets import file_and_part, resolve_reference
 from unitycli.tools.targets.area import ASSET_PATH, GUID, Area
 from unitycli.tools.targets.assets import existing_asset
 
@@ -92,7 +92,8 @@ class AssetNames:
 
     def _by_name(self, name: str, expected: str) -> str:
         """Finds a file by the end of its path, or a sprite by its own name."""
-        file, mark, inner = name.partition("#")
+        file, inner = file_and_part(name)
+        mark = "#" if inner else ""
         endings = tuple(f"/{file}{suffix}".casefold() for suffix in ("", _SUFFIXES.get(expected, "")))
         found = [
             path + mark + inner for path in self._paths if path.casefold().endswith(endings) and extension_of(path)
@@ -124,7 +125,7 @@ class AssetNames:
         """
         frames, sheet = [], ""
         for word in (each.strip() for text in given for each in ([text] if self._is_whole(text) else text.split(","))):
-            image, _, pattern = word.partition("#")
+            image, pattern = file_and_part(word)
             if type_by_extension(image) == TEXTURE:
                 sheet = existing_asset(
                     self._area.editor, image if ASSET_PATH.match(image) else self._by_name(image, TEXTURE)
@@ -143,5 +144,5 @@ class AssetNames:
 
     def _is_whole(self, text: str) -> bool:
         """Whether the commas in a text belong to the path of one image."""
-        image, _, name = text.partition("#")
+        image, name = file_and_part(text)
         return "," not in name and image in self._paths if "," in text else True

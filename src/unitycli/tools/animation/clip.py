@@ -109,7 +109,8 @@ def _edit(ctx: Context, path: str, args: EditClipArgs, *, new: bool) -> EditClip
         if args.keys:
             raise invalid("keys", "Give `sprites` or `keys`, not both. `curves` takes several curves.")
         frames = {str(at / clip.fps): sprite for at, sprite in enumerate(names.frames(args.sprites))}
-        curves.append({"object": args.object, "property": args.property or "sprite", "keys": frames})
+        name = args.property or "sprite"
+        curves.append({"object": args.object, "property": name, "keys": frames, "tangents": args.tangents})
     elif args.property or args.keys or args.object or args.tangents:
         curves.append({"object": args.object, "property": args.property, "keys": args.keys, "tangents": args.tangents})
     if not (new or curves or settings or args.events):

@@ -60,6 +60,8 @@ def import_assets(ctx: Context, args: ImportArgs) -> ImportResult:
     """Give new files their .meta files and import settings, or unpack a .unitypackage."""
     if extension_of(args.path.strip()) == "unitypackage":
         return _unpack(ctx, args)
+    if args.conflicts != "refuse":
+        raise invalid("conflicts", "'conflicts' goes only with a .unitypackage. Files that have a .meta file keep it.")
     path = existing_asset(ctx.editor.as_files(), args.path, write=True).path
     project = (ctx.editor.as_files(path) if args.settings else ctx.editor.as_files()).project
     if path != "Assets" and not project.workspace.is_folder(path) and not project.database.is_imported(path):
@@ -71,7 +73,9 @@ def import_assets(ctx: Context, args: ImportArgs) -> ImportResult:
     as_2d = None if args.mode is None else args.mode == "2d"
     for each in new:
         project.new_files.add_meta(each, as_2d=as_2d)
-    configured = _configure(ctx, project, path, args.settings) if args.settings else UNSET
+    if args.mode and not new:
+        ctx.warnings.append(f"'mode' is for new images, and '{path}' has none. textureType=Sprite changes the others.")
+    configured = _configure(ctx, project, path, args.settings, as_2d) if args.settings else UNSET
     return ImportResult(imported_count=len(new), imported=_rows(project, new), configured_count=configured)
 
 
@@ -82,7 +86,7 @@ def _rows(project: Project, paths: list[str]) -> list[ImportedRow]:
     ]
 
 
-def _configure(ctx: Context, project: Project, path: str, settings: dict[str, Any]) -> int:
+def _configure(ctx: Context, project: Project, path: str, settings: dict[str, Any], as_2d: bool | None) -> int:
     """Gives each setting to the assets at `path` whose importer has it, and counts those assets."""
     from unitycli.engine.import_settings import as_stored
 
@@ -90,7 +94,7 @@ def _configure(ctx: Context, project: Project, path: str, settings: dict[str, An
     refusals: dict[str, ToolError] = {}
     taken: set[str] = set()
     for asset in project.new_files.assets_at(path):
-        project.new_files.add_meta(asset)
+        project.new_files.add_meta(asset, as_2d=as_2d)
         importer = project.new_files.importer_of(asset)
         if asset != path and not importer:
             continue

@@ -7,6 +7,7 @@ from unitycli.engine.asset_types import MODEL_EXTENSIONS, extension_of
 from unitycli.engine.builtin_assets import BUILT_IN_ASSETS
 from unitycli.engine.values import Ref
 from unitycli.errors import ToolError, invalid, not_found, suggestion
+from unitycli.formats.lazy_regex import lazy_regex
 from unitycli.port import Node, Scope
 from unitycli.toolkit.binding import as_number
 from unitycli.tools.summaries.scalars import short_name
@@ -14,6 +15,7 @@ from unitycli.tools.targets.area import ASSET_PATH, GUID, Area
 
 REFERENCE_KEYS = frozenset({"asset", "guid", "path", "name", "target", "instanceId", "instanceID"})
 _OTHER_KEYS = frozenset({"component", "type", "index", "fileID", "search_method", "missing"})
+_FILE_AND_PART = lazy_regex(r"(.*?\.[A-Za-z]\w*)#(.*)")
 _ANY_OBJECT = ("Object", "UnityEngine.Object")
 
 
@@ -56,6 +58,12 @@ def _shown(given: Any) -> str:
     return f"'{given}'" if isinstance(given, str) else str(given)
 
 
+def file_and_part(text: str) -> tuple[str, str]:
+    """Splits `PATH#Name` after the file's extension, since both the path and the name may have a `#` in them."""
+    found = _FILE_AND_PART.fullmatch(text)
+    return (found[1], found[2]) if found else (text, "")
+
+
 def _from_scalar(area: Area, given: str | int, label: str) -> tuple[list[Ref], _Choice]:
     if isinstance(given, int):
         return _in_stage(area, given, label), _Choice()
@@ -66,6 +74,8 @@ def _from_scalar(area: Area, given: str | int, label: str) -> tuple[list[Ref], _
         whole, mark, word = given.rpartition("#")
         if not (mark and whole) or error.code == "duplicate_name":
             raise
+        if "#" in (inner := file_and_part(given)[1]) and ASSET_PATH.match(given):
+            whole, word = given.removesuffix(f"#{inner}"), inner
         return _whole(area, whole, label), _Choice(word)
 
 

@@ -117,7 +117,7 @@ def create(ctx: Context, args: CreateTilemapArgs) -> CreateTilemapResult:
 class TilemapArgs(Scoped, kw_only=True):
     target: Annotated[ObjectRef, arg("The Tilemap's GameObject.", positional=True)]
     at: Annotated[Pair | None, arg("A cell: a corner of the area, or a map's bottom left.")] = None
-    z: Annotated[int, arg("The cells' z.")] = 0
+    z: Annotated[int | None, arg("The cells' z. Default: 0.")] = None
 
 
 class AreaArgs(TilemapArgs, kw_only=True):
@@ -135,7 +135,7 @@ def _bounds_row(bounds: CellBounds) -> BoundsRow:
 
 def _open(ctx: Context, args: TilemapArgs) -> tuple[Area, Node, ObjectId]:
     to = args.to if isinstance(args, AreaArgs) else None
-    if max(map(abs, (*(args.at or ()), *(to or ()), args.z))) > _FARTHEST:
+    if max(map(abs, (*(args.at or ()), *(to or ()), args.z or 0))) > _FARTHEST:
         raise invalid("at", f"A cell must lie within {_FARTHEST:,} of 0,0.")
     area = Area.open(ctx, args.scene, args.prefab_path)
     node = area.resolve(args.target, "target")
@@ -145,7 +145,7 @@ def _open(ctx: Context, args: TilemapArgs) -> tuple[Area, Node, ObjectId]:
 def _corners(args: AreaArgs) -> tuple[Cell, Cell] | None:
     if args.at is None and args.to is not None:
         raise missing("at", "'to' needs 'at', the other corner.")
-    return args.at and extent([(*args.at, args.z), (*(args.to or args.at), args.z)])
+    return args.at and extent([(*args.at, args.z or 0), (*(args.to or args.at), args.z or 0)])
 
 
 def _within(cells: Mapping[Cell, Brush], low: Cell, high: Cell) -> dict[Cell, Brush]:
@@ -204,7 +204,7 @@ class PaintArgs(TilemapArgs, kw_only=True):
 def paint(ctx: Context, args: PaintArgs) -> PaintResult:
     """Paint a text map. Lines such as `# = Assets/Tiles/Wall.asset` in it add to the legend."""
     area, node, tilemap = _open(ctx, args)
-    cells = text_maps.parse(area, args.map, args.legend, (*(args.at or (0, 0)), args.z))
+    cells = text_maps.parse(area, args.map, args.legend, (*(args.at or (0, 0)), args.z or 0))
     if not cells:
         raise invalid("map", "The map has no rows, only a legend.")
     return _write(area, node, tilemap, cells, area.stage.tiles(tilemap))
@@ -225,11 +225,11 @@ def fill(ctx: Context, args: FillArgs) -> PaintResult:
     if len(xs) * len(ys) > text_maps.MAX_CELLS:
         raise invalid("to", f"That is {len(xs) * len(ys):,} cells, and one call may paint {text_maps.MAX_CELLS:,}.")
     brush = text_maps.brush_for(area, args.tile, "tile")
-    return _write(area, node, tilemap, {(x, y, args.z): brush for y in ys for x in xs}, area.stage.tiles(tilemap))
+    return _write(area, node, tilemap, {(x, y, args.z or 0): brush for y in ys for x in xs}, area.stage.tiles(tilemap))
 
 
 class EraseArgs(AreaArgs, kw_only=True):
-    all: Annotated[bool, arg("Every cell.")] = False
+    all: Annotated[bool, arg("Every cell, or all at `z`.")] = False
 
 
 @tool.action("erase", Effect.OBJECTS, destructive=True)
@@ -240,7 +240,8 @@ def erase(ctx: Context, args: EraseArgs) -> PaintResult:
     if args.all == bool(corners):
         raise invalid("at", "Give either 'at', with 'to' for a rectangle, or 'all'.")
     old = area.stage.tiles(tilemap)
-    return _write(area, node, tilemap, dict.fromkeys(_within(old[0], *corners) if corners else old[0]), old)
+    cells = _within(old[0], *corners) if corners else [cell for cell in old[0] if args.z in (None, cell[2])]
+    return _write(area, node, tilemap, dict.fromkeys(cells), old)
 
 
 class GetTilesArgs(AreaArgs, kw_only=True):
@@ -262,7 +263,7 @@ def get(ctx: Context, args: GetTilesArgs) -> GetTilesResult:
     """Read the cells, or a rectangle of them, as a text map that `paint` takes."""
     area, node, tilemap = _open(ctx, args)
     cells, bounds = area.stage.tiles(tilemap)
-    layer = {cell: brush for cell, brush in cells.items() if cell[2] == args.z}
+    layer = {cell: brush for cell, brush in cells.items() if cell[2] == (args.z or 0)}
     corners = _corners(args) or (extent(layer) if layer else None)
     names = text_maps.chosen_symbols(area, args.legend)
     rows, legend = text_maps.render(_within(layer, *corners), *corners, names) if corners else ([], {})
@@ -270,7 +271,7 @@ def get(ctx: Context, args: GetTilesArgs) -> GetTilesResult:
         path=node.path,
         tile_count=len(cells),
         bounds=_bounds_row(bounds),
-        other_z=sorted({cell[2] for cell in cells} - {args.z}) or UNSET,
+        other_z=sorted({cell[2] for cell in cells} - {args.z or 0}) or UNSET,
         at=list(corners[0][:2]) if corners else [0, 0],
         map="\n".join(rows),
         legend=legend,
