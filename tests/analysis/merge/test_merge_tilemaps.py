@@ -4,6 +4,7 @@ import pytest
 
 from unitycli.analysis.merge import markers
 from unitycli.analysis.merge.files import merge
+from unitycli.analysis.merge.naming import Names
 from unitycli.formats.unityyaml import UnityFile
 
 
@@ -62,3 +63,15 @@ def test_a_side_decides_only_the_cells_that_both_painted(base, ours, theirs, res
     pieces = markers.read(merge(tilemap(base), tilemap(ours), tilemap(theirs)).data.decode())
     assert len(markers.hunks_by_conflict(pieces)) == 1
     assert tuple(row_in(markers.taking(side, pieces).encode()) for side in range(3)) == results
+
+
+def test_a_conflict_names_its_cells_and_their_tiles():
+    merged = merge(tilemap("aa"), tilemap("ab"), tilemap("a."))
+    (conflict,) = markers.hunks_by_conflict(merged.pieces).items()
+    row = Names(merged.versions, lambda guid: (f"{guid[0]}.asset", b"")).describe(*conflict)
+    assert [row[key] for key in ("property", "base", "ours", "theirs")] == [
+        "m_Tiles at 1,0",
+        "a.asset",
+        "b.asset",
+        "empty",
+    ]

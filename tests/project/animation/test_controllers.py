@@ -101,6 +101,11 @@ def test_a_name_that_a_file_gives_as_text_stays(hero, unity, project, file, text
         assert hero.data() == before
 
 
+def test_a_parameter_takes_no_layer(hero, unity):
+    with refused("invalid_parameter", "whole controller"):
+        unity.call("animator", action="add", path=HERO, kind="parameter", name="Aim", layer="Hurt")
+
+
 def test_a_state_is_renamed_and_moved_with_its_transitions(hero):
     changes = hero("set", "state", "Move", name="Air/Glide")["changes"]
     assert changes[0] == {"change": "renamed", "object": "state Air/Glide", "from": "Move", "to": "Air/Glide"}

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from unitycli.analysis.merge.entries import LOCAL_REFERENCE, block_of, child, inline_value, key_of, same, split
 from unitycli.analysis.merge.markers import BASE, OURS, THEIRS, Conflict, Hunk
 from unitycli.analysis.merge.structure import GAME_OBJECT, INSTANCE, Structure
+from unitycli.analysis.merge.tilemaps import disputed_tiles
 from unitycli.analysis.merge.versions import Unmergeable, Version, decode, header_and_body
 from unitycli.formats.lazy_regex import lazy_regex
 
@@ -30,6 +31,7 @@ class Names:
         self._documents = {
             key: text for each in (*versions[:1], *versions[:0:-1]) for key, text in each.documents.items()
         }
+        self._versions = versions
         self._structure = Structure(self._documents, {})
         self._find_asset = find_asset
         self._depth = depth
@@ -116,6 +118,9 @@ class Names:
     def _value(self, conflict: Conflict, hunks: list[Hunk], side: int) -> str | None:
         if conflict.kind in ("deleted", "object"):
             return self._fate(conflict, hunks, side)
+        document = self._versions[side].documents.get(conflict.file_id, "") if len(self._versions) > side else ""
+        if tiles := disputed_tiles(conflict, hunks, document):
+            return ", ".join(map(self._with_names, tiles))
         if conflict.kind == "moved":
             hunks = [each for each in hunks if key_of(max(each.texts)) in ("m_Father", "m_TransformParent")] or hunks
         texts = [each.texts[side] for each in hunks if each.texts[side]]
@@ -152,6 +157,9 @@ class Names:
             value = " ".join(text.split()[1:])
         else:
             value = inline_value(text)
+        return self._with_names(value)
+
+    def _with_names(self, value: str) -> str:
         value = LOCAL_REFERENCE.sub(lambda found: ":".join(filter(None, self.locate(int(found[1])))) or found[0], value)
         return _ASSET_REFERENCE.sub(lambda found: (self._find_asset(found[2]) or [found[0]])[0], value)
 

@@ -9,8 +9,9 @@ from collections.abc import Hashable, Sequence
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
-from unitycli.analysis.merge.entries import block_of, child, value_of
+from unitycli.analysis.merge.entries import block_of, child, key_of, value_of
 from unitycli.analysis.merge.markers import BASE, OURS, THEIRS, Conflict, Hunk, Pieces, Texts
+from unitycli.analysis.merge.versions import header_and_body
 from unitycli.formats.lazy_regex import lazy_regex
 
 CLASS = "Tilemap"
@@ -29,6 +30,7 @@ _INDEX = lazy_regex(rf"({'|'.join(_ARRAYS)}): (\d{{1,10}})\b")
 _COUNT = lazy_regex(r"m_RefCount: \d+")
 _REFERENCE = lazy_regex(r"\{fileID: [^}]*\}")
 _MOST_NAMED = 3
+_CELLS_AT = f"{_TILES} at "
 
 Place: TypeAlias = tuple[int, int, int]  # y, x and z: the order in which Unity saves cells
 Entry: TypeAlias = tuple[str, Hashable]  # an array's name, and a value in it
@@ -104,6 +106,20 @@ def merged_fields(file_id: int, fields: Sequence[dict[str, str]]) -> dict[str, P
         }
 
 
+def disputed_tiles(conflict: Conflict, hunks: list[Hunk], document: str) -> list[str] | None:
+    """Gives the tiles that one version has in the cells of a conflict, or None if it is not about cells."""
+    block = block_of(header_and_body(document)[1]) if document and conflict.property.startswith(_CELLS_AT) else None
+    if block is None:
+        return None
+    firsts = (text for text in (max(each.texts) for each in hunks) if text.startswith("  - first:"))
+    try:
+        cells = _Side({key_of(each): each for each in block.children}).cells
+        contents = [cells.get((y, x, z)) for x, y, z in dict.fromkeys(map(_vector, firsts))]
+    except _UnknownLayout:
+        return None
+    return [str(each.entries[0][1]) if each and each.entries else "empty" for each in contents]
+
+
 def _piece(conflict: Conflict, texts: Sequence[str]) -> str | Hunk:
     three: Texts = texts[BASE], texts[OURS], texts[THEIRS]
     return texts[OURS] if len(set(three)) == 1 else Hunk(conflict, three)
@@ -123,7 +139,7 @@ def _merged(file_id: int, sides: list[_Side]) -> dict[str, Pieces]:
             if content:
                 result[place] = content
     more = f" and {len(disputed) - _MOST_NAMED} more" if len(disputed) > _MOST_NAMED else ""
-    conflict = Conflict("changed", file_id, f"{_TILES} at {' '.join(disputed[:_MOST_NAMED])}{more}")
+    conflict = Conflict("changed", file_id, f"{_CELLS_AT}{' '.join(disputed[:_MOST_NAMED])}{more}")
     counts = [Counter(entry for content in result.values() for entry in content.entries) for result in results]
     used = {entry for each in counts for entry in each}
     indices: dict[Entry, int] = {}

@@ -204,10 +204,17 @@ class EditControllerArgs(ControllerPartArgs, kw_only=True):
     ] = None
 
 
+def _open(ctx: Context, args: ControllerPartArgs) -> _Edit:
+    path = existing_path(ctx, args.path, *_SUFFIXES, write=True)
+    if args.layer and args.kind in ("parameter", "layer", "override", "base"):
+        raise invalid("layer", f"This {args.kind} belongs to the whole controller. Leave out `layer`.")
+    return _Edit(ctx, path)
+
+
 @tool.action("add", Effect.ASSETS)
 def add(ctx: Context, args: EditControllerArgs) -> EditControllerResult:
     """Add a part to a controller."""
-    edit = _Edit(ctx, existing_path(ctx, args.path, *_SUFFIXES, write=True))
+    edit = _open(ctx, args)
     edit.edits.add(args.kind, args.name, args.layer, args.properties or {})
     return edit.commit()
 
@@ -217,7 +224,7 @@ def set_part(ctx: Context, args: EditControllerArgs) -> EditControllerResult:
     """Change or rename a part. What names a renamed parameter in the controller and its clips follows."""
     if not args.properties and args.kind != "base":
         raise missing("properties", "Give the properties to change, such as speed=2.")
-    edit = _Edit(ctx, existing_path(ctx, args.path, *_SUFFIXES, write=True))
+    edit = _open(ctx, args)
     edit.edits.set(args.kind, args.name, args.layer, args.properties or {})
     return edit.commit()
 
@@ -225,6 +232,6 @@ def set_part(ctx: Context, args: EditControllerArgs) -> EditControllerResult:
 @tool.action("remove", Effect.ASSETS, destructive=True)
 def remove(ctx: Context, args: ControllerPartArgs) -> EditControllerResult:
     """Remove a part, with what is in it and the transitions that lead to it. A parameter in use is refused."""
-    edit = _Edit(ctx, existing_path(ctx, args.path, *_SUFFIXES, write=True))
+    edit = _open(ctx, args)
     edit.edits.remove(args.kind, args.name, args.layer)
     return edit.commit()

@@ -75,7 +75,7 @@ class _Survey:
     def conflicts(self) -> Iterator[tuple[OpenConflict, Conflict, list[Hunk]]]:
         for path, file in self.files.items():
             if found := markers.hunks_by_conflict(file.pieces):
-                names = Names(file.versions, self._find_asset)
+                names = Names(file.versions_with_base, self._find_asset)
                 for conflict, hunks in found.items():
                     yield OpenConflict(file=path, **names.describe(conflict, hunks)), conflict, hunks
 

@@ -73,6 +73,14 @@ class OpenFile:
         except Unmergeable:
             return []
 
+    @cached_property
+    def versions_with_base(self) -> list[Version]:
+        """As `versions`, where ours stands in for the base, but with the base of each hunk if that can be parsed."""
+        try:
+            return self.versions and [Version.parse(markers.taking(BASE, self.pieces)), *self.versions[OURS:]]
+        except Unmergeable:
+            return self.versions
+
     def resolved(self, chosen: dict[Hunk, str]) -> tuple[bytes, list[str]]:
         """Returns the file with these choices made, and the faults that no further choice can avoid."""
         pieces = markers.replace(self.pieces, chosen)
