@@ -162,6 +162,9 @@ def on_files(scene):
         read("Bench Hero", "project.query", component="Rigidbody", name="Bench*", fields=["mass"]),
         write("'changedCount': 1", "project.set", component="Rigidbody", name="Bench*", properties={"mass": 3}),
         write("changedCount", "project.migrate", tag=["Finish=Respawn"]),
+        write(
+            "changes", "project.replace_component", component="AudioListener", replacement="AudioSource", dry_run=True
+        ),
         read(scene, "scene", "get_active"),
         read("instanceId", "scene", "get_hierarchy"),
         read(SIDE, "scene", "get_build_settings"),

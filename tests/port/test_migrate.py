@@ -281,3 +281,52 @@ def test_check_takes_the_command_from_git(game):
     commit()
     cli(*suggested(), "--no-bridge", project=project)
     assert complaints(game) == findings
+
+
+def swap(unity, old, new, **args):
+    return unity.call("project.replace_component", component=old, replacement=new, **args)
+
+
+def test_a_script_is_replaced_with_its_values_overrides_and_curves(game):
+    project, findings = game.project, complaints(game)
+    fields = "public int strength; public UnityEngine.Events.UnityEvent onDeath;"
+    put(project, "Assets/Ogre.cs", f"public class Ogre : UnityEngine.MonoBehaviour {{ {fields} }}", "e" * 32)
+    before = snapshot(project)
+    with refused("would_break", "value of 'maxHealth'"):
+        swap(game, "Troll", "Ogre")
+    with refused("would_break", "Ogre.Heal"):
+        swap(game, "Troll", "Ogre", map=["maxHealth=strength"])
+    assert snapshot(project) == before
+    edit(project, "Assets/Ogre.cs", "public int", "public void Heal(int amount) { } public int")
+    names = {"maxHealth": "strength", "c" * 32: "e" * 32, "Health": "Ogre"}
+    names[str(zlib.crc32(b"maxHealth"))] = str(zlib.crc32(b"strength"))
+    expected = {path: renamed(project, path, **names) for path in (BOSS, LEVEL, CLIP)}
+    expected[BOSS] = expected[BOSS].replace("label: strength", "label: maxHealth")
+    assert swap(game, "Troll", "Ogre", map=["maxHealth=strength"])["replacedCount"] == 1
+    assert {path: text_of(project, path) for path in expected} == expected
+    assert complaints(game) == findings
+
+
+def test_a_built_in_component_is_replaced_in_prefabs_and_instances(unity, level, folder):
+    prefab = f"{folder}/Pill.prefab"
+    level.create("Pill")
+    level.add("Pill", "CapsuleCollider", radius=2, height=5)
+    level.prefab("create_from_gameobject", target="Pill", prefab_path=prefab)
+    level.set("Pill", "CapsuleCollider", "radius", 3)
+    level.set("Pill", "CapsuleCollider", "height", 7)
+    unity.call("scene", action="save")
+    before, (file_id,) = snapshot(unity.project), re.findall(r"!u!136 &(-?\d+)", text_of(unity.project, prefab))
+    with refused("would_break", "m_Height"):
+        swap(unity, "CapsuleCollider", "SphereCollider")
+    swap(unity, "CapsuleCollider", "SphereCollider", drop=["height", "direction"])
+    assert f"--- !u!135 &{file_id}\nSphereCollider:" in text_of(unity.project, prefab)
+    assert "m_Height" not in text_of(unity.project, prefab) + text_of(unity.project, level.path)
+    assert level.get("Pill", "SphereCollider", "radius") == 3
+    unity.call("history", action="undo")
+    assert snapshot(unity.project) == before
+
+
+def test_a_required_component_is_not_replaced(game):
+    game.call("component", action="add", target="Boss", component_type="BoxCollider", prefab_path=BOSS)
+    with refused("would_break", "Spawner requires a BoxCollider"):
+        swap(game, "BoxCollider", "SphereCollider", drop=["*"])

@@ -163,6 +163,7 @@ MigrateResult = TypedDict("MigrateResult", {"changedCount": int, "fileCount": in
 MigratedFile = TypedDict("MigratedFile", {"file": str, "count": int})
 QueryProjectResult = TypedDict("QueryProjectResult", {"searchedFiles": int, "unreadable": NotRequired[list[str]], "totalCount": int, "cursor": int, "returnedCount": int, "hasMore": bool, "nextCursor": NotRequired[int], "results": list["QueryMatch"]})
 QueryMatch = TypedDict("QueryMatch", {"file": str, "object": NotRequired[str], "component": NotRequired[str], "type": NotRequired[str], "subAsset": NotRequired[str], "instanceId": NotRequired[int | str], "definedIn": NotRequired[str], "values": NotRequired[dict[str, Any]]})
+ReplaceComponentResult = TypedDict("ReplaceComponentResult", {"replacedCount": int, "fileCount": int, "files": list["MigratedFile"], "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 SetInProjectResult = TypedDict("SetInProjectResult", {"searchedFiles": int, "unreadable": NotRequired[list[str]], "matchedCount": int, "changedCount": int, "fileCount": int, "files": list[str], "maskedCount": int, "masked": list["MaskedValue"], "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
 MaskedValue = TypedDict("MaskedValue", {"file": str, "object": NotRequired[str], "component": NotRequired[str], "property": str, "value": Any})
 OneSceneResult = TypedDict("OneSceneResult", {"scene": "SceneSummary", "action": str, "changedFiles": NotRequired[list[str]], "changedFilesOmitted": NotRequired[int], "saved": NotRequired[bool], "dry_run": NotRequired[bool], "changes": NotRequired[list["Change"]], "diff": NotRequired[str]})
@@ -453,7 +454,7 @@ class _Prefab(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7, _R8, _R9]):
     def unpack(self, target: _Text | int | Mapping[str, Any] | None = ..., *, scene: _Text | None = ..., prefab_path: _Text | None = ..., search_method: Literal['by_guid', 'by_id', 'by_instanceid', 'by_name', 'by_path'] | None = ..., completely: bool | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R9:
         'Turn an instance into plain objects.'
 
-class _Project(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6]):
+class _Project(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6, _R7]):
     def check(self, paths: Sequence[_Text] | Pending | None = ..., *, changed: bool | None = ..., since: _Text | None = ..., baseline: _Text | None = ..., severity: Literal['error', 'note', 'unknown', 'warning'] | None = ..., every: bool | None = ..., for_report: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R0:
         'Find missing scripts, broken references, .meta problems, damaged scenes and listeners whose method is gone.'
     def diff(self, path: _Text | None = ..., other: _Text | None = ..., *, from_: _Text | None = ..., to: _Text | None = ..., old_text: _Text | None = ..., new_text: _Text | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R1:
@@ -466,7 +467,9 @@ class _Project(Generic[_R0, _R1, _R2, _R3, _R4, _R5, _R6]):
         'Make stored data follow renames in code, each as Old=New or Class.old=new.'
     def query(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., fields: Sequence[_Text] | Pending | _Text | None = ..., all_fields: bool | None = ..., page_size: int | None = ..., cursor: int | None = ...) -> _R5:
         'Find objects in all scenes and prefabs, or assets, by name, path, class and property values.'
-    def set(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., properties: Mapping[str, Any], overrides: Literal['report', 'update'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
+    def replace_component(self, component: _Text, replacement: _Text, *, map: Sequence[_Text] | Pending | None = ..., drop: Sequence[_Text] | Pending | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R6:
+        'Swap a component type everywhere, keeping references and values.'
+    def set(self, *, component: Sequence[_Text] | Pending | _Text | None = ..., asset_type: Sequence[_Text] | Pending | _Text | None = ..., name: _Text | None = ..., path: _Text | None = ..., tag: _Text | None = ..., layer: _Text | None = ..., where: Sequence[_Text] | Pending | _Text | None = ..., files: Sequence[_Text] | Pending | _Text | None = ..., own_only: bool | None = ..., properties: Mapping[str, Any], overrides: Literal['report', 'update'] | None = ..., dry_run: bool = ..., allow_errors: bool = ...) -> _R7:
         'Set properties on all matches in one step, each in the prefab that defines it, and report overrides that hide it.'
 
 class _Scene(Generic[_R0, _R1, _R2, _R3, _R4, _R5]):
@@ -585,7 +588,7 @@ class Tools:
     history: _History[ListHistoryResult, MoveInHistoryResult]
     packages: _Packages[ListPackagesResult, SearchPackagesResult, PackageInfoResult, AddPackageResult, RemovePackageResult, RestorePackagesResult]
     prefab: _Prefab[PrefabInfoResult, PrefabHierarchyResult, CreatePrefabResult, CreateVariantResult, SavePrefabResult, ModifyPrefabResult, GetOverridesResult, ApplyOverridesResult, RevertOverridesResult, UnpackResult]
-    project: _Project[CheckProjectResult, DiffProjectResult, FixProjectResult, ProjectInfoResult, MigrateResult, QueryProjectResult, SetInProjectResult]
+    project: _Project[CheckProjectResult, DiffProjectResult, FixProjectResult, ProjectInfoResult, MigrateResult, QueryProjectResult, ReplaceComponentResult, SetInProjectResult]
     scene: _Scene[OneSceneResult, SceneHierarchyResult, BuildSettingsResult, OpenScenesResult, LoadSceneResult, CloseSceneResult]
     script: _Script[ApplyEditsResult, CreateScriptResult, TextEditsResult, ValidateScriptResult]
     settings: _Settings[ListSettingsResult, AddTagResult, RemoveTagResult, AddLayerResult, RemoveLayerResult, SortingLayersResult, BuildListResult, GetSettingsResult, SetSettingsResult]
@@ -609,7 +612,7 @@ class PendingTools:
     history: _History[Pending, Pending]
     packages: _Packages[Pending, Pending, Pending, Pending, Pending, Pending]
     prefab: _Prefab[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
-    project: _Project[Pending, Pending, Pending, Pending, Pending, Pending, Pending]
+    project: _Project[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]
     scene: _Scene[Pending, Pending, Pending, Pending, Pending, Pending]
     script: _Script[Pending, Pending, Pending, Pending]
     settings: _Settings[Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending, Pending]

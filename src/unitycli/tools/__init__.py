@@ -39,6 +39,7 @@ BUILT_IN = {
     "project.info": "project.info:tool",
     "project.migrate": "project.migrate:tool",
     "project.query": "project.query:tool",
+    "project.replace_component": "project.replace_component:tool",
     "project.set": "project.bulk_set:tool",
     "scene": "scene:tool",
     "script.apply_edits": "script.apply_edits:tool",

@@ -22,7 +22,7 @@ from unitycli.formats.unityyaml import (
 
 _CLIP, _PRESET = 74, 181963792
 _CURVES = ("m_FloatCurves", "m_PPtrCurves", "m_EditorCurves")
-_BINDINGS = ("m_ClipBindingConstant", "genericBindings")
+BINDINGS = ("m_ClipBindingConstant", "genericBindings")
 
 
 def _plain(name: str) -> str:
@@ -67,20 +67,20 @@ def plan_fields(plan: Plan, renames: list[MemberRename], classes: Mapping[str, s
                 raise invalid("field", f"'{rename.old}' is given two new names.")
     successors = names | {("", old): new for old, new in classes.items()}
     files = plan.mentioning({_plain(each.old) for each in renames})
-    plan.examine(files, lambda path: rename_fields(plan, path, all_stored(plan, path, successors), names))
+    plan.examine(files, lambda path: _rename_fields(plan, path, _all_stored(plan, path, successors), names))
 
 
-def all_stored(plan: Plan, path: str, successors: Successors) -> Iterator[StoredField]:
+def _all_stored(plan: Plan, path: str, successors: Successors) -> Iterator[StoredField]:
     """Yields the fields that a file has values for, with those that its curves and presets name."""
     yield from stored_fields(plan.lookup, path, successors)
     for document in plan.documents(path):
         walk = FieldWalk(plan.lookup, document, successors)
-        for at, script in _property_paths(document):
+        for at, script in property_paths(document):
             if script and (owner := plan.lookup.shared(script_fields, script)):
                 yield from walk.override(owner, property_steps(as_text(value_at(document.data, at))), PART, at)
 
 
-def _property_paths(document: Document) -> Iterator[tuple[PropertyPath, str]]:
+def property_paths(document: Document) -> Iterator[tuple[PropertyPath, str]]:
     """Yields where a clip or a preset names a property, with the GUID of the script that has it."""
     if document.class_id == _PRESET:
         script = as_reference(document.get(("m_TargetType", "m_ManagedTypePPtr"))).guid
@@ -92,7 +92,7 @@ def _property_paths(document: Document) -> Iterator[tuple[PropertyPath, str]]:
                 yield (table, index, "attribute"), as_reference(value_at(curve, ("script",))).guid
 
 
-def rename_fields(plan: Plan, path: str, found: Iterator[StoredField], names: Successors) -> None:
+def _rename_fields(plan: Plan, path: str, found: Iterator[StoredField], names: Successors) -> None:
     """Plans the edits that give these fields of a file their new names."""
     keys: dict[Document, dict[PropertyPath, str]] = {}
     paths: dict[Document, dict[PropertyPath, str]] = {}
@@ -107,16 +107,16 @@ def rename_fields(plan: Plan, path: str, found: Iterator[StoredField], names: Su
         elif stored.is_override:
             texts = paths.setdefault(document, {})
             text = texts.get(stored.path) or value_at(document.data, stored.path)
-            texts[stored.path] = _with_step(text, stored.step, new)
+            texts[stored.path] = with_step(text, stored.step, new)
         else:
             keys.setdefault(document, {})[stored.path] = new
     for document, renamed in keys.items():
         _plan_keys(plan, path, document, renamed)
     for document, renamed in paths.items():
-        _plan_paths(plan, path, document, renamed)
+        rename_paths(plan, path, document, renamed)
 
 
-def _with_step(text: str, step: int, name: str) -> str:
+def with_step(text: str, step: int, name: str) -> str:
     """Replaces the name of one step in a property path. `Array.data[2]` is one step, and `items[2]` two."""
     segments = text.split(".")
     for index, segment in enumerate(segments):
@@ -143,7 +143,8 @@ def _plan_keys(plan: Plan, path: str, document: Document, renamed: dict[Property
             plan.rename_key(site, new)
 
 
-def _plan_paths(plan: Plan, path: str, document: Document, renamed: dict[PropertyPath, str]) -> None:
+def rename_paths(plan: Plan, path: str, document: Document, renamed: dict[PropertyPath, str]) -> None:
+    """Plans new property paths for overrides, presets or curves, unless two would become one."""
     data = document.data
 
     def outcome(at: PropertyPath) -> tuple[object, ...]:
@@ -163,6 +164,6 @@ def _plan_paths(plan: Plan, path: str, document: Document, renamed: dict[Propert
         plan.set(site, new)
         hashes[value_at(data, (*at[:-1], "script")), str(zlib.crc32(old.encode()))] = zlib.crc32(new.encode())
     # A clip's table of bindings has each property as a CRC-32.
-    for index, row in enumerate(as_list(value_at(data, _BINDINGS))):
+    for index, row in enumerate(as_list(value_at(data, BINDINGS))):
         if (key_of_row := (row.get("script"), row.get("attribute"))) in hashes:
-            plan.set(Site(path, document.file_id, (*_BINDINGS, index, "attribute")), hashes[key_of_row])
+            plan.set(Site(path, document.file_id, (*BINDINGS, index, "attribute")), hashes[key_of_row])

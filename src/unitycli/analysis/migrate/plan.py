@@ -17,7 +17,6 @@ from unitycli.analysis.visiting import visit
 from unitycli.engine.asset_types import MODEL_EXTENSIONS, extension_of
 from unitycli.errors import ToolError
 from unitycli.formats.unityyaml import Document, PropertyPath, value_at, walk
-from unitycli.project import Project
 
 _CAUSES = {
     "binary": "It is saved as binary",
@@ -111,17 +110,18 @@ class Plan:
         place = (site.document, site.path) if site else (None, ())
         self.obstacles[Finding("error", rule, file, 0 if site else 1, message, *place)] = None
 
-    def _edits_at(self, site: Site) -> DocumentEdits:
+    def edits_at(self, site: Site) -> DocumentEdits:
+        """Gives the edits of a document, whose file then counts as changed."""
         if not is_writable(self.project, site.file):
-            self.obstruct("read_only", site.file, "It stores the old name, and is in a package that is not embedded.")
+            self.obstruct("read_only", site.file, "It has to change too, but is in a package that is not embedded.")
             return DocumentEdits()
         return self.edits.setdefault(site.file, {}).setdefault(site.document, DocumentEdits())
 
     def rename_key(self, site: Site, name: str) -> None:
-        self._edits_at(site).keys[site.path] = name
+        self.edits_at(site).keys[site.path] = name
 
     def set(self, site: Site, value: Any) -> None:
-        self._edits_at(site).values[site.path] = value
+        self.edits_at(site).values[site.path] = value
 
     def counts(self) -> dict[str, int]:
         """Gives the number of edits in each file, sorted."""
@@ -130,10 +130,10 @@ class Plan:
             for path in sorted(self.edits)
         }
 
-    def apply(self, project: Project) -> None:
+    def apply(self) -> None:
         for path, edits in self.edits.items():
-            for document in project.workspace.edit(path).file:
-                if each := edits.get(document.file_id):
+            for document in self.project.workspace.edit(path).file:
+                if (each := edits.get(document.file_id)) and (each.keys or each.values):
                     document.rename(each.keys, each.values)
 
 

@@ -163,6 +163,13 @@ class UnityFile:
         copy.remap(lambda old: Reference(ids[old.file_id]) if not old.guid and old.file_id in ids else old)
         return copy
 
+    def retype(self, document: Document, class_id: int, type_name: str, fields: Mapping[str, Any]) -> None:
+        """Puts an object of another class in a document's place, with the same fileID."""
+        del self._by_id[document.file_id]
+        body = folded(lambda fold: emit_entries({type_name: dict(fields)}, 0, fold), self._store.folds_maps)
+        self._insert(class_id, document.file_id, document.stripped, f"{body}\n".encode(), document)
+        self._store.remove(document.slot)
+
     def remove(self, document: Document | int) -> None:
         found = self[document if isinstance(document, int) else document.file_id]
         del self._by_id[found.file_id]
@@ -180,7 +187,9 @@ class UnityFile:
         if position == "sorted":
             slot = self._store.add_sorted(chunk, file_id, lambda slot: self._slots[slot].file_id)
         elif isinstance(position, Document):
-            slot = self._store.add_after(chunk, self[position.file_id].slot)
+            slot = self._store.add_after(
+                chunk, (position if position.file_id == file_id else self[position.file_id]).slot
+            )
         elif position == "start":
             slot = self._store.add_first(chunk)
         else:

@@ -6,7 +6,7 @@ import msgspec
 
 from unitycli.errors import invalid
 from unitycli.toolkit import Args, Capability, Change, Context, Effect, Result, Steps, Tool, arg
-from unitycli.tools.project.migrating import LISTED, MigratedFile, planned, refuse_open_scenes
+from unitycli.tools.project.migrating import LISTED, MigratedFile, announce, planned, refuse_open_scenes
 
 if TYPE_CHECKING:
     from unitycli.analysis.migrate.plan import Plan
@@ -67,9 +67,7 @@ def migrate(ctx: Context, args: MigrateArgs) -> Steps[MigrateResult]:
         ctx.warnings.append("No file stores the old name, so nothing was changed.")
     elif plan.awaited:
         ctx.warnings.append(f"Rename {', '.join(plan.awaited)} in the source before Unity saves these files again.")
-    op = "migrate_ahead" if plan.awaited else "migrate"
-    changes = [Change(op=op, target=path) for path in list(counts)[:LISTED]]
-    ctx.intend(*changes, *([Change(op=op, target=f"{len(counts) - LISTED} more")] if len(counts) > LISTED else []))
-    plan.apply(plan.project)
+    announce(ctx, Change(op="migrate_ahead" if plan.awaited else "migrate", target=""), list(counts))
+    plan.apply()
     files = [MigratedFile(file=path, count=count) for path, count in counts.items()]
     return MigrateResult(changed_count=sum(counts.values()), file_count=len(files), files=files[:LISTED])

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
+from msgspec.structs import replace
+
 from unitycli.errors import ToolError, not_allowed
-from unitycli.toolkit import Context, Record, Steps
+from unitycli.toolkit import Change, Context, Record, Steps
 
 if TYPE_CHECKING:
     from unitycli.analysis.migrate.plan import Plan
@@ -41,9 +43,9 @@ def planned(ctx: Context, make: "Callable[[Plan], T]") -> "Steps[tuple[Plan, T]]
     project = ctx.editor.as_files().project
     plan = Plan(project_index(project, ctx.report))
     made = make(plan)
-    revision = {path: project.workspace.read(path) for path in plan.edits}
+    seen = {path: project.workspace.read(path) for path in plan.edits}
     ctx.editor.as_files(*plan.edits)
-    if any(project.workspace.read(path) != data for path, data in revision.items()):
+    if any(project.workspace.read(path) != data for path, data in seen.items()):
         # The Editor has just saved changes that it held in memory.
         plan = Plan(project_index(project, ctx.report))
         made = make(plan)
@@ -68,6 +70,12 @@ def _refuse_or_warn(ctx: Context, plan: "Plan") -> None:
     advice = " ".join([*remedies, "To change the rest anyway, give `allow_errors` (--allow-errors)."])
     message = f"Nothing was changed, because not all of the stored data could follow:{listed}\n{advice}"
     raise ToolError("would_break", message, {"count": count, "findings": rows, "remedies": remedies})
+
+
+def announce(ctx: Context, change: Change, files: list[str]) -> None:
+    """Announces the same change for each file."""
+    more = [f"{len(files) - LISTED} more"] if len(files) > LISTED else []
+    ctx.intend(*(replace(change, target=each) for each in (*files[:LISTED], *more)))
 
 
 def refuse_open_scenes(ctx: Context, plan: "Plan") -> None:
