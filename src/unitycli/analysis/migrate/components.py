@@ -34,7 +34,7 @@ _COMPONENT = "UnityEngine.Component"
 _CLIP = 74
 # What says which class a document has, and so comes from the new one.
 _OF_THE_CLASS = (SERIALIZED_VERSION, "m_Script", "m_EditorClassIdentifier")
-_EMPTY = ("", [], NULL)
+_EMPTY: tuple[object, ...] = ("", [], NULL)
 
 
 class Replacement:
