@@ -271,7 +271,7 @@ def test_an_asset_that_only_its_path_can_load_stays_in_resources(unity):
     unity.call("asset", action="create_folder", path="Assets/Resources")
     unity.call("asset", action="copy", path=WOOD, destination="Assets/Resources/Oak.mat")
     move = {"action": "move", "path": "Assets/Resources/Oak.mat", "destination": "Assets/Oak.mat"}
-    assert rules(unity, "asset", **move) == {"missing_resource"}
+    assert rules(unity, "asset", **move) == {"stranded_resource"}
     unity.call("asset", action="move", path="Assets/Resources", destination="Assets/Scenes/Resources")
     unity.call("asset", action="move", path=WOOD, destination="Assets/Scenes/Resources/Wood.mat")
     unity.call("asset", action="move", path="Assets/Scenes/Resources/Wood.mat", destination=WOOD)

@@ -129,7 +129,7 @@ def stranded_resources(after: ProjectIndex, moved: dict[str, str]) -> Iterator[F
         leaves = is_asset and any(resource_keys(old)) and not any(resource_keys(new))
         if leaves and not guid_users(after, [project.database.guid_of(new)]):
             message = "It would leave Resources while no file refers to it, so no code or package could load it."
-            yield Finding("unknown", "missing_resource", old, 1, message)
+            yield Finding("unknown", "stranded_resource", old, 1, message)
 
 
 def unknown_users(before: ProjectIndex, after: Project, taken_from: Collection[str]) -> Iterator[Finding]:
