@@ -141,3 +141,10 @@ def test_csv_is_refused_before_a_write(run, project):
     before = snapshot(project)
     assert run("asset", "delete", METAL, "--format", "csv").code == 1
     assert snapshot(project) == before
+
+
+def test_an_asset_that_was_copied_by_hand_goes_by_its_file_name(unity, project):
+    put(project, "Assets/Oak.mat", (project / "Assets/Materials/Wood.mat").read_bytes(), "0a" * 16)
+    for name, file in (("Oak", "Assets/Oak.mat"), ("Wood", "Assets/Materials/Wood.mat")):
+        rows = unity.call("project.query", asset_type="Material", name=name)["results"]
+        assert [row["file"] for row in rows] == [file]

@@ -147,6 +147,8 @@ def _game_objects(hierarchy: Hierarchy) -> ObjectTable:
 def _asset_objects(hierarchy: Hierarchy) -> ObjectTable:
     parts, stem = parts_of(hierarchy), PurePosixPath(hierarchy.path).stem
     names = [as_text(part.origin and part.origin.field("m_Name")) or stem for part in parts]
+    if len(parts) == 1:
+        names = [stem]  # Unity calls it so, though a file that was copied or renamed outside Unity has the old name.
     file_ids = {number: str(part.key) for number, part in enumerate(parts)} if len(parts) > 1 else {}
     return ObjectTable(names, [NO_PARENT] * len(parts), file_ids=file_ids, owner_of=list(range(len(parts))))
 
