@@ -38,7 +38,7 @@ def test_every_known_component_can_be_added_and_read(bench, version):
     for name in names:
         assert bench.listed(name, name)
     written = {type_name for type_name, _ in bench.documents()}
-    assert {*written, "FlareLayer"} >= {kind.name for kind in kinds if kind.full_name in names and not kind.guid}
+    assert {*written, "FlareLayer"} >= {kind.name for kind in kinds if kind.full_name in names and kind.class_id != 114}
 
 
 @pytest.mark.parametrize(
