@@ -161,9 +161,12 @@ def on_files(scene):
         read("unityVersion", "project.info"),
         read("Bench Hero", "project.query", component="Rigidbody", name="Bench*", fields=["mass"]),
         write("'changedCount': 1", "project.set", component="Rigidbody", name="Bench*", properties={"mass": 3}),
-        write("changedCount", "project.migrate", tag=["Finish=Respawn"]),
-        write(
-            "changes", "project.replace_component", component="AudioListener", replacement="AudioSource", dry_run=True
+        write("'changedCount': 1", "project.migrate", tag=["SpareTag=OtherTag"]),
+        Case(
+            *step("project.replace_component", component="BenchDoor", replacement="BoxCollider", drop=["width"]),
+            "'replacedCount': 1",
+            before=(step("component", "add", target="Bench Hero", component_type="BenchDoor"),),
+            after=(step("history", "undo"), step("history", "undo")),
         ),
         read(scene, "scene", "get_active"),
         read("instanceId", "scene", "get_hierarchy"),

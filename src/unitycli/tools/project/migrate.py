@@ -52,7 +52,7 @@ def _fill(plan: "Plan", args: MigrateArgs) -> None:
 
 @tool.action("", Effect.ASSETS, example="project migrate --tag Player=GameController")
 def migrate(ctx: Context, args: MigrateArgs) -> Steps[MigrateResult]:
-    """Make stored data follow renames: Old=New, Class.old=new.
+    """Make stored data follow renames.
 
     It changes scenes, prefabs, overrides, assets, presets, clips and listeners in one step, and no script. Run it
     before or after the script is changed, or in one atomic batch with that edit.

@@ -30,10 +30,10 @@ class ReplaceComponentResult(Result, kw_only=True):
     "", Effect.ASSETS, destructive=True, example="project replace-component BoxCollider SphereCollider --drop size"
 )
 def replace_component(ctx: Context, args: ReplaceComponentArgs) -> Steps[ReplaceComponentResult]:
-    """Swap a component type everywhere.
+    """Swap a component type.
 
-    References stay. Fields of the same name keep their values, and so do those in `map`. Any other value must be
-    named in `drop`.
+    It does so in all scenes and prefabs, and references stay. Fields of the same name keep their values, and so do
+    those in `map`. Any other value must be named in `drop`.
     """
     from unitycli.analysis.migrate.components import Replacement
     from unitycli.analysis.migrate.members import old_and_new
