@@ -11,6 +11,7 @@ import msgspec
 from unitycli.engine.settings import VERSION_FILE, version_in
 from unitycli.errors import not_found
 from unitycli.storage import disk
+from unitycli.system.user_config import app_data_folder
 
 if sys.platform == "win32":
     _HUB_FOLDER = Path(os.environ.get("PROGRAMFILES", r"C:\Program Files"), "Unity", "Hub", "Editor")
@@ -84,9 +85,7 @@ def contents_folder(program: Path) -> Path:
 
 
 def hub_folders() -> list[Path]:
-    from platformdirs import user_config_path
-
-    setting = user_config_path("UnityHub", appauthor=False, roaming=True) / "secondaryInstallPath.json"
+    setting = app_data_folder() / "UnityHub" / "secondaryInstallPath.json"
     with suppress(OSError, msgspec.DecodeError):
         if chosen := msgspec.json.decode(setting.read_bytes(), type=str):
             return [Path(chosen), _HUB_FOLDER.expanduser()]
