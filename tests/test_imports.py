@@ -3,12 +3,13 @@
 import ast
 from graphlib import CycleError, TopologicalSorter
 
-import grimp
 import pytest
 
 from support.projects import REPOSITORY
 from unitycli.cli.commands import COMMANDS
 from unitycli.tools import BUILT_IN
+
+grimp = pytest.importorskip("grimp", exc_type=ImportError)  # Its compiled part does not load under Wine.
 
 SOURCE = REPOSITORY / "src"
 # Modules that are imported by name: the importer, their package, and its table of `module:attribute`.

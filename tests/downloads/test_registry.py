@@ -78,7 +78,8 @@ def test_a_proxy_is_used(project, registry, other, restore, monkeypatch):
 @pytest.mark.skipif(not shutil.which("openssl"), reason="no openssl")
 def test_https_needs_a_trusted_certificate_and_stays_https(project, tmp_path, other, restore):
     command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem -out cert.pem"
-    names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+    (tmp_path / "openssl.cnf").write_text("[req]\ndistinguished_name = name\n[name]\n")  # Some builds find none.
+    names = ["-config", "openssl.cnf", "-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
     subprocess.run([*command.split(), *names], cwd=tmp_path, check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(tmp_path / "cert.pem", tmp_path / "key.pem")

@@ -29,8 +29,9 @@ def script(unity: unitycli.Unity, project: unitycli.Project) -> None:
 """
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="mypy's compiled parts do not load under Wine")
 def test_a_type_checker_takes_a_right_key_and_rejects_a_wrong_one(tmp_path, monkeypatch):
-    mypy = pytest.importorskip("mypy.api", exc_type=ImportError)
+    mypy = import_module("mypy.api")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "script.py").write_text(SCRIPT, "utf-8")
     report, _, _ = mypy.run(["--strict", "script.py"])

@@ -17,6 +17,8 @@ from unitycli.errors import ToolError, not_allowed
 from unitycli.system.files import patiently
 
 MAX_FILE_BYTES = 2**30
+# Windows gives the last of these for a path that leads through a file.
+_NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.EINVAL)
 _PEEK = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 # Short, because a survey may meet many files that stay locked.
 _PEEK_PATIENCE_SECONDS = 0.25
@@ -84,7 +86,7 @@ def stamp(path: str) -> Stamp | None:
     try:
         status = os.stat(path)
     except OSError as error:
-        if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG, errno.EINVAL):
+        if error.errno in _NOT_THERE:
             return None
         raise
     return Stamp(status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino, status.st_mode)
@@ -109,8 +111,10 @@ def listing(folder: str) -> dict[str, bool]:
     try:
         with os.scandir(folder) as entries:
             return {entry.name: _is_folder(entry) for entry in entries}
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
+    except OSError as error:
+        if error.errno in _NOT_THERE:
+            return {}
+        raise
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
