@@ -11,6 +11,7 @@ from unitycli.engine.computed_members import COMPUTED_MEMBERS
 MAIN = "Assets/Scenes/Main.unity"
 # The double has no code behind these.
 COMPUTED = {name for owner, names in COMPUTED_MEMBERS.items() if not owner.endswith("Importer") for name in names}
+UNTYPED = ("unknown[]", "Map")
 
 
 def members(level, target, kind=None):
@@ -54,6 +55,6 @@ def test_every_component_of_the_catalog_is_read_alike(editor, unity, level):
     def read(caller):
         return {key: member for name in names for key, member in members(Level(caller), name, name).items()}
 
-    # Where the files show no type, the Editor does.
+    # Where the files show no type, as for the elements of an empty list or map, the Editor does.
     found = differences(read(unity), read(editor))
-    assert {key: pair for key, pair in found.items() if not pair[0] or pair[0]["type"] != "unknown[]"} == {}
+    assert {key: pair for key, pair in found.items() if not pair[0] or pair[0]["type"] not in UNTYPED} == {}

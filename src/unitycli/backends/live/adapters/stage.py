@@ -24,6 +24,7 @@ from unitycli.port import Node, Origin, Page, Query, Stage
 # Objects in one reply: a few megabytes, far below the size of a frame.
 PAGE = 20_000
 # Larger numbers would not fit the package's C# types.
+_MOST_ANCESTORS_ASKED = 32
 _INT_MAX = 2**31 - 1
 _MAX_OFFSET = 2**62
 _ANIMATORS = ("UnityEngine.Animator", "UnityEngine.Animation")
@@ -81,12 +82,18 @@ class LiveStage:
             copies.unsaved()  # before their instances follow the prefab
         elif target is not None and not self._temporary:
             nodes = self.hierarchy(target, None if or_below else 0, 0, None).nodes
-            top = nodes[0]
-            while top.parent is not None and not any(map(_is_animator, nodes)):
-                nodes = self.hierarchy(top.parent, 0, 0, 1).nodes
-                top = nodes[0]
-            if any(map(_is_animator, nodes)):
-                copies.remember(top.scene)
+            if any(map(_is_animator, nodes)) or self._may_be_under_an_animator(nodes[0]):
+                copies.remember(nodes[0].scene)
+
+    def _may_be_under_an_animator(self, node: Node) -> bool:
+        """Looks at an object's ancestors. Each takes a request, so for a very deep object the answer is simply yes."""
+        if node.depth > _MOST_ANCESTORS_ASKED:
+            return True
+        while node.parent is not None:
+            node = self.hierarchy(node.parent, 0, 0, 1).nodes[0]
+            if _is_animator(node):
+                return True
+        return False
 
     def _page(self, offset: int, limit: int | None, **conditions: Any) -> Page:
         nodes: list[Node] = []
