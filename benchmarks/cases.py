@@ -35,8 +35,8 @@ def write(shows, tool, action="", /, **args):
     return Case(*step(tool, action, **args), shows)
 
 
-def prepare(front, scene):
-    """Adds what the cases work on to the project and to its scene."""
+def prepare(front, scene, only=None):
+    """Adds what the cases work on to the project and to its scene. `only` names the actions that may be used."""
     source = "public class BenchDoor : UnityEngine.MonoBehaviour\n{\n    public int width;\n    void Open() { }\n}\n"
     wood = {"component_type": "MeshRenderer", "properties": {"sharedMaterial": WOOD}}
     for tool, args in (
@@ -51,7 +51,7 @@ def prepare(front, scene):
         step("script.create", path=SCRIPT, contents=source),
         step("settings", "add_build_scene", path=SIDE),
         step("settings", "add_tag", name="SpareTag"),
-        step("settings", "add_layer", name="SpareLayer", index=29),
+        step("settings", "add_layer", name="SpareLayer"),
         step("packages", "add_package", package="com.unity.spare@1.0.0"),
         step("gameobject", "create", name="Bench Hero", components_to_add=["Rigidbody"]),
         step("gameobject", "create", name="Bench Box", primitive_type="Cube"),
@@ -63,7 +63,8 @@ def prepare(front, scene):
         step("asset", "copy", path=BOX, destination=f"{FOLDER}/Copy.prefab"),
         step("prefab", "modify_contents", prefab_path=f"{FOLDER}/Copy.prefab", scale=[7, 7, 7]),
     ):
-        front.call(tool, **args)
+        if only is None or Case(tool, args, "").name in only:
+            front.call(tool, **args)
 
 
 def prepare_tiles(front):

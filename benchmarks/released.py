@@ -41,6 +41,10 @@ class Contender(NamedTuple):
     program: object
     project: Project
 
+    def actions(self):
+        """The names of the actions that this version has, as `Case.name` gives them."""
+        return {f"{tool['id']} {action['name']}".strip() for tool in self.cli().catalog() for action in tool["actions"]}
+
     def cli(self, no_bridge=False):
         return Cli(self.project.root, no_bridge, self.program)
 

@@ -16,15 +16,11 @@ def run(projects, report, options):
     for name in chosen(options.on, [EXPLORER]):
         with both_versions(projects, name) as versions:
             scene = versions["new"].project.scene
+            known = versions["old"].actions()
             for version in versions.values():
-                cases.prepare(version.cli(), scene)
+                cases.prepare(version.cli(), scene, only=known)
             settle()
             versions["new"].cli().run("check", codes=(0, 3))
-            known = {
-                f"{tool['id']} {each['name']}".strip()
-                for tool in versions["old"].cli().catalog()
-                for each in tool["actions"]
-            }
             writes = [case for case in cases.on_files(scene) if case.after is None and case.name in known]
             heading(f"{name}, ms", "old", "new", "ratio")
             ratios = {case.name: _ratio(case, versions) for case in writes if options.only in case.name}

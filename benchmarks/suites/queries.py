@@ -16,6 +16,8 @@ from support.unity_text import HEADER, put
 
 PROJECTS = (EXPLORER, "mrtk-2021.3", "levels-600")
 AGAIN, LATER_PAGE, FIRST = 20, 20, 3
+# One count for the whole run, because the index keeps the answer to a condition that was asked before.
+_LIMITS = itertools.count()
 
 
 def _on_transforms(condition, **more):
@@ -24,7 +26,6 @@ def _on_transforms(condition, **more):
 
 def _cases():
     """Gives each label with its target and a series of arguments. A series that changes is never asked twice."""
-    limits = itertools.count()
     return {
         "by name": (AGAIN, ({"name": name} for name in itertools.cycle(("Cube", "Icon*", "*Light", "Object 7")))),
         "by tag": (AGAIN, itertools.repeat({"tag": "MainCamera"})),
@@ -34,8 +35,8 @@ def _cases():
             LATER_PAGE,
             (_on_transforms("localScale.x != 1", fields="localScale", cursor=100 * n) for n in itertools.count(1)),
         ),
-        "first --where, stored": (FIRST, (_on_transforms(f"localScale.y > 1.{n}") for n in limits)),
-        "first --where, computed": (FIRST, (_on_transforms(f"localPosition.y > 0.{n}") for n in limits)),
+        "first --where, stored": (FIRST, (_on_transforms(f"localScale.y > 1.{n}") for n in _LIMITS)),
+        "first --where, computed": (FIRST, (_on_transforms(f"localPosition.y > 0.{n}") for n in _LIMITS)),
     }
 
 

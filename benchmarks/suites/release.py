@@ -17,10 +17,10 @@ def run(projects, report, options):
     for name in chosen(options.on, [EXPLORER]):
         with both_versions(projects, name) as versions:
             scene = versions["new"].project.scene
+            known = versions["old"].actions()
             for version in versions.values():
-                cases.prepare(version.cli(), scene)
+                cases.prepare(version.cli(), scene, only=known)
             settle()
-            known = _actions_of(versions["old"])
             wanted = [case for case in cases.on_files(scene) if case.name in known and options.only in case.name]
             heading(f"{name}, ms", "warm, old", "warm, new", "ratio", "off, old", "off, new", "ratio")
             warm, off = zip(*(_measure(case, versions) for case in wanted), strict=True)
@@ -28,10 +28,6 @@ def run(projects, report, options):
             f"warm calls over {RELEASE}, geometric mean, {name}", statistics.geometric_mean(warm), "<=", NOISE
         )
         report.target(f"--no-bridge over {RELEASE}, geometric mean, {name}", statistics.geometric_mean(off), "<=", 1.1)
-
-
-def _actions_of(version):
-    return {f"{tool['id']} {action['name']}".strip() for tool in version.cli().catalog() for action in tool["actions"]}
 
 
 def _measure(case, versions):
