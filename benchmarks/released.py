@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from functools import cache, partial
 from typing import NamedTuple
 
-from benchmarks import REPOSITORY
+from benchmarks import REPOSITORY, cases
 from benchmarks.fronts import Cli
-from benchmarks.projects import Project
+from benchmarks.projects import Project, settle
 from benchmarks.report import Skipped
 from benchmarks.timing import UNITYCLI, Sample
 from unitycli.protocol.state.endpoint import read_endpoint
@@ -92,3 +92,12 @@ def both_versions(projects, name):
     program = released_program(projects.scratch)
     with projects.fresh(name) as old, projects.fresh(name) as new:
         yield {"old": Contender(program, old), "new": Contender(UNITYCLI, new)}
+
+
+def prepare_shared_cases(versions):
+    """Prepares both projects alike, and gives the cases whose action the release has too."""
+    scene, known = versions["new"].project.scene, versions["old"].actions()
+    for version in versions.values():
+        cases.prepare(version.cli(), scene, only=known)
+    settle()
+    return [case for case in cases.on_files(scene) if case.name in known]

@@ -4,8 +4,8 @@ import statistics
 from functools import partial
 
 from benchmarks import cases
-from benchmarks.projects import EXPLORER, chosen, settle
-from benchmarks.released import RELEASE, both_versions
+from benchmarks.projects import EXPLORER, chosen
+from benchmarks.released import RELEASE, both_versions, prepare_shared_cases
 from benchmarks.report import heading, ms, row
 from benchmarks.timing import interleaved
 
@@ -15,13 +15,9 @@ LIMIT = 1.25
 def run(projects, report, options):
     for name in chosen(options.on, [EXPLORER]):
         with both_versions(projects, name) as versions:
-            scene = versions["new"].project.scene
-            known = versions["old"].actions()
-            for version in versions.values():
-                cases.prepare(version.cli(), scene, only=known)
-            settle()
+            shared = prepare_shared_cases(versions)
             versions["new"].cli().run("check", codes=(0, 3))
-            writes = [case for case in cases.on_files(scene) if case.after is None and case.name in known]
+            writes = [case for case in shared if case.after is None]
             heading(f"{name}, ms", "old", "new", "ratio")
             ratios = {case.name: _ratio(case, versions) for case in writes if options.only in case.name}
         worst = max(ratios, key=ratios.get)

@@ -4,8 +4,8 @@ import statistics
 from functools import partial
 
 from benchmarks import cases
-from benchmarks.projects import EXPLORER, chosen, settle
-from benchmarks.released import RELEASE, both_versions
+from benchmarks.projects import EXPLORER, chosen
+from benchmarks.released import RELEASE, both_versions, prepare_shared_cases
 from benchmarks.report import heading, ms, row
 from benchmarks.timing import interleaved
 
@@ -16,12 +16,7 @@ NOISE = 1.05
 def run(projects, report, options):
     for name in chosen(options.on, [EXPLORER]):
         with both_versions(projects, name) as versions:
-            scene = versions["new"].project.scene
-            known = versions["old"].actions()
-            for version in versions.values():
-                cases.prepare(version.cli(), scene, only=known)
-            settle()
-            wanted = [case for case in cases.on_files(scene) if case.name in known and options.only in case.name]
+            wanted = [case for case in prepare_shared_cases(versions) if options.only in case.name]
             heading(f"{name}, ms", "warm, old", "warm, new", "ratio", "off, old", "off, new", "ratio")
             warm, off = zip(*(_measure(case, versions) for case in wanted), strict=True)
         report.target(
